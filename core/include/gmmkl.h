@@ -386,7 +386,7 @@ gmmkl_status gmmkl_divergence(gmmkl_context *ctx, const gmmkl_model *f, const gm
 typedef struct {
   size_t rows, columns;
   const double *values; /* column-major: the row's model against the column's */
-  bool symmetric;       /* one list and a symmetric measure; then exactly so, with 0 on the diagonal */
+  bool symmetric; /* one list and a symmetric measure; then exactly so, with 0 on the diagonal */
   const char *measure, *method;
 } gmmkl_matrix;
 

@@ -1,0 +1,31 @@
+/* Memory belongs to a context, so no path out of a function can leak. */
+#ifndef GK_MEMORY_H
+#define GK_MEMORY_H
+
+#include "base/context.h"
+
+/* Zeroed memory on a cache line of its own. On failure, and after any earlier one, it returns NULL
+ * with the context's status set: allocate several arrays, then check with GK_TRY(ctx->status). */
+void *gk_alloc(gmmkl_context *ctx, size_t count, size_t size);
+#define GK_NEW(ctx, type, count) ((type *)gk_alloc((ctx), (count), sizeof(type)))
+
+void *gk_clone(gmmkl_context *ctx, const void *source, size_t count, size_t size);
+
+/* a * b, or SIZE_MAX on overflow, which no allocation or limit accepts. */
+static inline size_t gk_times(size_t a, size_t b) {
+  return b != 0 && a > SIZE_MAX / b ? SIZE_MAX : a * b;
+}
+
+/* gk_release() frees all that was allocated since the mark; the _except form spares one array. */
+typedef const gk_block *gk_mark;
+static inline gk_mark gk_mark_now(const gmmkl_context *ctx) { return ctx->blocks; }
+void gk_release(gmmkl_context *ctx, gk_mark mark);
+void gk_release_except(gmmkl_context *ctx, gk_mark mark, const void *spared);
+
+/* Moves all of `from`'s memory to `ctx`. */
+void gk_adopt(gmmkl_context *ctx, gmmkl_context *from);
+
+/* Refuses more than GMMKL_MAX_CELLS numbers. `what` begins the message. */
+gmmkl_status gk_check_cells(gmmkl_context *ctx, const char *what, size_t rows, size_t columns);
+
+#endif

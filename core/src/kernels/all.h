@@ -1,0 +1,32 @@
+/* Every kernel, for the vocabulary that was included first. */
+#include "kernels/kernels.h"
+
+/* R compiles at -O2, which by itself leaves a register tile's small loops rolled. */
+#ifdef __GNUC__
+#define INLINE static inline TARGET __attribute__((always_inline))
+#define UNROLL _Pragma("GCC unroll 12")
+#else
+#define INLINE static inline
+#define UNROLL
+#endif
+#define KERNEL static TARGET
+
+/* Tiles are this many vectors deep: enough to hide a fused operation's latency. */
+#define DEPTH ((size_t)3)
+#define UNROLLED(i, from, to) UNROLL for (size_t i = (from); (i) < (to); (i)++)
+#define EACH(v) UNROLLED(v, 0, DEPTH)
+
+#include "kernels/elementary.h"
+
+#include "kernels/gaussian.h"
+#include "kernels/softmax.h"
+#include "kernels/sums.h"
+
+#define KERNEL_SET(set_name)                                                                       \
+  {                                                                                                \
+    .name = (set_name), .log_gaussian_full = log_gaussian_full,                                    \
+    .log_gaussian_diagonal = log_gaussian_diagonal, .affine = affine, .softmax = softmax,          \
+    .log_sum_exp = log_sum_exp, .sum_of_logs = sum_of_logs, .add_sums = add_sums, .dot = dot,      \
+    .add_scaled = add_scaled, .exp = exp_each, .log = log_each,                                    \
+    .normal_quantile = normal_quantile_each,                                                       \
+  }

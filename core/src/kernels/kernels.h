@@ -1,0 +1,95 @@
+/* The hot loops. Each is written once, over the vocabulary of a vector_*.h file, and compiled once
+ * per instruction set.
+ *
+ * A block holds up to GK_BLOCK rows, with variable j of row i at [j * GK_BLOCK + i]. Every `rows`
+ * is a multiple of GK_TILE: pad with any finite values. Matrices are row-major. */
+#ifndef GK_KERNELS_H
+#define GK_KERNELS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define GK_BLOCK ((size_t)192)
+#define GK_TILE ((size_t)24)
+
+/* From this many variables on, sums are taken with vectors along a row instead of across rows. */
+#define GK_WIDE ((size_t)8)
+
+/* Log densities stop here, so that differences of them are never NaN. */
+#define GK_LOWEST_LOG (-1e300)
+
+/* exp() of less than this is 0, which keeps denormal numbers out of later products. */
+#define GK_EXP_FLOOR (-600.0)
+
+static inline size_t gk_padded(size_t rows) { return (rows + GK_TILE - 1) / GK_TILE * GK_TILE; }
+
+/* The length of a row in row-major blocks and in sums. Entries past d are 0. */
+static inline size_t gk_stride(size_t d) { return d < GK_WIDE ? d : (d + 7) / 8 * 8; }
+
+/* The doubles of `scratch` that any kernel may use. */
+static inline size_t gk_scratch_size(size_t d) { return GK_TILE * gk_stride(d) + 4096; }
+
+/* One component's weighted sums of z = x - centre. */
+typedef struct {
+  const double *centre; /* gk_stride(d) */
+  double *count;
+  double *first; /* gk_stride(d) */
+  double
+      *second; /* that many squares if diagonal, else that many rows; the lower triangle counts */
+} gk_sums;
+
+typedef struct {
+  const char *name;
+
+  /* out = offset - |whitener (x - mean)|^2 / 2, where the whitener is lower triangular (d x d) or
+   * diagonal (d). */
+  void (*log_gaussian_full)(const double *x, size_t d, size_t rows, const double *mean,
+                            const double *whitener, double offset, double *scratch, double *out);
+  void (*log_gaussian_diagonal)(const double *x, size_t d, size_t rows, const double *mean,
+                                const double *whitener, double offset, double *out);
+
+  /* out = shift + lower x, for blocks x and out that do not overlap. */
+  void (*affine)(const double *x, size_t d, size_t rows, const double *lower, const double *shift,
+                 double *out);
+
+  /* `terms` is a block of k logarithms per row. Gives each row's largest as `top`, and the sum of
+   * exp(term - top) as `total`. The terms become weight * exp(term - top) / total. */
+  void (*softmax)(double *terms, size_t k, size_t rows, const double *weights, double *top,
+                  double *total);
+  void (*log_sum_exp)(const double *terms, size_t k, size_t rows, double *out);
+
+  /* The sum of the logarithms of at most GK_BLOCK values from 1 to 10,000. */
+  double (*sum_of_logs)(const double *values, size_t rows);
+
+  /* Adds rows with weights `r` to the sums. Below GK_WIDE variables x is a block; from there on it
+   * is row-major, and rows too light to change the count's last bit are skipped. */
+  void (*add_sums)(const double *x, size_t d, size_t rows, const double *r, bool diagonal,
+                   double *scratch, const gk_sums *sums);
+
+  /* Any length will do. */
+  double (*dot)(const double *a, const double *b, size_t length);
+  void (*add_scaled)(double *to, double factor, const double *from, size_t length);
+
+  /* Element by element; `out` may be `x`. Relative errors are below 4e-16 for exp (x up to 709) and
+   * log (x normal and positive), and below 2e-15 for the normal quantile (x inside 0 to 1). */
+  void (*exp)(const double *x, size_t rows, double *out);
+  void (*log)(const double *x, size_t rows, double *out);
+  void (*normal_quantile)(const double *x, size_t rows, double *out);
+} gk_kernel_set;
+
+/* The sets that this processor can run, fastest first and portable last. NULL past that. */
+const gk_kernel_set *gk_kernel_set_at(size_t index);
+
+static inline const gk_kernel_set *gk_kernels(void) { return gk_kernel_set_at(0); }
+
+/* MinGW's gcc misaligns AVX values that it spills to the stack (GCC bug 54412). */
+#if defined(__x86_64__) && defined(__GNUC__) && (!defined(_WIN32) || defined(__clang__))
+#define GK_X86_KERNELS
+extern const gk_kernel_set gk_avx2_kernels, gk_avx512_kernels;
+#elif defined(__aarch64__) && defined(__GNUC__)
+#define GK_NEON_KERNELS
+extern const gk_kernel_set gk_neon_kernels;
+#endif
+extern const gk_kernel_set gk_portable_kernels;
+
+#endif

@@ -1,0 +1,46 @@
+/* Dense d x d matrices, row-major. A lower triangular matrix holds zeros above its diagonal.
+ * Functions that take a context poll it, and give up early once it has failed. */
+#ifndef GK_LINALG_H
+#define GK_LINALG_H
+
+#include "base/context.h"
+#include "kernels/kernels.h"
+
+/* Short loops are not worth a call. */
+static inline double gk_dot(const double *a, const double *b, size_t length) {
+  if (length >= 12) return gk_kernels()->dot(a, b, length);
+  double sum = 0;
+  for (size_t i = 0; i < length; i++) sum += a[i] * b[i];
+  return sum;
+}
+
+static inline void gk_add_scaled(double *to, double factor, const double *from, size_t length) {
+  if (length >= 12)
+    gk_kernels()->add_scaled(to, factor, from, length);
+  else
+    for (size_t i = 0; i < length; i++) to[i] += factor * from[i];
+}
+
+/* a = lower lower', from a's lower triangle; the two may be the same array. False unless a is
+ * positive definite beyond rounding. */
+bool gk_cholesky(gmmkl_context *ctx, const double *a, size_t d, double *lower);
+
+/* The log determinant of lower lower'. */
+double gk_log_det(const double *lower, size_t d);
+
+void gk_invert_lower(gmmkl_context *ctx, const double *lower, size_t d, double *inverse);
+
+/* Replace x by lower^-1 x, and by lower'^-1 x. */
+void gk_solve_lower(const double *lower, size_t d, double *x);
+void gk_solve_transposed(const double *lower, size_t d, double *x);
+
+/* out = lower' lower, which for a whitener is the precision matrix. */
+void gk_gram_of_lower(gmmkl_context *ctx, const double *lower, size_t d, double *out);
+
+/* Copies the lower triangle to the upper. */
+void gk_mirror(double *a, size_t d);
+
+/* Replaces the symmetric `a` by its unit eigenvectors, one per row. The eigenvalues ascend. */
+gmmkl_status gk_eigen(gmmkl_context *ctx, double *a, size_t d, double *values);
+
+#endif

@@ -1,0 +1,131 @@
+#include "model/mixture.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "kernels/normal.h"
+#include "linalg/linalg.h"
+
+gmmkl_status gk_check_shape(gmmkl_context *ctx, size_t k, size_t d, bool diagonal) {
+  if (k > GMMKL_MAX_COMPONENTS)
+    return gk_fail(ctx, GMMKL_TOO_LARGE, "%zu components are too many; the limit is %d", k,
+                   GMMKL_MAX_COMPONENTS);
+  if (d > (diagonal ? GMMKL_MAX_VARIABLES : GMMKL_MAX_FULL_VARIABLES))
+    return gk_fail(ctx, GMMKL_TOO_LARGE,
+                   "%zu variables are too many; the limit is %d with full covariances and %d with "
+                   "diagonal ones",
+                   d, GMMKL_MAX_FULL_VARIABLES, GMMKL_MAX_VARIABLES);
+  return gk_check_cells(ctx, "the model's covariances", k, diagonal ? d : d * d);
+}
+
+static size_t number_count(const gk_mixture *m) { return m->k * (3 + m->d + 3 * m->cells); }
+
+gmmkl_status gk_mixture_new(gmmkl_context *ctx, size_t k, size_t d, bool diagonal, gk_mixture *m) {
+  GK_TRY(gk_check_shape(ctx, k, d, diagonal));
+  *m = (gk_mixture){.k = k, .d = d, .diagonal = diagonal, .cells = diagonal ? d : d * d};
+  m->weights = GK_NEW(ctx, double, number_count(m));
+  GK_TRY(ctx->status);
+  m->means = m->weights + k;
+  m->covariances = m->means + k * d;
+  m->factors = m->covariances + k * m->cells;
+  m->whiteners = m->factors + k * m->cells;
+  m->log_dets = m->whiteners + k * m->cells;
+  m->log_peaks = m->log_dets + k;
+  return GMMKL_OK;
+}
+
+void gk_mixture_copy(const gk_mixture *to, const gk_mixture *from) {
+  memcpy(to->weights, from->weights, number_count(from) * sizeof(double));
+}
+
+void gk_component_copy(const gk_mixture *to, size_t c, const gk_mixture *from, size_t source) {
+  const size_t bytes = from->cells * sizeof(double);
+  memmove(gk_mean(to, c), gk_mean(from, source), from->d * sizeof(double));
+  memmove(gk_covariance(to, c), gk_covariance(from, source), bytes);
+  memmove(gk_factor(to, c), gk_factor(from, source), bytes);
+  memmove(gk_whitener(to, c), gk_whitener(from, source), bytes);
+  to->weights[c] = from->weights[source];
+  to->log_dets[c] = from->log_dets[source];
+  to->log_peaks[c] = from->log_peaks[source];
+}
+
+void gk_set_peak(const gk_mixture *m, size_t c) {
+  const double height = -0.5 * (m->log_dets[c] + (double)m->d * GK_LOG_2PI);
+  m->log_peaks[c] = m->weights[c] > 0 ? log(m->weights[c]) + height : GK_LOWEST_LOG;
+}
+
+bool gk_factorise(gmmkl_context *ctx, const gk_mixture *m, size_t c) {
+  const double *covariance = gk_covariance(m, c);
+  double *factor = gk_factor(m, c), *whitener = gk_whitener(m, c);
+  if (m->diagonal) {
+    double log_det = 0;
+    for (size_t j = 0; j < m->d; j++) {
+      if (!(covariance[j] > 0 && covariance[j] < INFINITY)) return false;
+      factor[j] = sqrt(covariance[j]);
+      whitener[j] = 1 / factor[j];
+      log_det += log(covariance[j]);
+    }
+    m->log_dets[c] = log_det;
+  } else {
+    if (!gk_cholesky(ctx, covariance, m->d, factor)) return false;
+    gk_invert_lower(ctx, factor, m->d, whitener);
+    m->log_dets[c] = gk_log_det(factor, m->d);
+  }
+  gk_set_peak(m, c);
+  return gk_poll(ctx, 30 * (double)m->cells) == GMMKL_OK;
+}
+
+void gk_drop_empty(gk_mixture *m) {
+  size_t kept = 0;
+  for (size_t c = 0; c < m->k; c++) {
+    if (m->weights[c] == 0) continue;
+    if (kept < c) gk_component_copy(m, kept, m, c);
+    kept++;
+  }
+  m->k = kept;
+}
+
+gmmkl_status gk_with_storage(gmmkl_context *ctx, const gk_mixture *m, bool diagonal,
+                             gk_mixture *result) {
+  const gk_mixture from = *m;
+  *result = from;
+  if (from.diagonal == diagonal) return GMMKL_OK;
+  GK_TRY(gk_mixture_new(ctx, from.k, from.d, diagonal, result));
+  memcpy(result->weights, from.weights, from.k * sizeof(double));
+  memcpy(result->means, from.means, from.k * from.d * sizeof(double));
+  for (size_t c = 0; c < from.k; c++) {
+    for (size_t j = 0; j < from.d; j++)
+      gk_covariance(result, c)[gk_variance_at(result, j)] =
+          gk_covariance(&from, c)[gk_variance_at(&from, j)];
+    if (!gk_factorise(ctx, result, c)) break;
+  }
+  return ctx->status;
+}
+
+void gk_log_term(const gk_mixture *m, size_t c, const double *mean, double offset, const double *x,
+                 size_t rows, double *scratch, double *out) {
+  if (m->diagonal)
+    gk_kernels()->log_gaussian_diagonal(x, m->d, rows, mean, gk_whitener(m, c), offset, out);
+  else
+    gk_kernels()->log_gaussian_full(x, m->d, rows, mean, gk_whitener(m, c), offset, scratch, out);
+}
+
+gmmkl_status gk_log_terms(gmmkl_context *ctx, const gk_mixture *m, const double *x, size_t rows,
+                          double *scratch, double *terms) {
+  for (size_t c = 0; c < m->k; c++) {
+    gk_log_term(m, c, gk_mean(m, c), m->log_peaks[c], x, rows, scratch, terms + c * GK_BLOCK);
+    GK_TRY(gk_poll(ctx, (double)(rows * (m->cells + 30))));
+  }
+  return GMMKL_OK;
+}
+
+void gk_colour(const gk_mixture *m, size_t c, const double *shift, const double *z, size_t rows,
+               double *out) {
+  const double *factor = gk_factor(m, c);
+  if (m->diagonal)
+    for (size_t j = 0; j < m->d; j++)
+      gk_kernels()->affine(z + j * GK_BLOCK, 1, rows, factor + j, shift + j, out + j * GK_BLOCK);
+  else
+    gk_kernels()->affine(z, m->d, rows, factor, shift, out);
+}

@@ -1,0 +1,87 @@
+/* A mixture that is ready for computing: checked, and with its covariances factored. */
+#ifndef GK_MIXTURE_H
+#define GK_MIXTURE_H
+
+#include "base/context.h"
+
+/* All arrays go component by component, and lie in the one allocation that starts at `weights`.
+ * The weights, means and covariances come first, with no gaps. */
+typedef struct {
+  size_t k, d;
+  bool diagonal;
+  size_t cells; /* in one covariance, factor or whitener: d if diagonal, else d * d */
+  double *weights, *means, *covariances;
+  double *factors;   /* lower Cholesky factors, or standard deviations */
+  double *whiteners; /* their inverses */
+  double *log_dets;
+  double *log_peaks; /* log(weight * density at the mean); GK_LOWEST_LOG for a weight of 0 */
+} gk_mixture;
+
+static inline double *gk_mean(const gk_mixture *m, size_t c) { return m->means + c * m->d; }
+static inline double *gk_covariance(const gk_mixture *m, size_t c) {
+  return m->covariances + c * m->cells;
+}
+static inline double *gk_factor(const gk_mixture *m, size_t c) { return m->factors + c * m->cells; }
+static inline double *gk_whitener(const gk_mixture *m, size_t c) {
+  return m->whiteners + c * m->cells;
+}
+
+/* Where variable j's variance stands within a covariance. */
+static inline size_t gk_variance_at(const gk_mixture *m, size_t j) {
+  return m->diagonal ? j : j * (m->d + 1);
+}
+
+static inline size_t gk_parameter_count(const gk_mixture *m) {
+  return m->k * (1 + m->d + m->cells);
+}
+
+/* Refuses a shape past the limits. */
+gmmkl_status gk_check_shape(gmmkl_context *ctx, size_t k, size_t d, bool diagonal);
+
+/* All zeros, to be filled in and then factored. */
+gmmkl_status gk_mixture_new(gmmkl_context *ctx, size_t k, size_t d, bool diagonal, gk_mixture *m);
+
+/* Both have the same shape. */
+void gk_mixture_copy(const gk_mixture *to, const gk_mixture *from);
+
+/* Copies one component with its factors, between mixtures of the same d and storage. */
+void gk_component_copy(const gk_mixture *to, size_t c, const gk_mixture *from, size_t source);
+
+/* Derives component c's factor, whitener, log determinant and peak. False if its covariance is not
+ * positive definite, or if the context has failed. */
+bool gk_factorise(gmmkl_context *ctx, const gk_mixture *m, size_t c);
+
+/* The peak alone, after a change of weight. */
+void gk_set_peak(const gk_mixture *m, size_t c);
+
+/* Checks a model, and factors it. Its weights come to sum to 1. */
+gmmkl_status gk_prepare(gmmkl_context *ctx, const gmmkl_model *model, gk_mixture *m);
+
+/* Removes components of weight 0, in place. What is left cannot be copied whole. */
+void gk_drop_empty(gk_mixture *m);
+
+/* The same mixture in the other storage; going to diagonal keeps the variances only. If it has that
+ * storage already, the arrays are shared. */
+gmmkl_status gk_with_storage(gmmkl_context *ctx, const gk_mixture *m, bool diagonal,
+                             gk_mixture *result);
+
+/* A public view of the mixture's arrays. */
+static inline gmmkl_model gk_view(const gk_mixture *m) {
+  return (gmmkl_model){m->k,           m->d, m->diagonal, m->weights, m->means,
+                       m->covariances, NULL, NULL,        NULL};
+}
+
+/* Writes log(weight * density) of each component for a block of rows (see kernels.h), as a block of
+ * k terms per row. `scratch` has gk_scratch_size(d) numbers. */
+gmmkl_status gk_log_terms(gmmkl_context *ctx, const gk_mixture *m, const double *x, size_t rows,
+                          double *scratch, double *terms);
+
+/* One component's, with another mean and offset: out = offset - (Mahalanobis distance)^2 / 2. */
+void gk_log_term(const gk_mixture *m, size_t c, const double *mean, double offset, const double *x,
+                 size_t rows, double *scratch, double *out);
+
+/* out = shift + (component c's factor) z, for blocks that do not overlap. */
+void gk_colour(const gk_mixture *m, size_t c, const double *shift, const double *z, size_t rows,
+               double *out);
+
+#endif

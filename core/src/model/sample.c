@@ -1,0 +1,111 @@
+/* Draws from a mixture. Each block of rows has its own random stream. */
+
+#include "base/memory.h"
+#include "base/options.h"
+#include "base/parallel.h"
+#include "base/random.h"
+#include "kernels/kernels.h"
+#include "model/mixture.h"
+
+enum { BLOCKS_PER_TASK = 32 };
+
+typedef struct {
+  gk_mixture mixture;
+  const double *cumulative;
+  uint64_t seed;
+  size_t rows;
+  double *out, *labels;
+} job;
+
+typedef struct {
+  size_t label[GK_BLOCK];
+  size_t next[GK_BLOCK]; /* the next row with the same label, or GK_BLOCK */
+  size_t *first;         /* per component; GK_BLOCK where it has no rows */
+  double *z, *x;
+} workspace;
+
+/* Never picks a component of weight 0. */
+static size_t pick_component(const job *work, double u) {
+  const double target = u * work->cumulative[work->mixture.k - 1];
+  size_t low = 0;
+  for (size_t span = work->mixture.k; span > 1; span -= span / 2)
+    low += work->cumulative[low + span / 2 - 1] < target ? span / 2 : 0;
+  return low;
+}
+
+/* Draws all of a block's rows that belong to component c. */
+static size_t draw_component(const job *work, workspace *space, size_t c, size_t from,
+                             gk_random *random) {
+  const gk_mixture *m = &work->mixture;
+  size_t count = 0;
+  for (size_t i = space->first[c]; i < GK_BLOCK; i = space->next[i]) count++;
+  const size_t padded = gk_padded(count);
+  for (size_t j = 0; j < m->d; j++) {
+    double *z = space->z + j * GK_BLOCK;
+    for (size_t i = 0; i < padded; i++) z[i] = i < count ? gk_uniform(random) : 0.5;
+    gk_kernels()->normal_quantile(z, padded, z);
+  }
+  gk_colour(m, c, gk_mean(m, c), space->z, padded, space->x);
+  for (size_t j = 0; j < m->d; j++)
+    for (size_t i = space->first[c], at = 0; i < GK_BLOCK; i = space->next[i])
+      work->out[j * work->rows + from + i] = space->x[j * GK_BLOCK + at++];
+  space->first[c] = GK_BLOCK;
+  return padded;
+}
+
+static gmmkl_status draw_block(gmmkl_context *ctx, const job *work, workspace *space, size_t from) {
+  const size_t rows = gk_min(GK_BLOCK, work->rows - from);
+  gk_random random = gk_random_stream(work->seed, from / GK_BLOCK);
+  for (size_t i = 0; i < rows; i++) {
+    const size_t c = space->label[i] = pick_component(work, gk_uniform(&random));
+    space->next[i] = space->first[c];
+    space->first[c] = i;
+    if (work->labels) work->labels[from + i] = (double)(c + 1);
+  }
+  for (size_t i = 0; i < rows; i++) {
+    if (space->first[space->label[i]] == GK_BLOCK) continue;
+    const size_t drawn = draw_component(work, space, space->label[i], from, &random);
+    GK_TRY(gk_poll(ctx, (double)(drawn * (work->mixture.cells + 60 * work->mixture.d))));
+  }
+  return GMMKL_OK;
+}
+
+static gmmkl_status draw_task(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
+  (void)slot;
+  const job *work = shared;
+  const gk_mark mark = gk_mark_now(ctx);
+  workspace space = {.first = GK_NEW(ctx, size_t, work->mixture.k),
+                     .z = GK_NEW(ctx, double, work->mixture.d *GK_BLOCK),
+                     .x = GK_NEW(ctx, double, work->mixture.d *GK_BLOCK)};
+  GK_TRY(ctx->status);
+  for (size_t c = 0; c < work->mixture.k; c++) space.first[c] = GK_BLOCK;
+  const size_t span = BLOCKS_PER_TASK * GK_BLOCK, end = gk_min(work->rows, (task + 1) * span);
+  for (size_t from = task * span; from < end; from += GK_BLOCK)
+    GK_TRY(draw_block(ctx, work, &space, from));
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
+gmmkl_status gmmkl_sample_size(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_value *n,
+                               size_t *rows) {
+  gk_begin(ctx);
+  GK_TRY(gk_whole_number(ctx, "n", n, 0, GMMKL_MAX_CELLS, rows));
+  return gk_check_cells(ctx, "the sample", *rows, model->d);
+}
+
+gmmkl_status gmmkl_sample(gmmkl_context *ctx, const gmmkl_model *model, size_t rows,
+                          const gmmkl_options *options, double *out, double *labels) {
+  GK_TRY(gk_begin_job(ctx, GMMKL_JOB_SAMPLE, &options));
+  const gk_mark mark = gk_mark_now(ctx);
+  job work = {.seed = gk_seed(ctx, options), .rows = rows};
+  work.out = out;
+  work.labels = labels;
+  GK_TRY(gk_prepare(ctx, model, &work.mixture));
+  double *cumulative = gk_clone(ctx, work.mixture.weights, model->k, sizeof(double));
+  GK_TRY(ctx->status);
+  for (size_t c = 1; c < model->k; c++) cumulative[c] += cumulative[c - 1];
+  work.cumulative = cumulative;
+  GK_TRY(gk_parallel(ctx, NULL, gk_ceil_div(rows, BLOCKS_PER_TASK * GK_BLOCK), draw_task, &work));
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
