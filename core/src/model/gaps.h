@@ -1,0 +1,45 @@
+/* Blocks of rows with missing values.
+ *
+ * With P a component's precision, and z a row less its mean, the missing part m of z has the
+ * conditional mean -P_mm^-1 P_mo z_o and the conditional covariance C = P_mm^-1. The density of the
+ * observed part is that of the row so completed, times sqrt|2 pi C|. Hence incomplete rows run on
+ * the same kernels as complete ones, and a pattern costs the cube of what it lacks, not of d. */
+#ifndef GK_GAPS_H
+#define GK_GAPS_H
+
+#include "kernels/kernels.h"
+#include "model/mixture.h"
+
+/* Neighbouring rows that lack the same variables. */
+typedef struct {
+  size_t from, to, count;
+  const size_t *missing;
+} gk_run;
+
+typedef struct {
+  const double *x;
+  size_t count, run_count;
+  gk_run runs[GK_BLOCK];
+  size_t *missing;
+  double *completed; /* a block, less the component's mean */
+  double *origin;    /* gk_stride(d) zeros: the mean of `completed` */
+  double *row, *solved, *factor;
+} gk_gaps;
+
+gmmkl_status gk_gaps_new(gmmkl_context *ctx, const gk_mixture *m, gk_gaps **gaps);
+
+/* Writes the k precision matrices of a full mixture, and nothing for a diagonal one. */
+gmmkl_status gk_precisions(gmmkl_context *ctx, const gk_mixture *m, double *precisions);
+
+/* Takes a block of `count` rows, and finds its runs. */
+void gk_gaps_find(gk_gaps *gaps, const double *x, size_t d, size_t count);
+
+/* gk_log_terms() for that block. */
+gmmkl_status gk_gaps_log_terms(gmmkl_context *ctx, gk_gaps *gaps, const gk_mixture *m,
+                               const double *precisions, double *scratch, double *terms);
+
+/* Completes the block for component c, and adds each row's r C to the sums of squares `second`. */
+gmmkl_status gk_gaps_expect(gmmkl_context *ctx, gk_gaps *gaps, const gk_mixture *m,
+                            const double *precisions, size_t c, const double *r, double *second);
+
+#endif
