@@ -1,0 +1,7 @@
+## The parameters of a gmdistribution, as a struct.
+
+function model = __gmm_struct__ (object)
+  model.mu = object.mu;
+  model.Sigma = object.Sigma;
+  model.ComponentProportion = object.ComponentProportion;
+endfunction

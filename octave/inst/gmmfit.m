@@ -1,0 +1,131 @@
+## -*- texinfo -*-
+## @deftypefn  {} {@var{a} =} gmmfit (@var{X}, @var{k})
+## @deftypefnx {} {@var{a} =} gmmfit (@var{X}, @var{k}, @var{name}, @var{value}, @dots{})
+## @deftypefnx {} {[@var{models}, @var{groups}] =} gmmfit (@var{X}, @var{k}, "By", @var{labels}, @dots{})
+## Fit a mixture of @var{k} Gaussians to the rows of @var{X} by maximum likelihood.
+##
+## A vector is one variable.  NaN and NA mark missing values, which are fitted exactly and not
+## dropped.  @var{X} may also be data in pieces, from @code{gmmchunks}.
+##
+## Several values of @var{k}, @qcode{"CovarianceType"} or @qcode{"SharedCovariance"} are compared,
+## and the best fit is returned.  Options' names may be in any case.
+##
+## @table @asis
+## @item @qcode{"K"} (default @code{1:9})
+## The same as @var{k}, which may be left out or @code{[]}.  With a @qcode{"Start"}, the default is
+## the start's.
+##
+## @item @qcode{"CovarianceType"} (default @qcode{"full"})
+## @qcode{"full"}, @qcode{"diagonal"} or @qcode{"spherical"}, or a cell array of them.
+##
+## @item @qcode{"SharedCovariance"} (default @code{false})
+## Whether all components have the same covariance.
+##
+## @item @qcode{"Criterion"} (default @qcode{"bic"})
+## What chooses among several candidates: @qcode{"bic"}, @qcode{"aic"} or @qcode{"icl"}.
+##
+## @item @qcode{"Start"}
+## A model, a label for each row, a k-by-d matrix of means, or one of @code{fitgmdist}'s words, such
+## as @qcode{"plus"}.  By default several kinds of start are tried.
+##
+## @item @qcode{"Replicates"}
+## The number of starts.  The default depends on the size of the problem.
+##
+## @item @qcode{"MaxIter"} (default @code{2000})
+## The most iterations.  Stopping there gives a warning.
+##
+## @item @qcode{"TolFun"} (default @code{1e-10})
+## The gain in log-likelihood per row at which to stop.  With a @qcode{"Start"}, 0 runs exactly
+## @qcode{"MaxIter"} plain EM steps.
+##
+## @item @qcode{"RegularizationValue"} (default @code{0})
+## Added to each variance.  It is not needed to keep covariances positive definite.
+##
+## @item @qcode{"Weights"}
+## A weight for each row, or the number or name of the column of @var{X} that holds them.  Whole
+## numbers count as repeated rows, and others are rescaled to sum to their effective sample size.
+##
+## @item @qcode{"Fixed"}
+## Any of @qcode{"weights"}, @qcode{"means"} and @qcode{"covariances"}, which then stay as in
+## @qcode{"Start"}.
+##
+## @item @qcode{"Resolution"}
+## The step to which each column was rounded, or 0 for none.  No component is narrower than the
+## rounding.  By default the steps are detected.
+##
+## @item @qcode{"By"}
+## A group for each row: numbers, logical values, strings or the rows of a char matrix.
+## @var{models} is then a cell array with a fit for each of the sorted @var{groups}.
+##
+## @item @qcode{"VariableNames"}
+## A cell array with a name for each column.
+##
+## @item @qcode{"Display"}
+## @qcode{"off"}, @qcode{"final"} or @qcode{"iter"}.
+##
+## @item @qcode{"Options"}
+## A struct with any of the fields @code{MaxIter}, @code{TolFun} and @code{Display}.
+##
+## @item @qcode{"Seed"}, @qcode{"Threads"}, @qcode{"Progress"}
+## As for @code{gmmkl}.
+## @end table
+##
+## The result is a model (see @code{gmm}) with these further fields:
+##
+## @table @asis
+## @item @code{NegativeLogLikelihood}, @code{AIC}, @code{BIC}, @code{NumParameters}
+## Smaller criteria are better.
+## @item @code{Converged}, @code{NumIterations}, @code{Trace}
+## @code{Trace} is the log-likelihood before and after each iteration.
+## @item @code{NumStarts}, @code{NumStartsAtBest}
+## The starts that were tried, and how many reached the best value.
+## @item @code{Collapsed}
+## Which components are a point mass or have a singular direction.
+## @item @code{NumObservations}, @code{NumMissing}, @code{Resolution}
+## The rows, the missing values and the rounding steps.
+## @item @code{CovarianceType}, @code{SharedCovariance}, @code{Criterion}, @code{Selection}
+## What was chosen, and a struct array of all the candidates.
+## @end table
+##
+## How this differs from @code{fitgmdist}:
+##
+## @itemize
+## @item
+## @qcode{"TolFun"} is a gain per row, which does not depend on units.  That of @code{fitgmdist} is
+## relative to the log-likelihood.
+## @item
+## The defaults try many starts and run to convergence, not one start for 100 iterations.
+## @item
+## Incomplete rows are used, and a singular covariance gives a warning and not an error.
+## @item
+## Components are sorted by the mean of the first variable, not by weight, unless a @qcode{"Start"}
+## gives their order.
+## @item
+## @qcode{"Weights"} has no second column; see @qcode{"Resolution"}.
+## @item
+## The result is a struct.  @code{gmdistribution (a.mu, a.Sigma, a.ComponentProportion)} makes the
+## object.
+## @end itemize
+##
+## @example
+## @group
+## X = gmmrnd (gmm ([0.6, 0.4], [0, 0; 5, 3], eye (2)), 500);
+## a = gmmfit (X, 1:4);
+## a.mu
+## [a.Selection.BIC]
+## @end group
+## @end example
+## @seealso{gmm, gmmposterior, gmmkl, gmmplot, gmmchunks}
+## @end deftypefn
+
+%!test
+%! X = [1, 2; 3, 1; 2, 7; 8, 3; 4, 4] + sqrt ([2, 3; 5, 7; 11, 13; 17, 19; 23, 29]);
+%! a = gmmfit (X, 1);
+%! assert (a.mu, mean (X), 1e-12);
+%! assert (a.Sigma, cov (X, 1), 1e-12);
+%! assert (a.NegativeLogLikelihood, 2.5 * (log (det (2 * pi * cov (X, 1))) + 2), 1e-10);
+%! assert ([a.AIC, a.BIC], 2 * a.NegativeLogLikelihood + 5 * [2, log(5)], 1e-10);
+
+%!error <"Replicate"> gmmfit (rand (20, 2), 1, "Replicate", 3)
+%!error <"MaxIter" has no value> gmmfit (rand (20, 2), 1, "MaxIter")
+%!error <"By"> [a, b] = gmmfit (rand (20, 2), 1);

@@ -1,0 +1,33 @@
+# Run by `pkg install`. The MEX files go into inst/, beside the .m files that hold their help.
+MKOCTFILE ?= mkoctfile
+
+COMPILER := $(shell $(MKOCTFILE) -p CC)
+OCTAVE_INCLUDES := $(shell $(MKOCTFILE) -p INCFLAGS)
+OPENMP := $(shell echo 'int main(void) { return 0; }' | \
+  $(COMPILER) -fopenmp -include omp.h -x c - -o openmp.probe 2>/dev/null && echo -fopenmp)
+COMPILE = $(COMPILER) -std=c11 -O2 -fPIC -fvisibility=hidden -Icore/include $(CPPFLAGS) $(CFLAGS)
+
+CORE := $(patsubst %.c,%.o,$(wildcard core/src/*/*.c))
+SHARED := $(patsubst %.c,%.o,$(wildcard *.c))
+GATEWAYS := $(patsubst %.c,%.o,$(wildcard gateways/*.c))
+
+all: $(GATEWAYS:gateways/%.o=../inst/%.mex)
+
+$(CORE): %.o: %.c $(wildcard core/include/*.h core/src/*/*.h)
+	$(COMPILE) $(OPENMP) -Icore/src -c $< -o $@
+
+$(SHARED) $(GATEWAYS): %.o: %.c $(wildcard *.h core/include/*.h)
+	$(COMPILE) -fexceptions $(OCTAVE_INCLUDES) -c $< -o $@
+
+# An archive, so that each MEX file takes only the parts that it uses.
+libgmmkl.a: $(SHARED) $(CORE)
+	rm -f $@
+	$(shell $(MKOCTFILE) -p AR) rcs $@ $^
+
+../inst/%.mex: gateways/%.o libgmmkl.a
+	$(MKOCTFILE) --mex -o $@ $^ $(OPENMP) -lm
+
+clean:
+	rm -f $(CORE) $(SHARED) $(GATEWAYS) libgmmkl.a openmp.probe ../inst/*.mex
+
+.PHONY: all clean

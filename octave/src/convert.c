@@ -1,0 +1,122 @@
+#include "convert.h"
+
+#include <string.h>
+
+static bool is_real_array(const mxArray *array) {
+  return (mxIsNumeric(array) || mxIsLogical(array)) && !mxIsComplex(array) && !mxIsSparse(array);
+}
+
+const char *describe(const mxArray *array) {
+  if (mxIsSparse(array)) return "a sparse matrix";
+  if (mxIsComplex(array)) return "complex numbers";
+  if (is_real_array(array)) return mxIsEmpty(array) ? "an empty array" : "numbers";
+  if (mxIsChar(array)) return "text";
+  if (mxIsCell(array)) return "a cell array";
+  if (mxIsStruct(array)) return mxGetNumberOfElements(array) == 1 ? "a struct" : "a struct array";
+  if (mxIsFunctionHandle(array)) return "a function";
+  return host_format("an object of class %s", mxGetClassName(array));
+}
+
+const char *to_word(const mxArray *array) {
+  if (!array || !mxIsChar(array) || mxGetM(array) > 1) return NULL;
+  const size_t length = mxGetNumberOfElements(array);
+  char *word = mxCalloc(length + 1, 1);
+  if (length) mxGetString(array, word, (mwSize)length + 1);
+  return strlen(word) == length ? word : NULL;
+}
+
+static gmmkl_value other(const char *type) {
+  return (gmmkl_value){.kind = GMMKL_OTHER, .type = type};
+}
+
+static gmmkl_value to_numbers(const mxArray *array) {
+  gmmkl_value value = {.kind = GMMKL_NUMBERS,
+                       .count = mxGetNumberOfElements(array),
+                       .rank = (size_t)mxGetNumberOfDimensions(array)};
+  if (value.rank > 3) return other(host_format("an array of %zu dimensions", value.rank));
+  const mwSize *dims = mxGetDimensions(array);
+  for (size_t i = 0; i < value.rank; i++) value.dims[i] = (size_t)dims[i];
+  if (value.count) value.numbers = mxGetPr(mxIsDouble(array) ? array : host_apply("double", array));
+  return value;
+}
+
+static gmmkl_value to_words(const mxArray *array) {
+  const bool is_cell = mxIsCell(array);
+  const size_t count = is_cell ? mxGetNumberOfElements(array) : 1;
+  const char **words = (const char **)mxCalloc(count + 1, sizeof *words);
+  for (size_t i = 0; i < count; i++) {
+    words[i] = to_word(is_cell ? mxGetCell(array, (mwIndex)i) : array);
+    if (!words[i]) return other(is_cell ? "a cell array" : "text that is not a plain string");
+  }
+  return (gmmkl_value){.kind = GMMKL_WORDS, .count = count, .words = words};
+}
+
+gmmkl_value to_value(const mxArray *array) {
+  if (!array) return (gmmkl_value){.kind = GMMKL_ABSENT};
+  if (is_real_array(array)) return to_numbers(array);
+  if (mxIsChar(array) && mxGetM(array) > 1 && mxGetNumberOfDimensions(array) == 2)
+    return to_words(host_apply("cellstr", array));
+  if (mxIsChar(array) || mxIsCell(array)) return to_words(array);
+  return other(describe(array));
+}
+
+gmmkl_value to_optional(const mxArray *array) {
+  const bool empty = array && (is_real_array(array) || mxIsCell(array)) && mxIsEmpty(array);
+  return to_value(empty ? NULL : array);
+}
+
+bool looks_like_model(const mxArray *array) {
+  return mxIsStruct(array) || mxIsClass(array, "gmdistribution");
+}
+
+static gmmkl_value required_field(host_call *call, const mxArray *models, size_t index,
+                                  const char *label, const char *name) {
+  const mxArray *field = mxGetField(models, (mwIndex)index, name);
+  if (!field)
+    host_refuse(call, GMMKL_BAD_MODEL, label, "a Gaussian mixture",
+                host_format("a struct without the field \"%s\"", name));
+  return to_value(field);
+}
+
+static const gmmkl_model *model_at(host_call *call, const mxArray *models, size_t index,
+                                   const char *label) {
+  gmmkl_model_parts parts = {.label = label, .spread_kind = GMMKL_SIGMA};
+  parts.means = required_field(call, models, index, label, "mu");
+  parts.spread = required_field(call, models, index, label, "Sigma");
+  parts.weights = required_field(call, models, index, label, "ComponentProportion");
+  parts.names = to_optional(mxGetField(models, (mwIndex)index, "VariableNames"));
+  parts.collapsed = to_optional(mxGetField(models, (mwIndex)index, "Collapsed"));
+  const gmmkl_model *model = NULL;
+  host_check(call, gmmkl_model_new(call->ctx, &parts, &model));
+  return model;
+}
+
+const gmmkl_model *to_model(host_call *call, const mxArray *array, const char *label) {
+  if (!looks_like_model(array) || mxGetNumberOfElements(array) != 1)
+    host_refuse(call, GMMKL_BAD_MODEL, label, "a Gaussian mixture", describe(array));
+  return model_at(call, mxIsStruct(array) ? array : host_apply("__gmm_struct__", array), 0, label);
+}
+
+model_list to_models(host_call *call, const mxArray *array, const char *label) {
+  const bool is_cell = mxIsCell(array);
+  if (!is_cell && !looks_like_model(array))
+    host_refuse(call, GMMKL_BAD_ARGUMENT, label, "a cell array of models", describe(array));
+  model_list list = {.count = mxGetNumberOfElements(array)};
+  list.models = (const gmmkl_model **)mxCalloc(list.count + 1, sizeof *list.models);
+  for (size_t i = 0; i < list.count; i++) {
+    const char *own = host_format(is_cell ? "%s{%zu}" : "%s(%zu)", label, i + 1);
+    if (mxIsStruct(array))
+      list.models[i] = model_at(call, array, i, own);
+    else
+      list.models[i] = to_model(call, is_cell ? mxGetCell(array, (mwIndex)i) : array, own);
+  }
+  return list;
+}
+
+gmmkl_data to_data(host_call *call, const mxArray *matrix, const char *label, const mxArray *names,
+                   const gmmkl_model *model) {
+  const gmmkl_value numbers = to_value(matrix), words = to_optional(names);
+  gmmkl_data data;
+  host_check(call, gmmkl_data_new(call->ctx, label, &numbers, &words, model, &data));
+  return data;
+}

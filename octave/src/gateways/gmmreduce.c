@@ -1,0 +1,16 @@
+#include "../convert.h"
+#include "../results.h"
+
+static void body(host_call *call) {
+  const gmmkl_model *a = to_model(call, call->args[0], "a");
+  const gmmkl_value k = to_value(call->args[1]);
+  const gmmkl_model *result = NULL;
+  host_check(call, gmmkl_reduce(call->ctx, a, &k, &result));
+  call->out[0] = from_model(result);
+}
+
+void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
+  static const host_gateway gateway = {
+      .body = body, .usage = "m = gmmreduce (a, k)", .required = 2, .outputs = 1};
+  host_run(&gateway, nlhs, plhs, nrhs, prhs);
+}

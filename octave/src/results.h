@@ -1,0 +1,26 @@
+/* From the core's results to Octave's values. */
+#ifndef GMMKL_OCTAVE_RESULTS_H
+#define GMMKL_OCTAVE_RESULTS_H
+
+#include "host.h"
+
+#pragma GCC visibility push(hidden)
+
+/* A matrix of zeros, once the core has accepted its size. */
+mxArray *new_matrix(host_call *call, size_t rows, size_t columns);
+
+/* A struct with no fields yet, and a way to add one to it. */
+mxArray *new_struct(void);
+void put(mxArray *target, const char *name, mxArray *value);
+void put_number(mxArray *target, const char *name, double number);
+
+mxArray *from_numbers(const double *numbers, size_t rows, size_t columns);
+mxArray *from_model(const gmmkl_model *model);
+mxArray *from_fit(const gmmkl_fit *fit);
+
+/* A struct of columns. */
+mxArray *from_table(const gmmkl_table *table);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,27 @@
+# Copies the package's files from the tree at ROOT: its scripts and data alone into INST or, with
+# PACKAGE, everything into that folder and from there into TARBALL.
+if(PACKAGE)
+  set(top "${PACKAGE}/gmmkl")
+  set(INST "${top}/inst")
+  file(REMOVE_RECURSE "${PACKAGE}")
+endif()
+
+# A script that has left the source must not live on here.
+file(GLOB_RECURSE stale "${INST}/*.m")
+if(stale)
+  file(REMOVE ${stale})
+endif()
+file(COPY "${ROOT}/octave/inst/" DESTINATION "${INST}" PATTERN "*.mex" EXCLUDE)
+file(COPY "${ROOT}/tests/cases/em-sample.csv" DESTINATION "${INST}/data")
+file(COPY "${ROOT}/tests/cases/kl.json" DESTINATION "${INST}/tests")
+
+if(PACKAGE)
+  file(COPY "${ROOT}/octave/src" "${ROOT}/core" DESTINATION "${top}"
+       FILES_MATCHING REGEX "([.][ch]|[.]inc|/Makefile|/LICENSE[^/]*)$")
+  file(RENAME "${top}/core" "${top}/src/core")
+  file(COPY "${ROOT}/octave/INDEX" DESTINATION "${top}")
+  configure_file("${ROOT}/LICENSE" "${top}/COPYING" COPYONLY)
+  configure_file("${ROOT}/octave/DESCRIPTION.in" "${top}/DESCRIPTION" @ONLY)
+  execute_process(COMMAND "${CMAKE_COMMAND}" -E tar czf "${TARBALL}" gmmkl
+                  WORKING_DIRECTORY "${PACKAGE}" COMMAND_ERROR_IS_FATAL ANY)
+endif()
