@@ -19,6 +19,8 @@
 #include "kernels/elementary.h"
 
 #include "kernels/gaussian.h"
+#include "kernels/panels.h"
+#include "kernels/scramble.h"
 #include "kernels/softmax.h"
 #include "kernels/sums.h"
 
@@ -28,5 +30,6 @@
     .log_gaussian_diagonal = log_gaussian_diagonal, .affine = affine, .softmax = softmax,          \
     .log_sum_exp = log_sum_exp, .sum_of_logs = sum_of_logs, .add_sums = add_sums, .dot = dot,      \
     .add_scaled = add_scaled, .exp = exp_each, .log = log_each,                                    \
-    .normal_quantile = normal_quantile_each,                                                       \
+    .normal_quantile = normal_quantile_each, .diagonal_kl = diagonal_kl, .blend = blend,           \
+    .scramble = scramble,                                                                          \
   }

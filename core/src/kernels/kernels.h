@@ -8,9 +8,13 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define GK_BLOCK ((size_t)192)
 #define GK_TILE ((size_t)24)
+
+/* Pairs of components are taken this many against the rest at a time. */
+#define GK_PANEL ((size_t)8)
 
 /* From this many variables on, sums are taken with vectors along a row instead of across rows. */
 #define GK_WIDE ((size_t)8)
@@ -65,6 +69,18 @@ typedef struct {
    * is row-major, and rows too light to change the count's last bit are skipped. */
   void (*add_sums)(const double *x, size_t d, size_t rows, const double *r, bool diagonal,
                    double *scratch, const gk_sums *sums);
+
+  /* The KL from each diagonal Gaussian a of a panel to each b of k others, at [b * GK_PANEL + a].
+   * The panel holds GK_PANEL means and GK_PANEL variances per variable, then log determinants. */
+  void (*diagonal_kl)(const double *panel, size_t d, const double *means, const double *precisions,
+                      const double *log_dets, size_t k, double *out);
+
+  /* out[a] = log of the sum over b of exp(log_weights[b] - costs[b * GK_PANEL + a]). */
+  void (*blend)(const double *costs, const double *log_weights, size_t k, double *out);
+
+  /* Fills a block's column with uniform numbers: row i * GK_TILE + r is point i under scrambling r.
+   * Points are binary fractions, first digit in the lowest bit. `keys` are 2 * GK_TILE words. */
+  void (*scramble)(const uint32_t *points, const uint32_t *keys, double *out);
 
   /* Any length will do. */
   double (*dot)(const double *a, const double *b, size_t length);

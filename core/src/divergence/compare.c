@@ -1,0 +1,105 @@
+#include "divergence/compare.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "divergence/simplify.h"
+#include "model/variables.h"
+
+/* A formula's value this close below 0 is rounding error. */
+static const double ROUNDING = 1e-14;
+
+bool gk_may_draw(const gk_plan *plan, size_t d, size_t k) {
+  if (plan->method->approach == GK_PLAIN) return true;
+  if (plan->method->approach == GK_FORMULA || !plan->measure->bounds || d == 1) return false;
+  return k > 1 || plan->measure->bounds == gk_js_bounds ||
+         plan->measure->bounds == gk_sqrt_js_bounds;
+}
+
+gk_pair gk_pair_for(const gk_plan *plan, const gk_side *f, const gk_side *g, gk_lazy_seed *seed) {
+  return (gk_pair){.f = f,
+                   .g = g,
+                   .plain = plan->method->approach == GK_PLAIN,
+                   .draws = plan->draws,
+                   .tol = plan->tol,
+                   .seed = seed};
+}
+
+gmmkl_status gk_in_common_storage(gmmkl_context *ctx, const gk_pair *pair, gk_mixture *f,
+                                  gk_mixture *g) {
+  const bool diagonal = pair->f->mixture.diagonal && pair->g->mixture.diagonal;
+  GK_TRY(gk_with_storage(ctx, &pair->f->mixture, diagonal, f));
+  return gk_with_storage(ctx, &pair->g->mixture, diagonal, g);
+}
+
+static gk_pair reversed(const gk_pair *pair) {
+  gk_pair back = *pair;
+  back.f = pair->g;
+  back.g = pair->f;
+  back.stream = pair->stream + 1;
+  back.memo = NULL;
+  return back;
+}
+
+gmmkl_status gk_compare_one_way(gmmkl_context *ctx, const gk_plan *plan, const gk_pair *pair,
+                                gk_outcome *out) {
+  *out = (gk_outcome){0};
+  const bool accurate = plan->method->approach == GK_ACCURATE;
+  if (accurate && gk_same_density(ctx, &pair->f->mixture, &pair->g->mixture)) return ctx->status;
+  gk_pair way = *pair;
+  if (accurate && gk_both_ways(plan)) way.draws = gk_max(1, pair->draws / 2);
+  const gk_mark mark = gk_mark_now(ctx);
+  GK_TRY((plan->measure->estimator ? plan->measure->estimator : plan->method->kl)(ctx, &way, out));
+  gk_release(ctx, mark);
+  if (out->estimate <= 0 && out->estimate > -ROUNDING) out->estimate = 0;
+  if (!(out->estimate < -0.1 * GK_LOWEST_LOG)) out->estimate = INFINITY;
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_compare(gmmkl_context *ctx, const gk_plan *plan, const gk_pair *pair,
+                        gk_outcome *out) {
+  GK_TRY(gk_compare_one_way(ctx, plan, pair, out));
+  if (!gk_both_ways(plan)) return GMMKL_OK;
+  const gk_pair back = reversed(pair);
+  gk_outcome other;
+  GK_TRY(gk_compare_one_way(ctx, plan, &back, &other));
+  out->estimate += other.estimate;
+  out->se = hypot(out->se, other.se);
+  out->draws += other.draws;
+  out->capped = (out->capped || other.capped) && !(out->se <= pair->tol * out->estimate);
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_compare_mixtures(gmmkl_context *ctx, const gk_plan *plan, const gk_mixture *f,
+                                 const gk_mixture *g, uint64_t seed, gk_outcome *out) {
+  const gk_mark mark = gk_mark_now(ctx);
+  gk_side of_f, of_g;
+  GK_TRY(gk_side_new(ctx, f, &of_f));
+  GK_TRY(gk_side_new(ctx, g, &of_g));
+  gk_lazy_seed known = {.value = seed};
+  const gk_pair pair = gk_pair_for(plan, &of_f, &of_g, &known);
+  GK_TRY(gk_compare(ctx, plan, &pair, out));
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_find_bounds(gmmkl_context *ctx, const gk_plan *plan, const gk_pair *pair,
+                            gk_bounds *bounds) {
+  *bounds = (gk_bounds){0, 0};
+  if (gk_same_density(ctx, &pair->f->mixture, &pair->g->mixture)) return ctx->status;
+  GK_TRY(plan->measure->bounds(ctx, pair, bounds));
+  if (!gk_both_ways(plan)) return GMMKL_OK;
+  const gk_pair back = reversed(pair);
+  gk_bounds other;
+  GK_TRY(plan->measure->bounds(ctx, &back, &other));
+  bounds->lower += other.lower;
+  bounds->upper += other.upper;
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_prepare_both(gmmkl_context *ctx, const gmmkl_model *f, const gmmkl_model *g,
+                             gmmkl_model *aligned_g, gk_mixture *mixtures) {
+  GK_TRY(gk_prepare(ctx, f, &mixtures[0]));
+  GK_TRY(gk_align(ctx, gk_variables_of(f), g, aligned_g));
+  return gk_prepare(ctx, aligned_g, &mixtures[1]);
+}

@@ -1,0 +1,45 @@
+#include "divergence/integral.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "base/random.h"
+
+/* Log densities are good to about 1e-15. Without this floor, a divergence of 0 would chase that. */
+static const double ABSOLUTE_FLOOR = 1e-20;
+
+static double own_size(double integral, double context) { return fmax(fabs(integral), context); }
+
+gmmkl_status gk_integral_new(gmmkl_context *ctx, const gk_pair *pair, gk_form form, gk_shape *shape,
+                             gk_integral *integral) {
+  const gk_mixture *f = &pair->f->mixture, *g = &pair->g->mixture;
+  const size_t count = f->k + (form == GK_BALANCED ? g->k : 0);
+  gk_source *sources = GK_NEW(ctx, gk_source, count);
+  GK_TRY(ctx->status);
+  for (size_t s = 0; s < count; s++)
+    sources[s] = s < f->k ? (gk_source){f, s, f->weights[s]}
+                          : (gk_source){g, s - f->k, g->weights[s - f->k]};
+  *integral = (gk_integral){.pair = pair,
+                            .form = form,
+                            .shape = shape,
+                            .count = count,
+                            .sources = sources,
+                            .yardstick = own_size};
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_integrate(gmmkl_context *ctx, const gk_integral *integral, gk_outcome *out) {
+  if (integral->pair->plain) return gk_monte_carlo(ctx, integral, out);
+  if (integral->pair->f->mixture.d == 1) return gk_quadrature(ctx, integral, out);
+  return gk_stratified(ctx, integral, out);
+}
+
+uint64_t gk_pair_seed(gmmkl_context *ctx, const gk_pair *pair) {
+  gk_lazy_seed *seed = pair->seed;
+  if (seed->options) *seed = (gk_lazy_seed){.value = gk_seed(ctx, seed->options)};
+  return gk_child_seed(seed->value, pair->stream);
+}
+
+double gk_allowed_error(const gk_integral *integral, double value) {
+  return fmax(integral->pair->tol * integral->yardstick(value, integral->context), ABSOLUTE_FLOOR);
+}
