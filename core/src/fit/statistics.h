@@ -1,0 +1,23 @@
+/* EM's sufficient statistics. Sums are taken about the means of the model that weighed the rows, so
+ * those of two pieces simply add, and a large offset costs no digits. */
+#ifndef GK_STATISTICS_H
+#define GK_STATISTICS_H
+
+#include "kernels/kernels.h"
+#include "model/mixture.h"
+
+/* All numbers lie in one array of `size`, from `second`. Each component's are as in gk_sums. */
+typedef struct {
+  size_t k, stride, cells, size;
+  double *second, *first, *counts;
+  double *loglik;
+  double *doubt; /* minus the sum of the log of each row's largest posterior, for ICL */
+} gk_statistics;
+
+/* Zeros, shaped for the mixture. */
+gmmkl_status gk_statistics_new(gmmkl_context *ctx, const gk_mixture *shape, gk_statistics *sums);
+void gk_statistics_clear(const gk_statistics *sums);
+void gk_statistics_add(const gk_statistics *sums, double factor, const double *numbers);
+double gk_total_count(const gk_statistics *sums);
+
+#endif
