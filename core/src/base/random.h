@@ -37,4 +37,13 @@ static inline size_t gk_random_below(gk_random *random, size_t count) {
   return (size_t)(gk_random_bits(random) % count);
 }
 
+/* Picks a position by the running sums of its chances; never one whose chance is 0, if any is not. */
+static inline size_t gk_random_pick(gk_random *random, const double *cumulative, size_t count) {
+  const double target = gk_uniform(random) * cumulative[count - 1];
+  size_t low = 0;
+  for (size_t span = count; span > 1; span -= span / 2)
+    low += cumulative[low + span / 2 - 1] < target ? span / 2 : 0;
+  return low;
+}
+
 #endif

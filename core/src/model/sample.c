@@ -24,15 +24,6 @@ typedef struct {
   double *z, *x;
 } workspace;
 
-/* Never picks a component of weight 0. */
-static size_t pick_component(const job *work, double u) {
-  const double target = u * work->cumulative[work->mixture.k - 1];
-  size_t low = 0;
-  for (size_t span = work->mixture.k; span > 1; span -= span / 2)
-    low += work->cumulative[low + span / 2 - 1] < target ? span / 2 : 0;
-  return low;
-}
-
 /* Draws all of a block's rows that belong to component c. */
 static size_t draw_component(const job *work, workspace *space, size_t c, size_t from,
                              gk_random *random) {
@@ -57,7 +48,7 @@ static gmmkl_status draw_block(gmmkl_context *ctx, const job *work, workspace *s
   const size_t rows = gk_min(GK_BLOCK, work->rows - from);
   gk_random random = gk_random_stream(work->seed, from / GK_BLOCK);
   for (size_t i = 0; i < rows; i++) {
-    const size_t c = space->label[i] = pick_component(work, gk_uniform(&random));
+    const size_t c = space->label[i] = gk_random_pick(&random, work->cumulative, work->mixture.k);
     space->next[i] = space->first[c];
     space->first[c] = i;
     if (work->labels) work->labels[from + i] = (double)(c + 1);

@@ -1,0 +1,113 @@
+#include "fit/spikes.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "fit/floors.h"
+#include "linalg/linalg.h"
+
+static const double PI = 3.14159265358979323846;
+
+/* A column with fewer steps than this per sd is a scale of answers, where whole clusters may well
+ * share one value. */
+static const double FINE_STEPS_PER_SD = 6;
+
+/* A doubtful component is scored as if this share of a typical covariance were added to it. */
+static const double FAIR_SHARE = 0.1;
+
+/* Whether component c is several times denser at its mean than all the others together. */
+static bool towers(const gk_mixture *m, size_t c, double *z) {
+  double others = 0;
+  for (size_t other = 0; other < m->k; other++) {
+    if (other == c) continue;
+    const double *whitener = gk_whitener(m, other);
+    double squares = 0;
+    for (size_t j = 0; j < m->d; j++) {
+      z[j] = gk_mean(m, c)[j] - gk_mean(m, other)[j];
+      const double y = m->diagonal ? whitener[j] * z[j] : gk_dot(whitener + j * m->d, z, j + 1);
+      squares += y * y;
+    }
+    others += exp(m->log_peaks[other] - 0.5 * squares - m->log_peaks[c]);
+  }
+  return others < 0.25;
+}
+
+static bool sits_on_one_fine_value(const gk_columns *columns, const gk_rules *rules, const gk_mixture *m, size_t c) {
+  for (size_t j = 0; j < m->d; j++) {
+    const gk_column *column = &columns->each[j];
+    if (column->step > 0 && column->width > FINE_STEPS_PER_SD * column->step && gk_covariance(m, c)[gk_variance_at(m, j)] < 1.01 * rules->floors[j]) return true;
+  }
+  return false;
+}
+
+/* Unless its rows are enough to span the space, even the floor of the rounding means collapse. */
+static gmmkl_status is_spike(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules, const gk_mixture *m, size_t c, bool spans, double *scratch, bool *spike) {
+  const gk_shape shape = rules->family.shape;
+  size_t floored = 0;
+  GK_TRY(gk_count_floored(ctx, m, c, spans ? columns->spike_floors[shape] : rules->floors, &floored));
+  *spike = floored > gk_flat_directions(columns, shape) || (sits_on_one_fine_value(columns, rules, m, c) && towers(m, c, scratch));
+  return GMMKL_OK;
+}
+
+/* Summed over a grid of step h, a density of sd s through a grid point comes to
+ * 1 + 2 exp(-2 pi^2 s^2 / h^2) times too much: 39% at the floor. Left in, that would pay for a
+ * component on every value. */
+static double grid_excess(const gk_columns *columns, const gk_mixture *m, size_t c) {
+  double excess = 0;
+  for (size_t j = 0; j < m->d; j++) {
+    const double step = columns->each[j].step, variance = gk_covariance(m, c)[gk_variance_at(m, j)];
+    if (variance < step * step) excess += log1p(2 * exp(-2 * PI * PI * variance / (step * step)));
+  }
+  return excess;
+}
+
+/* The mean covariance of the sound components or, if they are the minority, the columns' widths. */
+static void typical_covariance(const gk_columns *columns, const gk_mixture *m, const bool *doubtful, double *typical) {
+  double sound = 0;
+  for (size_t c = 0; c < m->k; c++) sound += doubtful[c] ? 0 : m->weights[c];
+  for (size_t c = 0; sound >= 0.5 && c < m->k; c++)
+    if (!doubtful[c]) gk_add_scaled(typical, m->weights[c] / sound, gk_covariance(m, c), m->cells);
+  for (size_t j = 0; sound < 0.5 && j < m->d; j++)
+    if (!columns->each[j].constant) typical[gk_variance_at(m, j)] = columns->each[j].width * columns->each[j].width;
+}
+
+static gmmkl_status add_doubtful_gains(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules, const gk_mixture *m, const bool *doubtful, double *unearned) {
+  double *typical = GK_NEW(ctx, double, m->cells);
+  gk_mixture fair;
+  GK_TRY(gk_mixture_new(ctx, 1, m->d, m->diagonal, &fair));
+  typical_covariance(columns, m, doubtful, typical);
+  for (size_t c = 0; c < m->k; c++) {
+    if (!doubtful[c]) continue;
+    gk_component_copy(&fair, 0, m, c);
+    gk_add_scaled(fair.covariances, FAIR_SHARE, typical, m->cells);
+    GK_TRY(gk_apply_floors(ctx, &fair, 0, rules->floors));
+    *unearned += 0.5 * m->weights[c] * (fair.log_dets[0] - m->log_dets[c]);
+  }
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_inspect_spikes(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules, const gk_mixture *m, double rows, bool *spikes, double *unearned) {
+  *unearned = 0;
+  if (spikes) memset(spikes, 0, m->k * sizeof(bool));
+  if (rules->fixed.covariances) return GMMKL_OK;
+  const gk_mark mark = gk_mark_now(ctx);
+  bool *doubtful = GK_NEW(ctx, bool, m->k), any = false;
+  double *scratch = GK_NEW(ctx, double, m->d);
+  GK_TRY(ctx->status);
+  /* So many rows always lie in a plane, and a few more often nearly do. It takes many more before
+   * a spike is a fact about the data. */
+  const double rank = m->diagonal ? 1 : (double)m->d, convincing = fmax(3 * rank + 7, sqrt(rows));
+  for (size_t c = 0; c < m->k; c++) {
+    const double support = rows * (rules->family.shared ? 1 : m->weights[c]);
+    bool spike = false;
+    GK_TRY(is_spike(ctx, columns, rules, m, c, support > rank + 0.5, scratch, &spike));
+    if (spikes) spikes[c] = spike;
+    doubtful[c] = support < (spike ? convincing : rank + 3);
+    any = any || doubtful[c];
+    if (!doubtful[c]) *unearned += m->weights[c] * grid_excess(columns, m, c);
+  }
+  if (any) GK_TRY(add_doubtful_gains(ctx, columns, rules, m, doubtful, unearned));
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
