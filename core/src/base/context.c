@@ -62,6 +62,14 @@ gmmkl_status gk_fail(gmmkl_context *ctx, gmmkl_status status, const char *format
   return status;
 }
 
+gmmkl_status gk_add_to_failure(gmmkl_context *ctx, const char *where) {
+  const gmmkl_status status = ctx->status;
+  char cause[GK_MESSAGE_SIZE];
+  memcpy(cause, ctx->message, strlen(ctx->message) + 1);
+  ctx->status = GMMKL_OK;
+  return gk_fail(ctx, status, "%s, %s", where, cause);
+}
+
 gmmkl_status gmmkl_refuse(gmmkl_context *ctx, gmmkl_status status, const char *label,
                           const char *wanted, const char *found) {
   gk_begin(ctx);

@@ -69,6 +69,9 @@ void gk_begin(gmmkl_context *ctx);
 /* Records a failure, and returns its status. The first one since gk_begin() stands. */
 gmmkl_status gk_fail(gmmkl_context *ctx, gmmkl_status status, const char *format, ...) GK_PRINTF(3);
 
+/* Puts `where` before the message of the failure that stands, and returns its status. */
+gmmkl_status gk_add_to_failure(gmmkl_context *ctx, const char *where);
+
 /* `kind` is a literal. A repeat of an earlier warning is dropped. Parallel tasks must not warn. */
 void gk_warn(gmmkl_context *ctx, const char *kind, const char *format, ...) GK_PRINTF(3);
 

@@ -49,6 +49,14 @@ void gk_release_except(gmmkl_context *ctx, gk_mark mark, const void *spared) {
 
 void gk_release(gmmkl_context *ctx, gk_mark mark) { gk_release_except(ctx, mark, NULL); }
 
+void gk_release_one(gmmkl_context *ctx, const void *array) {
+  gk_block **link = &ctx->blocks;
+  while (payload(*link) != array) link = &(*link)->older;
+  gk_block *block = *link;
+  *link = block->older;
+  free(block);
+}
+
 void gk_adopt(gmmkl_context *ctx, gmmkl_context *from) {
   gk_block **end = &from->blocks;
   while (*end) end = &(*end)->older;

@@ -22,6 +22,9 @@ static inline gk_mark gk_mark_now(const gmmkl_context *ctx) { return ctx->blocks
 void gk_release(gmmkl_context *ctx, gk_mark mark);
 void gk_release_except(gmmkl_context *ctx, gk_mark mark, const void *spared);
 
+/* Frees one array, for state that lives long and is replaced often. No mark may be pending. */
+void gk_release_one(gmmkl_context *ctx, const void *array);
+
 /* Moves all of `from`'s memory to `ctx`. */
 void gk_adopt(gmmkl_context *ctx, gmmkl_context *from);
 

@@ -27,7 +27,8 @@ static triple new_triple(gmmkl_context *ctx, size_t size) {
   return numbers ? (triple){numbers, numbers + size, numbers + 2 * size, 0} : (triple){0};
 }
 
-gmmkl_status gk_accelerator_new(gmmkl_context *ctx, const gk_mixture *shape, gk_accelerator **accelerator) {
+gmmkl_status gk_accelerator_new(gmmkl_context *ctx, const gk_mixture *shape,
+                                gk_accelerator **accelerator) {
   gk_accelerator *made = *accelerator = GK_NEW(ctx, gk_accelerator, 1);
   GK_TRY(ctx->status);
   const size_t size = made->size = gk_parameter_count(shape);
@@ -50,22 +51,27 @@ void gk_accelerator_reset(gk_accelerator *accelerator) {
 }
 
 /* For weight w and precision P: w P r for the mean, and w P R P / 2 for the covariance. */
-static gmmkl_status component_gradient(gmmkl_context *ctx, const gk_accelerator *state, const gk_mixture *m, size_t c, const triple *at) {
+static gmmkl_status component_gradient(gmmkl_context *ctx, const gk_accelerator *state,
+                                       const gk_mixture *m, size_t c, const triple *at) {
   const size_t d = m->d, mean = m->k + c * d, covariance = m->k * (1 + d) + c * m->cells;
   const double weight = m->weights[c];
   at->gradient[c] = weight > 1e-100 ? at->step[c] / weight : 0;
   for (size_t j = 0; m->diagonal && j < d; j++) {
     const double precision = gk_whitener(m, c)[j] * gk_whitener(m, c)[j];
     at->gradient[mean + j] = weight * precision * at->step[mean + j];
-    at->gradient[covariance + j] = 0.5 * weight * (precision * at->step[covariance + j]) * precision;
+    at->gradient[covariance + j] =
+        0.5 * weight * (precision * at->step[covariance + j]) * precision;
   }
   if (m->diagonal) return GMMKL_OK;
   gk_gram_of_lower(ctx, gk_whitener(m, c), d, state->precision);
   for (size_t i = 0; i < d; i++) {
     const double *row = state->precision + i * d;
     at->gradient[mean + i] = weight * gk_dot(row, at->step + mean, d);
-    for (size_t j = 0; j < d; j++) state->product[j] = gk_dot(row, at->step + covariance + j * d, d);
-    for (size_t j = 0; j <= i; j++) at->gradient[covariance + i * d + j] = 0.5 * weight * gk_dot(state->product, state->precision + j * d, d);
+    for (size_t j = 0; j < d; j++)
+      state->product[j] = gk_dot(row, at->step + covariance + j * d, d);
+    for (size_t j = 0; j <= i; j++)
+      at->gradient[covariance + i * d + j] =
+          0.5 * weight * gk_dot(state->product, state->precision + j * d, d);
     if (d >= GK_WIDE) GK_TRY(gk_poll(ctx, 3 * (double)(d * d)));
   }
   gk_mirror(at->gradient + covariance, d);
@@ -90,7 +96,8 @@ static void learn(gk_accelerator *state) {
   state->count = gk_min(state->count + 1, state->room);
 }
 
-gmmkl_status gk_accelerator_observe(gmmkl_context *ctx, gk_accelerator *accelerator, const gk_mixture *current, const gk_mixture *plain) {
+gmmkl_status gk_accelerator_observe(gmmkl_context *ctx, gk_accelerator *accelerator,
+                                    const gk_mixture *current, const gk_mixture *plain) {
   const triple now = accelerator->spare;
   accelerator->spare = accelerator->now;
   accelerator->now = now;
@@ -98,7 +105,8 @@ gmmkl_status gk_accelerator_observe(gmmkl_context *ctx, gk_accelerator *accelera
     now.position[i] = current->weights[i];
     now.step[i] = plain->weights[i] - current->weights[i];
   }
-  for (size_t c = 0; c < current->k; c++) GK_TRY(component_gradient(ctx, accelerator, current, c, &now));
+  for (size_t c = 0; c < current->k; c++)
+    GK_TRY(component_gradient(ctx, accelerator, current, c, &now));
   if (accelerator->started) learn(accelerator);
   accelerator->started = true;
   return GMMKL_OK;
@@ -125,7 +133,8 @@ static void find_direction(const gk_accelerator *state) {
 }
 
 /* A leap may not halve a weight or a variance: that way lie empty components and spikes. */
-static bool is_moderate(gmmkl_context *ctx, const gk_mixture *leap, const gk_mixture *plain, bool shared) {
+static bool is_moderate(gmmkl_context *ctx, const gk_mixture *leap, const gk_mixture *plain,
+                        bool shared) {
   double total = 0;
   for (size_t c = 0; c < leap->k; c++) {
     if (!(leap->weights[c] >= 0.5 * plain->weights[c])) return false;
@@ -152,7 +161,9 @@ static void normalise_weights(const gk_mixture *m) {
   for (size_t c = 0; c < m->k; c++) m->weights[c] /= total;
 }
 
-gmmkl_status gk_accelerator_leap(gmmkl_context *ctx, gk_accelerator *accelerator, const gk_rules *rules, const gk_mixture *plain, double fraction, const gk_mixture *leap, bool *found) {
+gmmkl_status gk_accelerator_leap(gmmkl_context *ctx, gk_accelerator *accelerator,
+                                 const gk_rules *rules, const gk_mixture *plain, double fraction,
+                                 const gk_mixture *leap, bool *found) {
   const size_t size = accelerator->size;
   *found = false;
   if (accelerator->count == 0 && accelerator->stretch == 1) return GMMKL_OK;
@@ -170,6 +181,7 @@ gmmkl_status gk_accelerator_leap(gmmkl_context *ctx, gk_accelerator *accelerator
   }
   if (!*found) return ctx->status;
   if (!rules->fixed.weights) normalise_weights(leap);
-  for (size_t c = 0; !leap->diagonal && c < leap->k; c++) gk_mirror(gk_covariance(leap, c), leap->d);
+  for (size_t c = 0; !leap->diagonal && c < leap->k; c++)
+    gk_mirror(gk_covariance(leap, c), leap->d);
   return gk_settle(ctx, rules, leap);
 }

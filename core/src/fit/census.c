@@ -9,7 +9,8 @@
 static const double LARGEST_VALUE = 1e140, SMALLEST_RANGE = 1e-130;
 
 gmmkl_status gk_census_new(gmmkl_context *ctx, size_t d, gk_census *census) {
-  *census = (gk_census){.d = d, .lowest = GK_NEW(ctx, double, d), .highest = GK_NEW(ctx, double, d)};
+  *census =
+      (gk_census){.d = d, .lowest = GK_NEW(ctx, double, d), .highest = GK_NEW(ctx, double, d)};
   GK_TRY(ctx->status);
   for (size_t j = 0; j < d; j++) {
     census->lowest[j] = INFINITY;
@@ -23,7 +24,8 @@ static void add_weights(gk_census *census, const gk_rows *rows) {
   double sum = (double)n, squares = (double)n, largest = 1;
   if (rows->weights) {
     sum = squares = largest = 0;
-    for (size_t i = 0; i < n; i++) largest = gk_weight_at(rows, i) > largest ? gk_weight_at(rows, i) : largest;
+    for (size_t i = 0; i < n; i++)
+      largest = gk_weight_at(rows, i) > largest ? gk_weight_at(rows, i) : largest;
     for (size_t i = 0; i < n; i++) {
       const double weight = gk_weight_at(rows, i);
       sum += weight;
@@ -62,7 +64,8 @@ gmmkl_status gk_census_add_rows(gmmkl_context *ctx, gk_census *census, const gk_
   census->rows += (double)rows->data.rows;
   add_weights(census, rows);
   for (size_t i = rows->complete; i < rows->data.rows; i++) {
-    for (size_t j = 0; j < census->d; j++) census->missing += isnan(gk_value_at(rows, i, j)) ? 1 : 0;
+    for (size_t j = 0; j < census->d; j++)
+      census->missing += isnan(gk_value_at(rows, i, j)) ? 1 : 0;
     GK_TRY(gk_poll(ctx, 8 * (double)census->d));
   }
   return gk_parallel(ctx, NULL, census->d, add_range, &(range_job){census, rows});
@@ -96,7 +99,10 @@ double gk_census_size(const gk_census *census) {
 gmmkl_status gk_census_check(gmmkl_context *ctx, const gk_census *census, gk_variables variables) {
   const gk_text data = gk_label(variables.label, "the data");
   if (census->rows == 0)
-    return gk_fail(ctx, GMMKL_BAD_DATA, "%s has no rows to fit; give it rows that hold a value and, if weighted, weigh more than 0", data.text);
+    return gk_fail(
+        ctx, GMMKL_BAD_DATA,
+        "%s has no rows to fit; give it rows that hold a value and, if weighted, weigh more than 0",
+        data.text);
   for (size_t j = 0; j < census->d; j++) {
     const double lowest = census->lowest[j], highest = census->highest[j];
     const char *fault = NULL;
@@ -106,7 +112,9 @@ gmmkl_status gk_census_check(gmmkl_context *ctx, const gk_census *census, gk_var
       fault = "has values beyond 1e140, whose squares overflow; rescale it";
     else if (highest > lowest && highest - lowest < SMALLEST_RANGE)
       fault = "varies by less than 1e-130, so its variance underflows; rescale it";
-    if (fault) return gk_fail(ctx, GMMKL_BAD_DATA, "column %s of %s %s", gk_variable(variables.names, j).text, data.text, fault);
+    if (fault)
+      return gk_fail(ctx, GMMKL_BAD_DATA, "column %s of %s %s",
+                     gk_variable(variables.names, j).text, data.text, fault);
   }
   return GMMKL_OK;
 }

@@ -20,11 +20,13 @@ typedef struct {
 } job;
 
 /* Values that differ only by the rounding of arithmetic, as 0.1 + 0.2 and 0.3 do, are one. */
-static gmmkl_status tally_column(gmmkl_context *ctx, const gk_sample *sample, size_t j, gk_tally *tally) {
+static gmmkl_status tally_column(gmmkl_context *ctx, const gk_sample *sample, size_t j,
+                                 gk_frequencies *tally) {
   const size_t n = sample->rows.data.rows;
   double *values = GK_NEW(ctx, double, n), *masses = GK_NEW(ctx, double, n);
   size_t *order = GK_NEW(ctx, size_t, n), seen = 0;
-  *tally = (gk_tally){.values = GK_NEW(ctx, double, n), .masses = GK_NEW(ctx, double, n), .least_gap = INFINITY};
+  *tally = (gk_frequencies){
+      .values = GK_NEW(ctx, double, n), .masses = GK_NEW(ctx, double, n), .least_gap = INFINITY};
   GK_TRY(ctx->status);
   for (size_t i = 0; i < n; i++) {
     values[seen] = gk_value_at(&sample->rows, i, j);
@@ -33,7 +35,8 @@ static gmmkl_status tally_column(gmmkl_context *ctx, const gk_sample *sample, si
   }
   GK_TRY(gk_order(ctx, values, seen, order));
   for (size_t i = 0; i < seen; i++) {
-    const double value = values[order[i]], gap = i ? value - tally->values[tally->count - 1] : INFINITY;
+    const double value = values[order[i]],
+                 gap = i ? value - tally->values[tally->count - 1] : INFINITY;
     if (gap > 4 * DBL_EPSILON * fabs(value)) {
       tally->values[tally->count++] = value;
       tally->least_gap = gap < tally->least_gap ? gap : tally->least_gap;
@@ -45,37 +48,51 @@ static gmmkl_status tally_column(gmmkl_context *ctx, const gk_sample *sample, si
 }
 
 /* The middle of the values between the shares `share` from either end, and their distance. */
-static double inner_range(const gk_tally *tally, double share, double *middle) {
+static double inner_range(const gk_frequencies *tally, double share, double *middle) {
   size_t low = 0, high = tally->count - 1;
-  for (double passed = tally->masses[low]; passed < share * tally->total;) passed += tally->masses[++low];
-  for (double passed = tally->masses[high]; passed < share * tally->total;) passed += tally->masses[--high];
+  for (double passed = tally->masses[low]; passed < share * tally->total;)
+    passed += tally->masses[++low];
+  for (double passed = tally->masses[high]; passed < share * tally->total;)
+    passed += tally->masses[--high];
   *middle = 0.5 * tally->values[low] + 0.5 * tally->values[high];
   return tally->values[high] - tally->values[low];
 }
 
 /* The median length of a tenth of the distinct values, scaled to be a Gaussian's sd. */
-static gmmkl_status find_width(gmmkl_context *ctx, const gk_tally *tally, double *width) {
+static gmmkl_status find_width(gmmkl_context *ctx, const gk_frequencies *tally, double *width) {
   const size_t window = gk_max(1, tally->count / 10), count = tally->count - window;
   const size_t skip = count / 512 + 1, taken = gk_ceil_div(count, skip);
   double *lengths = GK_NEW(ctx, double, taken);
   size_t *order = GK_NEW(ctx, size_t, taken);
   GK_TRY(ctx->status);
-  for (size_t i = 0; i < taken; i++) lengths[i] = tally->values[i * skip + window] - tally->values[i * skip];
+  for (size_t i = 0; i < taken; i++)
+    lengths[i] = tally->values[i * skip + window] - tally->values[i * skip];
   GK_TRY(gk_order(ctx, lengths, taken, order));
   *width = lengths[order[(taken - 1) / 2]] * (double)tally->count / (double)window / 3.1;
   return GMMKL_OK;
 }
 
-static gmmkl_status describe_varying(gmmkl_context *ctx, const gk_tally *tally, gk_column *column) {
+static void find_point_mass(const gk_frequencies *tally, gk_column *column) {
+  double heaviest = fmax(9, sqrt(tally->total));
+  for (size_t i = 0; i < tally->count; i++) {
+    const double mass = tally->masses[i];
+    if (mass <= heaviest || (i > 0 && mass < 4 * tally->masses[i - 1]) ||
+        (i + 1 < tally->count && mass < 4 * tally->masses[i + 1]))
+      continue;
+    heaviest = mass;
+    column->point_mass = tally->values[i];
+    column->has_point_mass = true;
+  }
+}
+
+static gmmkl_status describe_varying(gmmkl_context *ctx, const gk_frequencies *tally,
+                                     gk_column *column) {
   GK_TRY(find_width(ctx, tally, &column->width));
   column->spread = inner_range(tally, 0.05, &column->median) / 3.3;
   if (!(column->spread > 0)) column->spread = column->width;
   inner_range(tally, 0.5, &column->median);
   column->least_sd = LEAST_SD_PER_GAP * tally->least_gap;
-  size_t mode = 0;
-  for (size_t i = 1; i < tally->count; i++) mode = tally->masses[i] > tally->masses[mode] ? i : mode;
-  column->mode = tally->values[mode];
-  column->mode_share = tally->masses[mode] / tally->total;
+  find_point_mass(tally, column);
   return gk_find_step(ctx, tally, &column->step);
 }
 
@@ -85,7 +102,7 @@ static gmmkl_status describe_column(gmmkl_context *ctx, size_t j, size_t slot, v
   const gk_mark mark = gk_mark_now(ctx);
   const double lowest = work->census->lowest[j], highest = work->census->highest[j];
   gk_column *column = &work->each[j];
-  gk_tally tally;
+  gk_frequencies tally;
   GK_TRY(tally_column(ctx, work->sample, j, &tally));
   if (tally.count > 1) {
     GK_TRY(describe_varying(ctx, &tally, column));
@@ -93,17 +110,24 @@ static gmmkl_status describe_column(gmmkl_context *ctx, size_t j, size_t slot, v
     /* A constant has no unit to go by. If only the sample is constant, the range is one. */
     const bool constant = highest - lowest <= 4 * DBL_EPSILON * fabs(highest);
     const double scale = constant ? fmax(1, 1e-6 * fabs(highest)) : highest - lowest;
-    *column = (gk_column){.median = tally.count ? tally.values[0] : lowest, .spread = scale, .width = scale, .least_sd = 1e-6 * scale, .constant = constant};
+    *column = (gk_column){.median = tally.count ? tally.values[0] : lowest,
+                          .spread = scale,
+                          .width = scale,
+                          .least_sd = 1e-6 * scale,
+                          .constant = constant};
   }
   gk_release(ctx, mark);
   return GMMKL_OK;
 }
 
-gmmkl_status gk_override_steps(gmmkl_context *ctx, const gmmkl_value *resolution, size_t d, gk_column *each) {
+gmmkl_status gk_override_steps(gmmkl_context *ctx, const gmmkl_value *resolution, size_t d,
+                               gk_column *each) {
   if (resolution->kind == GMMKL_ABSENT) return GMMKL_OK;
   if (resolution->count != 1 && resolution->count != d)
-    return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"%s\" must be one step, or one for each of the %zu variable%s, not %s",
-                   gk_option_name(ctx, GK_RESOLUTION), d, gk_plural(d), gk_describe(resolution).text);
+    return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
+                   "\"%s\" must be one step, or one for each of the %zu variable%s, not %s",
+                   gk_option_name(ctx, GK_RESOLUTION), d, gk_plural(d),
+                   gk_describe(resolution).text);
   for (size_t j = 0; j < d; j++) each[j].step = resolution->numbers[resolution->count == 1 ? 0 : j];
   return GMMKL_OK;
 }
@@ -115,7 +139,8 @@ static gmmkl_status set_floors(gmmkl_context *ctx, gk_columns *columns, gk_shape
   for (size_t j = 0; j < columns->d; j++) {
     const gk_column *column = &columns->each[j];
     double sd = column->least_sd;
-    if (shape == GK_FULL && column->collinear) sd = fmax(sd, COLLINEAR_SD_PER_WIDTH * column->width);
+    if (shape == GK_FULL && column->collinear)
+      sd = fmax(sd, COLLINEAR_SD_PER_WIDTH * column->width);
     if (shape == GK_SPHERICAL && column->constant && columns->constant_count < columns->d) sd = 0;
     spike_floors[j] = fmax(sd * sd, 1e-290);
     floors[j] = fmax(spike_floors[j], column->step * column->step / 12);
@@ -123,13 +148,19 @@ static gmmkl_status set_floors(gmmkl_context *ctx, gk_columns *columns, gk_shape
   return GMMKL_OK;
 }
 
-gmmkl_status gk_describe_columns(gmmkl_context *ctx, const gk_sample *sample, const gk_census *census, gk_variables variables,
+gmmkl_status gk_describe_columns(gmmkl_context *ctx, const gk_sample *sample,
+                                 const gk_census *census, gk_variables variables,
                                  const gmmkl_value *resolution, bool full, gk_columns *columns) {
   *columns = (gk_columns){.d = census->d, .each = GK_NEW(ctx, gk_column, census->d)};
-  GK_TRY(gk_parallel(ctx, NULL, columns->d, describe_column, &(job){sample, census, columns->each}));
+  GK_TRY(
+      gk_parallel(ctx, NULL, columns->d, describe_column, &(job){sample, census, columns->each}));
   GK_TRY(gk_override_steps(ctx, resolution, columns->d, columns->each));
-  for (size_t j = 0; j < columns->d; j++) columns->constant_count += columns->each[j].constant;
+  for (size_t j = 0; j < columns->d; j++) {
+    columns->constant_count += columns->each[j].constant;
+    columns->has_point_mass = columns->has_point_mass || columns->each[j].has_point_mass;
+  }
   if (full) GK_TRY(gk_find_collinear(ctx, &sample->rows, variables.names, columns));
-  for (gk_shape shape = GK_FULL; shape <= GK_SPHERICAL; shape++) GK_TRY(set_floors(ctx, columns, shape));
+  for (gk_shape shape = GK_FULL; shape <= GK_SPHERICAL; shape++)
+    GK_TRY(set_floors(ctx, columns, shape));
   return GMMKL_OK;
 }

@@ -8,12 +8,12 @@
 
 typedef struct {
   double median;
-  double spread; /* a robust standard deviation of the whole column */
-  double width;  /* the same without the empty stretches between clusters */
-  double step;   /* of the rounding, or 0 */
-  double least_sd; /* far below any two distinct values, so only a point mass ever meets it */
-  double mode, mode_share;
-  bool constant, collinear;
+  double spread;     /* a robust standard deviation of the whole column */
+  double width;      /* the same without the empty stretches between clusters */
+  double step;       /* of the rounding, or 0 */
+  double least_sd;   /* far below any two distinct values, so only a point mass ever meets it */
+  double point_mass; /* the most frequent value that stands far above its neighbours */
+  bool has_point_mass, constant, collinear;
 } gk_column;
 
 typedef struct {
@@ -23,11 +23,13 @@ typedef struct {
    * floors proper are those, or the rounding's step^2 / 12 if that is more. */
   double *floors[3], *spike_floors[3];
   size_t constant_count, dependent_count;
+  bool has_point_mass;
   gk_text dependence; /* the first dependent column, in words */
 } gk_columns;
 
 /* `resolution` is the option. Linear dependence is looked for only if `full`. */
-gmmkl_status gk_describe_columns(gmmkl_context *ctx, const gk_sample *sample, const gk_census *census, gk_variables variables,
+gmmkl_status gk_describe_columns(gmmkl_context *ctx, const gk_sample *sample,
+                                 const gk_census *census, gk_variables variables,
                                  const gmmkl_value *resolution, bool full, gk_columns *columns);
 
 /* The directions in which all the data are flat, as far as the shape can follow them. */
@@ -37,9 +39,11 @@ static inline size_t gk_flat_directions(const gk_columns *columns, gk_shape shap
 }
 
 /* Sets each column's step from the option "resolution", if that was given. */
-gmmkl_status gk_override_steps(gmmkl_context *ctx, const gmmkl_value *resolution, size_t d, gk_column *each);
+gmmkl_status gk_override_steps(gmmkl_context *ctx, const gmmkl_value *resolution, size_t d,
+                               gk_column *each);
 
 /* Marks the columns that take part in a linear dependence. */
-gmmkl_status gk_find_collinear(gmmkl_context *ctx, const gk_rows *rows, const char *const *names, gk_columns *columns);
+gmmkl_status gk_find_collinear(gmmkl_context *ctx, const gk_rows *rows, const char *const *names,
+                               gk_columns *columns);
 
 #endif

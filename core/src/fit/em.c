@@ -48,9 +48,12 @@ static gmmkl_status record(gmmkl_context *ctx, gk_em *em) {
 
 /* Only a plain step can show convergence, and a run ends on one. */
 static gmmkl_status choose_trial(gmmkl_context *ctx, gk_em *em, double fraction) {
-  const bool may_leap = em->stopping.tol > 0 && em->plain_steps_due == 0 && em->small_gains == 0 && em->iterations + 1 < em->stopping.max_iter;
+  const bool may_leap = em->stopping.tol > 0 && em->plain_steps_due == 0 && em->small_gains == 0 &&
+                        em->iterations + 1 < em->stopping.max_iter;
   em->leaping = false;
-  if (may_leap) GK_TRY(gk_accelerator_leap(ctx, em->accelerator, &em->rules, &em->plain, fraction, &em->trial, &em->leaping));
+  if (may_leap)
+    GK_TRY(gk_accelerator_leap(ctx, em->accelerator, &em->rules, &em->plain, fraction, &em->trial,
+                               &em->leaping));
   if (em->plain_steps_due > 0) em->plain_steps_due--;
   if (!em->leaping) swap(&em->trial, &em->plain);
   return GMMKL_OK;
@@ -81,15 +84,19 @@ static gmmkl_status accept(gmmkl_context *ctx, gk_em *em, const gk_statistics *s
   if (em->done) return GMMKL_OK;
   GK_TRY(gk_maximise(ctx, &em->rules, sums, &em->current, &em->plain));
   /* A start may lie outside the family, and then says nothing about the way. */
-  if (em->stopping.tol > 0 && em->iterations > 0) GK_TRY(gk_accelerator_observe(ctx, em->accelerator, &em->current, &em->plain));
+  if (em->stopping.tol > 0 && em->iterations > 0)
+    GK_TRY(gk_accelerator_observe(ctx, em->accelerator, &em->current, &em->plain));
   return choose_trial(ctx, em, 1);
 }
 
 gmmkl_status gk_em_take(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums) {
-  const double gain = em->evaluated ? (*sums->loglik - em->loglik) / gk_total_count(sums) : INFINITY;
+  const double gain =
+      em->evaluated ? (*sums->loglik - em->loglik) / gk_total_count(sums) : INFINITY;
   if (em->leaping && !(gain >= 0)) return fall_back(ctx, em);
   if (!(*sums->loglik > 1e-10 * GK_LOWEST_LOG))
-    return gk_fail(ctx, GMMKL_CANNOT_FIT, "some rows are too far from every component of the start; rescale the data or the start");
+    return gk_fail(
+        ctx, GMMKL_CANNOT_FIT,
+        "some rows are too far from every component of the start; rescale the data or the start");
   /* EM cannot descend, so a fall is rounding: the maximum is reached. */
   if (gain < 0 && em->iterations > 0 && em->stopping.tol > 0 && em->rules.ridge == 0) {
     em->done = em->converged = true;
@@ -98,8 +105,9 @@ gmmkl_status gk_em_take(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums
   return accept(ctx, em, sums, gain);
 }
 
-gmmkl_status gk_em_run(gmmkl_context *ctx, gk_em *em, gk_pass *pass) {
-  while (!em->done) {
+gmmkl_status gk_em_run(gmmkl_context *ctx, gk_em *em, gk_pass *pass, size_t iterations) {
+  const size_t before = em->iterations;
+  while (!em->done && em->iterations - before < iterations) {
     const gk_statistics *sums = NULL;
     GK_TRY(gk_pass_run(ctx, pass, &em->trial, &sums));
     GK_TRY(gk_em_take(ctx, em, sums));

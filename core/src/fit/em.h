@@ -1,5 +1,5 @@
-/* The EM loop, turned inside out: it names a mixture to try, and is told its statistics. So the same
- * code serves rows in memory and rows that a host fetches. */
+/* The EM loop, turned inside out: it names a mixture to try, and is told its statistics. So the
+ * same code serves rows in memory and rows that a host fetches. */
 #ifndef GK_EM_H
 #define GK_EM_H
 
@@ -36,7 +36,7 @@ void gk_em_start(gk_em *em, const gk_mixture *start, gk_stopping stopping);
 /* Takes the statistics of `trial`. A traced run may allocate. */
 gmmkl_status gk_em_take(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums);
 
-/* Runs to the end, on rows in memory. */
-gmmkl_status gk_em_run(gmmkl_context *ctx, gk_em *em, gk_pass *pass);
+/* Runs on rows in memory, to the end or for that many more iterations. */
+gmmkl_status gk_em_run(gmmkl_context *ctx, gk_em *em, gk_pass *pass, size_t iterations);
 
 #endif

@@ -16,7 +16,8 @@ typedef struct {
   double *factor, *vectors, *values; /* of S + F; and the eigenpairs of F in its coordinates */
 } spectrum;
 
-static double floor_at(const double *covariance, size_t d, size_t j, const double *floors, double share) {
+static double floor_at(const double *covariance, size_t d, size_t j, const double *floors,
+                       double share) {
   const double relative = share * covariance[j * (d + 1)];
   return floors[j] > relative ? floors[j] : relative;
 }
@@ -27,19 +28,24 @@ static double floor_reach(const gk_mixture *m, size_t c, const double *floors) {
   double trace = 0;
   for (size_t j = 0; j < m->d; j++) {
     const double least = floor_at(gk_covariance(m, c), m->d, j, floors, LEAST_SHARE);
-    for (size_t i = j; i < m->d; i++) trace += least * whitener[i * m->d + j] * whitener[i * m->d + j];
+    for (size_t i = j; i < m->d; i++)
+      trace += least * whitener[i * m->d + j] * whitener[i * m->d + j];
   }
   return trace;
 }
 
-static bool factor_shifted(gmmkl_context *ctx, const double *covariance, size_t d, const double *floors, double share, double multiple, double *factor) {
+static bool factor_shifted(gmmkl_context *ctx, const double *covariance, size_t d,
+                           const double *floors, double share, double multiple, double *factor) {
   memcpy(factor, covariance, d * d * sizeof(double));
-  for (size_t j = 0; j < d; j++) factor[j * (d + 1)] += multiple * floor_at(covariance, d, j, floors, share);
+  for (size_t j = 0; j < d; j++)
+    factor[j * (d + 1)] += multiple * floor_at(covariance, d, j, floors, share);
   return gk_cholesky(ctx, factor, d, factor);
 }
 
 /* Leaves `values` NULL if S clears `margin` times the floors in every direction. */
-static gmmkl_status find_spectrum(gmmkl_context *ctx, const double *covariance, size_t d, const double *floors, double share, double margin, spectrum *found) {
+static gmmkl_status find_spectrum(gmmkl_context *ctx, const double *covariance, size_t d,
+                                  const double *floors, double share, double margin,
+                                  spectrum *found) {
   *found = (spectrum){.factor = GK_NEW(ctx, double, 3 * d * d + d)};
   GK_TRY(ctx->status);
   if (factor_shifted(ctx, covariance, d, floors, share, -margin, found->factor)) return GMMKL_OK;
@@ -53,28 +59,34 @@ static gmmkl_status find_spectrum(gmmkl_context *ctx, const double *covariance, 
     for (size_t i = j; i < d; i++) scaled[i * d + j] *= root;
   }
   for (size_t i = 0; i < d; i++) {
-    for (size_t j = 0; j <= i; j++) found->vectors[i * d + j] = gk_dot(scaled + i * d, scaled + j * d, j + 1);
+    for (size_t j = 0; j <= i; j++)
+      found->vectors[i * d + j] = gk_dot(scaled + i * d, scaled + j * d, j + 1);
     GK_TRY(gk_poll(ctx, (double)(i * i)));
   }
   gk_mirror(found->vectors, d);
   return gk_eigen(ctx, found->vectors, d, found->values);
 }
 
-static gmmkl_status raise_directions(gmmkl_context *ctx, double *covariance, size_t d, const spectrum *found) {
+static gmmkl_status raise_directions(gmmkl_context *ctx, double *covariance, size_t d,
+                                     const spectrum *found) {
   for (size_t e = d; e-- > 0 && found->values[e] > 0.5;) {
     double *direction = found->vectors + e * d;
     for (size_t i = d; i-- > 0;) direction[i] = gk_dot(found->factor + i * d, direction, i + 1);
-    for (size_t i = 0; i < d; i++) gk_add_scaled(covariance + i * d, (2 * found->values[e] - 1) * direction[i], direction, i + 1);
+    for (size_t i = 0; i < d; i++)
+      gk_add_scaled(covariance + i * d, (2 * found->values[e] - 1) * direction[i], direction,
+                    i + 1);
     GK_TRY(gk_poll(ctx, 2 * (double)(d * d)));
   }
   gk_mirror(covariance, d);
   return GMMKL_OK;
 }
 
-gmmkl_status gk_apply_floors(gmmkl_context *ctx, const gk_mixture *m, size_t c, const double *floors) {
+gmmkl_status gk_apply_floors(gmmkl_context *ctx, const gk_mixture *m, size_t c,
+                             const double *floors) {
   double *covariance = gk_covariance(m, c);
   const bool axes = m->diagonal || m->d == 1;
-  for (size_t j = 0; axes && j < m->d; j++) covariance[j] = covariance[j] > floors[j] ? covariance[j] : floors[j];
+  for (size_t j = 0; axes && j < m->d; j++)
+    covariance[j] = covariance[j] > floors[j] ? covariance[j] : floors[j];
   if (gk_factorise(ctx, m, c) && (axes || floor_reach(m, c, floors) <= 1)) return GMMKL_OK;
   /* Only after a long jump of the mean is the rounding ever larger than the first share. */
   const double shares[] = {LEAST_SHARE, 1e-9, 1e-6, 1e-3, 1, 1e3};
@@ -86,10 +98,13 @@ gmmkl_status gk_apply_floors(gmmkl_context *ctx, const gk_mixture *m, size_t c, 
     gk_release(ctx, mark);
     if (gk_factorise(ctx, m, c)) return GMMKL_OK;
   }
-  return gk_fail(ctx, GMMKL_CANNOT_FIT, "the covariance of component %zu overflowed; rescale the data or the start", c + 1);
+  return gk_fail(ctx, GMMKL_CANNOT_FIT,
+                 "the covariance of component %zu overflowed; rescale the data or the start",
+                 c + 1);
 }
 
-gmmkl_status gk_count_floored(gmmkl_context *ctx, const gk_mixture *m, size_t c, const double *floors, size_t *count) {
+gmmkl_status gk_count_floored(gmmkl_context *ctx, const gk_mixture *m, size_t c,
+                              const double *floors, size_t *count) {
   const double *covariance = gk_covariance(m, c);
   *count = 0;
   for (size_t j = 0; m->diagonal && j < m->d; j++) *count += covariance[j] < 2 * floors[j];

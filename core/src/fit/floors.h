@@ -7,9 +7,11 @@
 /* Raises component c's covariance to the floors in the directions where it lies below them, and
  * factors it. This is the likelihood's exact maximum under S >= F, so EM still never descends, and
  * a covariance that clears the floors is not touched. */
-gmmkl_status gk_apply_floors(gmmkl_context *ctx, const gk_mixture *m, size_t c, const double *floors);
+gmmkl_status gk_apply_floors(gmmkl_context *ctx, const gk_mixture *m, size_t c,
+                             const double *floors);
 
 /* The number of directions in which the factored component c is less than twice the floors. */
-gmmkl_status gk_count_floored(gmmkl_context *ctx, const gk_mixture *m, size_t c, const double *floors, size_t *count);
+gmmkl_status gk_count_floored(gmmkl_context *ctx, const gk_mixture *m, size_t c,
+                              const double *floors, size_t *count);
 
 #endif

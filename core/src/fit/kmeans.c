@@ -16,10 +16,13 @@ typedef struct {
   uint32_t *labels;
 } workspace;
 
-static gmmkl_status measure(gmmkl_context *ctx, const workspace *space, const double *centre, double *out) {
+static gmmkl_status measure(gmmkl_context *ctx, const workspace *space, const double *centre,
+                            double *out) {
   const gk_points *points = space->points;
   for (size_t i = 0; i < points->count; i += GK_BLOCK)
-    gk_kernels()->log_gaussian_diagonal(points->blocks + i * points->d, points->d, gk_padded(gk_min(GK_BLOCK, points->count - i)), centre, space->ones, 0, out + i);
+    gk_kernels()->log_gaussian_diagonal(points->blocks + i * points->d, points->d,
+                                        gk_padded(gk_min(GK_BLOCK, points->count - i)), centre,
+                                        space->ones, 0, out + i);
   return gk_poll(ctx, (double)(points->count * (3 * points->d + 10)));
 }
 
@@ -46,14 +49,16 @@ static void draw_centre(const workspace *space, gk_random *random, double *centr
   for (size_t j = 0; j < points->d; j++) centre[j] = points->blocks[gk_point_at(points, i, j)];
 }
 
-static gmmkl_status add_centre(gmmkl_context *ctx, workspace *space, uint32_t c, size_t trials, gk_random *random) {
+static gmmkl_status add_centre(gmmkl_context *ctx, workspace *space, uint32_t c, size_t trials,
+                               gk_random *random) {
   const size_t n = space->points->count, d = space->points->d;
   double *candidate = space->centres + space->k * d, best_total = -INFINITY;
   set_chances(space, trials > 0);
   for (size_t trial = 0; trial < gk_max(trials, 1); trial++) {
     draw_centre(space, random, candidate);
     GK_TRY(measure(ctx, space, candidate, space->tried));
-    for (size_t i = 0; i < n; i++) space->tried[i] = space->tried[i] > space->nearest[i] ? space->tried[i] : space->nearest[i];
+    for (size_t i = 0; i < n; i++)
+      space->tried[i] = space->tried[i] > space->nearest[i] ? space->tried[i] : space->nearest[i];
     const double total = gk_dot(space->tried, space->weights, n);
     if (trial > 0 && total * (1 + 1e-9) <= best_total) continue;
     best_total = total;
@@ -87,13 +92,24 @@ static gmmkl_status update(gmmkl_context *ctx, const workspace *space, double *c
   return GMMKL_OK;
 }
 
-gmmkl_status gk_kmeans(gmmkl_context *ctx, const gk_points *points, size_t k, gk_kmeans_style style, gk_random *random, uint32_t *labels) {
+gmmkl_status gk_kmeans(gmmkl_context *ctx, const gk_points *points, size_t k, gk_kmeans_style style,
+                       gk_random *random, uint32_t *labels) {
   const size_t n = points->count, room = gk_padded(n);
   const gk_mark mark = gk_mark_now(ctx);
   double *lists = GK_NEW(ctx, double, 5 * room), *counts = GK_NEW(ctx, double, k);
-  double *centres = GK_NEW(ctx, double, (k + 1) * points->d), *ones = GK_NEW(ctx, double, points->d);
+  double *centres = GK_NEW(ctx, double, (k + 1) * points->d),
+                           *ones = GK_NEW(ctx, double, points->d);
   GK_TRY(ctx->status);
-  workspace space = {points, k, centres, ones, lists, lists + room, lists + 2 * room, lists + 3 * room, lists + 4 * room, labels};
+  workspace space = {points,
+                     k,
+                     centres,
+                     ones,
+                     lists,
+                     lists + room,
+                     lists + 2 * room,
+                     lists + 3 * room,
+                     lists + 4 * room,
+                     labels};
   for (size_t j = 0; j < points->d; j++) ones[j] = 1;
   for (size_t i = 0; i < n; i++) {
     space.weights[i] = gk_weight_at(points->rows, i);

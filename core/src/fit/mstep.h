@@ -25,7 +25,8 @@ typedef struct {
 } gk_rules;
 
 /* Writes the factored maximiser to `next`, given sums about the means of `previous`. */
-gmmkl_status gk_maximise(gmmkl_context *ctx, const gk_rules *rules, const gk_statistics *sums, const gk_mixture *previous, const gk_mixture *next);
+gmmkl_status gk_maximise(gmmkl_context *ctx, const gk_rules *rules, const gk_statistics *sums,
+                         const gk_mixture *previous, const gk_mixture *next);
 
 /* Applies the floors to a mixture of the family, and factors it. */
 gmmkl_status gk_settle(gmmkl_context *ctx, const gk_rules *rules, const gk_mixture *m);

@@ -6,7 +6,8 @@
 #include "linalg/linalg.h"
 
 /* Each mean is summed about the first value of its class, so that offsets cost no digits. */
-static gmmkl_status find_means(gmmkl_context *ctx, const gk_rows *rows, const uint32_t *labels, const gk_columns *columns, const gk_mixture *m) {
+static gmmkl_status find_means(gmmkl_context *ctx, const gk_rows *rows, const uint32_t *labels,
+                               const gk_columns *columns, const gk_mixture *m) {
   double *seen = GK_NEW(ctx, double, 3 * m->k);
   GK_TRY(ctx->status);
   double *origins = seen + m->k, *shifts = origins + m->k;
@@ -20,13 +21,15 @@ static gmmkl_status find_means(gmmkl_context *ctx, const gk_rows *rows, const ui
       seen[c] += weight;
       shifts[c] += weight * (value - origins[c]);
     }
-    for (size_t c = 0; c < m->k; c++) gk_mean(m, c)[j] = seen[c] > 0 ? origins[c] + shifts[c] / seen[c] : columns->each[j].median;
+    for (size_t c = 0; c < m->k; c++)
+      gk_mean(m, c)[j] = seen[c] > 0 ? origins[c] + shifts[c] / seen[c] : columns->each[j].median;
     GK_TRY(gk_poll(ctx, 10 * (double)rows->data.rows));
   }
   return GMMKL_OK;
 }
 
-static gmmkl_status add_scatter(gmmkl_context *ctx, const gk_rows *rows, const uint32_t *labels, const gk_mixture *m, const gk_statistics *sums, double *members) {
+static gmmkl_status add_scatter(gmmkl_context *ctx, const gk_rows *rows, const uint32_t *labels,
+                                const gk_mixture *m, const gk_statistics *sums, double *members) {
   const size_t d = m->d;
   double *z = GK_NEW(ctx, double, d);
   GK_TRY(ctx->status);
@@ -50,21 +53,25 @@ static gmmkl_status add_scatter(gmmkl_context *ctx, const gk_rows *rows, const u
   return GMMKL_OK;
 }
 
-static gmmkl_status shrink(gmmkl_context *ctx, const gk_mixture *m, const gk_statistics *sums, const double *members, double prior_rows) {
+static gmmkl_status shrink(gmmkl_context *ctx, const gk_mixture *m, const gk_statistics *sums,
+                           const double *members, double prior_rows) {
   double *pooled = GK_NEW(ctx, double, sums->cells);
   GK_TRY(ctx->status);
   const double total = gk_total_count(sums), rank = m->diagonal ? 1 : (double)m->d;
-  for (size_t c = 0; c < m->k; c++) gk_add_scaled(pooled, 1 / total, sums->second + c * sums->cells, sums->cells);
+  for (size_t c = 0; c < m->k; c++)
+    gk_add_scaled(pooled, 1 / total, sums->second + c * sums->cells, sums->cells);
   for (size_t c = 0; c < m->k; c++) {
     const double prior = members[c] > rank ? prior_rows : 1, share = prior / (prior + members[c]);
     double *second = sums->second + c * sums->cells;
-    for (size_t i = 0; i < sums->cells; i++) second[i] += share * (sums->counts[c] * pooled[i] - second[i]);
+    for (size_t i = 0; i < sums->cells; i++)
+      second[i] += share * (sums->counts[c] * pooled[i] - second[i]);
   }
   return GMMKL_OK;
 }
 
-gmmkl_status gk_mixture_from_labels(gmmkl_context *ctx, const gk_rows *rows, const uint32_t *labels, const gk_columns *columns,
-                                    const gk_rules *rules, double prior_rows, const gk_mixture *m) {
+gmmkl_status gk_mixture_from_labels(gmmkl_context *ctx, const gk_rows *rows, const uint32_t *labels,
+                                    const gk_columns *columns, const gk_rules *rules,
+                                    double prior_rows, const gk_mixture *m) {
   const gk_mark mark = gk_mark_now(ctx);
   double *members = GK_NEW(ctx, double, m->k);
   gk_statistics sums;

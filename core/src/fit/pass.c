@@ -30,15 +30,18 @@ struct gk_pass {
  * must stay small. */
 static size_t count_shards(size_t rows, const gk_mixture *shape) {
   const double row_cost = gk_row_cost(shape->k, shape->d, shape->diagonal);
-  const size_t least_rows = gk_max((size_t)(3e5 / row_cost), gk_max(GK_BLOCK, shape->diagonal ? 0 : 16 * shape->d));
+  const size_t least_rows =
+      gk_max((size_t)(3e5 / row_cost), gk_max(GK_BLOCK, shape->diagonal ? 0 : 16 * shape->d));
   const size_t affordable = gk_max(4, ((size_t)1 << 21U) / (shape->k * shape->cells));
   size_t shards = 1;
   while (2 * shards <= gk_min(MOST_SHARDS, gk_min(affordable, rows / least_rows))) shards *= 2;
   return shards;
 }
 
-gmmkl_status gk_pass_new(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *shape, gk_pass **pass) {
-  const size_t n = rows->data.rows, d = shape->d, shards = count_shards(n, shape), slots = gk_slots(ctx, shards);
+gmmkl_status gk_pass_new(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *shape,
+                         gk_pass **pass) {
+  const size_t n = rows->data.rows, d = shape->d, shards = count_shards(n, shape),
+               slots = gk_slots(ctx, shards);
   const bool incomplete = rows->complete < n;
   gk_pass *made = *pass = GK_NEW(ctx, gk_pass, 1);
   GK_TRY(ctx->status);
@@ -49,7 +52,8 @@ gmmkl_status gk_pass_new(gmmkl_context *ctx, const gk_rows *rows, const gk_mixtu
   made->centres = GK_NEW(ctx, double, shape->k * gk_stride(d));
   if (incomplete) made->precisions = GK_NEW(ctx, double, shape->k * shape->cells);
   for (size_t i = 0; i < GK_BLOCK; i++) made->ones[i] = 1;
-  for (size_t shard = 0; shard < shards; shard++) GK_TRY(gk_statistics_new(ctx, shape, &made->shards[shard]));
+  for (size_t shard = 0; shard < shards; shard++)
+    GK_TRY(gk_statistics_new(ctx, shape, &made->shards[shard]));
   for (workspace *space = made->spaces; space < made->spaces + slots; space++) {
     space->x = GK_NEW(ctx, double, d * GK_BLOCK);
     space->terms = GK_NEW(ctx, double, shape->k * GK_BLOCK);
@@ -77,7 +81,8 @@ static const double *for_sums(const workspace *space, const double *x, size_t d,
 }
 
 /* Turns the log terms into weighted posteriors, and adds the block's log-likelihood. */
-static void weigh_block(const gk_pass *pass, double *terms, size_t from, size_t count, const gk_statistics *sums) {
+static void weigh_block(const gk_pass *pass, double *terms, size_t from, size_t count,
+                        const gk_statistics *sums) {
   const gk_kernel_set *kernels = gk_kernels();
   const gk_rows *rows = pass->rows;
   const size_t padded = gk_padded(count);
@@ -94,26 +99,30 @@ static void weigh_block(const gk_pass *pass, double *terms, size_t from, size_t 
   kernels->softmax(terms, pass->m->k, padded, weights, top, total);
   for (size_t i = count; i < padded; i++) total[i] = 1;
   if (rows->weights) kernels->log(total, padded, total);
-  const double doubt = rows->weights ? kernels->dot(total, weights, count) : kernels->sum_of_logs(total, padded);
+  const double doubt =
+      rows->weights ? kernels->dot(total, weights, count) : kernels->sum_of_logs(total, padded);
   *sums->doubt += doubt;
   *sums->loglik += doubt + kernels->dot(top, weights, count);
 }
 
-static gmmkl_status add_block(gmmkl_context *ctx, const gk_pass *pass, const workspace *space, size_t from, size_t count, const gk_statistics *sums) {
+static gmmkl_status add_block(gmmkl_context *ctx, const gk_pass *pass, const workspace *space,
+                              size_t from, size_t count, const gk_statistics *sums) {
   const gk_mixture *m = pass->m;
   const size_t padded = gk_padded(count);
   const bool complete = from < pass->rows->complete;
   gk_load_block(&pass->rows->data, from, count, space->x);
   if (!complete) gk_gaps_find(space->gaps, space->x, m->d, count);
   GK_TRY(complete ? gk_log_terms(ctx, m, space->x, padded, space->scratch, space->terms)
-                  : gk_gaps_log_terms(ctx, space->gaps, m, pass->precisions, space->scratch, space->terms));
+                  : gk_gaps_log_terms(ctx, space->gaps, m, pass->precisions, space->scratch,
+                                      space->terms));
   weigh_block(pass, space->terms, from, count, sums);
 
   const double *x = complete ? for_sums(space, space->x, m->d, padded) : NULL;
   for (size_t c = 0; c < m->k; c++) {
     const double *r = space->terms + c * GK_BLOCK;
-    const gk_sums own = {complete ? pass->centres + c * sums->stride : space->gaps->origin, sums->counts + c,
-                         sums->first + c * sums->stride, sums->second + c * sums->cells};
+    const gk_sums own = {complete ? pass->centres + c * sums->stride : space->gaps->origin,
+                         sums->counts + c, sums->first + c * sums->stride,
+                         sums->second + c * sums->cells};
     if (!complete) {
       GK_TRY(gk_gaps_expect(ctx, space->gaps, m, pass->precisions, c, r, own.second));
       x = for_sums(space, space->gaps->completed, m->d, padded);
@@ -136,12 +145,27 @@ static gmmkl_status run_shard(gmmkl_context *ctx, size_t shard, size_t slot, voi
   return GMMKL_OK;
 }
 
-gmmkl_status gk_pass_run(gmmkl_context *ctx, gk_pass *pass, const gk_mixture *m, const gk_statistics **sums) {
+gmmkl_status gk_pass_run(gmmkl_context *ctx, gk_pass *pass, const gk_mixture *m,
+                         const gk_statistics **sums) {
   pass->m = m;
-  for (size_t c = 0; c < m->k; c++) memcpy(pass->centres + c * gk_stride(m->d), gk_mean(m, c), m->d * sizeof(double));
+  for (size_t c = 0; c < m->k; c++)
+    memcpy(pass->centres + c * gk_stride(m->d), gk_mean(m, c), m->d * sizeof(double));
   if (pass->precisions) GK_TRY(gk_precisions(ctx, m, pass->precisions));
   GK_TRY(gk_parallel(ctx, NULL, pass->shard_count, run_shard, pass));
-  for (size_t shard = 1; shard < pass->shard_count; shard++) gk_statistics_add(pass->shards, 1, pass->shards[shard].second);
+  for (size_t shard = 1; shard < pass->shard_count; shard++)
+    gk_statistics_add(pass->shards, 1, pass->shards[shard].second);
   *sums = pass->shards;
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_add_pass(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *m,
+                         const gk_statistics *sums) {
+  const gk_mark mark = gk_mark_now(ctx);
+  gk_pass *pass = NULL;
+  const gk_statistics *found = NULL;
+  GK_TRY(gk_pass_new(ctx, rows, m, &pass));
+  GK_TRY(gk_pass_run(ctx, pass, m, &found));
+  gk_statistics_add(sums, 1, found->second);
+  gk_release(ctx, mark);
   return GMMKL_OK;
 }

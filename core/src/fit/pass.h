@@ -8,12 +8,20 @@
 typedef struct gk_pass gk_pass;
 
 /* Room for passes over these rows, by mixtures of this shape. */
-gmmkl_status gk_pass_new(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *shape, gk_pass **pass);
+gmmkl_status gk_pass_new(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *shape,
+                         gk_pass **pass);
 
 /* The statistics stay valid until the next run. */
-gmmkl_status gk_pass_run(gmmkl_context *ctx, gk_pass *pass, const gk_mixture *m, const gk_statistics **sums);
+gmmkl_status gk_pass_run(gmmkl_context *ctx, gk_pass *pass, const gk_mixture *m,
+                         const gk_statistics **sums);
+
+/* Adds a single pass to `sums`. */
+gmmkl_status gk_add_pass(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *m,
+                         const gk_statistics *sums);
 
 /* Roughly the operations that a pass spends on each row. */
-static inline double gk_row_cost(size_t k, size_t d, bool diagonal) { return (double)(k * ((diagonal ? 4 * d : d * (d + 4)) + 30)); }
+static inline double gk_row_cost(size_t k, size_t d, bool diagonal) {
+  return (double)(k * ((diagonal ? 4 * d : d * (d + 4)) + 30));
+}
 
 #endif

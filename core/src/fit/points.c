@@ -7,18 +7,23 @@
 
 static gmmkl_status new_space(gmmkl_context *ctx, const gk_rows *rows, gk_points *points) {
   const size_t n = rows->data.rows, d = rows->data.d;
-  *points = (gk_points){rows, n, d, GK_NEW(ctx, double, gk_times(gk_ceil_div(n, GK_BLOCK), d * GK_BLOCK))};
+  *points = (gk_points){rows, n, d,
+                        GK_NEW(ctx, double, gk_times(gk_ceil_div(n, GK_BLOCK), d * GK_BLOCK))};
   return ctx->status;
 }
 
-static gmmkl_status scale_columns(gmmkl_context *ctx, const gk_rows *rows, const gk_columns *columns, gk_space space, gk_points *points) {
+static gmmkl_status scale_columns(gmmkl_context *ctx, const gk_rows *rows,
+                                  const gk_columns *columns, gk_space space, gk_points *points) {
   GK_TRY(new_space(ctx, rows, points));
   for (size_t j = 0; j < points->d; j++) {
     const gk_column *column = &columns->each[j];
-    const double scale = column->constant ? 0 : 1 / (space == GK_BY_WIDTH ? column->width : column->spread);
+    const double scale =
+        column->constant ? 0 : 1 / (space == GK_BY_WIDTH ? column->width : column->spread);
     for (size_t i = 0; i < points->count; i++) {
       const double value = (gk_value_at(rows, i, j) - column->median) * scale;
-      points->blocks[gk_point_at(points, i, j)] = fabs(value) < 1e100 ? value : isnan(value) ? 0 : copysign(1e100, value);
+      points->blocks[gk_point_at(points, i, j)] = fabs(value) < 1e100 ? value
+                                                  : isnan(value)      ? 0
+                                                                      : copysign(1e100, value);
     }
     GK_TRY(gk_poll(ctx, 10 * (double)points->count));
   }
@@ -40,7 +45,8 @@ static gmmkl_status robust_scatter(gmmkl_context *ctx, const gk_points *points, 
   return GMMKL_OK;
 }
 
-static gmmkl_status whiten_spaces(gmmkl_context *ctx, const gk_points *from, const gk_points *half, const gk_points *whole) {
+static gmmkl_status whiten_spaces(gmmkl_context *ctx, const gk_points *from, const gk_points *half,
+                                  const gk_points *whole) {
   const size_t d = from->d;
   const gk_mark mark = gk_mark_now(ctx);
   double *axes = GK_NEW(ctx, double, d * d), *variances = GK_NEW(ctx, double, d);
@@ -52,7 +58,9 @@ static gmmkl_status whiten_spaces(gmmkl_context *ctx, const gk_points *from, con
     const double root = sqrt(sqrt(variances[d - 1] / variances[e]));
     for (size_t i = 0; i < from->count; i += GK_BLOCK) {
       const size_t at = gk_point_at(from, i, e);
-      for (size_t j = 0; j < d; j++) gk_add_scaled(half->blocks + at, root * axes[e * d + j], from->blocks + gk_point_at(from, i, j), GK_BLOCK);
+      for (size_t j = 0; j < d; j++)
+        gk_add_scaled(half->blocks + at, root * axes[e * d + j],
+                      from->blocks + gk_point_at(from, i, j), GK_BLOCK);
       gk_add_scaled(whole->blocks + at, root, half->blocks + at, GK_BLOCK);
     }
     GK_TRY(gk_poll(ctx, (double)(from->count * d)));
@@ -61,7 +69,8 @@ static gmmkl_status whiten_spaces(gmmkl_context *ctx, const gk_points *from, con
   return GMMKL_OK;
 }
 
-gmmkl_status gk_points_new(gmmkl_context *ctx, const gk_rows *rows, const gk_columns *columns, bool whiten, gk_points spaces[GK_SPACE_COUNT]) {
+gmmkl_status gk_points_new(gmmkl_context *ctx, const gk_rows *rows, const gk_columns *columns,
+                           bool whiten, gk_points spaces[GK_SPACE_COUNT]) {
   GK_TRY(scale_columns(ctx, rows, columns, GK_BY_SPREAD, &spaces[GK_BY_SPREAD]));
   GK_TRY(scale_columns(ctx, rows, columns, GK_BY_WIDTH, &spaces[GK_BY_WIDTH]));
   spaces[GK_HALF_WHITENED] = spaces[GK_BY_SPREAD];

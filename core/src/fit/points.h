@@ -27,13 +27,15 @@ static inline size_t gk_point_at(const gk_points *points, size_t i, size_t j) {
 }
 
 /* Fills all the spaces. Without `whiten`, the last two repeat the first two. */
-gmmkl_status gk_points_new(gmmkl_context *ctx, const gk_rows *rows, const gk_columns *columns, bool whiten, gk_points spaces[GK_SPACE_COUNT]);
+gmmkl_status gk_points_new(gmmkl_context *ctx, const gk_rows *rows, const gk_columns *columns,
+                           bool whiten, gk_points spaces[GK_SPACE_COUNT]);
 
 typedef struct {
   size_t trials;  /* for each centre, by k-means++; 0 picks rows at random */
   size_t updates; /* Lloyd's */
 } gk_kmeans_style;
 
-gmmkl_status gk_kmeans(gmmkl_context *ctx, const gk_points *points, size_t k, gk_kmeans_style style, gk_random *random, uint32_t *labels);
+gmmkl_status gk_kmeans(gmmkl_context *ctx, const gk_points *points, size_t k, gk_kmeans_style style,
+                       gk_random *random, uint32_t *labels);
 
 #endif

@@ -9,9 +9,9 @@ typedef struct {
   size_t count;
   double *values, *masses;
   double total, least_gap;
-} gk_tally;
+} gk_frequencies;
 
 /* The step that most rows show, or 0. Units and offsets do not matter. */
-gmmkl_status gk_find_step(gmmkl_context *ctx, const gk_tally *tally, double *step);
+gmmkl_status gk_find_step(gmmkl_context *ctx, const gk_frequencies *tally, double *step);
 
 #endif

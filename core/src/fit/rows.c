@@ -9,10 +9,12 @@
 
 static const double LARGEST_WEIGHT = 1e100;
 
-static gmmkl_status bind_weight_column(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_value *choice, gk_rows *rows) {
+static gmmkl_status bind_weight_column(gmmkl_context *ctx, const gmmkl_data *data,
+                                       const gmmkl_value *choice, gk_rows *rows) {
   const size_t *chosen = NULL;
   gmmkl_data column;
-  GK_TRY(gk_find_variables(ctx, gk_columns_of(data), gk_option_name(ctx, GK_WEIGHTS), choice, &chosen));
+  GK_TRY(gk_find_variables(ctx, gk_columns_of(data), gk_option_name(ctx, GK_WEIGHTS), choice,
+                           &chosen));
   GK_TRY(gk_pick_columns(ctx, data, chosen, 1, &column));
   size_t *others = GK_NEW(ctx, size_t, data->d);
   GK_TRY(ctx->status);
@@ -21,20 +23,23 @@ static gmmkl_status bind_weight_column(gmmkl_context *ctx, const gmmkl_data *dat
   return gk_pick_columns(ctx, data, others, data->d - 1, &rows->data);
 }
 
-static bool covers_rows(const gmmkl_data *data, size_t count) {
+bool gk_covers_rows(const gmmkl_data *data, size_t count) {
   for (size_t i = 0; data->index && i < data->rows; i++)
     if (data->index[i] >= count) return false;
   return data->index || count == data->rows;
 }
 
-gmmkl_status gk_bind_rows(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_value *weights, gk_rows *rows) {
+gmmkl_status gk_bind_rows(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_value *weights,
+                          gk_rows *rows) {
   *rows = (gk_rows){0};
   const bool numbers = weights->kind == GMMKL_NUMBERS;
   if (weights->count == 1 && (weights->kind == GMMKL_WORDS || (numbers && data->d > 1)))
     return bind_weight_column(ctx, data, weights, rows);
-  if (weights->kind != GMMKL_ABSENT && !(numbers && covers_rows(data, weights->count)))
-    return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"%s\" must be a column of %s, or a number for each of its %zu rows, not %s",
-                   gk_option_name(ctx, GK_WEIGHTS), gk_data_name(data).text, data->rows, gk_describe(weights).text);
+  if (weights->kind != GMMKL_ABSENT && !(numbers && gk_covers_rows(data, weights->count)))
+    return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
+                   "\"%s\" must be a column of %s, or a number for each of its %zu rows, not %s",
+                   gk_option_name(ctx, GK_WEIGHTS), gk_data_name(data).text, data->rows,
+                   gk_describe(weights).text);
   rows->weights = weights->numbers;
   return gk_pick_columns(ctx, data, NULL, data->d, &rows->data);
 }
@@ -44,8 +49,10 @@ static gmmkl_status check_weights(gmmkl_context *ctx, const gk_rows *rows, bool 
   for (size_t i = 0; rows->weights && i < rows->data.rows; i++) {
     const double weight = gk_weight_at(rows, i);
     if (!(weight >= 0 && weight <= LARGEST_WEIGHT))
-      return gk_fail(ctx, GMMKL_BAD_DATA, "\"%s\" must be numbers from 0 to %g, but row %zu of %s has %s", gk_option_name(ctx, GK_WEIGHTS),
-                     LARGEST_WEIGHT, gk_position(&rows->data, i) + 1, gk_data_name(&rows->data).text, gk_number(weight).text);
+      return gk_fail(
+          ctx, GMMKL_BAD_DATA, "\"%s\" must be numbers from 0 to %g, but row %zu of %s has %s",
+          gk_option_name(ctx, GK_WEIGHTS), LARGEST_WEIGHT, gk_position(&rows->data, i) + 1,
+          gk_data_name(&rows->data).text, gk_number(weight).text);
     *all_positive = *all_positive && weight > 0;
   }
   return GMMKL_OK;
@@ -58,7 +65,9 @@ static bool surely_complete(gmmkl_context *ctx, const gmmkl_data *data) {
     for (size_t from = 0; from < data->rows; from += SPAN) {
       const size_t count = gk_min(SPAN, data->rows - from);
       if (data->index) gk_load_column(data, data->columns[j], from, count, gathered);
-      if (!gk_surely_finite(data->index ? gathered : data->columns[j] + from, count) || gk_poll(ctx, 4 * (double)count) != GMMKL_OK) return false;
+      if (!gk_surely_finite(data->index ? gathered : data->columns[j] + from, count) ||
+          gk_poll(ctx, 4 * (double)count) != GMMKL_OK)
+        return false;
     }
   return true;
 }
@@ -66,7 +75,8 @@ static bool surely_complete(gmmkl_context *ctx, const gmmkl_data *data) {
 /* Patterns are hashed into buckets. Two that share one are merely less well grouped. */
 enum { COMPLETE = 0, LEFT_OUT = 4095, BUCKETS };
 
-static gmmkl_status find_bucket(gmmkl_context *ctx, const gk_rows *rows, size_t i, uint16_t *bucket) {
+static gmmkl_status find_bucket(gmmkl_context *ctx, const gk_rows *rows, size_t i,
+                                uint16_t *bucket) {
   *bucket = LEFT_OUT;
   if (gk_weight_at(rows, i) == 0) return GMMKL_OK;
   size_t lacking = 0;

@@ -12,14 +12,23 @@ typedef struct {
   size_t complete;
 } gk_rows;
 
-static inline double gk_value_at(const gk_rows *rows, size_t i, size_t j) { return rows->data.columns[j][gk_position(&rows->data, i)]; }
-static inline double gk_weight_at(const gk_rows *rows, size_t i) { return rows->weights ? rows->weights[gk_position(&rows->data, i)] : 1; }
+static inline double gk_value_at(const gk_rows *rows, size_t i, size_t j) {
+  return rows->data.columns[j][gk_position(&rows->data, i)];
+}
+static inline double gk_weight_at(const gk_rows *rows, size_t i) {
+  return rows->weights ? rows->weights[gk_position(&rows->data, i)] : 1;
+}
+
+/* Whether an array of `count` can be read like a column of the data. */
+bool gk_covers_rows(const gmmkl_data *data, size_t count);
 
 /* Sets the data and the weights from the option "weights", and refuses columns of text. The rows
  * are then still to be arranged. */
-gmmkl_status gk_bind_rows(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_value *weights, gk_rows *rows);
+gmmkl_status gk_bind_rows(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_value *weights,
+                          gk_rows *rows);
 
-/* Refuses infinite values and bad weights, and puts the rows in order. Clean data need no memory. */
+/* Refuses infinite values and bad weights, and puts the rows in order. Clean data need no memory.
+ */
 gmmkl_status gk_arrange_rows(gmmkl_context *ctx, gk_rows *rows);
 
 #endif

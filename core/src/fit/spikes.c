@@ -33,20 +33,27 @@ static bool towers(const gk_mixture *m, size_t c, double *z) {
   return others < 0.25;
 }
 
-static bool sits_on_one_fine_value(const gk_columns *columns, const gk_rules *rules, const gk_mixture *m, size_t c) {
+static bool sits_on_one_fine_value(const gk_columns *columns, const gk_rules *rules,
+                                   const gk_mixture *m, size_t c) {
   for (size_t j = 0; j < m->d; j++) {
     const gk_column *column = &columns->each[j];
-    if (column->step > 0 && column->width > FINE_STEPS_PER_SD * column->step && gk_covariance(m, c)[gk_variance_at(m, j)] < 1.01 * rules->floors[j]) return true;
+    if (column->step > 0 && column->width > FINE_STEPS_PER_SD * column->step &&
+        gk_covariance(m, c)[gk_variance_at(m, j)] < 1.01 * rules->floors[j])
+      return true;
   }
   return false;
 }
 
 /* Unless its rows are enough to span the space, even the floor of the rounding means collapse. */
-static gmmkl_status is_spike(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules, const gk_mixture *m, size_t c, bool spans, double *scratch, bool *spike) {
+static gmmkl_status is_spike(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules,
+                             const gk_mixture *m, size_t c, bool spans, double *scratch,
+                             bool *spike) {
   const gk_shape shape = rules->family.shape;
   size_t floored = 0;
-  GK_TRY(gk_count_floored(ctx, m, c, spans ? columns->spike_floors[shape] : rules->floors, &floored));
-  *spike = floored > gk_flat_directions(columns, shape) || (sits_on_one_fine_value(columns, rules, m, c) && towers(m, c, scratch));
+  GK_TRY(
+      gk_count_floored(ctx, m, c, spans ? columns->spike_floors[shape] : rules->floors, &floored));
+  *spike = floored > gk_flat_directions(columns, shape) ||
+           (sits_on_one_fine_value(columns, rules, m, c) && towers(m, c, scratch));
   return GMMKL_OK;
 }
 
@@ -63,16 +70,20 @@ static double grid_excess(const gk_columns *columns, const gk_mixture *m, size_t
 }
 
 /* The mean covariance of the sound components or, if they are the minority, the columns' widths. */
-static void typical_covariance(const gk_columns *columns, const gk_mixture *m, const bool *doubtful, double *typical) {
+static void typical_covariance(const gk_columns *columns, const gk_mixture *m, const bool *doubtful,
+                               double *typical) {
   double sound = 0;
   for (size_t c = 0; c < m->k; c++) sound += doubtful[c] ? 0 : m->weights[c];
   for (size_t c = 0; sound >= 0.5 && c < m->k; c++)
     if (!doubtful[c]) gk_add_scaled(typical, m->weights[c] / sound, gk_covariance(m, c), m->cells);
   for (size_t j = 0; sound < 0.5 && j < m->d; j++)
-    if (!columns->each[j].constant) typical[gk_variance_at(m, j)] = columns->each[j].width * columns->each[j].width;
+    if (!columns->each[j].constant)
+      typical[gk_variance_at(m, j)] = columns->each[j].width * columns->each[j].width;
 }
 
-static gmmkl_status add_doubtful_gains(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules, const gk_mixture *m, const bool *doubtful, double *unearned) {
+static gmmkl_status add_doubtful_gains(gmmkl_context *ctx, const gk_columns *columns,
+                                       const gk_rules *rules, const gk_mixture *m,
+                                       const bool *doubtful, double *unearned) {
   double *typical = GK_NEW(ctx, double, m->cells);
   gk_mixture fair;
   GK_TRY(gk_mixture_new(ctx, 1, m->d, m->diagonal, &fair));
@@ -87,7 +98,8 @@ static gmmkl_status add_doubtful_gains(gmmkl_context *ctx, const gk_columns *col
   return GMMKL_OK;
 }
 
-gmmkl_status gk_inspect_spikes(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules, const gk_mixture *m, double rows, bool *spikes, double *unearned) {
+gmmkl_status gk_inspect_spikes(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules,
+                               const gk_mixture *m, double rows, bool *spikes, double *unearned) {
   *unearned = 0;
   if (spikes) memset(spikes, 0, m->k * sizeof(bool));
   if (rules->fixed.covariances) return GMMKL_OK;

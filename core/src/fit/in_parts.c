@@ -1,0 +1,87 @@
+/* EM in parts, for programs that run the loop themselves. */
+#include <float.h>
+#include <math.h>
+
+#include "base/memory.h"
+#include "fit/columns.h"
+#include "fit/plan.h"
+
+struct gmmkl_statistics {
+  gk_mixture model;
+  const char *const *names;
+  gk_statistics sums;
+};
+
+/* The statistics have the model's storage, so a diagonal model is widened unless the options ask
+ * for diagonal or spherical covariances. */
+gmmkl_status gmmkl_accumulate(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_data *data,
+                              const gmmkl_options *options, gmmkl_statistics **statistics) {
+  GK_TRY(gk_begin_job(ctx, GMMKL_JOB_FIT, &options));
+  gmmkl_statistics *made = *statistics = GK_NEW(ctx, gmmkl_statistics, 1);
+  GK_TRY(ctx->status);
+  made->names = model->names;
+  GK_TRY(gk_prepare(ctx, model, &made->model));
+  GK_TRY(gk_with_storage(ctx, &made->model, gk_option_choice(options, GK_COVARIANCE, 0) != GK_FULL,
+                         &made->model));
+  GK_TRY(gk_statistics_new(ctx, &made->model, &made->sums));
+  const gk_mark mark = gk_mark_now(ctx);
+  gk_rows rows;
+  GK_TRY(gk_bind_rows(ctx, data, gk_option_value(options, GK_WEIGHTS), &rows));
+  GK_TRY(gk_columns_for(ctx, gk_variables_of(model), &rows.data, &rows.data));
+  GK_TRY(gk_arrange_rows(ctx, &rows));
+  GK_TRY(gk_add_pass(ctx, &rows, &made->model, &made->sums));
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
+gmmkl_status gmmkl_merge(gmmkl_context *ctx, gmmkl_statistics *into, const gmmkl_statistics *from) {
+  gk_begin(ctx);
+  const gk_mixture *a = &into->model, *b = &from->model;
+  bool same = a->k == b->k && a->d == b->d && a->diagonal == b->diagonal;
+  for (size_t i = 0; same && i < gk_parameter_count(a); i++) same = a->weights[i] == b->weights[i];
+  if (!same)
+    return gk_fail(ctx, GMMKL_MISMATCH,
+                   "statistics can be merged only if they come from the same model");
+  gk_statistics_add(&into->sums, 1, from->sums.second);
+  return GMMKL_OK;
+}
+
+/* No rows are at hand, so there is only the given resolution, and the precision of the means. */
+static gmmkl_status find_floors(gmmkl_context *ctx, const gk_mixture *m,
+                                const gmmkl_options *options, const double **result) {
+  gk_column *columns = GK_NEW(ctx, gk_column, m->d);
+  double *floors = GK_NEW(ctx, double, m->d);
+  GK_TRY(ctx->status);
+  GK_TRY(gk_override_steps(ctx, gk_option_value(options, GK_RESOLUTION), m->d, columns));
+  for (size_t j = 0; j < m->d; j++) {
+    double step = fmax(columns[j].step, 1e-140);
+    for (size_t c = 0; c < m->k; c++) step = fmax(step, DBL_EPSILON * fabs(gk_mean(m, c)[j]));
+    floors[j] = step * step / 12;
+  }
+  *result = floors;
+  return GMMKL_OK;
+}
+
+gmmkl_status gmmkl_update(gmmkl_context *ctx, const gmmkl_statistics *statistics,
+                          const gmmkl_options *options, const gmmkl_model **model, double *loglik) {
+  GK_TRY(gk_begin_job(ctx, GMMKL_JOB_FIT, &options));
+  const gk_mixture *previous = &statistics->model;
+  gk_rules rules = {.family = {previous->k, (gk_shape)gk_option_choice(options, GK_COVARIANCE, 0),
+                               gk_option_number(options, GK_SHARED) != 0},
+                    .fixed = gk_read_fixed(options),
+                    .ridge = gk_option_number(options, GK_RIDGE)};
+  if (previous->diagonal == (rules.family.shape == GK_FULL))
+    return gk_fail(ctx, GMMKL_MISMATCH, "the statistics were accumulated for another \"%s\"",
+                   gk_option_name(ctx, GK_COVARIANCE));
+  if (!(gk_total_count(&statistics->sums) > 0))
+    return gk_fail(ctx, GMMKL_BAD_DATA, "the statistics hold no rows");
+  gk_mixture next;
+  GK_TRY(find_floors(ctx, previous, options, &rules.floors));
+  GK_TRY(gk_mixture_new(ctx, previous->k, previous->d, previous->diagonal, &next));
+  GK_TRY(gk_maximise(ctx, &rules, &statistics->sums, previous, &next));
+  gmmkl_model view = gk_view(&next);
+  view.names = statistics->names;
+  *model = gk_clone(ctx, &view, 1, sizeof view);
+  if (loglik) *loglik = *statistics->sums.loglik;
+  return ctx->status;
+}

@@ -1,0 +1,227 @@
+#include "fit/moves.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "base/sort.h"
+#include "fit/floors.h"
+#include "fit/halves.h"
+#include "fit/partition.h"
+#include "linalg/linalg.h"
+#include "model/density.h"
+#include "model/merge.h"
+#include "model/merge_cost.h"
+
+enum { MOST_PAIRS = 24 };
+
+/* Component b, the lighter, would be merged into a. */
+typedef struct {
+  size_t a, b;
+  double cost;
+} pair;
+
+struct gk_moves {
+  const gk_landscape *landscape;
+  const gk_rules *rules;
+  const gk_mixture *fit;
+  pair pairs[MOST_PAIRS]; /* cheapest first */
+  size_t pair_count;
+  size_t *splits;         /* components, most promising first */
+  double *screen_classes; /* each row's likeliest component, from 1 */
+  double *classes;
+  size_t *misfits; /* the sample's rows, least likely first */
+};
+
+/* A move in the making: `start` has lost component `freed` to `host`. */
+typedef struct {
+  const gk_moves *moves;
+  const gk_mixture *start;
+  size_t host, freed;
+  bool first; /* of its kind: it takes the best of each list */
+  gk_random random;
+} move;
+
+static gmmkl_status rank_pairs(gmmkl_context *ctx, gk_moves *moves) {
+  const gk_mixture *m = moves->fit;
+  double *scratch = GK_NEW(ctx, double, m->cells + m->d);
+  for (size_t b = 1; b < m->k; b++)
+    for (size_t a = 0; a < b; a++) {
+      GK_TRY(gk_poll(ctx, (double)(10 * m->cells + 30 * m->d)));
+      const bool lighter = m->weights[b] <= m->weights[a];
+      const pair found = {lighter ? a : b, lighter ? b : a, gk_merge_cost(ctx, m, a, b, scratch)};
+      size_t at = moves->pair_count < MOST_PAIRS ? moves->pair_count++ : MOST_PAIRS;
+      for (; at > 0 && moves->pairs[at - 1].cost > found.cost; at--)
+        if (at < MOST_PAIRS) moves->pairs[at] = moves->pairs[at - 1];
+      if (at < MOST_PAIRS) moves->pairs[at] = found;
+    }
+  return ctx->status;
+}
+
+static gmmkl_status rank_splits(gmmkl_context *ctx, const gk_moves *moves) {
+  const gk_points *points = &moves->landscape->spaces[GK_BY_WIDTH];
+  double *losses = GK_NEW(ctx, double, moves->fit->k);
+  uint32_t *halves = GK_NEW(ctx, uint32_t, points->count);
+  GK_TRY(ctx->status);
+  for (size_t c = 0; c < moves->fit->k; c++) {
+    GK_TRY(gk_find_halves(ctx, points, moves->screen_classes, c, c, halves, losses + c));
+    losses[c] = -losses[c];
+  }
+  return gk_order(ctx, losses, moves->fit->k, moves->splits);
+}
+
+gmmkl_status gk_moves_new(gmmkl_context *ctx, const gk_landscape *landscape, const gk_rules *rules,
+                          const gk_mixture *fit, gk_moves **moves) {
+  const gmmkl_data *sample = &landscape->sample->rows.data, *screen = &landscape->screen->rows.data;
+  gk_moves *made = *moves = GK_NEW(ctx, gk_moves, 1);
+  double *log_density = GK_NEW(ctx, double, sample->rows);
+  GK_TRY(ctx->status);
+  *made =
+      (gk_moves){.landscape = landscape,
+                 .rules = rules,
+                 .fit = fit,
+                 .splits = GK_NEW(ctx, size_t, fit->k),
+                                  .classes = GK_NEW(ctx, double, sample->rows),
+                                                    .misfits = GK_NEW(ctx, size_t, sample->rows)};
+  made->screen_classes = screen == sample ? made->classes : GK_NEW(ctx, double, screen->rows);
+  GK_TRY(gk_evaluate(ctx, fit, sample,
+                     (gk_evaluation){.log_density = log_density, .labels = made->classes}));
+  if (screen != sample)
+    GK_TRY(gk_evaluate(ctx, fit, screen, (gk_evaluation){.labels = made->screen_classes}));
+  GK_TRY(gk_order(ctx, log_density, sample->rows, made->misfits));
+  GK_TRY(rank_pairs(ctx, made));
+  return rank_splits(ctx, made);
+}
+
+/* A place in a list, near its top more often than not. */
+static size_t pick_rank(move *mv, size_t count) {
+  return mv->first ? 0
+                   : gk_min(count - 1, (size_t)pow((double)count + 1, gk_uniform(&mv->random)) - 1);
+}
+
+static size_t class_of(const move *mv, size_t row) {
+  const size_t c = (size_t)mv->moves->classes[row] - 1;
+  return c == mv->freed ? mv->host : c;
+}
+
+/* The freed component becomes a copy of c, and takes `share` of its weight. */
+static void branch(const move *mv, size_t c, double share) {
+  const gk_mixture *m = mv->start;
+  gk_component_copy(m, mv->freed, m, c);
+  m->weights[mv->freed] = share * m->weights[c];
+  m->weights[c] *= 1 - share;
+}
+
+static void scale_covariance(const gk_mixture *m, size_t c, double factor) {
+  for (size_t i = 0; i < m->cells; i++) gk_covariance(m, c)[i] *= factor;
+}
+
+static void move_towards(const move *mv, size_t c, size_t row, double fraction) {
+  for (size_t j = 0; j < mv->start->d; j++) {
+    const double value = gk_value_at(&mv->moves->landscape->sample->rows, row, j);
+    if (!isnan(value)) gk_mean(mv->start, c)[j] += fraction * (value - gk_mean(mv->start, c)[j]);
+  }
+}
+
+static size_t random_row(move *mv) {
+  return gk_random_below(&mv->random, mv->moves->landscape->sample->rows.data.rows);
+}
+
+/* Two components at half and minus half of the way to a random row: a split in any direction. */
+static gmmkl_status split_at_random(gmmkl_context *ctx, move *mv) {
+  const size_t row = random_row(mv), c = class_of(mv, row);
+  const double fraction = 0.7 / sqrt((double)mv->start->d);
+  branch(mv, c, 0.5);
+  scale_covariance(mv->start, c, 1 - 0.5 / (double)mv->start->d);
+  scale_covariance(mv->start, mv->freed, 1 - 0.5 / (double)mv->start->d);
+  move_towards(mv, c, row, -fraction);
+  move_towards(mv, mv->freed, row, fraction);
+  return ctx->status;
+}
+
+static gmmkl_status split_lengthwise(gmmkl_context *ctx, move *mv) {
+  const gk_moves *moves = mv->moves;
+  const gk_mixture *m = mv->start;
+  size_t rank = pick_rank(mv, m->k);
+  /* Splitting what was just merged mostly leads back. */
+  for (size_t tries = 0; m->k > 2 && tries < 2; tries++)
+    if (moves->splits[rank] == mv->host || moves->splits[rank] == mv->freed)
+      rank = (rank + 1) % m->k;
+  const size_t c = moves->splits[rank] == mv->freed ? mv->host : moves->splits[rank];
+  const gk_points *points =
+      &moves->landscape
+           ->spaces[mv->first ? GK_BY_WIDTH : gk_random_below(&mv->random, GK_SPACE_COUNT)];
+  uint32_t *halves = GK_NEW(ctx, uint32_t, points->count);
+  double promise = 0;
+  GK_TRY(gk_find_halves(ctx, points, moves->screen_classes, c, c == mv->host ? mv->freed : c,
+                        halves, &promise));
+  if (promise < 0) return split_at_random(ctx, mv);
+  gk_mixture two;
+  GK_TRY(gk_mixture_new(ctx, 2, m->d, m->diagonal, &two));
+  GK_TRY(gk_mixture_from_labels(ctx, points->rows, halves, moves->landscape->columns, moves->rules,
+                                1, &two));
+  for (size_t half = 0; half < 2; half++) two.weights[half] *= m->weights[c];
+  gk_component_copy(m, c, &two, 0);
+  gk_component_copy(m, mv->freed, &two, 1);
+  return GMMKL_OK;
+}
+
+/* For a component with heavy tails, or with another inside it. */
+static gmmkl_status split_core_from_halo(gmmkl_context *ctx, move *mv) {
+  const size_t c = class_of(mv, random_row(mv));
+  branch(mv, c, 0.3);
+  scale_covariance(mv->start, c, 0.6);
+  scale_covariance(mv->start, mv->freed, 2);
+  return ctx->status;
+}
+
+/* A small component on a row that the fit explains badly. */
+static gmmkl_status seed_on_misfit(gmmkl_context *ctx, move *mv) {
+  const size_t row =
+      mv->moves->misfits[pick_rank(mv, mv->moves->landscape->sample->rows.data.rows)];
+  branch(mv, class_of(mv, row), 0.1);
+  move_towards(mv, mv->freed, row, 1);
+  scale_covariance(mv->start, mv->freed, 1 - 0.8 / sqrt((double)mv->start->d));
+  return ctx->status;
+}
+
+/* EM does not find a point mass that lies inside a cluster by itself. */
+static gmmkl_status seed_on_point_mass(gmmkl_context *ctx, move *mv) {
+  const gk_landscape *landscape = mv->moves->landscape;
+  const gk_mixture *m = mv->start;
+  const size_t n = landscape->sample->rows.data.rows, from = random_row(mv);
+  for (size_t i = 0; landscape->columns->has_point_mass && i < n; i++)
+    for (size_t j = 0, row = (from + i) % n; j < m->d; j++) {
+      const gk_column *column = &landscape->columns->each[j];
+      if (!column->has_point_mass ||
+          gk_value_at(&landscape->sample->rows, row, j) != column->point_mass)
+        continue;
+      branch(mv, class_of(mv, row), 0.2);
+      double *covariance = gk_covariance(m, mv->freed);
+      for (size_t other = 0; !m->diagonal && other < m->d; other++)
+        covariance[j * m->d + other] = covariance[other * m->d + j] = 0;
+      covariance[gk_variance_at(m, j)] = 0;
+      gk_mean(m, mv->freed)[j] = column->point_mass;
+      return GMMKL_OK;
+    }
+  return split_lengthwise(ctx, mv);
+}
+
+gmmkl_status gk_make_move(gmmkl_context *ctx, const gk_moves *moves, size_t index, uint64_t seed,
+                          const gk_mixture *start) {
+  static gmmkl_status (*const kinds[])(gmmkl_context *, move *) = {
+      split_lengthwise,   seed_on_misfit,       split_at_random,
+      seed_on_point_mass, split_core_from_halo, seed_on_misfit};
+  const gk_mark mark = gk_mark_now(ctx);
+  move mv = {
+      .moves = moves, .start = start, .first = index < 2, .random = gk_random_stream(seed, index)};
+  const pair merged = moves->pairs[pick_rank(&mv, moves->pair_count)];
+  mv.host = merged.a;
+  mv.freed = merged.b;
+  gk_mixture_copy(start, moves->fit);
+  gk_absorb(start, mv.host, start, mv.freed);
+  GK_TRY(kinds[index % GK_COUNT(kinds)](ctx, &mv));
+  for (size_t c = 0; c < start->k; c++)
+    GK_TRY(gk_apply_floors(ctx, start, c, moves->rules->floors));
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}

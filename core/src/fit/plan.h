@@ -1,0 +1,42 @@
+/* What the options ask of a fit. */
+#ifndef GK_PLAN_H
+#define GK_PLAN_H
+
+#include "base/options.h"
+#include "fit/em.h"
+
+/* In the order of the option's choices. */
+typedef enum { GK_BIC, GK_AIC, GK_ICL } gk_criterion;
+
+typedef enum { GK_SEARCHED, GK_FROM_MODEL, GK_FROM_LABELS, GK_FROM_MEANS } gk_start_kind;
+
+typedef struct {
+  const gmmkl_options *options;
+  size_t count;
+  gk_family *families; /* the candidates */
+  gk_family largest;   /* the most components, and the richest shape */
+  gk_fixed fixed;
+  double ridge;
+  gk_stopping stopping;
+  gk_criterion criterion;
+  size_t starts; /* 0 for the default */
+  bool hasty;
+  gk_start_kind start_kind;
+  const uint32_t *labels; /* read like a column */
+} gk_fit_plan;
+
+gmmkl_status gk_fit_plan_new(gmmkl_context *ctx, const gmmkl_options *options, gk_fit_plan *plan);
+
+/* The parts of the plan that the M-step needs. */
+gk_fixed gk_read_fixed(const gmmkl_options *options);
+
+/* Reads the option "start": its kind, any labels, and the number of components that it implies (0
+ * if none). */
+gmmkl_status gk_read_start(gmmkl_context *ctx, gk_fit_plan *plan, size_t *k);
+
+/* The seed, which is drawn only if the fit is random. */
+static inline uint64_t gk_plan_seed(gmmkl_context *ctx, const gk_fit_plan *plan) {
+  return plan->start_kind == GK_SEARCHED ? gk_seed(ctx, plan->options) : 0;
+}
+
+#endif

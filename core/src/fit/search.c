@@ -1,0 +1,131 @@
+/* Many starts run briefly on the screen. The best few go on, on the whole sample. Then rounds of
+ * split-and-merge moves try to beat the leader, until several in a row fail. */
+#include "fit/search.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "fit/moves.h"
+#include "fit/race.h"
+
+/* Starts are run in heats, so that memory does not grow with their number. */
+enum { HEAT = 24, MOVES_PER_ROUND = 6 };
+
+typedef struct {
+  size_t starts, finalists;
+  size_t patience, most_moves; /* moves without a gain, and in all */
+} budget;
+
+typedef struct {
+  const gk_landscape *landscape;
+  const gk_rules *rules;
+  gk_effort effort;
+  budget budget;
+  gk_runner *runners;
+  const gk_moves *moves;
+  size_t first; /* the number of the race's first start or move */
+  uint64_t seed;
+} search;
+
+/* The full effort, unless a pass over the sample is so costly that it would take minutes. */
+static budget plan_budget(const search *s) {
+  const gk_family family = s->rules->family;
+  const size_t rows = s->landscape->sample->rows.data.rows;
+  if (family.k == 1) return (budget){.starts = 1, .finalists = 1};
+  const double cost =
+      (double)rows * gk_row_cost(family.k, s->landscape->columns->d, family.shape != GK_FULL);
+  const double share = s->effort.hasty ? 0.25 : fmax(0.25, fmin(1, sqrt(3e7 / cost)));
+  const size_t patience = (size_t)(share * 24);
+  return (budget){.starts = s->effort.starts ? s->effort.starts : (size_t)(share * 24),
+                  .finalists = 1 + (size_t)(share * 4),
+                  .patience = patience,
+                  .most_moves = s->effort.starts == 1 ? 0 : 3 * patience + 2 * family.k};
+}
+
+static gk_race race_on(const search *s, const gk_sample *sample, double tol, size_t max_iter) {
+  return (gk_race){.columns = s->landscape->columns,
+                   .rules = s->rules,
+                   .sample = sample,
+                   .stopping = {tol, gk_min(max_iter, s->effort.max_iter)},
+                   .source = s};
+}
+
+static gmmkl_status seeded_start(gmmkl_context *ctx, const void *source, size_t index,
+                                 const gk_mixture *start) {
+  const search *s = source;
+  return gk_make_start(ctx, s->landscape, s->rules, s->first + index, s->seed, start);
+}
+
+static gmmkl_status moved_start(gmmkl_context *ctx, const void *source, size_t index,
+                                const gk_mixture *start) {
+  const search *s = source;
+  return gk_make_move(ctx, s->moves, s->first + index, s->seed, start);
+}
+
+/* Leaves the leader first. Those that lead so far keep their places through the next heat. */
+static gmmkl_status run_starts(gmmkl_context *ctx, search *s) {
+  gk_race heat = race_on(s, s->landscape->screen, 1e-4, 20);
+  const gk_race final = race_on(s, s->landscape->sample, 1e-6, 100);
+  heat.starter = seeded_start;
+  size_t leaders = 0;
+  for (s->first = 0; s->first < s->budget.starts; s->first += HEAT) {
+    size_t count = gk_min(HEAT, s->budget.starts - s->first);
+    for (size_t i = 0; i < count; i++) s->runners[leaders + i].starts = 1;
+    gk_report(ctx, "k = %zu: trying %zu starts", s->rules->family.k, s->budget.starts);
+    GK_TRY(gk_run_race(ctx, &heat, s->runners + leaders, &count));
+    count = leaders + gk_min(count, s->budget.finalists);
+    GK_TRY(gk_run_race(ctx, &final, s->runners, &count));
+    leaders = 1;
+  }
+  return GMMKL_OK;
+}
+
+static gmmkl_status run_moves(gmmkl_context *ctx, search *s) {
+  gk_race round = race_on(s, s->landscape->sample, 1e-6, 100);
+  gk_runner *leader = s->runners, *challengers = s->runners + 1;
+  round.starter = moved_start;
+  round.leader = leader;
+  const gk_mark mark = gk_mark_now(ctx);
+  s->first = 0;
+  for (size_t made = 0; made < s->budget.most_moves && s->first < s->budget.patience;
+       made += MOVES_PER_ROUND) {
+    if (s->first == 0) {
+      gk_moves *moves = NULL;
+      gk_release(ctx, mark);
+      GK_TRY(gk_moves_new(ctx, s->landscape, s->rules, &leader->mixture, &moves));
+      s->moves = moves;
+      s->seed = gk_child_seed(s->seed, made);
+    }
+    size_t count = MOVES_PER_ROUND;
+    gk_report(ctx, "k = %zu: %zu split-and-merge moves tried", s->rules->family.k, made);
+    GK_TRY(gk_run_race(ctx, &round, challengers, &count));
+    s->first += MOVES_PER_ROUND;
+    const double gain = challengers->score - leader->score;
+    if (gain < 1e-7 || (gain < 1e-4 && gk_same_maximum(&leader->mixture, &challengers->mixture)))
+      continue;
+    gk_mixture_copy(&leader->mixture, &challengers->mixture);
+    leader->score = challengers->score;
+    leader->starts = 1;
+    s->first = 0;
+  }
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_search(gmmkl_context *ctx, const gk_landscape *landscape, const gk_rules *rules,
+                       gk_effort effort, const gk_mixture *best, gk_start_count *count) {
+  const gk_mark mark = gk_mark_now(ctx);
+  search s = {.landscape = landscape, .rules = rules, .effort = effort, .seed = effort.seed};
+  s.budget = plan_budget(&s);
+  const size_t room =
+      1 + gk_max(gk_min(s.budget.starts, HEAT), s.budget.most_moves ? MOVES_PER_ROUND : 0);
+  s.runners = GK_NEW(ctx, gk_runner, room);
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < room; i++)
+    GK_TRY(gk_mixture_new(ctx, best->k, best->d, best->diagonal, &s.runners[i].mixture));
+  GK_TRY(run_starts(ctx, &s));
+  GK_TRY(run_moves(ctx, &s));
+  gk_mixture_copy(best, &s.runners->mixture);
+  *count = (gk_start_count){s.budget.starts, s.runners->starts};
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
