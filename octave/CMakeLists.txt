@@ -9,7 +9,15 @@ set(inst "${CMAKE_CURRENT_BINARY_DIR}/inst")
 file(GLOB shared_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB gateway_sources CONFIGURE_DEPENDS src/gateways/*.c)
 
-add_library(gmmkl_octave STATIC ${shared_sources})
+# mkoctfile knows the C++ dialect that Octave's headers need.
+add_custom_command(
+  OUTPUT peek.o
+  COMMAND "${MKOCTFILE}" "-I${PROJECT_SOURCE_DIR}/core/include" -c
+          "${CMAKE_CURRENT_SOURCE_DIR}/src/peek.cc" -o peek.o
+  DEPENDS src/peek.cc src/peek.h "${PROJECT_SOURCE_DIR}/core/include/gmmkl.h"
+  VERBATIM)
+
+add_library(gmmkl_octave STATIC ${shared_sources} "${CMAKE_CURRENT_BINARY_DIR}/peek.o")
 add_library(gmmkl_gateways OBJECT ${gateway_sources})
 target_include_directories(gmmkl_octave SYSTEM PUBLIC "${octave_headers}")
 target_compile_options(gmmkl_octave PUBLIC -fexceptions)

@@ -19,8 +19,11 @@ $(CORE): %.o: %.c $(wildcard core/include/*.h core/src/*/*.h)
 $(SHARED) $(GATEWAYS): %.o: %.c $(wildcard *.h core/include/*.h)
 	$(COMPILE) -fexceptions $(OCTAVE_INCLUDES) -c $< -o $@
 
+peek.o: peek.cc peek.h
+	$(MKOCTFILE) -Icore/include -c $< -o $@
+
 # An archive, so that each MEX file takes only the parts that it uses.
-libgmmkl.a: $(SHARED) $(CORE)
+libgmmkl.a: peek.o $(SHARED) $(CORE)
 	rm -f $@
 	$(shell $(MKOCTFILE) -p AR) rcs $@ $^
 
@@ -28,6 +31,6 @@ libgmmkl.a: $(SHARED) $(CORE)
 	$(MKOCTFILE) --mex -o $@ $^ $(OPENMP) -lm
 
 clean:
-	rm -f $(CORE) $(SHARED) $(GATEWAYS) libgmmkl.a openmp.probe ../inst/*.mex
+	rm -f $(CORE) $(SHARED) $(GATEWAYS) peek.o libgmmkl.a openmp.probe ../inst/*.mex
 
 .PHONY: all clean

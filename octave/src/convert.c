@@ -1,5 +1,7 @@
 #include "convert.h"
 
+#include "peek.h"
+
 #include <string.h>
 
 static bool is_real_array(const mxArray *array) {
@@ -69,6 +71,12 @@ bool looks_like_model(const mxArray *array) {
   return mxIsStruct(array) || mxIsClass(array, "gmdistribution");
 }
 
+const gmmkl_model *new_model(host_call *call, const gmmkl_model_parts *parts) {
+  const gmmkl_model *model = NULL;
+  host_check(call, gmmkl_model_new(call->ctx, parts, &model));
+  return model;
+}
+
 static gmmkl_value required_field(host_call *call, const mxArray *models, size_t index,
                                   const char *label, const char *name) {
   const mxArray *field = mxGetField(models, (mwIndex)index, name);
@@ -86,12 +94,12 @@ static const gmmkl_model *model_at(host_call *call, const mxArray *models, size_
   parts.weights = required_field(call, models, index, label, "ComponentProportion");
   parts.names = to_optional(mxGetField(models, (mwIndex)index, "VariableNames"));
   parts.collapsed = to_optional(mxGetField(models, (mwIndex)index, "Collapsed"));
-  const gmmkl_model *model = NULL;
-  host_check(call, gmmkl_model_new(call->ctx, &parts, &model));
-  return model;
+  return new_model(call, &parts);
 }
 
 const gmmkl_model *to_model(host_call *call, const mxArray *array, const char *label) {
+  gmmkl_model_parts parts = {.label = label, .spread_kind = GMMKL_SIGMA};
+  if (peek_model(array, &parts)) return new_model(call, &parts);
   if (!looks_like_model(array) || mxGetNumberOfElements(array) != 1)
     host_refuse(call, GMMKL_BAD_MODEL, label, "a Gaussian mixture", describe(array));
   return model_at(call, mxIsStruct(array) ? array : host_apply("__gmm_struct__", array), 0, label);

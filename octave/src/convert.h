@@ -18,6 +18,8 @@ gmmkl_value to_value(const mxArray *array);
 /* The same, but an empty array is absent too. */
 gmmkl_value to_optional(const mxArray *array);
 
+const gmmkl_model *new_model(host_call *call, const gmmkl_model_parts *parts);
+
 /* A struct or a gmdistribution. */
 bool looks_like_model(const mxArray *array);
 const gmmkl_model *to_model(host_call *call, const mxArray *array, const char *label);

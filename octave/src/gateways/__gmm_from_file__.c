@@ -29,11 +29,9 @@ static void body(host_call *call) {
                              .spread = member(file, "covariances"),
                              .names = member(file, "variables"),
                              .collapsed = member(fit, "collapsed")};
-  const gmmkl_model *model = NULL;
   host_check(
       call, gmmkl_check_file(call->ctx, parts.label, &format, &version, &type, &parts.spread_kind));
-  host_check(call, gmmkl_model_new(call->ctx, &parts, &model));
-  call->out[0] = from_model(model);
+  call->out[0] = from_model(new_model(call, &parts));
   put_criteria(call->out[0], fit);
 }
 

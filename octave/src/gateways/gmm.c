@@ -10,9 +10,7 @@ static void body(host_call *call) {
                                    .spread_kind = GMMKL_SIGMA,
                                    .names = to_optional(take_argument(&rest, "VariableNames"))};
   refuse_other_arguments(&rest, "VariableNames");
-  const gmmkl_model *model = NULL;
-  host_check(call, gmmkl_model_new(call->ctx, &parts, &model));
-  call->out[0] = from_model(model);
+  call->out[0] = from_model(new_model(call, &parts));
 }
 
 void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
