@@ -10,6 +10,8 @@
 #include <algorithm>
 #include <string>
 
+extern "C" void *mxMalloc(size_t size);
+
 namespace {
 
 bool peek_numbers(const octave_value &field, gmmkl_value &value) {
@@ -63,13 +65,15 @@ bool peek_names(const octave_value &field, gmmkl_value &value) {
 
 } // namespace
 
-bool peek_model(const mxArray *array, gmmkl_model_parts *parts) {
+bool peek_model(const void *array, gmmkl_model_parts *parts) {
   static const std::string weights = "ComponentProportion", means = "mu", spread = "Sigma",
                            names = "VariableNames", collapsed = "Collapsed";
   /* Only while Octave still holds the struct as its own value do the numbers outlive this call. */
-  if (!array->is_octave_value() || !mxIsStruct(array) || mxGetNumberOfElements(array) != 1)
-    return false;
-  const octave_scalar_map fields = mxArray::as_octave_value(array).scalar_map_value();
+  const auto *wrapper = static_cast<const mxArray *>(array);
+  if (!wrapper->is_octave_value()) return false;
+  const octave_value model = mxArray::as_octave_value(wrapper);
+  if (!model.isstruct() || model.numel() != 1) return false;
+  const octave_scalar_map fields = model.scalar_map_value();
   return peek_numbers(fields.getfield(weights), parts->weights) &&
          peek_numbers(fields.getfield(means), parts->means) &&
          peek_numbers(fields.getfield(spread), parts->spread) &&
