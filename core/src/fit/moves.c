@@ -12,7 +12,7 @@
 #include "model/merge.h"
 #include "model/merge_cost.h"
 
-enum { MOST_PAIRS = 24 };
+enum { MOST_PAIRS = 24, FREEZING_VARIABLES = 6 };
 
 /* Component b, the lighter, would be merged into a. */
 typedef struct {
@@ -126,7 +126,7 @@ static size_t random_row(move *mv) {
   return gk_random_below(&mv->random, mv->moves->landscape->sample->rows.data.rows);
 }
 
-/* Two components at half and minus half of the way to a random row: a split in any direction. */
+/* Two components, towards and away from a random row: a split in any direction. */
 static gmmkl_status split_at_random(gmmkl_context *ctx, move *mv) {
   const size_t row = random_row(mv), c = class_of(mv, row);
   const double fraction = 0.7 / sqrt((double)mv->start->d);
@@ -206,11 +206,29 @@ static gmmkl_status seed_on_point_mass(gmmkl_context *ctx, move *mv) {
   return split_lengthwise(ctx, mv);
 }
 
+/* With many variables, each row pulls its own component towards it enough to stay there, and EM
+ * freezes. Components that are estimated from a random part of their rows let the others go. This
+ * move alone undoes the merge. */
+static gmmkl_status loosen(gmmkl_context *ctx, move *mv) {
+  const gk_landscape *landscape = mv->moves->landscape;
+  const gk_rows *rows = &landscape->screen->rows;
+  const double kept = 0.3 + 0.4 * gk_uniform(&mv->random);
+  const double prior_rows = 1 + 0.3 * (double)mv->start->d * gk_uniform(&mv->random);
+  uint32_t *labels = GK_NEW(ctx, uint32_t, rows->data.rows);
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < rows->data.rows; i++) {
+    const bool keep = i == 0 || gk_uniform(&mv->random) < kept;
+    labels[i] = keep ? (uint32_t)mv->moves->screen_classes[i] - 1 : GK_UNLABELLED;
+  }
+  return gk_mixture_from_labels(ctx, rows, labels, landscape->columns, mv->moves->rules, prior_rows,
+                                mv->start);
+}
+
 gmmkl_status gk_make_move(gmmkl_context *ctx, const gk_moves *moves, size_t index, uint64_t seed,
                           const gk_mixture *start) {
   static gmmkl_status (*const kinds[])(gmmkl_context *, move *) = {
-      split_lengthwise,   seed_on_misfit,       split_at_random,
-      seed_on_point_mass, split_core_from_halo, seed_on_misfit};
+      split_lengthwise,     seed_on_misfit, split_at_random, seed_on_point_mass,
+      split_core_from_halo, seed_on_misfit, loosen,          split_lengthwise};
   const gk_mark mark = gk_mark_now(ctx);
   move mv = {
       .moves = moves, .start = start, .first = index < 2, .random = gk_random_stream(seed, index)};
@@ -219,7 +237,9 @@ gmmkl_status gk_make_move(gmmkl_context *ctx, const gk_moves *moves, size_t inde
   mv.freed = merged.b;
   gk_mixture_copy(start, moves->fit);
   gk_absorb(start, mv.host, start, mv.freed);
-  GK_TRY(kinds[index % GK_COUNT(kinds)](ctx, &mv));
+  const size_t kind = index % GK_COUNT(kinds);
+  GK_TRY((kind + 1 == GK_COUNT(kinds) && start->d >= FREEZING_VARIABLES ? loosen
+                                                                        : kinds[kind])(ctx, &mv));
   for (size_t c = 0; c < start->k; c++)
     GK_TRY(gk_apply_floors(ctx, start, c, moves->rules->floors));
   gk_release(ctx, mark);

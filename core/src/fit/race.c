@@ -7,7 +7,9 @@
 #include "fit/spikes.h"
 #include "linalg/linalg.h"
 
-enum { LOOK_EVERY = 4 };
+/* A run is looked at every few iterations, and must be on course to pass the leader in a few looks.
+ */
+enum { LOOK_EVERY = 4, LOOKS_TO_CATCH_UP = 10 };
 
 typedef struct {
   gk_em em;
@@ -47,8 +49,8 @@ bool gk_same_maximum(const gk_mixture *a, const gk_mixture *b) {
 
 static bool is_futile(const gk_race *race, const gk_em *em, double recent_gain) {
   const double behind = race->leader->score * race->sample->total - em->loglik;
-  return behind > 0 &&
-         (behind > 6 * recent_gain || gk_same_maximum(&em->current, &race->leader->mixture));
+  return behind > 0 && (behind > LOOKS_TO_CATCH_UP * recent_gain ||
+                        gk_same_maximum(&em->current, &race->leader->mixture));
 }
 
 static gmmkl_status run_lane(gmmkl_context *ctx, size_t index, size_t slot, void *shared) {

@@ -9,7 +9,7 @@
 #include "fit/race.h"
 
 /* Starts are run in heats, so that memory does not grow with their number. */
-enum { HEAT = 24, MOVES_PER_ROUND = 6 };
+enum { HEAT = 48, MOVES_PER_ROUND = 8 };
 
 typedef struct {
   size_t starts, finalists;
@@ -34,10 +34,10 @@ static budget plan_budget(const search *s) {
   if (family.k == 1) return (budget){.starts = 1, .finalists = 1};
   const double cost =
       (double)rows * gk_row_cost(family.k, s->landscape->columns->d, family.shape != GK_FULL);
-  const double share = s->effort.hasty ? 0.25 : fmax(0.25, fmin(1, sqrt(3e7 / cost)));
-  const size_t patience = (size_t)(share * 24);
-  return (budget){.starts = s->effort.starts ? s->effort.starts : (size_t)(share * 24),
-                  .finalists = 1 + (size_t)(share * 4),
+  const double share = s->effort.hasty ? 1.0 / 6 : fmax(0.25, fmin(1, sqrt(1e7 / cost)));
+  const size_t patience = (size_t)(share * 32);
+  return (budget){.starts = s->effort.starts ? s->effort.starts : (size_t)(share * HEAT),
+                  .finalists = 1 + (size_t)(share * 6),
                   .patience = patience,
                   .most_moves = s->effort.starts == 1 ? 0 : 3 * patience + 2 * family.k};
 }
@@ -64,7 +64,7 @@ static gmmkl_status moved_start(gmmkl_context *ctx, const void *source, size_t i
 
 /* Leaves the leader first. Those that lead so far keep their places through the next heat. */
 static gmmkl_status run_starts(gmmkl_context *ctx, search *s) {
-  gk_race heat = race_on(s, s->landscape->screen, 1e-4, 20);
+  gk_race heat = race_on(s, s->landscape->screen, 1e-4, 16);
   const gk_race final = race_on(s, s->landscape->sample, 1e-6, 100);
   heat.starter = seeded_start;
   size_t leaders = 0;
