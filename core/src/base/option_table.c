@@ -16,13 +16,13 @@ enum {
 };
 
 // clang-format off
-#define NUMBER(x) .fallback = {GMMKL_NUMBERS, 1, (const double[]){x}}
+#define NUMBER(x) .fallback = {GMMKL_NUMBERS, 1, .numbers = (const double[]){x}}
 #define WORD(x) .fallback = {GMMKL_WORDS, 1, .words = (const char *const[]){x}}
 #define CHOICES(...) .choices = (const char *const[]){__VA_ARGS__, NULL}
 
 static const gk_option_row rows[] = {
   {GK_K, FIT, "k", "K", GK_WHOLE, .several = true, .least = 1, .most = GMMKL_MAX_COMPONENTS,
-   .fallback = {GMMKL_NUMBERS, 9, (const double[]){1, 2, 3, 4, 5, 6, 7, 8, 9}}},
+   .fallback = {GMMKL_NUMBERS, 9, .numbers = (const double[]){1, 2, 3, 4, 5, 6, 7, 8, 9}}},
   {GK_COVARIANCE, FIT, "covariance", "CovarianceType", GK_WORD, .several = true,
    CHOICES("full", "diagonal", "spherical"), WORD("full")},
   {GK_SHARED, FIT, "shared", "SharedCovariance", GK_FLAG, .several = true, NUMBER(0)},

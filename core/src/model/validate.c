@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "model/mixture.h"
 
 gmmkl_status gk_fail_model(gmmkl_context *ctx, const char *label, gk_text fault) {
@@ -88,5 +89,13 @@ gmmkl_status gk_prepare(gmmkl_context *ctx, const gmmkl_model *model, gk_mixture
           gk_print("the covariances must be positive definite, but that of component %zu is not",
                    c + 1));
   }
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_check_model(gmmkl_context *ctx, const gmmkl_model *model) {
+  const gk_mark mark = gk_mark_now(ctx);
+  gk_mixture checked;
+  GK_TRY(gk_prepare(ctx, model, &checked));
+  gk_release(ctx, mark);
   return GMMKL_OK;
 }
