@@ -1,53 +1,26 @@
-/* Runnalls' reduction: again and again, merge the pair with the least
- * w_a log(|S| / |S_a|) + w_b log(|S| / |S_b|), where S is the merged covariance. Half of that
- * bounds the KL divergence that the merge causes. Each cost is computed once, about k^2 in all. */
+/* Runnalls' reduction: again and again, merge the pair that costs least. Half the cost bounds the
+ * KL divergence that the merge causes. Each cost is computed once, about k^2 in all. */
 #include <math.h>
 
 #include "base/memory.h"
 #include "base/options.h"
-#include "linalg/linalg.h"
 #include "model/merge.h"
+#include "model/merge_cost.h"
 
 typedef struct {
   gk_mixture m;
   double *costs; /* of b with each a below it, row after row; infinite once either has gone */
   double *least; /* per row, never above its least cost */
   bool *gone, *collapsed;
-  double *within, *gap; /* scratch */
+  double *scratch;
 } reduction;
 
 static double *costs_of(const reduction *r, size_t b) { return r->costs + b * (b - 1) / 2; }
 
-/* S = W + g g', so log |S| = log |W| + log(1 + g' W^-1 g), which holds its digits however far apart
- * the two components lie. */
-static double merged_log_det(gmmkl_context *ctx, const reduction *r, size_t a, size_t b) {
-  const gk_mixture *m = &r->m;
-  const double weight = m->weights[a] + m->weights[b];
-  const double s = m->weights[a] / weight, t = m->weights[b] / weight, root = sqrt(s * t);
-  for (size_t i = 0; i < m->cells; i++)
-    r->within[i] = s * gk_covariance(m, a)[i] + t * gk_covariance(m, b)[i];
-  for (size_t j = 0; j < m->d; j++) r->gap[j] = root * (gk_mean(m, b)[j] - gk_mean(m, a)[j]);
-  if (m->diagonal) {
-    double sum = 0;
-    for (size_t j = 0; j < m->d; j++) sum += log(r->within[j] + r->gap[j] * r->gap[j]);
-    return sum;
-  }
-  if (!gk_cholesky(ctx, r->within, m->d, r->within)) return INFINITY;
-  gk_solve_lower(r->within, m->d, r->gap);
-  return gk_log_det(r->within, m->d) + log1p(gk_dot(r->gap, r->gap, m->d));
-}
-
-/* A component of weight 0 goes first. */
 static gmmkl_status set_cost(gmmkl_context *ctx, const reduction *r, size_t a, size_t b) {
-  const gk_mixture *m = &r->m;
-  double cost = -1;
-  if (m->weights[a] > 0 && m->weights[b] > 0) {
-    const double log_det = merged_log_det(ctx, r, a, b);
-    cost = m->weights[a] * (log_det - m->log_dets[a]) + m->weights[b] * (log_det - m->log_dets[b]);
-  }
-  cost = costs_of(r, b)[a] = fmin(cost, 1e300);
+  const double cost = costs_of(r, b)[a] = gk_merge_cost(ctx, &r->m, a, b, r->scratch);
   r->least[b] = fmin(r->least[b], cost);
-  return gk_poll(ctx, (double)(m->cells * 10 + m->d * 30));
+  return gk_poll(ctx, (double)(r->m.cells * 10 + r->m.d * 30));
 }
 
 static size_t position_of_least(const double *numbers, size_t count) {
@@ -90,8 +63,7 @@ static gmmkl_status merge_down_to(gmmkl_context *ctx, reduction *r, size_t wante
   r->costs = GK_NEW(ctx, double, k * (k - 1) / 2);
   r->least = GK_NEW(ctx, double, k);
   r->gone = GK_NEW(ctx, bool, k);
-  r->within = GK_NEW(ctx, double, r->m.cells);
-  r->gap = GK_NEW(ctx, double, r->m.d);
+  r->scratch = GK_NEW(ctx, double, r->m.cells + r->m.d);
   GK_TRY(ctx->status);
   for (size_t b = 1; b < k; b++) {
     r->least[b] = INFINITY;
