@@ -131,9 +131,10 @@ const double *gk_integrand(const gk_integral *integral, gk_form form, gk_block_s
   return space->y;
 }
 
-double gk_point_cost(const gk_pair *pair) {
+double gk_block_cost(const gk_pair *pair, size_t blocks) {
   const gk_mixture *f = &pair->f->mixture, *g = &pair->g->mixture;
-  return (double)((f->k + 1) * (f->cells + 30) + g->k * (g->cells + 30) + 60 * f->d);
+  return (double)blocks * GK_BLOCK *
+         (double)((f->k + 1) * (f->cells + 30) + g->k * (g->cells + 30) + 60 * f->d);
 }
 
 gmmkl_status gk_memo_new(gmmkl_context *ctx, gk_memo **memo) {

@@ -42,8 +42,8 @@ gmmkl_status gk_draw(gmmkl_context *ctx, gk_block_space *space, const gk_source 
 const double *gk_integrand(const gk_integral *integral, gk_form form, gk_block_space *space,
                            size_t rows);
 
-/* The operations that one point takes. */
-double gk_point_cost(const gk_pair *pair);
+/* The operations that so many blocks take. */
+double gk_block_cost(const gk_pair *pair, size_t blocks);
 
 /* Keeps blocks of draws from one f, with f's density there, for comparisons with many g. */
 gmmkl_status gk_memo_new(gmmkl_context *ctx, gk_memo **memo);

@@ -33,7 +33,7 @@ gmmkl_status gk_kl_bounds(gmmkl_context *ctx, const gk_pair *pair, gk_bounds *bo
 gmmkl_status gk_confine_kl(gmmkl_context *ctx, const gk_pair *pair, double *estimate) {
   gk_bounds bounds;
   GK_TRY(find_bounds(ctx, pair, *estimate, &bounds));
-  *estimate = fmax(bounds.lower, fmin(*estimate, bounds.upper));
+  *estimate = gk_confined(*estimate, bounds);
   return GMMKL_OK;
 }
 

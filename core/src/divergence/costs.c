@@ -3,12 +3,9 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "base/parallel.h"
 #include "divergence/gaussians.h"
+#include "divergence/threads.h"
 #include "linalg/linalg.h"
-
-/* Below this many operations, threads cost more than they save. */
-static const double WORTH_THREADS = 2e6;
 
 typedef struct {
   gk_cost cost;
@@ -83,16 +80,14 @@ static gmmkl_status run(gmmkl_context *ctx, job work, double **out) {
   const gk_mixture *f = &work.f->mixture, *g = &work.g->mixture;
   const size_t panels = gk_ceil_div(f->k, GK_PANEL);
   const size_t results = panels * GK_PANEL * (work.blended ? 1 : g->k);
-  const bool threaded = (double)(f->k * g->k) * (double)(10 * f->cells + 30) > WORTH_THREADS;
+  const double operations = (double)(f->k * g->k) * (double)(10 * f->cells + 30);
+  const size_t slots = gk_worth_threads(operations) ? gk_slots(ctx, panels) : 1;
   const bool by_kernel = f->diagonal && work.cost == GK_COST_KL;
   work.room = GK_PANEL * (g->k + (by_kernel ? 0 : gk_ceil_div(gk_pair_scratch(f), GK_PANEL)));
-  *out = work.out =
-      GK_NEW(ctx, double, results + work.room * (threaded ? gk_slots(ctx, panels) : 1));
+  *out = work.out = GK_NEW(ctx, double, results + work.room * slots);
   GK_TRY(ctx->status);
   work.scratch = work.out + results;
-  if (threaded) return gk_parallel(ctx, NULL, panels, do_panel, &work);
-  for (size_t panel = 0; panel < panels; panel++) GK_TRY(do_panel(ctx, panel, 0, &work));
-  return GMMKL_OK;
+  return gk_parallel_if_large(ctx, operations, panels, do_panel, &work);
 }
 
 gmmkl_status gk_cost_matrix(gmmkl_context *ctx, gk_cost cost, const gk_side *f, const gk_side *g,

@@ -3,6 +3,8 @@
 #ifndef GK_ESTIMATORS_H
 #define GK_ESTIMATORS_H
 
+#include <math.h>
+
 #include "base/options.h"
 #include "divergence/side.h"
 
@@ -32,6 +34,15 @@ typedef struct {
 typedef struct {
   double lower, upper;
 } gk_bounds;
+
+/* Then there is nothing left to integrate. */
+static inline bool gk_bounds_meet(gk_bounds bounds) {
+  return bounds.upper > 0 && bounds.upper - bounds.lower <= 1e-12 * bounds.lower;
+}
+
+static inline double gk_confined(double value, gk_bounds bounds) {
+  return fmax(bounds.lower, fmin(value, bounds.upper));
+}
 
 typedef gmmkl_status gk_estimator(gmmkl_context *ctx, const gk_pair *pair, gk_outcome *out);
 typedef gmmkl_status gk_bounder(gmmkl_context *ctx, const gk_pair *pair, gk_bounds *bounds);

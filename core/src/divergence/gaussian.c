@@ -54,8 +54,7 @@ static gmmkl_status as_gaussian(gmmkl_context *ctx, const gk_mixture *m, const m
   memcpy(one->means, parts->mean, d * sizeof(double));
   for (size_t i = 0; i < m->cells; i++)
     one->covariances[m->diagonal ? i * (d + 1) : i] = parts->within[i];
-  if (!gk_cholesky(ctx, one->covariances, d, one->factors))
-    return gk_fail(ctx, GMMKL_BAD_MODEL, "a model is too close to singular; refit with a ridge");
+  if (!gk_cholesky(ctx, one->covariances, d, one->factors)) return gk_fail_singular(ctx);
   for (size_t c = 0; c < m->k; c++) {
     add_spoke(one->factors, d, parts->spokes + c * d);
     GK_TRY(gk_poll(ctx, 10 * (double)(d * d)));

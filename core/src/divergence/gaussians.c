@@ -3,8 +3,16 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/options.h"
 #include "kernels/normal.h"
 #include "linalg/linalg.h"
+
+gmmkl_status gk_fail_singular(gmmkl_context *ctx) {
+  return gk_fail(ctx, GMMKL_BAD_MODEL,
+                 "the covariances are too close to singular to compare; drop the redundant "
+                 "variable, or refit with \"%s\"",
+                 gk_option_name(ctx, GK_RIDGE));
+}
 
 double gk_entropy(const gk_mixture *f, size_t a) {
   return 0.5 * (f->log_dets[a] + (double)f->d * (GK_LOG_2PI + 1));
@@ -12,11 +20,11 @@ double gk_entropy(const gk_mixture *f, size_t a) {
 
 double gk_mahalanobis(const gk_mixture *f, size_t a, const gk_mixture *g, size_t b, double *gap) {
   const double *whitener = gk_whitener(g, b);
+  for (size_t i = 0; i < f->d; i++) gap[i] = gk_mean(f, a)[i] - gk_mean(g, b)[i];
   double sum = 0;
-  for (size_t i = 0; i < f->d; i++) {
-    gap[i] = gk_mean(f, a)[i] - gk_mean(g, b)[i];
-    const double y = g->diagonal ? whitener[i] * gap[i] : gk_dot(whitener + i * f->d, gap, i + 1);
-    sum += y * y;
+  for (size_t i = f->d; i-- > 0;) {
+    gap[i] = g->diagonal ? whitener[i] * gap[i] : gk_dot(whitener + i * f->d, gap, i + 1);
+    sum += gap[i] * gap[i];
   }
   return sum;
 }
@@ -24,8 +32,13 @@ double gk_mahalanobis(const gk_mixture *f, size_t a, const gk_mixture *g, size_t
 void gk_relative_factor_row(const gk_mixture *f, size_t a, const gk_mixture *g, size_t b, size_t i,
                             double *row) {
   memset(row, 0, (i + 1) * sizeof(double));
-  for (size_t j = 0; j <= i; j++)
-    gk_add_scaled(row, gk_whitener(g, b)[i * f->d + j], gk_factor(f, a) + j * f->d, j + 1);
+  for (size_t j = g->diagonal ? i : 0; j <= i; j++) {
+    const double entry = gk_whitener(g, b)[g->diagonal ? i : i * f->d + j];
+    if (f->diagonal)
+      row[j] = entry * gk_factor(f, a)[j];
+    else
+      gk_add_scaled(row, entry, gk_factor(f, a) + j * f->d, j + 1);
+  }
 }
 
 /* r^2 - 1 - log r^2, for the ratio r of two standard deviations. */
@@ -78,8 +91,7 @@ static average average_of(gmmkl_context *ctx, const gk_mixture *f, size_t a, con
   for (size_t i = 0; i < f->cells; i++)
     lower[i] = 0.5 * gk_covariance(f, a)[i] + 0.5 * gk_covariance(g, b)[i];
   if (!gk_cholesky(ctx, lower, f->d, lower)) {
-    gk_fail(ctx, GMMKL_BAD_MODEL,
-            "two components are too close to singular to compare; refit with a ridge");
+    gk_fail_singular(ctx);
     return (average){0, 0};
   }
   for (size_t j = 0; j < f->d; j++) gap[j] = gk_mean(f, a)[j] - gk_mean(g, b)[j];

@@ -43,3 +43,17 @@ uint64_t gk_pair_seed(gmmkl_context *ctx, const gk_pair *pair) {
 double gk_allowed_error(const gk_integral *integral, double value) {
   return fmax(integral->pair->tol * integral->yardstick(value, integral->context), ABSOLUTE_FLOOR);
 }
+
+double gk_root_yardstick(double integral, double context) {
+  return 2 * own_size(integral, context);
+}
+
+void gk_take_root(gk_outcome *outcome) {
+  const double root = sqrt(outcome->estimate);
+  outcome->se = root > 0 ? outcome->se / (2 * root) : sqrt(outcome->se);
+  outcome->estimate = root;
+}
+
+gk_bounds gk_root_bounds(gk_bounds bounds) {
+  return (gk_bounds){sqrt(bounds.lower), sqrt(bounds.upper)};
+}

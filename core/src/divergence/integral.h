@@ -50,4 +50,9 @@ uint64_t gk_pair_seed(gmmkl_context *ctx, const gk_pair *pair);
 /* The standard error that is good enough when the integral comes to `value`. */
 double gk_allowed_error(const gk_integral *integral, double value);
 
+/* For a measure that is the root of an integral. */
+double gk_root_yardstick(double integral, double context);
+void gk_take_root(gk_outcome *outcome);
+gk_bounds gk_root_bounds(gk_bounds bounds);
+
 #endif

@@ -1,0 +1,178 @@
+/* Randomised quasi-Monte Carlo, stratified by source so that none is missed. The spread between
+ * independent scramblings gives each stratum's variance. Each round doubles the draws of the strata
+ * where that gains most, until the standard error is small enough. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "divergence/strata.h"
+#include "divergence/threads.h"
+
+enum { BLOCKS_PER_TASK = 4, MOST_TASKS_PER_STRATUM = 64 };
+
+/* The standard error is itself an estimate, so the aim is somewhat below the tolerance. */
+static const double MARGIN = 0.8;
+
+typedef struct {
+  size_t stratum, first, blocks;
+  double sums[GK_TILE];
+} piece;
+
+typedef struct {
+  const gk_strata *work;
+  piece *pieces;
+} job;
+
+static gmmkl_status draw_piece(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
+  const job *round = shared;
+  const gk_strata *work = round->work;
+  piece *part = round->pieces + task;
+  const gk_stratum *stratum = work->strata + part->stratum;
+  gk_block_space *space = work->spaces + slot;
+  double sums[GK_TILE] = {0}, residuals[GK_BLOCK];
+  for (size_t block = part->first; block < part->first + part->blocks; block++) {
+    GK_TRY(gk_stratum_block(ctx, work, space, part->stratum, false, block));
+    const double *y = gk_integrand(work->integral, work->form, space, GK_BLOCK);
+    gk_residuals(&stratum->controls, &stratum->fit, space, y, residuals);
+    for (size_t tile = 0; tile < GK_BLOCK; tile += GK_TILE)
+      for (size_t r = 0; r < GK_TILE; r++) sums[r] += residuals[tile + r];
+  }
+  for (size_t r = 0; r < GK_TILE; r++) part->sums[r] = sums[r];
+  return GMMKL_OK;
+}
+
+static double mean_residual(const gk_stratum *stratum) {
+  double sum = 0;
+  for (size_t r = 0; r < GK_TILE; r++) sum += stratum->sums[r];
+  return sum / (double)(stratum->blocks * GK_BLOCK);
+}
+
+static void update_variance(gk_stratum *stratum, double weight) {
+  const double mean = mean_residual(stratum),
+               scale = GK_TILE / (double)(stratum->blocks * GK_BLOCK);
+  double squares = 0;
+  for (size_t r = 0; r < GK_TILE; r++)
+    squares += pow(weight * (scale * stratum->sums[r] - mean), 2);
+  stratum->earlier_variance = stratum->variance;
+  stratum->variance = squares / (GK_TILE * (GK_TILE - 1));
+}
+
+static size_t task_count(size_t blocks) {
+  return gk_min(gk_ceil_div(blocks, BLOCKS_PER_TASK), MOST_TASKS_PER_STRATUM);
+}
+
+/* Draws `more[s]` blocks of each stratum: 0 or a power of two. */
+static gmmkl_status draw_round(gmmkl_context *ctx, gk_strata *work, const size_t *more) {
+  size_t tasks = 0, blocks = 0;
+  for (size_t s = 0; s < work->count; s++) tasks += task_count(more[s]);
+  const gk_mark mark = gk_mark_now(ctx);
+  job round = {work, GK_NEW(ctx, piece, tasks)};
+  GK_TRY(ctx->status);
+  for (size_t s = 0, task = 0; s < work->count; blocks += more[s++])
+    for (size_t i = 0, count = task_count(more[s]); i < count; i++)
+      round.pieces[task++] =
+          (piece){s, work->strata[s].blocks + i * (more[s] / count), .blocks = more[s] / count};
+  GK_TRY(gk_parallel_if_large(ctx, gk_block_cost(work->integral->pair, blocks), tasks, draw_piece,
+                              &round));
+  for (const piece *part = round.pieces; part < round.pieces + tasks; part++)
+    for (size_t r = 0; r < GK_TILE; r++) work->strata[part->stratum].sums[r] += part->sums[r];
+  for (size_t s = 0; s < work->count; s++) {
+    work->strata[s].blocks += more[s];
+    if (more[s]) update_variance(work->strata + s, work->integral->sources[s].weight);
+  }
+  work->draws += blocks * GK_BLOCK;
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
+/* Squared errors: from the scramblings' spread, and from what no draw has met. */
+typedef struct {
+  double seen, unseen;
+} errors;
+
+/* A variance that fell faster than is usual may be luck, and is not believed. */
+static errors errors_of(const gk_strata *work, size_t s) {
+  const gk_stratum *stratum = work->strata + s;
+  const double unseen =
+      work->integral->sources[s].weight *
+      gk_unseen_error(stratum, work->sobol.d, (double)(stratum->blocks * GK_BLOCK));
+  return (errors){fmax(stratum->variance, stratum->earlier_variance / 4), unseen * unseen};
+}
+
+static errors take_stock(const gk_strata *work, gk_outcome *out) {
+  errors total = {0, 0};
+  double variance = 0;
+  *out = (gk_outcome){.draws = (double)work->draws};
+  for (size_t s = 0; s < work->count; s++) {
+    const gk_stratum *stratum = work->strata + s;
+    const errors own = errors_of(work, s);
+    total.seen += own.seen;
+    variance += fmax(stratum->variance, stratum->earlier_variance / 8);
+    total.unseen += own.unseen;
+    out->estimate +=
+        work->integral->sources[s].weight * (stratum->fit.coefficients[0] + mean_residual(stratum));
+  }
+  out->se = sqrt(fmax(variance, total.unseen));
+  return total;
+}
+
+/* The part of stratum s's error that still matters, per block that doubling it would cost. */
+static double gain_of(const gk_strata *work, size_t s, errors excess) {
+  const size_t blocks = work->strata[s].blocks;
+  if (2 * blocks > GK_SOBOL_BLOCKS ||
+      blocks > (work->integral->pair->draws - work->draws) / GK_BLOCK)
+    return 0;
+  const errors own = errors_of(work, s);
+  return ((excess.seen > 0 ? own.seen : 0) + (excess.unseen > 0 ? own.unseen : 0)) / (double)blocks;
+}
+
+/* Chooses the strata to double. False if there is none: the errors are small, or the cap is near.
+ */
+static bool plan_round(const gk_strata *work, errors excess, size_t *more) {
+  double best = 0;
+  for (size_t s = 0; s < work->count; s++) best = fmax(best, gain_of(work, s, excess));
+  size_t room = (work->integral->pair->draws - work->draws) / GK_BLOCK;
+  errors left = excess;
+  for (size_t s = 0; s < work->count; s++) {
+    const bool wanted = (left.seen > 0 || left.unseen > 0) && gain_of(work, s, excess) >= best / 3;
+    more[s] = wanted && work->strata[s].blocks <= room ? work->strata[s].blocks : 0;
+    if (!more[s]) continue;
+    room -= more[s];
+    left.seen -= errors_of(work, s).seen / 2;
+    left.unseen -= errors_of(work, s).unseen * 3 / 4;
+  }
+  return best > 0 && isfinite(best);
+}
+
+static gmmkl_status refine(gmmkl_context *ctx, gk_strata *work, gk_outcome *out) {
+  size_t *more = GK_NEW(ctx, size_t, work->count);
+  GK_TRY(ctx->status);
+  for (size_t s = 0; s < work->count; s++) more[s] = 1;
+  for (;;) {
+    GK_TRY(draw_round(ctx, work, more));
+    const errors total = take_stock(work, out);
+    const double aim = pow(MARGIN * gk_allowed_error(work->integral, out->estimate), 2);
+    if (!plan_round(work, (errors){total.seen - aim, total.unseen - aim}, more)) return GMMKL_OK;
+    gk_report(ctx, "draws: %zu, standard error %.2g%%", work->draws,
+              100 * out->se / fabs(out->estimate));
+  }
+}
+
+gmmkl_status gk_stratified(gmmkl_context *ctx, const gk_integral *integral, gk_outcome *out) {
+  const gk_pair *pair = integral->pair;
+  if (pair->draws < 2 * GK_BLOCK * integral->count) {
+    GK_TRY(gk_monte_carlo(ctx, integral, out));
+    out->capped = true; /* so few draws can miss a component, whatever their spread says */
+    return GMMKL_OK;
+  }
+  gk_strata work = {.integral = integral,
+                    .form = integral->form,
+                    .count = integral->count,
+                    .strata = GK_NEW(ctx, gk_stratum, integral->count),
+                                     .seed = gk_pair_seed(ctx, pair)};
+  GK_TRY(gk_sobol_new(ctx, pair->f->mixture.d, &work.sobol));
+  GK_TRY(gk_block_spaces(ctx, pair, SIZE_MAX, &work.spaces));
+  GK_TRY(gk_run_pilot(ctx, &work));
+  GK_TRY(refine(ctx, &work, out));
+  out->capped = out->se > gk_allowed_error(integral, out->estimate);
+  return GMMKL_OK;
+}
