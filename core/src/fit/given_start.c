@@ -81,7 +81,7 @@ gmmkl_status gk_read_start(gmmkl_context *ctx, gk_fit_plan *plan, size_t *k) {
   *k = 0;
   /* fitgmdist's names for its own random starts. */
   if (start->kind == GMMKL_ABSENT || gk_same_ignoring_case(word, "plus") ||
-      gk_same_ignoring_case(word, "randSample"))
+      gk_same_ignoring_case(word, "randSample") || gk_same_ignoring_case(word, "cluster"))
     return GMMKL_OK;
   if (start->kind == GMMKL_MODEL) {
     plan->start_kind = GK_FROM_MODEL;
