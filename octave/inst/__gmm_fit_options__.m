@@ -35,6 +35,9 @@ function pairs = translate (name, value)
       case "display"
         if (ischar (value) && strcmpi (value, "notify"))
           value = "off";
+        elseif (ischar (value) && strcmpi (value, "final"))
+          pairs = {name, value, "Progress", false};
+          return;
         endif
       case "start"
         value = with_weights (value);

@@ -61,7 +61,8 @@
 ## A cell array with a name for each column.
 ##
 ## @item @qcode{"Display"}
-## @qcode{"off"}, @qcode{"final"} or @qcode{"iter"}.
+## @qcode{"off"}, @qcode{"final"} to print the log-likelihood, or @qcode{"iter"} to show progress
+## and then print it for each iteration of the best run.
 ##
 ## @item @qcode{"Options"}
 ## A struct with any of the fields @code{MaxIter}, @code{TolFun} and @code{Display}.

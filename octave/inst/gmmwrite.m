@@ -58,7 +58,7 @@ endfunction
 function check_names (names)
   for j = 1:numel (names)
     try
-      unicode2native (names{j}, "UTF-16LE");
+      regexp (names{j}, ".", "once");  # refuses what is not UTF-8
     catch
       error ("gmmkl:model",
              "gmmwrite: the name of variable %d is not UTF-8; convert it with native2unicode", j);

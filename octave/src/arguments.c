@@ -65,14 +65,18 @@ argument_list name_fit_arguments(size_t count, const mxArray *const *args) {
   return list;
 }
 
-const mxArray *take_argument(argument_list *list, const char *name) {
+const mxArray *find_argument(const argument_list *list, const char *name) {
   const mxArray *value = NULL;
-  for (size_t i = 0; i < list->count; i++) {
-    if (!same_name(list->items[i].name, name)) continue;
-    value = list->items[i].value;
-    list->items[i].name = NULL;
-  }
+  for (size_t i = 0; i < list->count; i++)
+    if (same_name(list->items[i].name, name)) value = list->items[i].value;
   return value && mxIsDouble(value) && mxIsEmpty(value) ? NULL : value;
+}
+
+const mxArray *take_argument(argument_list *list, const char *name) {
+  const mxArray *value = find_argument(list, name);
+  for (size_t i = 0; i < list->count; i++)
+    if (same_name(list->items[i].name, name)) list->items[i].name = NULL;
+  return value;
 }
 
 void refuse_other_arguments(const argument_list *list, const char *known) {
@@ -96,8 +100,6 @@ gmmkl_options *to_options(host_call *call, gmmkl_job job, const argument_list *l
     if (!argument->name) continue;
     const gmmkl_value value = to_setting(call, argument);
     host_check(call, gmmkl_set(call->ctx, options, argument->name, &value));
-    if (same_name(argument->name, "Display") && value.kind == GMMKL_WORDS)
-      call->keep_lines |= !same_name(value.words[0], "off");
   }
   return options;
 }

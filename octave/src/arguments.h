@@ -24,7 +24,10 @@ argument_list name_arguments(host_call *call, size_t first, gmmkl_job job,
 /* Names gmmfit's arguments after the data, with fitgmdist's spellings put into the core's. */
 argument_list name_fit_arguments(size_t count, const mxArray *const *args);
 
-/* Removes an argument that the gateway unpacks itself. NULL if it is not there, or is []. */
+/* The last value given for `name`. NULL if there is none, or it is []. */
+const mxArray *find_argument(const argument_list *list, const char *name);
+
+/* The same, and removes it from the list, for the gateway to unpack. */
 const mxArray *take_argument(argument_list *list, const char *name);
 
 /* For a function that has no options in the core. */

@@ -20,7 +20,7 @@ static uint64_t draw_seed(void *user) {
   return seed;
 }
 
-static void close_progress(host_call *call) {
+void host_end_progress(host_call *call) {
   if (call->open_width) mexPrintf("\r%*s\r", (int)call->open_width, "");
   call->open_width = 0;
 }
@@ -31,7 +31,7 @@ static void show_progress(void *user, const char *line) {
     if (*line) mexPrintf("%s\n", line);
     return;
   }
-  close_progress(call);
+  host_end_progress(call);
   mexPrintf("%s", line);
   call->open_width = strlen(line);
 }
@@ -62,7 +62,7 @@ static void check_usage(const host_gateway *gateway, const host_call *call) {
 }
 
 static void give_warnings(host_call *call) {
-  close_progress(call);
+  host_end_progress(call);
   for (size_t i = 0; i < gmmkl_warning_count(call->ctx); i++) {
     const gmmkl_warning warning = gmmkl_warning_at(call->ctx, i);
     mexWarnMsgIdAndTxt(host_format("gmmkl:%s", warning.kind), "%s", warning.text);
@@ -71,7 +71,7 @@ static void give_warnings(host_call *call) {
 
 static void end_call(host_call *call) {
   if (call->ctx) gmmkl_context_free(call->ctx);
-  close_progress(call);
+  host_end_progress(call);
 }
 
 void host_run(const host_gateway *gateway, int nlhs, mxArray *plhs[], int nrhs,

@@ -40,6 +40,9 @@ void host_run(const host_gateway *gateway, int nlhs, mxArray *plhs[], int nrhs,
 /* Raises the core's message, or the pending interrupt, unless `status` is GMMKL_OK. */
 void host_check(host_call *call, gmmkl_status status);
 
+/* Clears the progress line, before anything else is printed. */
+void host_end_progress(host_call *call);
+
 _Noreturn void host_fail(gmmkl_status status, const char *message);
 
 /* Raises `"<label>" must be <wanted>, not <found>`. */

@@ -53,7 +53,7 @@
 ## After a failure, the last good model carries the fit on.
 %!test
 %! flaky (pieces, 0);
-%! message = gmmkl_test.refusal (@() steps (gmmchunks (1:6, @(key) flaky (pieces, key))));
+%! message = gmmkl_test.refusal (@() gmmfit (gmmchunks (1:6, @(key) flaky (pieces, key)), 3));
 %! gmmkl_test.contains (message, 'piece ');
 %! gmmkl_test.contains (message, 'the disk is 100% gone; gmmchunks ("last")');
 %! resumed = gmmfit (in_pieces (pieces), "Start", gmmchunks ("last"));

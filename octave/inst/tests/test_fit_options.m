@@ -57,8 +57,10 @@
 %!test
 %! show = @(level) nthargout (2, @gmmkl_test.warned, @() steps ("Display", level));
 %! assert (isempty (show ("off")));
-%! gmmkl_test.contains (show ("final"), "likelihood");
-%! assert (nnz (show ("iter") == "\n") >= 2);
+%! last = sprintf ("2 iterations, log-likelihood %.10g\n", -steps ().NegativeLogLikelihood);
+%! assert (show ("final"), last);
+%! gmmkl_test.contains (show ("iter"), sprintf ("iteration 1, log-likelihood %.10g", steps ().Trace(2)));
+%! assert (gmmkl_test.warned (@() steps ("Display", "iter")), steps ());
 
 ## Whole weights are repeated rows, as a vector or as a column of the data.
 %!test

@@ -16,26 +16,34 @@ static void fit_groups(host_call *call, const gmmkl_data *data, const mxArray *b
   if (call->wanted > 1) call->out[1] = out[GROUPS];
 }
 
+static void fit(host_call *call, const mxArray *by, const mxArray *names,
+                const gmmkl_options *options) {
+  const gmmkl_fit *result = NULL;
+  if (is_chunks(call->args[0])) {
+    if (by)
+      host_fail(GMMKL_BAD_ARGUMENT, "\"By\" needs data in memory; fit each group's pieces in turn");
+    result = fit_chunks(call, call->args[0], names, options);
+  } else {
+    const gmmkl_data data = to_data(call, call->args[0], "X", names, NULL);
+    if (by)
+      fit_groups(call, &data, by, options);
+    else
+      host_check(call, gmmkl_fit_data(call->ctx, &data, options, &result));
+  }
+  if (result) call->out[0] = from_fit(result);
+}
+
 static void body(host_call *call) {
   argument_list rest = name_fit_arguments(call->count - 1, call->args + 1);
   const mxArray *by = take_argument(&rest, "By"), *names = take_argument(&rest, "VariableNames");
   if (!by && call->wanted > 1)
     host_fail(GMMKL_BAD_ARGUMENT, "a second output needs the option \"By\"");
-  const gmmkl_options *options = to_options(call, GMMKL_JOB_FIT, &rest);
-  if (is_chunks(call->args[0])) {
-    if (by)
-      host_fail(GMMKL_BAD_ARGUMENT, "\"By\" needs data in memory; fit each group's pieces in turn");
-    call->out[0] = from_fit(fit_chunks(call, call->args[0], names, options));
-    return;
-  }
-  const gmmkl_data data = to_data(call, call->args[0], "X", names, NULL);
-  if (by) {
-    fit_groups(call, &data, by, options);
-    return;
-  }
-  const gmmkl_fit *fit = NULL;
-  host_check(call, gmmkl_fit_data(call->ctx, &data, options, &fit));
-  call->out[0] = from_fit(fit);
+  fit(call, by, names, to_options(call, GMMKL_JOB_FIT, &rest));
+
+  const mxArray *shown[] = {call->out[0], find_argument(&rest, "Display")};
+  host_end_progress(call);
+  /* Passing an array to Octave may move its numbers out, so the result is what comes back. */
+  if (shown[1]) host_feval("__gmm_display__", 2, shown, 1, call->out);
 }
 
 void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
