@@ -6,12 +6,16 @@
 #include "base/memory.h"
 #include "base/options.h"
 #include "base/parallel.h"
+#include "base/random.h"
 #include "base/sort.h"
 #include "fit/rounding.h"
 
 /* As shares of the least gap between values, and of a collinear column's width. The second keeps a
  * flat direction well clear of rounding error, which would otherwise stop EM early. */
 static const double LEAST_SD_PER_GAP = 1e-3, COLLINEAR_SD_PER_WIDTH = 1e-3;
+
+/* Sorting more would cost as much as several steps of EM, and tell nothing new. */
+enum { ENOUGH_ROWS = 4096 };
 
 typedef struct {
   const gk_sample *sample;
@@ -22,15 +26,18 @@ typedef struct {
 /* Values that differ only by the rounding of arithmetic, as 0.1 + 0.2 and 0.3 do, are one. */
 static gmmkl_status tally_column(gmmkl_context *ctx, const gk_sample *sample, size_t j,
                                  gk_frequencies *tally) {
-  const size_t n = sample->rows.data.rows;
+  const size_t skip = gk_max(1, sample->rows.data.rows / ENOUGH_ROWS),
+               n = sample->rows.data.rows / skip;
+  gk_random random = {0};
   double *values = GK_NEW(ctx, double, n), *masses = GK_NEW(ctx, double, n);
   size_t *order = GK_NEW(ctx, size_t, n), seen = 0;
   *tally = (gk_frequencies){
       .values = GK_NEW(ctx, double, n), .masses = GK_NEW(ctx, double, n), .least_gap = INFINITY};
   GK_TRY(ctx->status);
   for (size_t i = 0; i < n; i++) {
-    values[seen] = gk_value_at(&sample->rows, i, j);
-    masses[seen] = sample->counted ? gk_weight_at(&sample->rows, i) : 1;
+    const size_t row = skip > 1 ? i * skip + gk_random_below(&random, skip) : i;
+    values[seen] = gk_value_at(&sample->rows, row, j);
+    masses[seen] = sample->counted ? gk_weight_at(&sample->rows, row) : 1;
     if (!isnan(values[seen])) seen++;
   }
   GK_TRY(gk_order(ctx, values, seen, order));

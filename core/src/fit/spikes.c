@@ -13,7 +13,8 @@ static const double PI = 3.14159265358979323846;
  * share one value. */
 static const double FINE_STEPS_PER_SD = 6;
 
-/* A doubtful component is scored as if this share of a typical covariance were added to it. */
+/* A doubtful component is scored as if up to this share of a typical covariance were added to it.
+ */
 static const double FAIR_SHARE = 0.1;
 
 /* Whether component c is several times denser at its mean than all the others together. */
@@ -70,12 +71,12 @@ static double grid_excess(const gk_columns *columns, const gk_mixture *m, size_t
 }
 
 /* The mean covariance of the sound components or, if they are the minority, the columns' widths. */
-static void typical_covariance(const gk_columns *columns, const gk_mixture *m, const bool *doubtful,
+static void typical_covariance(const gk_columns *columns, const gk_mixture *m, const double *doubts,
                                double *typical) {
   double sound = 0;
-  for (size_t c = 0; c < m->k; c++) sound += doubtful[c] ? 0 : m->weights[c];
+  for (size_t c = 0; c < m->k; c++) sound += doubts[c] == 1 ? 0 : m->weights[c];
   for (size_t c = 0; sound >= 0.5 && c < m->k; c++)
-    if (!doubtful[c]) gk_add_scaled(typical, m->weights[c] / sound, gk_covariance(m, c), m->cells);
+    if (doubts[c] < 1) gk_add_scaled(typical, m->weights[c] / sound, gk_covariance(m, c), m->cells);
   for (size_t j = 0; sound < 0.5 && j < m->d; j++)
     if (!columns->each[j].constant)
       typical[gk_variance_at(m, j)] = columns->each[j].width * columns->each[j].width;
@@ -83,19 +84,27 @@ static void typical_covariance(const gk_columns *columns, const gk_mixture *m, c
 
 static gmmkl_status add_doubtful_gains(gmmkl_context *ctx, const gk_columns *columns,
                                        const gk_rules *rules, const gk_mixture *m,
-                                       const bool *doubtful, double *unearned) {
+                                       const double *doubts, double *unearned) {
   double *typical = GK_NEW(ctx, double, m->cells);
   gk_mixture fair;
   GK_TRY(gk_mixture_new(ctx, 1, m->d, m->diagonal, &fair));
-  typical_covariance(columns, m, doubtful, typical);
+  typical_covariance(columns, m, doubts, typical);
   for (size_t c = 0; c < m->k; c++) {
-    if (!doubtful[c]) continue;
+    if (doubts[c] == 0) continue;
     gk_component_copy(&fair, 0, m, c);
-    gk_add_scaled(fair.covariances, FAIR_SHARE, typical, m->cells);
+    gk_add_scaled(fair.covariances, FAIR_SHARE * doubts[c], typical, m->cells);
     GK_TRY(gk_apply_floors(ctx, &fair, 0, rules->floors));
     *unearned += 0.5 * m->weights[c] * (fair.log_dets[0] - m->log_dets[c]);
   }
   return GMMKL_OK;
+}
+
+/* From 0 to 1. Up to `rank` rows always lie in a plane, and a few more often nearly do. It takes
+ * many more before a spike is a fact about the data. */
+static double doubt_in(double support, bool spike, double rank, double rows) {
+  const double few = rank + 3, enough = 3 * rank + 7;
+  if (support < (spike ? fmax(enough, sqrt(rows)) : few)) return 1;
+  return support < enough ? pow((enough - support) / (enough - few), 2) / rank : 0;
 }
 
 gmmkl_status gk_inspect_spikes(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules,
@@ -104,22 +113,20 @@ gmmkl_status gk_inspect_spikes(gmmkl_context *ctx, const gk_columns *columns, co
   if (spikes) memset(spikes, 0, m->k * sizeof(bool));
   if (rules->fixed.covariances) return GMMKL_OK;
   const gk_mark mark = gk_mark_now(ctx);
-  bool *doubtful = GK_NEW(ctx, bool, m->k), any = false;
-  double *scratch = GK_NEW(ctx, double, m->d);
+  bool any = false;
+  double *doubts = GK_NEW(ctx, double, m->k), *scratch = GK_NEW(ctx, double, m->d);
   GK_TRY(ctx->status);
-  /* So many rows always lie in a plane, and a few more often nearly do. It takes many more before
-   * a spike is a fact about the data. */
-  const double rank = m->diagonal ? 1 : (double)m->d, convincing = fmax(3 * rank + 7, sqrt(rows));
+  const double rank = m->diagonal ? 1 : (double)m->d;
   for (size_t c = 0; c < m->k; c++) {
     const double support = rows * (rules->family.shared ? 1 : m->weights[c]);
     bool spike = false;
     GK_TRY(is_spike(ctx, columns, rules, m, c, support > rank + 0.5, scratch, &spike));
     if (spikes) spikes[c] = spike;
-    doubtful[c] = support < (spike ? convincing : rank + 3);
-    any = any || doubtful[c];
-    if (!doubtful[c]) *unearned += m->weights[c] * grid_excess(columns, m, c);
+    doubts[c] = doubt_in(support, spike, rank, rows);
+    any = any || doubts[c] > 0;
+    if (doubts[c] < 1) *unearned += m->weights[c] * grid_excess(columns, m, c);
   }
-  if (any) GK_TRY(add_doubtful_gains(ctx, columns, rules, m, doubtful, unearned));
+  if (any) GK_TRY(add_doubtful_gains(ctx, columns, rules, m, doubts, unearned));
   gk_release(ctx, mark);
   return GMMKL_OK;
 }
