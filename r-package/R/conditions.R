@@ -1,0 +1,79 @@
+# The call by which the user entered the package.
+user_call <- function() {
+  parents <- sys.parents()
+  ours <- function(frame) identical(topenv(environment(sys.function(frame))), topenv())
+  frames <- Filter(ours, seq_along(parents))
+  from_outside <- frames[!parents[frames] %in% frames]
+  public <- c(getNamespaceExports(topenv()), getNamespaceInfo(topenv(), "S3methods")[, 3])
+  functions <- mget(as.character(public), topenv(), inherits = TRUE)
+  for (frame in rev(from_outside)) {
+    if (any(vapply(functions, identical, NA, sys.function(frame)))) return(sys.call(frame))
+  }
+  NULL
+}
+
+# Further arguments become fields of the error.
+abort <- function(kind, message, ...) {
+  classes <- c(paste0("gmmkl_error_", kind), "gmmkl_error")
+  stop(errorCondition(message, ..., class = classes, call = user_call()))
+}
+
+warn <- function(kinds, messages) {
+  for (i in seq_along(kinds)) {
+    classes <- c(paste0("gmmkl_warning_", kinds[i]), "gmmkl_warning")
+    warning(warningCondition(messages[i], class = classes, call = user_call()))
+  }
+}
+
+# Raises '"<label>" must be <wanted>, not <found>'.
+refuse <- function(label, wanted, x, kind = "argument", found = describe(x)) {
+  .Call(C_refuse, kind, label, wanted, found)
+}
+
+# Methods must take `...`, which would otherwise swallow a misspelt argument.
+refuse_dots <- function(...) {
+  if (...length() == 0) return(invisible())
+  name <- c(...names(), "")[1]
+  if (is.na(name) || !nzchar(name)) abort("argument", "there are too many unnamed arguments")
+  abort("argument", paste("there is no argument", quoted(name)))
+}
+
+quoted <- function(text) paste0("\"", text, "\"")
+
+counted <- function(n, noun) {
+  paste0(format(n, big.mark = ",", scientific = FALSE), " ", noun, if (n != 1) "s")
+}
+
+is_string <- function(x) is.character(x) && length(x) == 1 && !is.na(x)
+
+is_number <- function(x) is.numeric(x) && length(x) == 1 && !is.na(x)
+
+`%||%` <- function(x, otherwise) if (is.null(x)) otherwise else x
+
+# What a value is, in words that can follow "not" or "is".
+describe <- function(x) {
+  if (is.null(x)) return("NULL")
+  if (is.factor(x)) return("a factor")
+  if (is.data.frame(x)) return("a data frame")
+  if (is.function(x)) return("a function")
+  if (is.object(x) && !inherits(x, "AsIs")) return(paste("an object of class", quoted(class(x)[1])))
+  switch(typeof(x),
+    logical = , integer = , double = describe_numbers(x),
+    character = describe_text(x),
+    complex = "complex numbers",
+    list = "a list",
+    paste("an object of type", quoted(typeof(x)))
+  )
+}
+
+describe_numbers <- function(x) {
+  if (length(dim(x)) > 1) {
+    return(paste("a", paste(dim(x), collapse = " x "), if (is.matrix(x)) "matrix" else "array"))
+  }
+  if (length(x) == 1) format(unclass(x), digits = 15) else counted(length(x), "number")
+}
+
+describe_text <- function(x) {
+  if (length(x) == 1) return(if (is.na(x)) "NA" else quoted(strtrim(encodeString(x), 60)))
+  if (is.matrix(x)) "a matrix of text" else if (anyNA(x)) "text with missing values" else "text"
+}

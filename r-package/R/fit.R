@@ -1,0 +1,136 @@
+#' Fit a Gaussian mixture
+#'
+#' Finds the maximum likelihood by accelerated EM, from several kinds of start. The result does not
+#' depend on the units, offsets or order of the columns, except with `"spherical"` or a `ridge`.
+#'
+#' Missing values are fitted by exact EM on the observed entries, so no row is dropped. Columns that
+#' were recorded in steps are detected, and no component is narrower than the rounding. A real point
+#' mass, a constant column or a collinear column gives a usable fit and a warning, and `collapsed`
+#' marks the components concerned.
+#'
+#' @param x A numeric vector, matrix or data frame with a row per observation, or [gmm_chunks()].
+#' @param k The number of components, or several to choose from. With a `start` and no `k`, it is
+#'   the start's.
+#' @param covariance `"full"`, `"diagonal"` or `"spherical"`, or several to choose from.
+#' @param shared Whether all components have the same covariance. `c(FALSE, TRUE)` tries both.
+#' @param start A model, a label for each row, or a k x d matrix of means. Its order of components
+#'   is kept. Without one, components are sorted by the mean of the first variable.
+#' @param nstart The number of starts. The default depends on the problem.
+#' @param max_iter The most iterations for a run.
+#' @param tol The gain in log-likelihood per row below which a run has converged. With a `start` and
+#'   `tol = 0`, exactly `max_iter` plain EM steps are taken.
+#' @param ridge A number to add to each variance.
+#' @param weights A weight for each row, or the name of the column that holds them. Whole numbers
+#'   count as repeated rows. Others are rescaled to sum to their effective sample size.
+#' @param fixed Any of `"weights"`, `"means"` and `"covariances"`, to keep as they are in `start`.
+#' @param resolution The rounding step of each variable, or one for all, in place of those detected.
+#'   0 is no rounding.
+#' @param criterion `"bic"`, `"aic"` or `"icl"`: what chooses among several candidates.
+#' @param by A group for each row, a list of such vectors to cross, or the names of the columns that
+#'   hold them. One mixture is fitted per group, with the rounding steps of the pooled rows.
+#' @param seed A whole number that fixes the result, and leaves R's generator alone.
+#' @param threads The most threads to use. The default is every core, or `OMP_NUM_THREADS`. With
+#'   `cl` it is per worker, and by default the workers of a machine share its cores.
+#' @param progress Whether to show a progress line. By default, long work shows one in interactive
+#'   use.
+#' @param cl A cluster from [parallel::makeCluster()] or the like, whose workers have this package
+#'   installed. It shares out chunks or groups. One fit of data in memory stays in this process.
+#' @return A model as from [gmm()] or, with `by`, a named list of them. A fit keeps no rows, and has
+#'   these further fields:
+#'
+#' | Field | Holds |
+#' |---|---|
+#' | `loglik`, `df`, `n` | The log-likelihood, the number of free parameters, and that of rows |
+#' | `iterations`, `converged`, `trace` | How the best run went, with its log-likelihoods |
+#' | `starts`, `starts_at_best` | The starts tried, and how many of them reached the best value |
+#' | `family`, `shared` | The covariance structure that was fitted |
+#' | `collapsed` | For each component, whether it is a point mass or has a singular direction |
+#' | `missing`, `resolution` | The number of missing values, and each variable's rounding step |
+#' | `selection`, `criterion` | A data frame with a row per candidate, and what chose among them |
+#' @seealso [predict.gmmkl()], [plot.gmmkl()], [summary.gmmkl()], [logLik.gmmkl()], [gmm_kl()].
+#' @examples
+#' fit <- gmm_fit(faithful, 2)
+#' fit
+#'
+#' # Choose the number of components, and the covariance structure, by BIC.
+#' gmm_fit(iris[1:4], 1:4, covariance = c("full", "diagonal"))$selection
+#'
+#' # Missing values, counts, and groups.
+#' gmm_fit(airquality[1:4], 2)
+#' counts <- table(faithful$waiting)
+#' gmm_fit(as.numeric(names(counts)), 2, weights = counts)
+#' names(gmm_fit(iris, 1, by = "Species"))
+#' @export
+gmm_fit <- function(x, k = 1:9, covariance = "full", shared = FALSE, start = NULL, nstart = NULL,
+                    max_iter = NULL, tol = NULL, ridge = 0, weights = NULL, fixed = NULL,
+                    resolution = NULL, criterion = "bic", by = NULL, seed = NULL, threads = NULL,
+                    progress = NULL, cl = NULL) {
+  options <- fit_options(x, list(
+    k = if (!missing(k)) k, covariance = if (!missing(covariance)) covariance,
+    shared = if (!missing(shared)) shared, start = start, nstart = nstart, max_iter = max_iter,
+    tol = tol, ridge = if (!missing(ridge)) ridge, weights = weights, fixed = fixed,
+    resolution = resolution, criterion = if (!missing(criterion)) criterion, seed = seed,
+    threads = threads, progress = progress
+  ), by)
+  check_cluster(cl)
+  if (inherits(x, "gmmkl_chunks")) {
+    if (!is.null(by)) abort("argument", "\"by\" needs data in memory; fit each group's chunks apart")
+    return(fit_chunks(x, options, cl))
+  }
+  if (is.null(by)) .Call(C_fit, x, options) else fit_groups(x, by, options, cl)
+}
+
+# Brings R's other ways to give a start or a resolution to the forms that the core takes.
+fit_options <- function(x, options, by = NULL) {
+  start <- frame_to_matrix(options[["start"]])
+  if (is.factor(start)) start <- as.integer(droplevels(start))
+  if (is.list(start) || isS4(start)) start <- convert_model(start, "start")
+  not_variables <- unlist(Filter(is.character, list(options[["weights"]], by)))
+  variables <- setdiff(if (is.data.frame(x) || is.matrix(x)) colnames(x), not_variables)
+  options$start <- if (is.matrix(start)) align_columns(start, variables) else start
+  options$resolution <- align_resolution(options[["resolution"]], variables)
+  options
+}
+
+align_resolution <- function(resolution, variables) {
+  named <- is.numeric(resolution) && !is.null(names(resolution)) && length(variables) > 1
+  if (named && !is_reordering(names(resolution), variables)) {
+    refuse("resolution", "unnamed, or named after each variable once",
+           found = paste("named", toString(quoted(names(resolution)), 200)))
+  }
+  align_columns(resolution, variables)
+}
+
+fit_groups <- function(x, by, options, cl) {
+  names_columns <- is.character(by) && (length(by) != NROW(x) || all(by %in% colnames(x)))
+  if (names_columns && length(by) %in% seq_len(NCOL(x) - 1)) {
+    absent <- setdiff(by, colnames(x))
+    if (length(absent) > 0) refuse("by", "a column of \"x\", or a group for each row", absent[1])
+    columns <- colnames(x) %in% by
+    by <- as.data.frame(x[, by, drop = FALSE])
+    x <- if (is.data.frame(x)) as.data.frame(x)[!columns] else x[, !columns, drop = FALSE]
+  }
+  groups <- as_groups(by)
+  share_out(cl, run_groups, list(x, as.integer(groups), levels(groups)), options)
+}
+
+as_groups <- function(by) {
+  factors <- if (is.data.frame(by) || is.list(by) && !is.object(by)) as.list(by) else list(by)
+  usable <- vapply(factors, function(one) is.atomic(one) && !is.raw(one) && NCOL(one) == 1, NA)
+  if (!all(usable) || length(unique(lengths(factors))) != 1) {
+    refuse("by", "a group for each row, or a list of such vectors", by)
+  }
+  factors <- lapply(unname(factors), function(one) factor(replace(one, is.na(one), NA)))
+  if (length(factors) == 1) return(factors[[1]])
+  # Not interaction(), which lists every possible pair and merges those whose names look alike.
+  codes <- lapply(factors, as.integer)
+  keys <- replace(do.call(paste, codes), !do.call(stats::complete.cases, codes), NA)
+  rows <- do.call(order, c(rev(codes), na.last = NA))
+  firsts <- rows[!duplicated(keys[rows])]
+  names <- do.call(paste, c(lapply(factors, `[`, firsts), sep = "."))
+  factor(keys, keys[firsts], make.unique(names))
+}
+
+run_groups <- function(x, membership, names, options, share) {
+  .Call(C_fit_groups, x, membership, names, options, share)
+}

@@ -1,0 +1,85 @@
+#' A fit's likelihood, criteria and coefficients
+#'
+#' Smaller values of `AIC()` and `BIC()` are better, as elsewhere in R. mclust's BIC has the other
+#' sign. `vcov()`, `confint()` and `formula()` are errors: a mixture has none here.
+#'
+#' @param object A fit from [gmm_fit()]. `coef()` takes any model.
+#' @param ... For `AIC()` and `BIC()`, more fits to compare.
+#' @param k The penalty per parameter.
+#' @return As for the generics. `coef()` gives a named vector: the weights, the means, and then the
+#'   variances, or the covariances on and below the diagonal.
+#' @examples
+#' two <- gmm_fit(faithful, 2)
+#' three <- gmm_fit(faithful, 3)
+#' logLik(two)
+#' BIC(two, three)
+#' coef(two)
+#' @importFrom stats AIC BIC coef confint fitted formula logLik nobs predict residuals vcov
+#' @export
+logLik.gmmkl <- function(object, ...) {
+  fit <- required_fit(object, "object", c("loglik", "df", "n"))
+  structure(fit$loglik, df = fit$df, nobs = fit$n, class = "logLik")
+}
+
+#' @rdname logLik.gmmkl
+#' @export
+nobs.gmmkl <- function(object, ...) required_fit(object, "object", "n")$n
+
+# Other packages have methods for the class "gmm". Emptying .Class takes NextMethod() past them.
+
+#' @rdname logLik.gmmkl
+#' @export
+AIC.gmmkl <- function(object, ..., k = 2) {
+  assign(".Class", character())
+  NextMethod()
+}
+
+#' @rdname logLik.gmmkl
+#' @export
+BIC.gmmkl <- function(object, ...) {
+  assign(".Class", character())
+  NextMethod()
+}
+
+#' @rdname logLik.gmmkl
+#' @export
+coef.gmmkl <- function(object, ...) {
+  model <- parameters(object, "object")
+  variables <- variable_names(model)
+  named <- function(values, kind, parts) {
+    components <- rep(seq_along(model$weights), each = length(parts))
+    stats::setNames(c(values), paste0(kind, components, parts))
+  }
+  spread <- if (model$covariance_type == "diagonal") {
+    named(t(model$covariances), "variance", paste0(".", variables))
+  } else {
+    lower <- lower.tri(diag(length(variables)), diag = TRUE)
+    pairs <- paste0(".", variables[col(lower)[lower]], ".", variables[row(lower)[lower]])
+    named(model$covariances[c(lower)], "covariance", pairs)
+  }
+  c(named(model$weights, "weight", ""), named(t(model$means), "mean", paste0(".", variables)), spread)
+}
+
+# Without the methods below, those of CRAN's gmm package would answer for a mixture.
+
+#' @export
+vcov.gmmkl <- function(object, ...) {
+  abort("argument", paste("the parameters of a mixture have no standard errors here;",
+                          "its components' covariances are in $covariances"))
+}
+
+#' @export
+confint.gmmkl <- function(object, parm, level = 0.95, ...) vcov.gmmkl(object)
+
+#' @export
+fitted.gmmkl <- function(object, ...) {
+  abort("argument", "a model keeps no rows; use predict(model, data) or augment(model, data)")
+}
+
+#' @export
+residuals.gmmkl <- function(object, ...) fitted.gmmkl(object)
+
+#' @export
+formula.gmmkl <- function(x, ...) {
+  abort("argument", "a mixture has no formula; its variables are the column names of $means")
+}

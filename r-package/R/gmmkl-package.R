@@ -1,0 +1,64 @@
+#' Fit Gaussian mixtures and measure how they differ
+#'
+#' [gmm_fit()] fits a mixture, and [gmm_kl()] gives the Kullback-Leibler divergence between two.
+#' [gmm_dist()] compares many, [gmm_test()] asks whether a difference is more than chance, and
+#' [gmm_explain()] says which variables cause it. `vignette("gmmkl")` works through an analysis, and
+#' `demo("published", "gmmkl")` reproduces the published results.
+#'
+#' @section Random numbers and threads:
+#' A random call takes its seed from R's generator, so [set.seed()] governs it. An explicit `seed`
+#' leaves that generator alone, and gives the same result as in the Octave package. Results do not
+#' depend on the number of threads. A forked process, as in [parallel::mclapply()], uses one.
+#'
+#' @section Conditions:
+#' Errors have the class `gmmkl_error` and one of these:
+#'
+#' | Class | Cause |
+#' |---|---|
+#' | `gmmkl_error_argument` | An option, or another plain argument |
+#' | `gmmkl_error_model` | A model that is not valid |
+#' | `gmmkl_error_data` | Data that are not numbers, or a piece that cannot be read |
+#' | `gmmkl_error_file` | A model file |
+#' | `gmmkl_error_mismatch` | Two models, or a model and data, with different variables |
+#' | `gmmkl_error_fit` | Data that cannot support the fit |
+#' | `gmmkl_error_size` | A request past the limits |
+#' | `gmmkl_error_memory` | Too little memory |
+#' | `gmmkl_error_cluster` | A worker that died or cannot run the package |
+#'
+#' Warnings have the class `gmmkl_warning` and a subclass, such as `gmmkl_warning_collapsed` or
+#' `gmmkl_warning_convergence`.
+#'
+#' @section Limits:
+#' A model may have 10,000 components, and 100,000 variables, or 2,000 with full covariances. One
+#' model or result may hold 1e9 numbers, and one estimate may use 1e12 draws.
+#'
+#' @useDynLib gmmkl, .registration = TRUE, .fixes = "C_"
+#' @keywords internal
+"_PACKAGE"
+
+.onLoad <- function(libname, pkgname) {
+  .Call(C_set_up, topenv(), interactive())
+  if (is_forked()) .Call(C_limit_threads, 1)
+}
+
+# The C code notices a fork that comes after loading. This notices one that came before.
+is_forked <- function() {
+  .Platform$OS.type == "unix" && isNamespaceLoaded("parallel") &&
+    utils::getFromNamespace("isChild", "parallel")()
+}
+
+# Runs `code` on at most `threads` threads. NULL sets no limit of its own.
+with_threads <- function(threads, code) {
+  if (!is.null(threads)) {
+    previous <- .Call(C_limit_threads, threads)
+    on.exit(.Call(C_limit_threads, previous))
+    if (previous > 0) .Call(C_limit_threads, min(previous, threads))
+  }
+  code
+}
+
+# The options of a job that have a fixed default in the core.
+core_defaults <- function(job) {
+  jobs <- c("fit", "kl", "divergence", "dist", "test", "explain", "density", "sample")
+  as.list(.Call(C_defaults, match(match.arg(job, jobs), jobs) - 1L))
+}

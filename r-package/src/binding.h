@@ -1,0 +1,124 @@
+/* What the entry points share: a session around each call, and translation in both directions. */
+#ifndef GMMKL_R_BINDING_H
+#define GMMKL_R_BINDING_H
+
+#define R_NO_REMAP
+#include <R.h>
+#include <Rinternals.h>
+
+#include "gmmkl.h"
+
+/* ---- session.c ---- */
+
+typedef struct block block;
+
+/* A context of the core, with the memory that translation needs. It must not move while open. */
+typedef struct {
+  gmmkl_context *ctx;
+  block *blocks;
+  SEXP unwind;       /* where R was going when a hook stopped it; the owner protects this */
+  bool unwinding;    /* whether one did */
+  size_t line_width; /* of the progress line now on the console */
+} session;
+
+typedef SEXP (*session_body)(session *s, const SEXP *args);
+
+/* Runs `body` in a session that is closed however it ends, and then raises its warnings. */
+SEXP run_session(session_body body, const SEXP *args);
+
+void open_session(session *s, SEXP unwind);
+void close_session(session *s);
+
+/* Closes the session, raises its warnings, and returns `result`. */
+SEXP finish_session(session *s, SEXP result);
+
+/* Returns only if the core's call succeeded. Otherwise closes the session, and raises the error or
+ * resumes the jump that a hook held up. */
+void check(session *s, gmmkl_status status);
+
+/* Uninitialised memory that lasts until the session closes. */
+void *session_alloc(session *s, size_t count, size_t size);
+
+/* Calls one of the package's R functions. `second` may be NULL. */
+SEXP call_package(const char *function, SEXP first, SEXP second);
+
+/* ---- hooks.c ---- */
+
+gmmkl_host make_host(session *s);
+void show_line(session *s, const char *line);
+
+/* ---- from_r.c and data_from_r.c: numbers stay R's own if they are doubles ---- */
+
+SEXP list_field(SEXP list, const char *name);
+const char *read_text(session *s, SEXP string);
+const char *describe(session *s, SEXP x);
+gmmkl_value read_value(session *s, SEXP x);
+gmmkl_value read_names(session *s, SEXP names);
+gmmkl_value read_column_names(session *s, SEXP matrix);
+bool read_flag(session *s, SEXP x, const char *label);
+gmmkl_packet read_packet(session *s, SEXP x);
+
+/* Takes whatever as_gmm() does. */
+const gmmkl_model *read_model(session *s, SEXP x, const char *label);
+
+/* From a named list, in which NULL stands for the default. */
+const gmmkl_options *read_options(session *s, gmmkl_job job, SEXP list);
+
+/* `model` is what the data will be used with, or NULL for a fit. */
+gmmkl_data read_data(session *s, SEXP x, const char *label, const gmmkl_model *model);
+
+/* ---- to_r.c: the results are unprotected ---- */
+
+SEXP make_text(const char *text);
+SEXP make_words(const char *const *words, size_t count);
+SEXP make_numbers(const double *numbers, size_t count);
+SEXP make_table(const gmmkl_table *table);
+SEXP make_model(const gmmkl_model *model);
+SEXP make_fit(const gmmkl_fit *fit);
+
+/* An unfilled matrix within the core's limits. `names` are its columns', or NULL. */
+SEXP new_matrix(session *s, size_t rows, size_t columns, const char *const *names);
+
+/* ---- Entry points ---- */
+
+SEXP r_set_up(SEXP package, SEXP interactive);
+SEXP r_limit_threads(SEXP cap);
+SEXP r_default_threads(void);
+SEXP r_draw_seed(void);
+SEXP r_defaults(SEXP job);
+SEXP r_refuse(SEXP kind, SEXP label, SEXP wanted, SEXP found);
+SEXP r_is_regular_file(SEXP path);
+
+SEXP r_new_model(SEXP weights, SEXP means, SEXP spread, SEXP spread_name, SEXP names);
+SEXP r_check_model(SEXP model, SEXP label);
+SEXP r_check_file(SEXP path, SEXP format, SEXP version, SEXP covariance_type);
+SEXP r_marginal(SEXP model, SEXP variables);
+SEXP r_conditional(SEXP model, SEXP variables, SEXP values);
+SEXP r_reduce(SEXP model, SEXP k);
+SEXP r_moments(SEXP model);
+
+SEXP r_density(SEXP x, SEXP label, SEXP model, SEXP logarithm, SEXP options);
+SEXP r_posterior(SEXP x, SEXP label, SEXP model, SEXP options);
+SEXP r_classify(SEXP x, SEXP label, SEXP model, SEXP options);
+SEXP r_sample(SEXP n, SEXP model, SEXP labels, SEXP options);
+SEXP r_cdf(SEXP q, SEXP model, SEXP lower_tail);
+SEXP r_quantile(SEXP p, SEXP model, SEXP lower_tail);
+
+SEXP r_fit(SEXP x, SEXP options);
+SEXP r_stream_open(SEXP pieces, SEXP options);
+SEXP r_stream_state(SEXP handle);
+SEXP r_stream_take(SEXP handle, SEXP reply);
+SEXP r_stream_finish(SEXP handle);
+SEXP r_stream_close(SEXP handle);
+SEXP r_answer(SEXP request, SEXP piece, SEXP x, SEXP label);
+
+SEXP r_kl(SEXP f, SEXP g, SEXP options);
+SEXP r_similarity(SEXP f, SEXP g, SEXP options);
+SEXP r_divergence(SEXP f, SEXP g, SEXP options);
+SEXP r_explain(SEXP f, SEXP g, SEXP options);
+
+SEXP r_fit_groups(SEXP x, SEXP membership, SEXP names, SEXP options, SEXP share);
+SEXP r_dist(SEXP x, SEXP y, SEXP options, SEXP share);
+SEXP r_test(SEXP x, SEXP y, SEXP fit_options, SEXP options, SEXP share);
+
+#endif

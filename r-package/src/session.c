@@ -1,0 +1,96 @@
+/* The life of one call: its context and memory, and how its errors and warnings reach R. */
+#include "binding.h"
+
+#include <stdlib.h>
+
+struct block {
+  block *next;
+  max_align_t memory[];
+};
+
+static void raise_error(session *s, gmmkl_status status, const char *text) {
+  SEXP kind = PROTECT(make_text(gmmkl_status_name(status)));
+  SEXP message = PROTECT(make_text(text));
+  close_session(s);
+  call_package("abort", kind, message);
+  UNPROTECT(2);
+}
+
+static void raise_no_memory(session *s) {
+  raise_error(s, GMMKL_NO_MEMORY, "there is not enough memory to take in the arguments");
+}
+
+void check(session *s, gmmkl_status status) {
+  if (s->unwinding) {
+    close_session(s);
+    R_ContinueUnwind(s->unwind);
+  }
+  if (status != GMMKL_OK) raise_error(s, status, gmmkl_message(s->ctx));
+}
+
+void *session_alloc(session *s, size_t count, size_t size) {
+  const bool countable = count <= (SIZE_MAX - sizeof(block)) / size;
+  block *fresh = countable ? malloc(sizeof(block) + count * size) : NULL;
+  if (!fresh) {
+    raise_no_memory(s);
+    return NULL;
+  }
+  fresh->next = s->blocks;
+  s->blocks = fresh;
+  return fresh->memory;
+}
+
+void open_session(session *s, SEXP unwind) {
+  *s = (session){.unwind = unwind};
+  const gmmkl_host host = make_host(s);
+  s->ctx = gmmkl_context_new(&host);
+  if (!s->ctx) raise_no_memory(s);
+}
+
+void close_session(session *s) {
+  if (s->ctx) gmmkl_context_free(s->ctx);
+  s->ctx = NULL;
+  while (s->blocks) {
+    block *next = s->blocks->next;
+    free(s->blocks);
+    s->blocks = next;
+  }
+  if (s->line_width > 0) show_line(s, "");
+}
+
+SEXP finish_session(session *s, SEXP result) {
+  const size_t count = gmmkl_warning_count(s->ctx);
+  PROTECT(result);
+  SEXP kinds = PROTECT(count ? Rf_allocVector(STRSXP, (R_xlen_t)count) : R_NilValue);
+  SEXP texts = PROTECT(count ? Rf_allocVector(STRSXP, (R_xlen_t)count) : R_NilValue);
+  for (size_t i = 0; i < count; i++) {
+    const gmmkl_warning said = gmmkl_warning_at(s->ctx, i);
+    SET_STRING_ELT(kinds, (R_xlen_t)i, Rf_mkChar(said.kind));
+    SET_STRING_ELT(texts, (R_xlen_t)i, Rf_mkCharCE(said.text, CE_UTF8));
+  }
+  close_session(s);
+  if (count) call_package("warn", kinds, texts);
+  UNPROTECT(3);
+  return result;
+}
+
+typedef struct {
+  session s;
+  session_body body;
+  const SEXP *args;
+} task;
+
+static SEXP run_task(void *data) {
+  task *t = data;
+  return finish_session(&t->s, t->body(&t->s, t->args));
+}
+
+static void end_task(void *data) { close_session(data); }
+
+SEXP run_session(session_body body, const SEXP *args) {
+  task t = {.body = body, .args = args};
+  open_session(&t.s, PROTECT(R_MakeUnwindCont()));
+  SEXP result = R_ExecWithCleanup(run_task, &t, end_task, &t.s);
+  UNPROTECT(1);
+  return result;
+}
