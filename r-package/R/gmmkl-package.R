@@ -21,7 +21,7 @@
 #' | `gmmkl_error_file` | A model file |
 #' | `gmmkl_error_mismatch` | Two models, or a model and data, with different variables |
 #' | `gmmkl_error_fit` | Data that cannot support the fit |
-#' | `gmmkl_error_size` | A request past the limits |
+#' | `gmmkl_error_limit` | A request past the limits |
 #' | `gmmkl_error_memory` | Too little memory |
 #' | `gmmkl_error_cluster` | A worker that died or cannot run the package |
 #'

@@ -28,7 +28,7 @@ Errors have the class \code{gmmkl_error} and one of these:\tabular{ll}{
    \code{gmmkl_error_file} \tab A model file \cr
    \code{gmmkl_error_mismatch} \tab Two models, or a model and data, with different variables \cr
    \code{gmmkl_error_fit} \tab Data that cannot support the fit \cr
-   \code{gmmkl_error_size} \tab A request past the limits \cr
+   \code{gmmkl_error_limit} \tab A request past the limits \cr
    \code{gmmkl_error_memory} \tab Too little memory \cr
    \code{gmmkl_error_cluster} \tab A worker that died or cannot run the package \cr
 }

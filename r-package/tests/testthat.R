@@ -1,0 +1,4 @@
+library(testthat)
+library(gmmkl)
+
+test_check("gmmkl")

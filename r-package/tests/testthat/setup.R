@@ -1,0 +1,1 @@
+withr::local_pdf(NULL, .local_envir = testthat::teardown_env())

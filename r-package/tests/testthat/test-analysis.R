@@ -1,0 +1,64 @@
+test_that("groups are fitted apart, however they are given", {
+  fits <- gmm_fit(iris[1:4], 1, by = iris$Species)
+  expect_named(fits, levels(iris$Species))
+  expect_equal(fits$virginica$means[1, ], colMeans(iris[101:150, 1:4]))
+  expect_equal(gmm_fit(iris, 1, by = "Species"), fits)
+  expect_equal(gmm_fit(iris[1:4], 1, by = as.character(iris$Species)), fits)
+  expect_named(gmm_fit(iris[51:150, ], 1, by = "Species"), c("versicolor", "virginica"))
+
+  crossed <- gmm_fit(ToothGrowth, 1, by = c("supp", "dose"))
+  want <- with(ToothGrowth, sapply(split(len, list(supp, dose)), mean))
+  expect_equal(sapply(crossed, function(fit) c(fit$means)), want)
+  alike <- list(rep(c("a.b", "a"), each = 75), rep(c("c", "b.c"), each = 75))
+  expect_length(gmm_fit(iris[1:2], 1, by = alike), 2)
+})
+
+test_that("bad groups are refused", {
+  expect_refusal(gmm_fit(iris, 1, by = "species"), "argument", "\"by\"", "\"species\"")
+  expect_error(gmm_fit(iris[1:4], 1, by = 1:3), "\"by\"", class = "gmmkl_error")
+  expect_error(gmm_fit(iris[1:4], 1, by = replace(iris$Species, 7, NA)), "7", class = "gmmkl_error")
+  expect_error(gmm_fit(iris[1:4], 2, by = rep(c("many", "few"), c(149, 1))), "few",
+               class = "gmmkl_error")
+})
+
+test_that("a symmetric measure gives a dist, and KL a matrix", {
+  centres <- c(a = 0, b = 1, c = 3, d = 7)
+  models <- lapply(centres, gmm, weights = 1, covariances = 1)
+  distances <- gmm_dist(models)
+  expect_s3_class(distances, "dist")
+  expect_equal(as.matrix(distances), as.matrix(dist(centres))^2)
+  expect_equal(cutree(hclust(distances), 2), c(a = 1, b = 1, c = 1, d = 2))
+
+  wide <- list(narrow = gmm(1, 0, 1), wide = gmm(1, 0, 4))
+  want <- matrix(c(0, 1.5 - log(2), log(2) - 3 / 8, 0), 2, dimnames = rep(list(names(wide)), 2))
+  expect_equal(gmm_dist(wide, "kl"), want)
+  expect_equal(gmm_dist(wide, "kl", y = wide[2]), want[, 2, drop = FALSE])
+  expect_equal(gmm_dist(unname(wide), "kl", y = wide$wide), unname(want[, 2, drop = FALSE]))
+  expect_length(gmm_dist(wide[1]), 0)
+})
+
+test_that("a matrix names the model at fault, and warns at a ceiling", {
+  one <- gmm(1, 0, 1)
+  expect_refusal(gmm_dist(one), "argument", "list of models")
+  expect_refusal(gmm_dist(list(a = one, b = gmm(1, 1:2, diag(2)))), "mismatch", "x$b")
+  expect_warning(gmm_dist(list(one, gmm(1, 100, 1), gmm(1, 200, 1)), "js"), class = "gmmkl_warning")
+})
+
+test_that("the test finds a difference, and reports as an htest", {
+  set.seed(1)
+  first <- iris[51:100, 1:4]
+  result <- gmm_test(first, iris[101:150, 4:1], 1, B = 39, fit = list(covariance = "diagonal"))
+  expect_s3_class(result, "htest")
+  expect_equal(result$p.value, 1 / 40)
+  expect_equal(result$null_median, median(result$null))
+  expect_equal(result$fits$x$family, "diagonal")
+  expect_equal(unname(result$statistic), gmm_divergence(result$fits$x, result$fits$y, "jeffreys"))
+  expect_output(print(result), "data:  first and iris.*p-value = 0.025")
+  expect_refusal(gmm_test(first, first, 1, fit = list(2)), "argument", "\"fit\"")
+})
+
+test_that("the test's p-values are uniform under the null", {
+  set.seed(2)
+  p <- replicate(200, gmm_test(rexp(30), rexp(45), 1, B = 19)$p.value)
+  expect_gt(chisq.test(tabulate(ceiling(p * 5 - 1e-9), 5))$p.value, 0.001)
+})

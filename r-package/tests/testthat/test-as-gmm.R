@@ -1,0 +1,81 @@
+silently <- function(code) {
+  capture.output(value <- suppressMessages(code))
+  value
+}
+
+test_that("mclust's fits have mclust's density", {
+  skip_if_not_installed("mclust")
+  silently(withr::local_package("mclust"))
+  several <- c("EII", "VII", "EEI", "VEI", "EVI", "VVI", "EEE", "VEE", "EVE", "VVE", "EEV", "VEV",
+               "EVV", "VVV")
+  fits <- silently(c(
+    lapply(several, function(name) Mclust(iris[1:4], 3, name)),
+    lapply(c("EII", "EEI", "EEE"), function(name) Mclust(faithful, 1, name)),
+    list(Mclust(precip, 3, "E"), Mclust(precip, 2, "V"), Mclust(precip, 1),
+         densityMclust(faithful, 2, plot = FALSE))
+  ))
+  for (fit in fits) {
+    want <- dens(data = fit$data, modelName = fit$modelName, parameters = fit$parameters)
+    expect_equal(dgmm(fit$data, fit), unname(want))
+  }
+  expect_identical(colnames(as_gmm(fits[[4]])$means), names(iris)[1:4])
+  expect_identical(as_gmm(fits[[4]])$covariance_type, "diagonal")
+  noisy <- silently(Mclust(faithful, 2, initialization = list(noise = 1:272 %% 20 == 0)))
+  expect_refusal(gmm_kl(fits[[1]], noisy), "model", "\"g\"", "noise")
+})
+
+test_that("mixtools' fits have mixtools' likelihood", {
+  skip_if_not_installed("mixtools")
+  set.seed(1)
+  x <- faithful$waiting
+  both <- as.matrix(faithful)
+  centres <- list(c(2, 55), c(4, 80))
+  fits <- silently(list(
+    mixtools::normalmixEM(x, mu = c(55, 80), sigma = c(5, 6)),
+    mixtools::normalmixEM(x, mu = c(55, 80), sigma = 5, arbvar = FALSE),
+    mixtools::normalmixEM(c(rnorm(200, 0, 5), rnorm(100)), mu = 0, sigma = c(4, 1), arbmean = FALSE),
+    mixtools::normalmixEM2comp(x, 0.5, c(55, 80), c(25, 30)),
+    mixtools::normalmixMMlc(x, c(0.5, 0.5), c(55, 80), c(5, 6)),
+    mixtools::mvnormalmixEM(both, mu = centres),
+    mixtools::mvnormalmixEM(both, mu = centres, arbvar = FALSE),
+    mixtools::mvnormalmixEM(matrix(rnorm(200), 100) * c(1, 5), arbmean = FALSE)
+  ))
+  for (fit in fits) expect_near(sum(dgmm(fit$x, fit, log = TRUE)), fit$loglik, 1e-4)
+  lines <- silently(mixtools::regmixEM(x, faithful$eruptions, maxit = 5))
+  expect_refusal(as_gmm(lines), "model", "regmixEM")
+})
+
+test_that("flexmix's fits have flexmix's likelihood", {
+  skip_if_not_installed("flexmix")
+  skip_if_not_installed("mvtnorm")
+  set.seed(1)
+  x <- as.matrix(faithful)
+  cluster <- function(y, model, ...) flexmix::flexmix(y ~ 1, k = 2, model = model, ...)
+  expect_same <- function(y, model) {
+    fit <- cluster(y, model)
+    expect_equal(sum(dgmm(y, fit, log = TRUE)), fit@logLik, tolerance = 1e-6)
+  }
+  expect_same(x, flexmix::FLXMCmvnorm(diagonal = FALSE))
+  expect_same(x, flexmix::FLXMCmvnorm())
+  expect_same(x[, 2], flexmix::FLXMCnorm1())
+  expect_refusal(as_gmm(flexmix::flexmix(waiting ~ eruptions, faithful, k = 2)), "model", "flexmix")
+  guided <- cluster(x[, 2], flexmix::FLXMCnorm1(), concomitant = flexmix::FLXPmultinom(~ x[, 1]))
+  expect_refusal(as_gmm(guided), "model", "concomitant")
+})
+
+test_that("ClusterR's fits have ClusterR's density", {
+  skip_if_not_installed("ClusterR")
+  for (x in list(as.matrix(iris[1:4]), as.matrix(faithful), as.matrix(precip))) {
+    for (full in c(FALSE, TRUE)) {
+      fit <- ClusterR::GMM(x, 2, full_covariance_matrices = full)
+      expect_equal(dgmm(x, fit), c(exp(fit$Log_likelihood) %*% fit$weights))
+    }
+  }
+})
+
+test_that("a plain list is taken, and anything else is refused", {
+  model <- gmm(1, 0, 1)
+  expect_identical(as_gmm(unclass(model)), model)
+  expect_refusal(gmm_kl(lm(dist ~ speed, cars), model), "model", "\"f\"", "\"lm\"")
+  expect_refusal(gmm_kl(model, structure(list(), class = "Mclust")), "model", "\"g\"", "parameters")
+})

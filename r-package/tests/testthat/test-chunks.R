@@ -1,0 +1,107 @@
+sorted <- faithful[order(faithful$waiting), ]
+pieces <- split(sorted, rep(letters[1:5], c(40, 100, 1, 60, 71)))
+start <- gmm(c(0.5, 0.5), cbind(eruptions = 2:3, waiting = c(50, 70)), diag(c(1, 100)))
+steps <- function(x, ...) gmm_fit(x, start = start, max_iter = 6, tol = 0, ...)
+compared <- c("weights", "means", "covariances", "loglik", "n", "missing")
+
+test_that("pieces give the fit of the whole", {
+  expect_equal(steps(list_chunks(pieces))[compared], steps(sorted)[compared], tolerance = 1e-10)
+  varied <- c(pieces[1:3], list(d = as.matrix(pieces$d), e = pieces$e[2:1], f = sorted[0, ]))
+  expect_equal(steps(list_chunks(varied))[compared], steps(sorted)[compared], tolerance = 1e-10)
+  expect_output(print(list_chunks(pieces)), "5 pieces: \"a\", \"b\"")
+})
+
+test_that("weights, missing values and selection work as in memory", {
+  set.seed(1)
+  data <- cbind(sorted, n = runif(272))
+  data$eruptions[seq(1, 272, 9)] <- NA
+  chunks <- list_chunks(split(data, rep(1:4, each = 68)))
+  expect_equal(steps(chunks, weights = "n")[compared], steps(data, weights = "n")[compared])
+  expect_equal(gmm_fit(list_chunks(pieces), 1:2)$selection$BIC, gmm_fit(sorted, 1:2)$selection$BIC)
+})
+
+test_that("a bad piece is named, and the error carries a model to resume from", {
+  odd <- replace(pieces, "d", list(setNames(pieces$d, c("eruptions", "wait"))))
+  expect_refusal(steps(list_chunks(odd)), "mismatch", "\"d\"")
+  expect_refusal(steps(list_chunks(replace(pieces, "b", "text"))), "data", "\"b\"")
+  expect_refusal(steps(gmm_chunks("lost.rds", readRDS)), "data", "\"lost.rds\"")
+
+  reads <- 0
+  failing <- function(key) if ((reads <<- reads + 1) > 28) stop("disk gone") else pieces[[key]]
+  error <- expect_refusal(steps(gmm_chunks(names(pieces), failing)), "data", "disk gone")
+  expect_gt(sum(dgmm(sorted, error$model, log = TRUE)), sum(dgmm(sorted, start, log = TRUE)))
+  expect_near(gmm_fit(list_chunks(pieces), start = error$model)$loglik, -1130.264, 1e-3)
+})
+
+test_that("a reader's warning is passed on once", {
+  noisy <- function(key) {
+    if (key == "b") warning("odd line")
+    pieces[[key]]
+  }
+  expect_equal(capture_warnings(steps(gmm_chunks(names(pieces), noisy))), "reading \"b\": odd line")
+})
+
+test_that("a cluster changes no result", {
+  cl <- local_cluster(2)
+  many <- list_chunks(split(sorted, rep(1:136, each = 2)))
+  jobs <- list(
+    function(cl) steps(many, cl = cl),
+    function(cl) gmm_fit(list_chunks(pieces), 1:3, cl = cl),
+    function(cl) gmm_fit(iris, 2, by = "Species", cl = cl),
+    function(cl) gmm_dist(replicate(4, random_model(2, 3), FALSE), cl = cl),
+    function(cl) gmm_test(faithful[1:99, ], faithful[100:272, ], 2, B = 7, cl = cl)
+  )
+  for (job in jobs) {
+    alone <- withr::with_seed(1, job(NULL))
+    expect_identical(withr::with_seed(1, job(cl)), alone)
+    expect_identical(withr::with_seed(1, job(cl[2])), alone)
+  }
+  expect_refusal(steps(list_chunks(replace(pieces, "a", "text")), cl = cl), "data", "\"a\"")
+  expect_refusal(gmm_dist(list(start, start), "none", cl = cl), "argument", "\"none\"")
+  expect_equal(parallel::clusterApply(cl, 1:2, `-`), list(-1, -2))
+})
+
+test_that("workers keep their pieces within the budget, and free them after", {
+  cl <- local_cluster(2)
+  logged <- function(key) {
+    cat(key, "\n", file = file.path(folder, Sys.getpid()), append = TRUE)
+    pieces[[key]]
+  }
+  reads <- function(budget) {
+    folder <- withr::local_tempdir()
+    environment(logged) <- list2env(list(folder = folder, pieces = pieces), parent = baseenv())
+    steps(gmm_chunks(names(pieces), logged, budget), cl = cl)
+    c(table(unlist(lapply(dir(folder, full.names = TRUE), scan, "", quiet = TRUE))))
+  }
+  expect_true(all(reads(1e6) == 1))
+  expect_true(all(reads(0) > 6))
+  expect_equal(names(which(reads(as.double(object.size(pieces$a))) == 1)), "a")
+  expect_equal(parallel::clusterEvalQ(cl, asNamespace("gmmkl")$worker$reader), list(NULL, NULL))
+})
+
+test_that("workers on one machine divide its cores", {
+  host <- function(cores, threads) list(cores = cores, threads = threads)
+  hosts <- c(rep(list(host("big", 16)), 3), rep(list(host("small", 1)), 2), list(host("own", 4)))
+  expect_equal(share_cores(hosts), c(5, 5, 5, 1, 1, 4))
+  team <- open_team(local_cluster(2), NULL)
+  threads <- ask_team(team, describe_worker, list(list(), list()))
+  expect_lte(threads[[1]]$threads + threads[[2]]$threads, max(2, describe_worker()$threads))
+})
+
+test_that("a worker that dies, or a cluster that was stopped, is an error", {
+  cl <- local_cluster(2)
+  fatal <- function(key) if (key == "d") quit("no") else pieces[[key]]
+  environment(fatal) <- list2env(list(pieces = pieces), parent = baseenv())
+  error <- expect_refusal(steps(gmm_chunks(names(pieces), fatal), cl = cl), "cluster", "worker 2")
+  expect_s3_class(error$model, "gmmkl")
+  expect_equal(steps(list_chunks(pieces), cl = cl[1])$means, steps(sorted)$means)
+  parallel::stopCluster(cl[1])
+  expect_refusal(steps(list_chunks(pieces), cl = cl[1]), "cluster", "worker 1", "closed")
+})
+
+test_that("forks work after the parent has used threads", {
+  skip_on_os("windows")
+  estimate <- function(...) gmm_kl(start, gmm_reduce(start, 1), "mc", n = 1e6, seed = 1, threads = 2)
+  want <- estimate()
+  expect_identical(parallel::mclapply(1:2, estimate, mc.cores = 2), list(want, want))
+})

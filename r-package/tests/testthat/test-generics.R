@@ -1,0 +1,56 @@
+fit <- gmm_fit(faithful, 1:3, seed = 1)
+
+expect_generics_work <- function() {
+  testthat::expect_output(print(fit), "2 components in 2 variables.*272 rows.*BIC 2322.19.*waiting")
+  testthat::expect_output(print(summary(fit)), "Standard deviations.*Rounding steps.*Candidates")
+  testthat::expect_equal(c(nobs(fit), attr(logLik(fit), "df")), c(272, 11))
+  testthat::expect_equal(c(AIC(fit), AIC(fit, k = 3), BIC(fit)),
+                         -2 * fit$loglik + 11 * c(2, 3, log(272)))
+  single <- gmm_fit(faithful, 1)
+  testthat::expect_equal(rownames(BIC(fit, single)), c("fit", "single"))
+  testthat::expect_equal(
+    unname(coef(fit)[c("weight2", "mean2.eruptions", "covariance2.eruptions.waiting")]),
+    unname(c(fit$weights[2], fit$means[2, 1], fit$covariances[1, 2, 2]))
+  )
+  testthat::expect_equal(tidy(fit)$sd[4], sqrt(fit$covariances[2, 2, 2]))
+  testthat::expect_equal(glance(fit)[c("k", "BIC")], data.frame(k = 2, BIC = BIC(fit)))
+  for (absent in list(vcov, confint, fitted, residuals, formula)) {
+    testthat::expect_error(absent(fit), class = "gmmkl_error")
+  }
+}
+
+test_that("the generics work", expect_generics_work())
+
+test_that("they work beside gmm and broom, whose own objects are unharmed", {
+  skip_if_not_installed("gmm")
+  skip_if_not_installed("broom")
+  theirs <- gmm::gmm(dist ~ speed, ~speed, data = cars)
+  expect_equal(broom::tidy(theirs)$estimate, unname(coef(lm(dist ~ speed, cars))))
+  expect_generics_work()
+  expect_refusal(gmm_kl(fit, theirs), "model", "\"g\"", "another package")
+})
+
+test_that("another package's AIC method is passed over", {
+  assign("AIC.gmm", function(object, ...) stop("not ours"))
+  expect_equal(AIC(fit), 22 - 2 * fit$loglik)
+})
+
+test_that("a model that was not fitted has no figures", {
+  model <- gmm(c(0.5, 0.5), 0:1, sd = 1:2)
+  expect_output(print(summary(model)), "2 components in 1 variable")
+  expect_refusal(logLik(model), "model", "gmm_fit()")
+  expect_true(is.na(glance(model)$AIC))
+  expect_equal(coef(model)[5:6], c(variance1.x = 1, variance2.x = 4))
+})
+
+test_that("rows are augmented and simulated", {
+  rows <- augment(fit, cbind(id = letters[1:5], faithful[1:5, ]))
+  terms <- plain_terms(faithful[1:5, ], fit)
+  expect_named(rows, c("id", names(faithful), ".class", ".uncertainty", ".log_density"))
+  expect_equal(as.integer(rows$.class), max.col(terms))
+  expect_equal(rows$.uncertainty, apply(proportions(terms, 1), 1, min))
+  expect_equal(augment(fit, c(3.6, 79)), rows[1, -1], ignore_attr = "row.names")
+  expect_equal(simulate(fit, 7, seed = 1), as.data.frame(rgmm(7, fit, seed = 1)))
+  expect_refusal(predict(fit), "argument", "newdata")
+  expect_refusal(predict(fit, faithful, typo = "density"), "argument", "\"typo\"")
+})
