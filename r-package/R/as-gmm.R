@@ -81,10 +81,9 @@ as_gmm.GMMCluster <- function(x, ...) {
 #' @export
 as_gmm.flexmix <- function(x, ...) {
   if (!isS4(x)) refuse_model(x)
-  if (!inherits(x@concomitant, "FLXPconstant")) {
+  if (x@concomitant@name != "FLXPconstant") {
     refuse_model(x, "a flexmix fit with concomitant variables")
   }
-  # Families such as the log-normal have parameters of the same names.
   gaussian <- paste("model-based", c("Gaussian clustering", "univariate Gaussian clustering"))
   if (length(x@model) != 1 || !x@model[[1]]@name %in% gaussian) {
     refuse_model(x, "a flexmix fit of another model than FLXMCmvnorm() or FLXMCnorm1()")

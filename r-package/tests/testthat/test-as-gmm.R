@@ -35,7 +35,8 @@ test_that("mixtools' fits have mixtools' likelihood", {
     mixtools::normalmixEM(x, mu = c(55, 80), sigma = 5, arbvar = FALSE),
     mixtools::normalmixEM(c(rnorm(200, 0, 5), rnorm(100)), mu = 0, sigma = c(4, 1), arbmean = FALSE),
     mixtools::normalmixEM2comp(x, 0.5, c(55, 80), c(25, 30)),
-    mixtools::normalmixMMlc(x, c(0.5, 0.5), c(55, 80), c(5, 6)),
+    mixtools::normalmixMMlc(x, c(0.5, 0.5), c(55, 80), c(5, 6), var.lincstr = diag(2),
+                            gparam = c(0.04, 0.03)),
     mixtools::mvnormalmixEM(both, mu = centres),
     mixtools::mvnormalmixEM(both, mu = centres, arbvar = FALSE),
     mixtools::mvnormalmixEM(matrix(rnorm(200), 100) * c(1, 5), arbmean = FALSE)
