@@ -110,8 +110,8 @@ convert_model <- function(x, label) {
     if (!inherits(e, "gmmkl_error") || !grepl("\"x\"", said, fixed = TRUE)) {
       abort("model", paste0(quoted(label), " cannot be used as a Gaussian mixture: ", said))
     }
-    regmatches(e$message, regexpr("\"x\"", said, fixed = TRUE)) <- quoted(label)
-    stop(e)
+    regmatches(said, regexpr("\"x\"", said, fixed = TRUE)) <- quoted(label)
+    stop(replace(e, "message", said))
   })
   if (!is.list(model) || !inherits(model, "gmmkl")) {
     refuse(label, "an object whose as_gmm() method returns a model", model, "model")

@@ -26,10 +26,9 @@
 #' unlink(folder, recursive = TRUE)
 #' @export
 gmm_chunks <- function(keys, read, budget = 5e8) {
-  if (!(is.atomic(keys) || is.list(keys)) || is.data.frame(keys) || length(keys) == 0) {
-    refuse("keys", "a vector or list with an element per piece", keys,
-           found = if (length(keys) == 0) "an empty one" else describe(keys))
-  }
+  wanted <- "a vector or list with an element per piece"
+  if (length(keys) == 0) refuse("keys", wanted, found = "an empty one")
+  if (!is.atomic(keys) && !is_plain_list(keys)) refuse("keys", wanted, keys)
   if (!is.function(read)) refuse("read", "a function", read)
   if (!is_number(budget) || budget < 0) refuse("budget", "a number of bytes", budget)
   structure(list(keys = keys, read = read, budget = budget), class = "gmmkl_chunks")

@@ -3,9 +3,8 @@
 check_cluster <- function(cl) {
   if (is.null(cl)) return(invisible())
   is_node <- function(node) is.list(node) && is.object(node)
-  if (!inherits(cl, "cluster") || !is.list(cl) || length(cl) == 0 || !all(vapply(cl, is_node, NA))) {
-    refuse("cl", "a cluster from parallel::makeCluster()", cl)
-  }
+  usable <- inherits(cl, "cluster") && is.list(cl) && length(cl) > 0 && all(vapply(cl, is_node, NA))
+  if (!usable) refuse("cl", "a cluster from parallel::makeCluster()", cl)
 }
 
 # Calls run(<inputs>, options, share) here or, in parts, on a cluster.

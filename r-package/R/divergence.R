@@ -11,7 +11,7 @@
 #' |---|---|
 #' | `"auto"` | The true value, to within `tol` |
 #' | `"mc"` | Plain Monte Carlo, floored at 0 |
-#' | `"va"` | The variational approximation: fast, but often off by 15% or more, and can be negative |
+#' | `"va"` | The variational approximation: fast, but often far off, and can be negative |
 #' | `"unscented"` | The mean of log(f/g) at 2d points of each component of f |
 #' | `"gaussian"` | The KL between the two Gaussians with the mixtures' moments |
 #' | `"min"` | The least KL between a component of f and one of g |

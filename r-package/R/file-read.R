@@ -66,7 +66,8 @@ json_numbers <- function(json, field, depth, file) {
 
 json_variables <- function(variables, d, file) {
   if (length(variables) == 0) return(NULL)
-  if (!is_json_array(variables) || !all(vapply(variables, is_string, NA)) || length(variables) != d) {
+  are_names <- is_json_array(variables) && all(vapply(variables, is_string, NA))
+  if (!are_names || length(variables) != d) {
     bad_file(file, "\"variables\" must be an array of ", counted(d, "name"))
   }
   unlist(variables)

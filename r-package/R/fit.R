@@ -74,7 +74,7 @@ gmm_fit <- function(x, k = 1:9, covariance = "full", shared = FALSE, start = NUL
   ), by)
   check_cluster(cl)
   if (inherits(x, "gmmkl_chunks")) {
-    if (!is.null(by)) abort("argument", "\"by\" needs data in memory; fit each group's chunks apart")
+    if (!is.null(by)) abort("argument", "\"by\" needs data in memory; fit each group apart")
     return(fit_chunks(x, options, cl))
   }
   if (is.null(by)) .Call(C_fit, x, options) else fit_groups(x, by, options, cl)

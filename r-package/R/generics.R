@@ -30,14 +30,14 @@ nobs.gmmkl <- function(object, ...) required_fit(object, "object", "n")$n
 #' @rdname logLik.gmmkl
 #' @export
 AIC.gmmkl <- function(object, ..., k = 2) {
-  assign(".Class", character())
+  .Class <- character() # nolint: object_name_linter, object_usage_linter.
   NextMethod()
 }
 
 #' @rdname logLik.gmmkl
 #' @export
 BIC.gmmkl <- function(object, ...) {
-  assign(".Class", character())
+  .Class <- character() # nolint: object_name_linter, object_usage_linter.
   NextMethod()
 }
 
@@ -57,7 +57,8 @@ coef.gmmkl <- function(object, ...) {
     pairs <- paste0(".", variables[col(lower)[lower]], ".", variables[row(lower)[lower]])
     named(model$covariances[c(lower)], "covariance", pairs)
   }
-  c(named(model$weights, "weight", ""), named(t(model$means), "mean", paste0(".", variables)), spread)
+  means <- named(t(model$means), "mean", paste0(".", variables))
+  c(named(model$weights, "weight", ""), means, spread)
 }
 
 # Without the methods below, those of CRAN's gmm package would answer for a mixture.

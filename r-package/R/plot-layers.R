@@ -60,7 +60,8 @@ draw_ellipses <- function(scene, pair, size) {
   alone <- length(scene$models) == 1
   ink <- scene$points[, pair, drop = FALSE]
   if (!is.null(ink)) {
-    graphics::points(ink, pch = 16, cex = size, col = if (alone) pale(key$col)[scene$classes] else "grey75")
+    colours <- if (alone) pale(key$col)[scene$classes] else "grey75"
+    graphics::points(ink, pch = 16, cex = size, col = colours)
   }
   for (m in seq_along(scene$models)) {
     model <- gmm_marginal(scene$models[[m]], pair)
@@ -69,7 +70,7 @@ draw_ellipses <- function(scene, pair, size) {
       outline <- ellipse(model$means[i, ], component_covariance(model, i))
       graphics::lines(outline, col = key$col[style], lty = key$lty[style],
                       lwd = 0.75 + 1.75 * model$weights[i] / max(model$weights))
-      graphics::points(t(model$means[i, ]), pch = if (m == 1) 3 else 4, col = key$col[style], lwd = 2)
+      graphics::points(t(model$means[i, ]), pch = c(3, 4)[m], col = key$col[style], lwd = 2)
       ink <- rbind(ink, outline)
     }
   }

@@ -54,10 +54,9 @@ make_scene <- function(x, y, data, variables, labels) {
   }
   k <- length(model$weights)
   if (is.null(y)) {
-    scene$key <- list(legend = sprintf("%d (%.2g%%)", seq_len(k), 100 * model$weights),
+    scene$key <- list(legend = sprintf("%d (%g%%)", seq_len(k), signif(100 * model$weights, 2)),
                       col = plot_colours(k), lty = (seq_len(k) - 1) %/% 7 %% 6 + 1,
                       title = "Component")
-    scene$key$legend <- sub("1e+02", "100", scene$key$legend, fixed = TRUE)
   } else {
     scene$key <- list(legend = labels, col = plot_colours(2), lty = 1:2)
   }
@@ -84,7 +83,8 @@ shown_variables <- function(model, variables) {
 match_variables <- function(other, model) {
   variables <- colnames(model$means)
   named <- !is.null(variables) && !is.null(colnames(other$means))
-  if (ncol(other$means) != ncol(model$means) || named && !setequal(variables, colnames(other$means))) {
+  renamed <- named && !setequal(variables, colnames(other$means))
+  if (renamed || ncol(other$means) != ncol(model$means)) {
     refuse("y", paste("a model of", toString(quoted(variable_names(model)), 200)),
            kind = "mismatch", found = paste("of", toString(quoted(variable_names(other)), 200)))
   }
@@ -95,8 +95,8 @@ match_variables <- function(other, model) {
 model_columns <- function(data, model) {
   count <- length(.Call(C_classify, data, "data", model, list()))
   rows <- if (is.data.frame(data)) as.data.frame(data) else rows_as_frame(data, model, count)
-  variables <- colnames(model$means)
-  if (!is.null(variables) && all(variables %in% names(rows))) rows <- rows[match(variables, names(rows))]
+  at <- match(colnames(model$means), names(rows))
+  if (length(at) > 0 && !anyNA(at) && !anyDuplicated(at)) rows <- rows[at]
   matrix(unlist(lapply(rows, as.double), use.names = FALSE), count, ncol(model$means))
 }
 
@@ -110,7 +110,8 @@ plot_panel <- function(scene, ...) {
   names <- scene$names
   if (length(names) == 1) {
     layers <- density_layers(scene, 1, list(...)[["xlim"]])
-    open_panel(list(xlim = layers$limits, ylim = c(0, layers$top), xlab = names, ylab = "Density"), ...)
+    panel <- list(xlim = layers$limits, ylim = c(0, layers$top), xlab = names, ylab = "Density")
+    open_panel(panel, ...)
     ink <- draw_densities(scene, layers)
   } else {
     limits <- lapply(1:2, axis_limits, scene = scene)

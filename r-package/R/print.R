@@ -55,13 +55,8 @@ means_table <- function(model) {
 
 header_lines <- function(fit) {
   has <- function(...) all(c(...) %in% names(fit))
-  structure <- paste0(if (isTRUE(fit[["shared"]])) "shared ", fit[["family"]] %||% fit$covariance_type)
   c(
-    paste0("Gaussian mixture of ", counted(nrow(fit$means), "component"), " in ",
-           counted(ncol(fit$means), "variable"),
-           if (ncol(fit$means) > 1 || isTRUE(fit[["shared"]])) {
-             paste0(", with ", structure, " covariances")
-           }),
+    shape_line(fit),
     if (has("loglik", "df", "n")) likelihood_line(fit),
     if (has("converged", "iterations")) convergence_line(fit),
     if (has("criterion") && NROW(fit[["selection"]]) > 1) {
@@ -69,6 +64,15 @@ header_lines <- function(fit) {
     },
     if (any(fit[["collapsed"]])) paste("Collapsed components:", toString(which(fit$collapsed)))
   )
+}
+
+shape_line <- function(fit) {
+  d <- ncol(fit$means)
+  spread <- c(if (isTRUE(fit[["shared"]])) "shared",
+              if (d > 1) fit[["family"]] %||% fit$covariance_type)
+  paste0("Gaussian mixture of ", counted(nrow(fit$means), "component"), " in ",
+         counted(d, "variable"),
+         if (length(spread) > 0) paste(", with", paste(spread, collapse = " "), "covariances"))
 }
 
 likelihood_line <- function(fit) {

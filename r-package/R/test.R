@@ -29,7 +29,7 @@
 gmm_test <- function(x, y, k = 1:9, B = 199, # nolint: object_name_linter.
                      measure = "jeffreys", fit = list(), ..., cl = NULL) {
   check_cluster(cl)
-  data_name <- paste(expression_text(substitute(x), "x"), "and", expression_text(substitute(y), "y"))
+  samples <- c(expression_text(substitute(x), "x"), expression_text(substitute(y), "y"))
   named <- length(fit) == 0 || !is.null(names(fit)) && all(nzchar(names(fit)))
   if (!is.list(fit) || is.object(fit) || !named) refuse("fit", "a named list of options", fit)
   if (!missing(k)) fit["k"] <- list(k)
@@ -39,7 +39,8 @@ gmm_test <- function(x, y, k = 1:9, B = 199, # nolint: object_name_linter.
     statistic = stats::setNames(result$statistic, result$measure),
     parameter = c(B = length(result$null)), p.value = result$p_value,
     estimate = c("null median" = result$null_median),
-    method = "Permutation test of two Gaussian mixtures", data.name = data_name,
+    method = "Permutation test of two Gaussian mixtures",
+    data.name = paste(samples, collapse = " and "),
     null = result$null, null_median = result$null_median, fits = result[c("x", "y")]
   ))
 }

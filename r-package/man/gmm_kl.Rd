@@ -56,7 +56,7 @@ estimate. It is never negative, and never outside the guaranteed bounds.\tabular
    Method \tab Gives \cr
    \code{"auto"} \tab The true value, to within \code{tol} \cr
    \code{"mc"} \tab Plain Monte Carlo, floored at 0 \cr
-   \code{"va"} \tab The variational approximation: fast, but often off by 15\% or more, and can be negative \cr
+   \code{"va"} \tab The variational approximation: fast, but often far off, and can be negative \cr
    \code{"unscented"} \tab The mean of log(f/g) at 2d points of each component of f \cr
    \code{"gaussian"} \tab The KL between the two Gaussians with the mixtures' moments \cr
    \code{"min"} \tab The least KL between a component of f and one of g \cr

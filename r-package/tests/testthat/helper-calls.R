@@ -48,3 +48,13 @@ run_call <- function(call) {
   utils::capture.output(value <- suppressWarnings(do.call(fun, call[-1], quote = TRUE)))
   value
 }
+
+# A line about a call that fails with anything but the package's own error, or NULL.
+stray_error <- function(call, what) {
+  tryCatch({
+    run_call(call)
+    NULL
+  }, gmmkl_error = function(e) NULL, error = function(e) {
+    paste0(call[[1]], ", ", what, ": ", conditionMessage(e))
+  })
+}

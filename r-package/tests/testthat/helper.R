@@ -23,13 +23,21 @@ plain_terms <- function(x, model) {
   x <- as.matrix(x)
   sapply(seq_along(model$weights), function(i) {
     full <- model$covariance_type == "full"
-    sigma <- if (full) as.matrix(model$covariances[, , i]) else diag(model$covariances[i, ], ncol(x))
+    spread <- model$covariances
+    sigma <- if (full) as.matrix(spread[, , i]) else diag(spread[i, ], ncol(x))
     distance <- mahalanobis(x, model$means[i, ], sigma)
     unname(model$weights[i] * exp(-distance / 2) / sqrt(det(2 * pi * sigma)))
   })
 }
 
 plain_density <- function(x, model) rowSums(plain_terms(x, model))
+
+plain_em_step <- function(x, model) {
+  shares <- proportions(plain_terms(x, model), 1)
+  moments <- apply(shares, 2, cov.wt, x = x, method = "ML")
+  means <- do.call(rbind, lapply(moments, `[[`, "center"))
+  gmm(colMeans(shares), means, lapply(moments, `[[`, "cov"))
+}
 
 # Round clusters about the rows of `centres`, with the source of each row.
 blobs <- function(sizes, centres, sd = 1) {

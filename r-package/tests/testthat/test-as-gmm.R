@@ -33,7 +33,7 @@ test_that("mixtools' fits have mixtools' likelihood", {
   fits <- silently(list(
     mixtools::normalmixEM(x, mu = c(55, 80), sigma = c(5, 6)),
     mixtools::normalmixEM(x, mu = c(55, 80), sigma = 5, arbvar = FALSE),
-    mixtools::normalmixEM(c(rnorm(200, 0, 5), rnorm(100)), mu = 0, sigma = c(4, 1), arbmean = FALSE),
+    mixtools::normalmixEM(rnorm(300) * c(5, 5, 1), mu = 0, sigma = c(4, 1), arbmean = FALSE),
     mixtools::normalmixEM2comp(x, 0.5, c(55, 80), c(25, 30)),
     mixtools::normalmixMMlc(x, c(0.5, 0.5), c(55, 80), c(5, 6), var.lincstr = diag(2),
                             gparam = c(0.04, 0.03)),

@@ -101,7 +101,8 @@ test_that("a worker that dies, or a cluster that was stopped, is an error", {
 
 test_that("forks work after the parent has used threads", {
   skip_on_os("windows")
-  estimate <- function(...) gmm_kl(start, gmm_reduce(start, 1), "mc", n = 1e6, seed = 1, threads = 2)
+  merged <- gmm_reduce(start, 1)
+  estimate <- function(...) gmm_kl(start, merged, "mc", n = 1e6, seed = 1, threads = 2)
   want <- estimate()
   expect_identical(parallel::mclapply(1:2, estimate, mc.cores = 2), list(want, want))
 })

@@ -18,7 +18,7 @@ test_that("data are taken in all their usual forms", {
   model <- random_model(2, 2, names = c("a", "b"))
   x <- cbind(a = c(1, 0, 1), b = c(2, -1, 3))
   want <- plain_density(x, model)
-  frame <- data.frame(note = "text", b = c(2L, -1L, 3L), when = Sys.Date(), a = c(TRUE, FALSE, TRUE))
+  frame <- data.frame(id = "z", b = c(2L, -1L, 3L), when = Sys.Date(), a = c(TRUE, FALSE, TRUE))
   expect_equal(dgmm(frame, model), want)
   frame$a <- I(x[, "a", drop = FALSE])
   expect_equal(dgmm(frame, model), want)

@@ -87,8 +87,9 @@ test_that("an explanation follows the chain rule", {
   f <- gmm(1, c(a = 1, b = 0), diag(2))
   g <- gmm(1, c(a = 0, b = 0), matrix(c(1, 0.6, 0.6, 1), 2))
   whole <- (log(0.64) + 3 / 0.64 - 2) / 2
-  expect_equal(gmm_explain(f, g)[1:3],
-               data.frame(variable = c("a", "b"), alone = c(0.5, 0), given_rest = whole - c(0, 0.5)))
-  parts <- gmm_explain(gmm(c(0.7, 0.3), c(0, 99), 1:2), gmm(c(0.3, 0.7), c(0, 99), 1:2), "component")
+  want <- data.frame(variable = c("a", "b"), alone = c(0.5, 0), given_rest = whole - c(0, 0.5))
+  expect_equal(gmm_explain(f, g)[1:3], want)
+  apart <- function(weights) gmm(weights, c(0, 99), 1:2)
+  parts <- gmm_explain(apart(c(0.7, 0.3)), apart(c(0.3, 0.7)), "component")
   expect_equal(parts$contribution, c(0.7, -0.3) * log(7 / 3), tolerance = 1e-3)
 })

@@ -15,7 +15,8 @@ test_that("models and fits come back exactly", {
   awkward <- c("NA", "a \"b\" \\ %s", "\u00b5\u4e2d\U0001f600", "line\nbreak\t", "1")
   fit <- gmm_fit(airquality[1:2], c(1, 2, 200), c("full", "spherical"))
   models <- list(
-    random_model(1, 1), random_model(1, 1, TRUE, "NA"), random_model(3, 1), random_model(1, 3, TRUE),
+    random_model(1, 1), random_model(1, 1, TRUE, "NA"), random_model(3, 1),
+    random_model(1, 3, TRUE),
     random_model(2, 5, names = awkward), gmm(c(1, 1e-300), c(1e-16, -1e22), c(1e-200, 2^53)),
     fit, gmm_marginal(fit, 2), gmm_fit(precip, 1)
   )
@@ -61,7 +62,9 @@ test_that("a wrong file is refused with its cause", {
   refused('["x", "y"]', '["x"]', '"variables"')
   refused("]]}", ']], "fit": {"loglik": "high"}}', "loglik")
   refused("0.75", "0.9", "weights", kind = "model")
-  for (end in seq(0, nchar(small) - 1, 7)) expect_refusal(read_gmm(written(substr(small, 1, end))), "file")
+  for (end in seq(0, nchar(small) - 1, 7)) {
+    expect_refusal(read_gmm(written(substr(small, 1, end))), "file")
+  }
   expect_refusal(read_gmm(written("[1, 2]")), "file", "not a JSON object")
   expect_refusal(read_gmm(written(paste0(strrep("[", 1e4), strrep("]", 1e4)))), "file")
   expect_refusal(read_gmm(test_path("stored", "version-1.rds")), "file", "not JSON")

@@ -63,7 +63,9 @@ test_that("a wild row, a rare cluster, many clusters and many variables are hand
 test_that("heavy overlap is followed to the maximum", {
   set.seed(7)
   x <- c(rnorm(1300), rnorm(700, 1.2, 0.7))
-  minus_loglik <- function(p) -sum(log(p[1] * dnorm(x, p[2], p[3]) + (1 - p[1]) * dnorm(x, p[4], p[5])))
+  minus_loglik <- function(p) {
+    -sum(log(p[1] * dnorm(x, p[2], p[3]) + (1 - p[1]) * dnorm(x, p[4], p[5])))
+  }
   direct <- nlminb(c(0.65, 0, 1, 1.2, 0.7), minus_loglik, lower = c(0.01, -5, 0.1, -5, 0.1),
                    upper = c(0.99, 5, 5, 5, 5))
   expect_gte(expect_silent(gmm_fit(x, 2))$loglik, -direct$objective - 0.01)

@@ -1,9 +1,3 @@
-plain_em_step <- function(x, model) {
-  shares <- proportions(plain_terms(x, model), 1)
-  moments <- apply(shares, 2, cov.wt, x = x, method = "ML")
-  gmm(colMeans(shares), do.call(rbind, lapply(moments, `[[`, "center")), lapply(moments, `[[`, "cov"))
-}
-
 test_that("with a start and no tolerance, the steps are plain EM's", {
   set.seed(1)
   x <- rgmm(403, random_model(3, 2, names = c("a", "b")))

@@ -77,7 +77,8 @@ test_that("a fork uses one thread even if it is the first to load the package", 
   skip_on_cran()
   skip_on_os("windows")
   threads <- callr::r(function() {
-    parallel::mclapply(1:2, function(i) asNamespace("gmmkl")$describe_worker()$threads, mc.cores = 2)
+    count <- function(i) asNamespace("gmmkl")$describe_worker()$threads
+    parallel::mclapply(1:2, count, mc.cores = 2)
   })
   expect_equal(threads, list(1, 1))
 })

@@ -2,8 +2,8 @@
 shown_text <- function(code) {
   path <- withr::local_tempfile(fileext = ".pdf")
   withr::with_pdf(path, compress = FALSE, useKerning = FALSE, code)
-  lines <- readLines(path, warn = FALSE)
-  gsub("\\\\([()\\\\])", "\\1", sub("^.* Tm \\((.*)\\) Tj$", "\\1", grep(" Tj$", lines, value = TRUE, useBytes = TRUE)))
+  lines <- grep(" Tj$", readLines(path, warn = FALSE), value = TRUE, useBytes = TRUE)
+  gsub("\\\\([()\\\\])", "\\1", sub("^.* Tm \\((.*)\\) Tj$", "\\1", lines))
 }
 
 expect_shown <- function(code, ...) {

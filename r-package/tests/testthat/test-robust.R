@@ -12,16 +12,6 @@ junk <- c(list(
   structure(list(1), class = "cluster"), structure(1, class = "gmmkl_chunks")
 ), if (requireNamespace("Matrix", quietly = TRUE)) list(Matrix::Diagonal(2)))
 
-# A line about a call that fails with anything but the package's own error, or NULL.
-stray_error <- function(call, what) {
-  tryCatch({
-    run_call(call)
-    NULL
-  }, gmmkl_error = function(e) NULL, error = function(e) {
-    paste0(call[[1]], ", ", what, ": ", conditionMessage(e))
-  })
-}
-
 test_that("the calls below are valid, and cover every public function", {
   for (call in calls) expect_error(run_call(call), NA)
   covered <- sub(".gmmkl", "", sapply(calls, `[[`, 1), fixed = TRUE)
