@@ -1,15 +1,17 @@
-# The call by which the user entered the package.
+# The call by which the user entered the package: the outermost of ours among those that led to the
+# function that asks. An argument that was evaluated on the way has a line of callers of its own.
 user_call <- function() {
   parents <- sys.parents()
-  ours <- function(frame) identical(topenv(environment(sys.function(frame))), topenv())
-  frames <- Filter(ours, seq_along(parents))
-  from_outside <- frames[!parents[frames] %in% frames]
-  public <- c(getNamespaceExports(topenv()), getNamespaceInfo(topenv(), "S3methods")[, 3])
-  functions <- mget(as.character(public), topenv(), inherits = TRUE)
-  for (frame in rev(from_outside)) {
-    if (any(vapply(functions, identical, NA, sys.function(frame)))) return(sys.call(frame))
+  package <- topenv()
+  is_ours <- function(frame) identical(environment(sys.function(frame)), package)
+  frame <- sys.parent() - 1
+  while (frame > 0 && !is_ours(frame)) frame <- frame - 1
+  call <- NULL
+  while (frame > 0) {
+    if (is_ours(frame)) call <- sys.call(frame)
+    frame <- min(parents[frame], frame - 1) # a function that C calls is its own parent
   }
-  NULL
+  call
 }
 
 # Further arguments become fields of the error.
