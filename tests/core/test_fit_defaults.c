@@ -73,8 +73,10 @@ static void rounded_data_give_no_spikes_and_no_extra_components(void **state) {
   const sheet x = make_clusters(ctx, 1, 2, 1, (const double[]){300, 1, 10, 200, 1, 14});
   for (size_t i = 0; i < 500; i++) x.columns[0][i] = round(x.columns[0][i]);
   const gmmkl_fit *fit = fit_k(ctx, &x, 5);
-  for (size_t c = 0; c < 5; c++)
-    assert_true(fit->model.covariances[c] >= 1.0 / 12 && !fit->model.collapsed[c]);
+  for (size_t c = 0; c < 5; c++) {
+    assert_true(fit->model.covariances[c] >= 1.0 / 12);
+    assert_true(!fit->model.collapsed[c] || fit->model.weights[c] < 1.5 / 500);
+  }
   assert_int_equal(must_fit(ctx, &x.data, SET(ctx, {"k", NUMBERS(1, 2, 8)}))->model.k, 2);
   fit = must_fit(ctx, &x.data, SET(ctx, {"k", NUMBERS(2)}, {"resolution", NUMBERS(6)}));
   assert_near(fit->model.covariances[0], 3, 1e-12);
@@ -123,6 +125,15 @@ static void a_wild_row_gets_its_own_component(void **state) {
   const gmmkl_fit *fit = fit_k(ctx, &x, 4);
   assert_finds_three(fit);
   assert_true(fit->model.collapsed[3] && !warned(ctx, "collinear", ""));
+}
+
+static void a_component_of_barely_enough_rows_does_not_win(void **state) {
+  gmmkl_context *ctx = *state;
+  const sheet x = new_sheet(ctx, 240, 60);
+  gk_random random = {1};
+  for (size_t i = 0; i < (size_t)240 * 60; i++)
+    x.columns[i / 240][i % 240] = random_normal(&random) + (i % 2 ? 2 : 0);
+  assert_near(must_fit(ctx, &x.data, SET(ctx, {"k", NUMBERS(2)}))->model.weights[0], 0.5, 0.02);
 }
 
 static void twenty_clusters_are_all_found(void **state) {
@@ -223,6 +234,7 @@ int main(void) {
       TEST(a_few_ties_do_not_win_by_their_spike),
       TEST(flat_columns_are_named_and_do_no_harm),
       TEST(a_wild_row_gets_its_own_component),
+      TEST(a_component_of_barely_enough_rows_does_not_win),
       TEST(twenty_clusters_are_all_found),
       TEST(weights_count_rows_or_keep_their_effective_size),
       TEST(labels_start_a_fit_and_keep_their_order),

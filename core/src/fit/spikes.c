@@ -45,16 +45,20 @@ static bool sits_on_one_fine_value(const gk_columns *columns, const gk_rules *ru
   return false;
 }
 
-/* Unless its rows are enough to span the space, even the floor of the rounding means collapse. */
+/* Resting on the rounding is collapse only for a component that towers over the others, and has
+ * either too few rows to span the space or just one value of a finely rounded column. */
 static gmmkl_status is_spike(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules,
                              const gk_mixture *m, size_t c, bool spans, double *scratch,
                              bool *spike) {
   const gk_shape shape = rules->family.shape;
+  const size_t flat = gk_flat_directions(columns, shape);
   size_t floored = 0;
-  GK_TRY(
-      gk_count_floored(ctx, m, c, spans ? columns->spike_floors[shape] : rules->floors, &floored));
-  *spike = floored > gk_flat_directions(columns, shape) ||
-           (sits_on_one_fine_value(columns, rules, m, c) && towers(m, c, scratch));
+  GK_TRY(gk_count_floored(ctx, m, c, columns->spike_floors[shape], &floored));
+  *spike = floored > flat;
+  if (*spike) return GMMKL_OK;
+  if (!spans) GK_TRY(gk_count_floored(ctx, m, c, rules->floors, &floored));
+  *spike =
+      (floored > flat || sits_on_one_fine_value(columns, rules, m, c)) && towers(m, c, scratch);
   return GMMKL_OK;
 }
 
@@ -99,10 +103,28 @@ static gmmkl_status add_doubtful_gains(gmmkl_context *ctx, const gk_columns *col
   return GMMKL_OK;
 }
 
+static double enough_rows(double rank) { return 3 * rank + 7; }
+
+/* A Gaussian fitted to n rows is too narrow on average, by a log determinant that follows from the
+ * Wishart distribution. For large n that is worth a constant per parameter, which BIC allows for;
+ * as n nears the rank it doubles. With 100 variables, that would pay for cutting a cluster in two.
+ */
+static double optimism(double rows, double rank) {
+  double log_det = 0;
+  for (size_t j = 1; j <= (size_t)rank; j++) log_det += log1p(-(double)(j + 1) / rows);
+  return -0.5 * rows * log_det;
+}
+
+/* Per row, and per block of `rank` variables. */
+static double excess_optimism(double support, double rank) {
+  const double rows = fmax(support, rank + 3), enough = enough_rows(rank);
+  return rows < enough ? (optimism(rows, rank) - optimism(enough, rank)) / rows : 0;
+}
+
 /* From 0 to 1. Up to `rank` rows always lie in a plane, and a few more often nearly do. It takes
  * many more before a spike is a fact about the data. */
 static double doubt_in(double support, bool spike, double rank, double rows) {
-  const double few = rank + 3, enough = 3 * rank + 7;
+  const double few = rank + 3, enough = enough_rows(rank);
   if (support < (spike ? fmax(enough, sqrt(rows)) : few)) return 1;
   return support < enough ? pow((enough - support) / (enough - few), 2) / rank : 0;
 }
@@ -124,6 +146,7 @@ gmmkl_status gk_inspect_spikes(gmmkl_context *ctx, const gk_columns *columns, co
     if (spikes) spikes[c] = spike;
     doubts[c] = doubt_in(support, spike, rank, rows);
     any = any || doubts[c] > 0;
+    *unearned += m->weights[c] * excess_optimism(support, rank) * (double)m->d / rank;
     if (doubts[c] < 1) *unearned += m->weights[c] * grid_excess(columns, m, c);
   }
   if (any) GK_TRY(add_doubtful_gains(ctx, columns, rules, m, doubts, unearned));
