@@ -38,7 +38,7 @@ test_that("stored models of version 1 still work", {
   expect_identical(json, saved$fit)
   expect_named(json, names(gmm_fit(precip, 1)))
   expect_equal(sum(dgmm(airquality, json, log = TRUE)), json$loglik)
-  expect_output(print(summary(json)), "44 missing values.*Candidates")
+  expect_output(print(summary(json)), "37 missing values.*Candidates")
   expect_equal(dgmm(c(1, 2), saved$diagonal), dnorm(1, 0, 2) * dnorm(2, 1, 3))
 })
 
