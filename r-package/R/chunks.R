@@ -55,13 +55,16 @@ piece_labels <- function(keys) {
 fit_chunks <- function(chunks, options, cl) {
   if (!is.list(chunks)) refuse("x", "data, or the result of gmm_chunks()", chunks, "data")
   chunks <- gmm_chunks(chunks[["keys"]], chunks[["read"]], chunks[["budget"]])
+  if (!is.null(names(options[["resolution"]]))) {
+    refuse("resolution", "in the order of the pieces' columns", found = "named")
+  }
   stream <- .Call(C_stream_open, length(chunks$keys), options)
   on.exit(.Call(C_stream_close, stream))
   take <- function(reply) .Call(C_stream_take, stream, reply)
   model <- options[["start"]]
   with_model <- function(e) stop(replace(e, "model", list(if (inherits(model, "gmmkl")) model)))
   withCallingHandlers(gmmkl_error = with_model, {
-    source <- if (is.null(cl)) local_pieces(chunks, options) else remote_pieces(chunks, options, cl)
+    source <- if (is.null(cl)) local_pieces(chunks) else remote_pieces(chunks, options, cl)
     on.exit(source$close(), add = TRUE)
     repeat {
       state <- .Call(C_stream_state, stream)
@@ -74,13 +77,11 @@ fit_chunks <- function(chunks, options, cl) {
 }
 
 # A source of replies has ask(request, pieces, take), which takes each piece's reply, and close().
-local_pieces <- function(chunks, options) {
+local_pieces <- function(chunks) {
   reader <- piece_reader(chunks$keys, piece_labels(chunks$keys), chunks$read, 0)
   relay <- warning_relay()
   ask <- function(request, pieces, take) {
-    for (piece in seq_len(pieces)) {
-      take(relay(with_threads(options[["threads"]], reader(request, piece))))
-    }
+    for (piece in seq_len(pieces)) take(relay(reader(request, piece)))
   }
   list(ask = ask, close = function() NULL)
 }

@@ -37,7 +37,11 @@ gmm <- function(weights, means, covariances = NULL, variances = NULL, sd = NULL)
   .Call(C_new_model, weights, means, spread, given, variables)
 }
 
-frame_to_matrix <- function(x) if (is.data.frame(x)) as.matrix(x) else x
+# A data frame that does not hold plain numbers is left for the core to refuse.
+frame_to_matrix <- function(x) {
+  plain <- function(column) is.numeric(column) && length(column) == nrow(x)
+  if (is.data.frame(x) && all(vapply(x, plain, NA))) as.matrix(x) else x
+}
 
 # A spread as one array, with its variables in the order of the means'.
 align_spread <- function(spread, kind, variables) {

@@ -47,13 +47,11 @@ is_forked <- function() {
     utils::getFromNamespace("isChild", "parallel")()
 }
 
-# Runs `code` on at most `threads` threads. NULL sets no limit of its own.
+# Runs `code` on at most `threads` threads.
 with_threads <- function(threads, code) {
-  if (!is.null(threads)) {
-    previous <- .Call(C_limit_threads, threads)
-    on.exit(.Call(C_limit_threads, previous))
-    if (previous > 0) .Call(C_limit_threads, min(previous, threads))
-  }
+  previous <- .Call(C_limit_threads, threads)
+  on.exit(.Call(C_limit_threads, previous))
+  if (previous > 0) .Call(C_limit_threads, min(previous, threads))
   code
 }
 

@@ -36,7 +36,7 @@ draw_densities <- function(scene, layers) {
   key <- scene$key
   if (!is.null(bars)) {
     graphics::rect(utils::head(bars$breaks, -1), 0, bars$breaks[-1], bars$density,
-                   col = "grey88", border = "white")
+                   col = "grey85", border = "grey85")
   }
   if (length(scene$models) == 2) {
     graphics::matlines(layers$grid, do.call(cbind, layers$curves), col = key$col, lty = key$lty,

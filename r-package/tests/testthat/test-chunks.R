@@ -1,5 +1,7 @@
-sorted <- faithful[order(faithful$waiting), ]
-pieces <- split(sorted, rep(letters[1:5], c(40, 100, 1, 60, 71)))
+# Too many rows for the first sample to hold them all, so that every step is a pass over the pieces.
+sorted <- simulate(gmm_fit(faithful, 2, seed = 1), 40000, seed = 1)
+sorted <- data.frame(sorted[order(sorted$waiting), ], row.names = NULL)
+pieces <- split(sorted, rep(letters[1:5], c(6000, 15000, 1, 9000, 9999)))
 start <- gmm(c(0.5, 0.5), cbind(eruptions = 2:3, waiting = c(50, 70)), diag(c(1, 100)))
 steps <- function(x, ...) gmm_fit(x, start = start, max_iter = 6, tol = 0, ...)
 compared <- c("weights", "means", "covariances", "loglik", "n", "missing")
@@ -13,11 +15,12 @@ test_that("pieces give the fit of the whole", {
 
 test_that("weights, missing values and selection work as in memory", {
   set.seed(1)
-  data <- cbind(sorted, n = runif(272))
-  data$eruptions[seq(1, 272, 9)] <- NA
-  chunks <- list_chunks(split(data, rep(1:4, each = 68)))
+  data <- cbind(sorted, n = runif(40000))
+  data$eruptions[seq(1, 40000, 9)] <- NA
+  chunks <- list_chunks(split(data, rep(1:4, each = 10000)))
   expect_equal(steps(chunks, weights = "n")[compared], steps(data, weights = "n")[compared])
   expect_equal(gmm_fit(list_chunks(pieces), 1:2)$selection$BIC, gmm_fit(sorted, 1:2)$selection$BIC)
+  expect_refusal(steps(chunks, resolution = c(waiting = 1)), "argument", "\"resolution\"")
 })
 
 test_that("a bad piece is named, and the error carries a model to resume from", {
@@ -30,7 +33,8 @@ test_that("a bad piece is named, and the error carries a model to resume from", 
   failing <- function(key) if ((reads <<- reads + 1) > 28) stop("disk gone") else pieces[[key]]
   error <- expect_refusal(steps(gmm_chunks(names(pieces), failing)), "data", "disk gone")
   expect_gt(sum(dgmm(sorted, error$model, log = TRUE)), sum(dgmm(sorted, start, log = TRUE)))
-  expect_near(gmm_fit(list_chunks(pieces), start = error$model)$loglik, -1130.264, 1e-3)
+  resumed <- gmm_fit(list_chunks(pieces), start = error$model)
+  expect_near(resumed$loglik, gmm_fit(sorted, 2)$loglik, 1e-3)
 })
 
 test_that("a reader's warning is passed on once", {
@@ -43,7 +47,7 @@ test_that("a reader's warning is passed on once", {
 
 test_that("a cluster changes no result", {
   cl <- local_cluster(2)
-  many <- list_chunks(split(sorted, rep(1:136, each = 2)))
+  many <- list_chunks(split(sorted, rep(1:160, each = 250)))
   jobs <- list(
     function(cl) steps(many, cl = cl),
     function(cl) gmm_fit(list_chunks(pieces), 1:3, cl = cl),
@@ -73,7 +77,7 @@ test_that("workers keep their pieces within the budget, and free them after", {
     steps(gmm_chunks(names(pieces), logged, budget), cl = cl)
     c(table(unlist(lapply(dir(folder, full.names = TRUE), scan, "", quiet = TRUE))))
   }
-  expect_true(all(reads(1e6) == 1))
+  expect_true(all(reads(1e7) == 1))
   expect_true(all(reads(0) > 6))
   expect_equal(names(which(reads(as.double(object.size(pieces$a))) == 1)), "a")
   expect_equal(parallel::clusterEvalQ(cl, asNamespace("gmmkl")$worker$reader), list(NULL, NULL))

@@ -19,7 +19,9 @@ expect_generics_work <- function() {
   }
 }
 
-test_that("the generics work", expect_generics_work())
+test_that("the generics work", {
+  expect_generics_work()
+})
 
 test_that("they work beside gmm and broom, whose own objects are unharmed", {
   skip_if_not_installed("gmm")

@@ -49,10 +49,10 @@ test_that("after Ctrl-C a cluster gives the next call its own answers", {
   session <- local_session()
   in_session(session, {
     cl <- parallel::makeCluster(2)
-    half <- function(key) faithful[key + seq(0, 270, 2), ]
+    half <- function(key) gmmkl::rgmm(20000, gmmkl::gmm(1, 10 * key, 1), seed = key)
     slow <- function(key) {
       Sys.sleep(1)
-      100 * faithful
+      1:1000
     }
     want <- gmm_fit(gmm_chunks(1:2, half), 2, seed = 1)
     rerun <- function() identical(gmm_fit(gmm_chunks(1:2, half), 2, seed = 1, cl = cl), want)
