@@ -23,7 +23,7 @@ function pairs = translate (name, value)
       case {"covariancetype", "covartype", "covtype"}
         name = "CovarianceType";
         if (islogical (value) && isscalar (value))
-          value = merge (value, "diagonal", "full");
+          value = merge (full (value), "diagonal", "full");
         endif
       case "sharedcov"
         name = "SharedCovariance";

@@ -19,7 +19,7 @@
 ## The numbers or names of those to draw.  By default, all of them, or the first 6 with a warning.
 ##
 ## @item @qcode{"Names"}
-## What the legend calls the models.  By default, @qcode{"a"} and @qcode{"b"}.
+## What the legend calls the models.  For two, the default is @qcode{"a"} and @qcode{"b"}.
 ## @end table
 ##
 ## Given a fit's @code{Selection}, it draws each candidate's criterion against its number of

@@ -57,7 +57,8 @@ labels = strcat ({"positive-"; "control-"}(sample), num2str (batch));
 tree = linkage (squareform (gmmdist (fits)), "complete");
 figure ();
 [~, ~, leaves] = dendrogram (tree);
-set (gca (), "xtick", 1:numel (groups), "xticklabel", groups(leaves), "fontsize", 8);
+set (gca (), "xtick", 1:numel (groups), "xticklabel", groups(leaves), "fontsize", 8,
+     "xlim", [0.5, numel(groups) + 0.5]);
 ylabel ("Jeffreys divergence");
 
 ## Test. Batches of one sample are not at distance 0, because each fit has its own noise. The test

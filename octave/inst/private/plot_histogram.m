@@ -1,6 +1,7 @@
 ## Draws a histogram of the finite values of X between LIMITS, on the scale of a density.
+## Unless it is FILLED, it is an outline, through which another shows.
 
-function handle = plot_histogram (panel, x, limits, varargin)
+function handle = plot_histogram (panel, x, limits, colour, filled)
   x = x(isfinite (x));
   bins = min (max (round (2 * numel (x) ^ 0.4), 8), 80);
   edges = linspace (limits(1), limits(2), bins + 1);
@@ -12,6 +13,10 @@ function handle = plot_histogram (panel, x, limits, varargin)
   endif
   counts = accumarray (lookup (edges, x(:), "lr"), 1, [numel(edges) - 1, 1])';
   heights = counts ./ diff (edges) / max (numel (x), 1);
-  handle = patch (panel, "xdata", repelem (edges, 2)', "ydata", [0, repelem(heights, 2), 0]',
-                  varargin{:});
+  outline = {"xdata", repelem(edges, 2)', "ydata", [0, repelem(heights, 2), 0]'};
+  if (filled)
+    handle = patch (panel, outline{:}, "facecolor", 0.6 + 0.4 * colour, "edgecolor", colour);
+  else
+    handle = line (panel, outline{:}, "color", colour);
+  endif
 endfunction

@@ -20,7 +20,7 @@ endfunction
 
 function panels = pairs (scene)
   d = numel (scene.labels);
-  clf ();
+  set (clf (), "nextplot", "add");
   panels = [];
   place = @(row, column) [0.11 + 0.87 * [column - 1, d - row] / d, [0.87, 0.87] / d - 0.025];
   for row = 1:d
@@ -40,6 +40,7 @@ function panels = pairs (scene)
     endfor
   endfor
   corner_legend (key);
+  set (gcf (), "nextplot", "replacechildren");  # or the next plot would land in one panel
 endfunction
 
 function thin_ticks (panel, direction, labelled)
@@ -106,9 +107,8 @@ function key = densities (panel, scene, j)
   key = cell (0, 2);
   for i = 1:numel (scene.data)
     [colour, name] = data_style (scene, i);
-    face = merge (isscalar (scene.data), [0.88, 0.88, 0.88], "none");
-    bars = plot_histogram (panel, scene.data{i}(:, j), scene.limits(j, :), "facecolor", face,
-                           "edgecolor", colour);
+    bars = plot_histogram (panel, scene.data{i}(:, j), scene.limits(j, :), colour,
+                           isscalar (scene.data));
     key(end+1, :) = {bars, name};
   endfor
   for i = 1:numel (scene.models)
@@ -124,13 +124,13 @@ function key = curves (panel, scene, i, j)
   x = unique ([linspace(scene.limits(j, 1), scene.limits(j, 2), 300)'; near(:)]);
   y = gmmpdf (model, x);
   colour = merge (by_component (scene), [0, 0, 0], plot_colour (i));
-  key = {line(panel, x, y, "color", colour, "linewidth", 2, "linestyle", {"-", "--"}{i}), ...
-         merge(isscalar (scene.models) && strcmp (scene.names{1}, "a"), "mixture", scene.names{i})};
+  curve = line (panel, x, y, "color", colour, "linewidth", 2.5, "linestyle", {"-", "--"}{i});
+  key = {curve, scene.names{i}};
   if (by_component (scene) && model.NumComponents > 1)
     shares = gmmposterior (model, x);
     for c = 1:model.NumComponents
-      key(end+1, :) = {line(panel, x, y .* shares(:, c), "color", plot_colour (c), "linewidth", 1), ...
-                       component_name(model, c)};
+      curve = line (panel, x, y .* shares(:, c), "color", plot_colour (c), "linewidth", 1.5);
+      key(end+1, :) = {curve, component_name(model, c)};
     endfor
   endif
 endfunction
@@ -164,9 +164,11 @@ function ring = ellipse (panel, model, c, colour, style)
   S = covariance (model, c);
   sd = sqrt (diag (S))';
   phase = acos (min (max (S(1, 2) / sd(1) / sd(2), -1), 1));
-  xy = model.mu(c, :) + sqrt (-2 * log (0.05)) * sd .* cos (linspace (0, 2 * pi, 121)' + [0, phase]);
+  angles = linspace (0, 2 * pi, 121)' + [0, phase];
+  xy = model.mu(c, :) + sqrt (-2 * log (0.05)) * sd .* cos (angles);
+  weight = model.ComponentProportion(c) / max (model.ComponentProportion);
   line (panel, model.mu(c, 1), model.mu(c, 2), "color", colour, "marker", "+x"(style),
         "linestyle", "none");
   ring = line (panel, xy(:, 1), xy(:, 2), "color", colour, "linestyle", {"-", "--"}{style},
-               "linewidth", 1 + 1.5 * model.ComponentProportion(c) / max (model.ComponentProportion));
+               "linewidth", 1 + 2.5 * weight);
 endfunction

@@ -12,8 +12,7 @@ function panel = plot_null (stats)
   spread += [-1, 1] * merge (diff (spread) > 0, 0, 0.5);
 
   panel = newplot ();
-  bars = plot_histogram (panel, null, spread, "facecolor", [0.8, 0.8, 0.8],
-                         "edgecolor", [0.45, 0.45, 0.45]);
+  bars = plot_histogram (panel, null, spread, [0.5, 0.5, 0.5], true);
   top = 1.05 * max (get (bars, "ydata"));
   mark = line (panel, stats.statistic([1, 1]), [0, top], "color", plot_colour (2), "linewidth", 2);
   range = [min([0, spread, stats.statistic]), max([spread, stats.statistic])];

@@ -30,7 +30,7 @@ endfunction
 
 function names = model_names (names, count)
   if (isempty (names))
-    names = {"a", "b"}(1:count);
+    names = {{"mixture"}, {"a", "b"}}{count};
   elseif (is_word (names))
     names = {names};
   endif

@@ -1,8 +1,14 @@
-## A user's TEXT, made safe to show with the interpreter "none".
-## gnuplot would run what stands between backquotes as a command, so it gets plain quotes.
+## A user's TEXT, or a cell array of such, made safe to show with the interpreter "none".
+##
+## The gnuplot toolkit pastes text between double quotes as it is. There a quote would end it, and
+## backquotes would run a command, so such characters go as gnuplot's octal escapes.
 
 function text = plot_text (text)
-  if (strcmp (get (gcf (), "__graphics_toolkit__"), "gnuplot"))
-    text = strrep (text, "`", "'");
+  if (iscell (text))
+    text = cellfun (@plot_text, text, "UniformOutput", false);
+  elseif (strcmp (get (gcf (), "__graphics_toolkit__"), "gnuplot"))
+    for special = ['\"`@', char(1:31)]
+      text = strrep (text, special, sprintf ('\\%03o', double (special)));
+    endfor
   endif
 endfunction

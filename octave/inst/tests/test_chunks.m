@@ -4,7 +4,7 @@
 %!  persistent reads = 0;
 %!  reads = merge (key == 0, 0, reads + 1);
 %!  if (reads > 20)
-%!    error ("the disk is 100%% gone");
+%!    error ("%s", "the disk is 100% gone");
 %!  endif
 %!  X = pieces{max(key, 1)};
 %!endfunction
@@ -53,11 +53,12 @@
 ## After a failure, the last good model carries the fit on.
 %!test
 %! flaky (pieces, 0);
-%! message = gmmkl_test.refusal (@() gmmfit (gmmchunks (1:6, @(key) flaky (pieces, key)), 3));
+%! large = mat2cell (Y = gmmrnd (gmmfit (X, 3, "Seed", 1), 12e4, "Seed", 1), repmat (3e4, 1, 4));
+%! message = gmmkl_test.refusal (@() steps (gmmchunks (1:4, @(key) flaky (large, key))));
 %! gmmkl_test.contains (message, 'piece ');
 %! gmmkl_test.contains (message, 'the disk is 100% gone; gmmchunks ("last")');
-%! resumed = gmmfit (in_pieces (pieces), "Start", gmmchunks ("last"));
-%! assert (resumed.BIC, gmmfit (X, 3, "Seed", 1).BIC, 0.01);
+%! resumed = gmmfit (in_pieces (large), "Start", gmmchunks ("last"));
+%! assert (resumed.BIC, gmmfit (Y, 3, "Seed", 1).BIC, 0.01);
 
 ## The read function may use the package itself.
 %!test

@@ -48,12 +48,12 @@
 %!testif ; gmmkl_test.can_plot ()
 %! guard = gmmkl_test.hidden_figure ();
 %! [folder, remover] = gmmkl_test.scratch ();
-%! a.VariableNames = {'CD4_x^2 \alpha', 'say "hi" 5%d', 'a`echo b`c'};
+%! a.VariableNames = {'CD4_x^2 \alpha', 'say "hi" 5%d', 'a`echo b`@c'};
 %! for variables = {1:3, [1, 2]}
 %!   gmmplot (a, a, "Variables", variables{1}, "Names", {'off', 'p_1 "q" \n `echo r`'});
 %!   render (folder);
 %!   picture = strrep (fileread (fullfile (folder, "picture.svg")), "&quot;", '"');
-%!   for name = [strrep(a.VariableNames(variables{1}), "`", "'"), {">off<", "p_1 \"q\" \\n 'echo r'"}]
+%!   for name = [a.VariableNames(variables{1}), {">off<", 'p_1 "q" \n `echo r`'}]
 %!     assert (! isempty (strfind (picture, name{1})), "the picture lacks %s", name{1});
 %!   endfor
 %! endfor
