@@ -16,6 +16,9 @@ target_compile_definitions(test_support PRIVATE "CASES=\"${PROJECT_SOURCE_DIR}/t
 target_link_libraries(test_support PUBLIC gmmkl "${CMOCKA_LIBRARY}" "${JANSSON_LIBRARY}")
 
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+if(APPLE) # whose linker cannot wrap a function
+  list(FILTER test_sources EXCLUDE REGEX "test_(failures|limits)")
+endif()
 foreach(source IN LISTS test_sources)
   get_filename_component(name "${source}" NAME_WE)
   add_executable("${name}" "${source}")
@@ -23,3 +26,11 @@ foreach(source IN LISTS test_sources)
   add_test(NAME "${name}" COMMAND "${name}")
   set_tests_properties("${name}" PROPERTIES LABELS core TIMEOUT 600)
 endforeach()
+
+if(NOT APPLE)
+  target_link_options(test_failures PRIVATE
+                      "LINKER:--wrap=malloc,--wrap=calloc,--wrap=free,--wrap=gk_poll")
+  target_link_options(test_limits PRIVATE "LINKER:--wrap=calloc")
+endif()
+
+add_subdirectory(simde EXCLUDE_FROM_ALL)

@@ -79,7 +79,7 @@ static gmmkl_status match_by_position(gmmkl_context *ctx, gk_variables wanted,
                    "the dimensions differ: %s has %zu variable%s, but %s has %zu",
                    owner(wanted).text, wanted.count, gk_plural(wanted.count), owner(offered).text,
                    offered.count);
-  for (size_t j = 0; j < wanted.count; j++) {
+  for (size_t j = 0; wanted.names && j < wanted.count; j++) {
     const char *a = name_at(wanted, j), *b = name_at(offered, j);
     if (*a && *b && strcmp(a, b) != 0)
       return gk_fail(ctx, GMMKL_MISMATCH,
@@ -124,7 +124,7 @@ gmmkl_status gk_pick_variables(gmmkl_context *ctx, const gmmkl_model *model,
   const gmmkl_model from = *model;
   const size_t d = from.d, cells = from.diagonal ? count : count * count;
   double *means = GK_NEW(ctx, double, from.k *count),
-         *covariances = GK_NEW(ctx, double, from.k *cells);
+                         *covariances = GK_NEW(ctx, double, from.k *cells);
   const char **names = from.names ? GK_NEW(ctx, const char *, count) : NULL;
   GK_TRY(ctx->status);
   for (size_t i = 0; names && i < count; i++) names[i] = from.names[positions[i]];

@@ -1,0 +1,39 @@
+# shellcheck shell=bash
+# The packages' installation tests, on conda-forge's current R and Octave.
+source "$(dirname "$0")/common.sh"
+source tests/install/steps.sh
+
+# Runs this script again inside an environment, which it first makes from the other arguments.
+inside() {
+  local prefix=$build/conda/$1
+  say "conda-forge: ${*:2}"
+  conda_environment "$prefix" "${@:2}"
+  micromamba run --prefix "$prefix" bash "$root/scripts/conda.sh" "$1" "$scratch"
+}
+
+export OMP_WAIT_POLICY=passive
+if (($# == 0)); then
+  if ! command -v micromamba >/dev/null; then
+    echo "This task needs micromamba on the PATH." >&2
+    exit 1
+  fi
+  need core packages
+  make_scratch
+  clone_project
+  inside r r-base r-jsonlite r-generics r-testthat r-callr r-withr r-mclust r-clusterr r-remotes \
+    r-knitr r-rmarkdown
+  inside octave octave c-compiler cxx-compiler
+  exit
+fi
+
+scratch=$2
+cd "$scratch"
+if [[ $1 == r ]]; then
+  R --version | sed -n 1p
+  check_r_tarball
+  install_r_from_git
+else
+  export OCTAVE_HOME=$CONDA_PREFIX
+  run_octave --version | sed -n 1p
+  install_octave_package
+fi

@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# The core's tests in other builds, all with warnings as errors. Arguments pick among them.
+source "$(dirname "$0")/common.sh"
+export OMP_WAIT_POLICY=passive
+
+build_variant() {
+  local name=$1 target=$2
+  quietly cmake -S "$root" -B "$build/$name" -DGMMKL_HOSTS=OFF -DGMMKL_STRICT=ON "${@:3}"
+  quietly cmake --build "$build/$name" --target "$target"
+}
+
+# Takes a name, ctest's pattern of the tests to leave out, and CMake's arguments.
+test_variant() {
+  build_variant "$1" all "${@:3}"
+  ctest --test-dir "$build/$1" --output-on-failure --no-tests=error --exclude-regex "$2" \
+    --parallel "$CMAKE_BUILD_PARALLEL_LEVEL" | grep -v '^ *Start '
+}
+
+# Unpacks the Arm builds of the tests' libraries, without changing the system's package state.
+fetch_arm_libraries() (
+  [[ -d $1/usr ]] && return
+  mkdir -p "$1/lists/partial" && cd "$1"
+  options=(-o APT::Architecture=arm64 -o APT::Architectures=arm64 -o "Dir::State::Lists=$1/lists"
+    -o "Dir::Cache=$1" -o Dir::State::Status=/dev/null -o APT::Sandbox::User="$(id -un)")
+  apt-get "${options[@]}" update -qq || true
+  quietly apt-get "${options[@]}" download libcmocka0 libcmocka-dev libjansson4 libjansson-dev
+  for package in ./*.deb; do dpkg-deb --extract "$package" .; done
+  rm -rf lists ./*.bin ./*.deb
+)
+
+variant_sanitize() { test_variant sanitize '^$' -DCMAKE_C_COMPILER=gcc -DGMMKL_SANITIZE=ON; }
+variant_clang() { test_variant clang failures -DCMAKE_C_COMPILER=clang; }
+variant_gcc_serial() { test_variant gcc-serial 'failures|threads' -DCMAKE_C_COMPILER=gcc -DGMMKL_OPENMP=OFF; }
+variant_clang_serial() { test_variant clang-serial 'failures|threads' -DCMAKE_C_COMPILER=clang -DGMMKL_OPENMP=OFF; }
+
+variant_neon() {
+  if [[ $(uname -m) == aarch64 ]]; then
+    echo "This processor runs the NEON kernels in every other test."
+    return
+  fi
+  need arm
+  fetch_arm_libraries "$build/arm-libraries"
+  echo "The NEON kernels run under qemu-user."
+  test_variant neon 'failures|threads' --toolchain "$root/cmake/aarch64.cmake" \
+    "-DCMAKE_FIND_ROOT_PATH=$build/arm-libraries;/usr/aarch64-linux-gnu"
+}
+
+variant_avx512() {
+  if [[ $(uname -m) != x86_64 ]]; then
+    echo "The AVX-512 kernels are not built for this processor."
+  elif grep -qw avx512f /proc/cpuinfo; then
+    echo "This processor runs the AVX-512 kernels in every other test."
+  else
+    echo "This processor lacks AVX-512. Those kernels are compiled, and run only through SIMDe."
+    build_variant gcc-serial test-simde -DCMAKE_C_COMPILER=gcc -DGMMKL_OPENMP=OFF
+    echo "They pass."
+  fi
+}
+
+need core cmocka variants
+(($# > 0)) || set -- sanitize clang gcc-serial clang-serial neon avx512
+for name; do
+  say "Variant: $name"
+  "variant_${name//-/_}"
+done

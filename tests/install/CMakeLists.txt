@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.21)
+project(user LANGUAGES C)
+find_package(gmmkl 0.1 REQUIRED)
+add_executable(main main.c)
+target_link_libraries(main PRIVATE gmmkl::gmmkl)

@@ -1,0 +1,82 @@
+# shellcheck shell=bash disable=SC2154 # root and scratch come from scripts/common.sh
+# Ways to install, each followed by a use. They run in `scratch`, with no build of the project in
+# sight.
+
+# Makes scratch/clone: a fresh clone of the working tree as it stands, committed or not.
+clone_project() {
+  local git=(git --git-dir "$scratch/origin" --work-tree "$root")
+  git init --quiet --bare "$scratch/origin"
+  "${git[@]}" add --all
+  "${git[@]}" -c user.name=test -c user.email= commit --quiet --no-gpg-sign --message "The working tree"
+  git clone --quiet "$scratch/origin" "$scratch/clone"
+}
+
+# Prints the code of README.md's fenced blocks in one language, and fails if there is none.
+readme_code() {
+  awk -v fence="\`\`\`$1" '/^```/ { inside = $0 == fence; next } inside' "$root/README.md" | grep .
+}
+
+# Takes a build folder. The answer is KL(N(0, 1) || N(0, 4)) = log(2) - 3/8.
+use_c_library() {
+  local prefix
+  prefix=$(mktemp -d "$scratch/prefix.XXXXXX")
+  quietly cmake --install "$1" --prefix "$prefix"
+  quietly cmake -S "$root/tests/install" -B "$prefix/user" "-DCMAKE_PREFIX_PATH=$prefix"
+  quietly cmake --build "$prefix/user"
+  local flags
+  read -ra flags < <(PKG_CONFIG_PATH=$(dirname "$(find "$prefix" -name gmmkl.pc)") \
+    pkg-config --cflags --libs gmmkl)
+  "${CC:-cc}" "$root/tests/install/main.c" "${flags[@]}" -o "$prefix/main"
+  [[ $("$prefix/user/main") == 0.318147 && $("$prefix/main") == 0.318147 ]] || return 1
+  echo "A C program built against the installed library works, by CMake and by pkg-config."
+}
+
+# Takes a library, and runs the main job with the gmmkl that is there.
+use_r_package() {
+  [[ -d $1/gmmkl ]] || return 1
+  R_LIBS=$1 Rscript "$root/scripts/main-job.R"
+}
+
+# Arguments go to R CMD check, whose own installation of the tarball is then used.
+check_r_tarball() {
+  say "R: R CMD build, and R CMD check --as-cran"
+  quietly R CMD build clone/r-package
+  # The checks that need a network, LaTeX or a package that Debian lacks are off.
+  _R_CHECK_FORCE_SUGGESTS_=false _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
+    R_PROFILE_USER=$root/tests/install/offline.R \
+    quietly R CMD check --as-cran --no-manual "$@" gmmkl_*.tar.gz
+  Rscript "$root/tests/install/check-log.R" gmmkl.Rcheck/00check.log
+  use_r_package "$scratch/gmmkl.Rcheck"
+  say "R: the examples in README.md"
+  readme_code r >readme.R
+  R_LIBS=$scratch/gmmkl.Rcheck quietly Rscript readme.R
+}
+
+install_r_from_git() {
+  say "R: remotes::install_git"
+  mkdir git-library
+  R_LIBS=$scratch/git-library quietly Rscript -e 'remotes::install_git(commandArgs(TRUE),
+    subdir = "r-package", dependencies = FALSE, git = "external")' "file://$scratch/origin"
+  use_r_package "$scratch/git-library"
+}
+
+# Needs the files that use_r_package leaves.
+install_octave_package() (
+  say "Octave: pkg install, and pkg test"
+  quietly cmake -S clone -B clone/build -DGMMKL_TESTS=OFF
+  quietly cmake --build clone/build --target octave-package
+  export HOME=$scratch/home XDG_CONFIG_HOME=$scratch/home XDG_DATA_HOME=$scratch/home
+  mkdir -p "$HOME"
+  quietly run_octave --eval "pkg install -local $(echo clone/build/gmmkl-octave-*.tar.gz)"
+  # `pkg test` ends well whatever fails, so its summary decides.
+  run_octave --eval "pkg test gmmkl" >pkg-test.log 2>&1
+  grep -E '^ +(PASS|FAIL|SKIP)' pkg-test.log
+  if ! grep -Eq '^ +PASS +[1-9]' pkg-test.log || ! grep -Eq '^ +FAIL +0$' pkg-test.log; then
+    cat pkg-test.log fntests.log
+    return 1
+  fi
+  run_octave --eval "pkg load gmmkl; source ('$root/scripts/main_job.m')"
+  say "Octave: the examples in README.md"
+  readme_code octave >readme.m
+  quietly run_octave --eval "set (0, 'defaultfigurevisible', 'off'); source readme.m"
+)
