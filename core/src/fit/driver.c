@@ -23,7 +23,10 @@ gmmkl_status gk_driver_start(gmmkl_context *ctx, gk_driver *driver) {
   if (d == 0)
     return gk_fail(ctx, GMMKL_BAD_DATA, "%s is empty: it has no variables to fit",
                    gk_label(driver->variables.label, "the data").text);
-  GK_TRY(gk_check_shape(ctx, plan->largest.k, d, plan->largest.shape != GK_FULL));
+  /* A model past the limits, or too large for memory, is refused before any data are read. */
+  const gk_mark mark = gk_mark_now(ctx);
+  GK_TRY(gk_mixture_new(ctx, plan->largest.k, d, plan->largest.shape != GK_FULL, &(gk_mixture){0}));
+  gk_release(ctx, mark);
   driver->question = GK_ASK_SURVEY;
   driver->quota = gk_max(8, gk_ceil_div(gk_sample_size(plan, d), driver->pieces));
   driver->records = GK_NEW(ctx, gmmkl_packet, driver->pieces);
