@@ -73,10 +73,8 @@ static void rounded_data_give_no_spikes_and_no_extra_components(void **state) {
   const sheet x = make_clusters(ctx, 1, 2, 1, (const double[]){300, 1, 10, 200, 1, 14});
   for (size_t i = 0; i < 500; i++) x.columns[0][i] = round(x.columns[0][i]);
   const gmmkl_fit *fit = fit_k(ctx, &x, 5);
-  for (size_t c = 0; c < 5; c++) {
-    assert_true(fit->model.covariances[c] >= 1.0 / 12);
-    assert_true(!fit->model.collapsed[c] || fit->model.weights[c] < 1.5 / 500);
-  }
+  for (size_t c = 0; c < 5; c++)
+    assert_true(fit->model.covariances[c] >= 1.0 / 12 && !fit->model.collapsed[c]);
   assert_int_equal(must_fit(ctx, &x.data, SET(ctx, {"k", NUMBERS(1, 2, 8)}))->model.k, 2);
   fit = must_fit(ctx, &x.data, SET(ctx, {"k", NUMBERS(2)}, {"resolution", NUMBERS(6)}));
   assert_near(fit->model.covariances[0], 3, 1e-12);
@@ -94,6 +92,15 @@ static void a_point_mass_is_found_inside_a_cluster(void **state) {
     assert_near(fit->model.weights[1], 0.15, 0.01);
   }
   assert_true(warned(ctx, "collapsed", "component 2 "));
+}
+
+static void a_narrow_component_is_found_inside_a_cluster(void **state) {
+  gmmkl_context *ctx = *state;
+  for (uint64_t seed = 0; seed < 5; seed++) {
+    const sheet x = make_clusters(ctx, seed, 2, 1, (const double[]){760, 1, 0, 40, 1e-4, 0.5});
+    assert_close(sqrt(fit_k(ctx, &x, 2)->model.covariances[1]), 1e-4, 0.4);
+  }
+  assert_int_equal(gmmkl_warning_count(ctx), 0);
 }
 
 static void a_few_ties_do_not_win_by_their_spike(void **state) {
@@ -231,6 +238,7 @@ int main(void) {
       TEST(the_step_is_the_one_that_most_rows_show),
       TEST(rounded_data_give_no_spikes_and_no_extra_components),
       TEST(a_point_mass_is_found_inside_a_cluster),
+      TEST(a_narrow_component_is_found_inside_a_cluster),
       TEST(a_few_ties_do_not_win_by_their_spike),
       TEST(flat_columns_are_named_and_do_no_harm),
       TEST(a_wild_row_gets_its_own_component),

@@ -79,16 +79,31 @@ static gmmkl_status find_width(gmmkl_context *ctx, const gk_frequencies *tally, 
   return GMMKL_OK;
 }
 
-static void find_point_mass(const gk_frequencies *tally, gk_column *column) {
-  double heaviest = fmax(9, sqrt(tally->total));
-  for (size_t i = 0; i < tally->count; i++) {
-    const double mass = tally->masses[i];
-    if (mass <= heaviest || (i > 0 && mass < 4 * tally->masses[i - 1]) ||
-        (i + 1 < tally->count && mass < 4 * tally->masses[i + 1]))
-      continue;
-    heaviest = mass;
-    column->point_mass = tally->values[i];
-    column->has_point_mass = true;
+/* Slides three adjoining windows over the values, each of at least `least` rows where the ends
+ * allow, and keeps the middle one that is densest beside the outer two. */
+static void find_crowd(const gk_frequencies *tally, gk_column *column) {
+  const double least = fmax(10, sqrt(tally->total)), *values = tally->values,
+               *masses = tally->masses;
+  double before = 0, inside = 0, after = 0, best = 5;
+  for (size_t left = 0, first = 0, end = 0, right = 0; first < tally->count; first++) {
+    for (; end < tally->count && inside < least; end++) {
+      inside += masses[end];
+      after -= masses[end];
+    }
+    for (; right < end || (right < tally->count && after < least); right++) after += masses[right];
+    for (; left < first && before - masses[left] >= least; left++) before -= masses[left];
+    const double length = values[end - 1] - values[first],
+                 around = values[right - 1] - values[left] - length;
+    const double contrast =
+        inside * around / (fmax(before + after, 1) * (length + tally->least_gap));
+    if (inside >= least && contrast > best) {
+      best = contrast;
+      column->crowded = true;
+      column->crowd_from = values[first];
+      column->crowd_to = values[end - 1];
+    }
+    inside -= masses[first];
+    before += masses[first];
   }
 }
 
@@ -99,7 +114,7 @@ static gmmkl_status describe_varying(gmmkl_context *ctx, const gk_frequencies *t
   if (!(column->spread > 0)) column->spread = column->width;
   inner_range(tally, 0.5, &column->median);
   column->least_sd = LEAST_SD_PER_GAP * tally->least_gap;
-  find_point_mass(tally, column);
+  find_crowd(tally, column);
   return gk_find_step(ctx, tally, &column->step);
 }
 
@@ -164,7 +179,7 @@ gmmkl_status gk_describe_columns(gmmkl_context *ctx, const gk_sample *sample,
   GK_TRY(gk_override_steps(ctx, resolution, columns->d, columns->each));
   for (size_t j = 0; j < columns->d; j++) {
     columns->constant_count += columns->each[j].constant;
-    columns->has_point_mass = columns->has_point_mass || columns->each[j].has_point_mass;
+    columns->crowded = columns->crowded || columns->each[j].crowded;
   }
   if (full) GK_TRY(gk_find_collinear(ctx, &sample->rows, variables.names, columns));
   for (gk_shape shape = GK_FULL; shape <= GK_SPHERICAL; shape++)

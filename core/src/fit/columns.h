@@ -8,12 +8,12 @@
 
 typedef struct {
   double median;
-  double spread;     /* a robust standard deviation of the whole column */
-  double width;      /* the same without the empty stretches between clusters */
-  double step;       /* of the rounding, or 0 */
-  double least_sd;   /* far below any two distinct values, so only a point mass ever meets it */
-  double point_mass; /* the most frequent value that stands far above its neighbours */
-  bool has_point_mass, constant, collinear;
+  double spread;   /* a robust standard deviation of the whole column */
+  double width;    /* the same without the empty stretches between clusters */
+  double step;     /* of the rounding, or 0 */
+  double least_sd; /* far below any two distinct values, so only a point mass ever meets it */
+  double crowd_from, crowd_to; /* if crowded: a stretch far denser than what lies beside it */
+  bool crowded, constant, collinear;
 } gk_column;
 
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
    * floors proper are those, or the rounding's step^2 / 12 if that is more. */
   double *floors[3], *spike_floors[3];
   size_t constant_count, dependent_count;
-  bool has_point_mass;
+  bool crowded;
   gk_text dependence; /* the first dependent column, in words */
 } gk_columns;
 

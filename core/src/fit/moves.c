@@ -184,23 +184,22 @@ static gmmkl_status seed_on_misfit(gmmkl_context *ctx, move *mv) {
   return ctx->status;
 }
 
-/* EM does not find a point mass that lies inside a cluster by itself. */
-static gmmkl_status seed_on_point_mass(gmmkl_context *ctx, move *mv) {
+/* EM does not find a point mass, or a very narrow component, inside a cluster by itself. */
+static gmmkl_status seed_on_crowd(gmmkl_context *ctx, move *mv) {
   const gk_landscape *landscape = mv->moves->landscape;
   const gk_mixture *m = mv->start;
   const size_t n = landscape->sample->rows.data.rows, from = random_row(mv);
-  for (size_t i = 0; landscape->columns->has_point_mass && i < n; i++)
+  for (size_t i = 0; landscape->columns->crowded && i < n; i++)
     for (size_t j = 0, row = (from + i) % n; j < m->d; j++) {
       const gk_column *column = &landscape->columns->each[j];
-      if (!column->has_point_mass ||
-          gk_value_at(&landscape->sample->rows, row, j) != column->point_mass)
-        continue;
+      const double value = gk_value_at(&landscape->sample->rows, row, j);
+      if (!(column->crowded && value >= column->crowd_from && value <= column->crowd_to)) continue;
       branch(mv, class_of(mv, row), 0.2);
       double *covariance = gk_covariance(m, mv->freed);
       for (size_t other = 0; !m->diagonal && other < m->d; other++)
         covariance[j * m->d + other] = covariance[other * m->d + j] = 0;
-      covariance[gk_variance_at(m, j)] = 0;
-      gk_mean(m, mv->freed)[j] = column->point_mass;
+      covariance[gk_variance_at(m, j)] = pow((column->crowd_to - column->crowd_from) / 2, 2);
+      gk_mean(m, mv->freed)[j] = value;
       return GMMKL_OK;
     }
   return split_lengthwise(ctx, mv);
@@ -227,7 +226,7 @@ static gmmkl_status loosen(gmmkl_context *ctx, move *mv) {
 gmmkl_status gk_make_move(gmmkl_context *ctx, const gk_moves *moves, size_t index, uint64_t seed,
                           const gk_mixture *start) {
   static gmmkl_status (*const kinds[])(gmmkl_context *, move *) = {
-      split_lengthwise,     seed_on_misfit, split_at_random, seed_on_point_mass,
+      split_lengthwise,     seed_on_misfit, split_at_random, seed_on_crowd,
       split_core_from_halo, seed_on_misfit, loosen,          split_lengthwise};
   const gk_mark mark = gk_mark_now(ctx);
   move mv = {

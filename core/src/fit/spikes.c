@@ -148,6 +148,8 @@ gmmkl_status gk_inspect_spikes(gmmkl_context *ctx, const gk_columns *columns, co
     any = any || doubts[c] > 0;
     *unearned += m->weights[c] * excess_optimism(support, rank) * (double)m->d / rank;
     if (doubts[c] < 1) *unearned += m->weights[c] * grid_excess(columns, m, c);
+    /* A fee that a wild row can pay, and a row in a cluster's tail cannot. */
+    if (doubts[c] == 1 && spike) *unearned += (rank + 2) * log(rows) / rows;
   }
   if (any) GK_TRY(add_doubtful_gains(ctx, columns, rules, m, doubts, unearned));
   gk_release(ctx, mark);
