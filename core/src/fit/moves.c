@@ -6,27 +6,21 @@
 #include "base/sort.h"
 #include "fit/floors.h"
 #include "fit/halves.h"
+#include "fit/pairs.h"
 #include "fit/partition.h"
-#include "linalg/linalg.h"
 #include "model/density.h"
 #include "model/merge.h"
-#include "model/merge_cost.h"
 
-enum { MOST_PAIRS = 24, FREEZING_VARIABLES = 6 };
-
-/* Component b, the lighter, would be merged into a. */
-typedef struct {
-  size_t a, b;
-  double cost;
-} pair;
+enum { FREEZING_VARIABLES = 6 };
 
 struct gk_moves {
   const gk_landscape *landscape;
   const gk_rules *rules;
   const gk_mixture *fit;
-  pair pairs[MOST_PAIRS]; /* cheapest first */
-  size_t pair_count;
-  size_t *splits;         /* components, most promising first */
+  gk_points points; /* of the screen, in the units of a typical component */
+  gk_mergers mergers;
+  double *split_chances; /* running sums over the components */
+  size_t best_split;
   double *screen_classes; /* each row's likeliest component, from 1 */
   double *classes;
   size_t *misfits; /* the sample's rows, least likely first */
@@ -41,32 +35,31 @@ typedef struct {
   gk_random random;
 } move;
 
-static gmmkl_status rank_pairs(gmmkl_context *ctx, gk_moves *moves) {
+/* In these units a component that covers two clusters is long, whatever the columns' spreads. */
+static gmmkl_status scale_by_components(gmmkl_context *ctx, gk_moves *moves) {
   const gk_mixture *m = moves->fit;
-  double *scratch = GK_NEW(ctx, double, m->cells + m->d);
-  for (size_t b = 1; b < m->k; b++)
-    for (size_t a = 0; a < b; a++) {
-      GK_TRY(gk_poll(ctx, (double)(10 * m->cells + 30 * m->d)));
-      const bool lighter = m->weights[b] <= m->weights[a];
-      const pair found = {lighter ? a : b, lighter ? b : a, gk_merge_cost(ctx, m, a, b, scratch)};
-      size_t at = moves->pair_count < MOST_PAIRS ? moves->pair_count++ : MOST_PAIRS;
-      for (; at > 0 && moves->pairs[at - 1].cost > found.cost; at--)
-        if (at < MOST_PAIRS) moves->pairs[at] = moves->pairs[at - 1];
-      if (at < MOST_PAIRS) moves->pairs[at] = found;
-    }
-  return ctx->status;
+  const gk_landscape *landscape = moves->landscape;
+  double *units = GK_NEW(ctx, double, m->d);
+  GK_TRY(ctx->status);
+  for (size_t j = 0; j < m->d; j++)
+    for (size_t c = 0; c < m->k; c++)
+      units[j] += m->weights[c] * sqrt(gk_covariance(m, c)[gk_variance_at(m, j)]);
+  return gk_points_in_units(ctx, &landscape->screen->rows, landscape->columns, units,
+                            &moves->points);
 }
 
-static gmmkl_status rank_splits(gmmkl_context *ctx, const gk_moves *moves) {
-  const gk_points *points = &moves->landscape->spaces[GK_BY_WIDTH];
-  double *losses = GK_NEW(ctx, double, moves->fit->k);
+static gmmkl_status rate_splits(gmmkl_context *ctx, gk_moves *moves) {
+  const gk_points *points = &moves->points;
   uint32_t *halves = GK_NEW(ctx, uint32_t, points->count);
-  GK_TRY(ctx->status);
+  double best = 0, sum = 0, promise = 0;
   for (size_t c = 0; c < moves->fit->k; c++) {
-    GK_TRY(gk_find_halves(ctx, points, moves->screen_classes, c, c, halves, losses + c));
-    losses[c] = -losses[c];
+    GK_TRY(gk_find_halves(ctx, points, moves->screen_classes, c, c, halves, &promise));
+    moves->split_chances[c] = sum += pow(fmax(promise, 0), 1.5);
+    if (promise <= best) continue;
+    best = promise;
+    moves->best_split = c;
   }
-  return gk_order(ctx, losses, moves->fit->k, moves->splits);
+  return GMMKL_OK;
 }
 
 gmmkl_status gk_moves_new(gmmkl_context *ctx, const gk_landscape *landscape, const gk_rules *rules,
@@ -75,21 +68,22 @@ gmmkl_status gk_moves_new(gmmkl_context *ctx, const gk_landscape *landscape, con
   gk_moves *made = *moves = GK_NEW(ctx, gk_moves, 1);
   double *log_density = GK_NEW(ctx, double, sample->rows);
   GK_TRY(ctx->status);
-  *made =
-      (gk_moves){.landscape = landscape,
-                 .rules = rules,
-                 .fit = fit,
-                 .splits = GK_NEW(ctx, size_t, fit->k),
-                                  .classes = GK_NEW(ctx, double, sample->rows),
-                                                    .misfits = GK_NEW(ctx, size_t, sample->rows)};
+  *made = (gk_moves){.landscape = landscape,
+                     .rules = rules,
+                     .fit = fit,
+                     .split_chances =
+                         GK_NEW(ctx, double, fit->k),
+                                .classes = GK_NEW(ctx, double, sample->rows),
+                                                  .misfits = GK_NEW(ctx, size_t, sample->rows)};
   made->screen_classes = screen == sample ? made->classes : GK_NEW(ctx, double, screen->rows);
   GK_TRY(gk_evaluate(ctx, fit, sample,
                      (gk_evaluation){.log_density = log_density, .labels = made->classes}));
   if (screen != sample)
     GK_TRY(gk_evaluate(ctx, fit, screen, (gk_evaluation){.labels = made->screen_classes}));
   GK_TRY(gk_order(ctx, log_density, sample->rows, made->misfits));
-  GK_TRY(rank_pairs(ctx, made));
-  return rank_splits(ctx, made);
+  GK_TRY(gk_rank_mergers(ctx, fit, &landscape->screen->rows, made->screen_classes, &made->mergers));
+  GK_TRY(scale_by_components(ctx, made));
+  return rate_splits(ctx, made);
 }
 
 /* A place in a list, near its top more often than not. */
@@ -141,15 +135,16 @@ static gmmkl_status split_at_random(gmmkl_context *ctx, move *mv) {
 static gmmkl_status split_lengthwise(gmmkl_context *ctx, move *mv) {
   const gk_moves *moves = mv->moves;
   const gk_mixture *m = mv->start;
-  size_t rank = pick_rank(mv, m->k);
+  size_t c =
+      mv->first ? moves->best_split : gk_random_pick(&mv->random, moves->split_chances, m->k);
   /* Splitting what was just merged mostly leads back. */
-  for (size_t tries = 0; m->k > 2 && tries < 2; tries++)
-    if (moves->splits[rank] == mv->host || moves->splits[rank] == mv->freed)
-      rank = (rank + 1) % m->k;
-  const size_t c = moves->splits[rank] == mv->freed ? mv->host : moves->splits[rank];
+  for (size_t tries = 0; tries < 3 && (c == mv->host || c == mv->freed); tries++)
+    c = gk_random_pick(&mv->random, moves->split_chances, m->k);
+  if (c == mv->freed) c = mv->host;
+  const size_t space =
+      mv->first ? GK_SPACE_COUNT : gk_random_below(&mv->random, GK_SPACE_COUNT + 2);
   const gk_points *points =
-      &moves->landscape
-           ->spaces[mv->first ? GK_BY_WIDTH : gk_random_below(&mv->random, GK_SPACE_COUNT)];
+      space < GK_SPACE_COUNT ? &moves->landscape->spaces[space] : &moves->points;
   uint32_t *halves = GK_NEW(ctx, uint32_t, points->count);
   double promise = 0;
   GK_TRY(gk_find_halves(ctx, points, moves->screen_classes, c, c == mv->host ? mv->freed : c,
@@ -231,9 +226,9 @@ gmmkl_status gk_make_move(gmmkl_context *ctx, const gk_moves *moves, size_t inde
   const gk_mark mark = gk_mark_now(ctx);
   move mv = {
       .moves = moves, .start = start, .first = index < 2, .random = gk_random_stream(seed, index)};
-  const pair merged = moves->pairs[pick_rank(&mv, moves->pair_count)];
-  mv.host = merged.a;
-  mv.freed = merged.b;
+  const struct gk_merger merger = moves->mergers.each[pick_rank(&mv, moves->mergers.count)];
+  mv.host = merger.heavier;
+  mv.freed = merger.lighter;
   gk_mixture_copy(start, moves->fit);
   gk_absorb(start, mv.host, start, mv.freed);
   const size_t kind = index % GK_COUNT(kinds);

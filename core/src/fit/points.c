@@ -12,13 +12,12 @@ static gmmkl_status new_space(gmmkl_context *ctx, const gk_rows *rows, gk_points
   return ctx->status;
 }
 
-static gmmkl_status scale_columns(gmmkl_context *ctx, const gk_rows *rows,
-                                  const gk_columns *columns, gk_space space, gk_points *points) {
+gmmkl_status gk_points_in_units(gmmkl_context *ctx, const gk_rows *rows, const gk_columns *columns,
+                                const double *units, gk_points *points) {
   GK_TRY(new_space(ctx, rows, points));
   for (size_t j = 0; j < points->d; j++) {
     const gk_column *column = &columns->each[j];
-    const double scale =
-        column->constant ? 0 : 1 / (space == GK_BY_WIDTH ? column->width : column->spread);
+    const double scale = column->constant ? 0 : 1 / units[j];
     for (size_t i = 0; i < points->count; i++) {
       const double value = (gk_value_at(rows, i, j) - column->median) * scale;
       points->blocks[gk_point_at(points, i, j)] = fabs(value) < 1e100 ? value
@@ -71,8 +70,13 @@ static gmmkl_status whiten_spaces(gmmkl_context *ctx, const gk_points *from, con
 
 gmmkl_status gk_points_new(gmmkl_context *ctx, const gk_rows *rows, const gk_columns *columns,
                            bool whiten, gk_points spaces[GK_SPACE_COUNT]) {
-  GK_TRY(scale_columns(ctx, rows, columns, GK_BY_SPREAD, &spaces[GK_BY_SPREAD]));
-  GK_TRY(scale_columns(ctx, rows, columns, GK_BY_WIDTH, &spaces[GK_BY_WIDTH]));
+  double *units = GK_NEW(ctx, double, columns->d);
+  GK_TRY(ctx->status);
+  for (gk_space space = GK_BY_SPREAD; space <= GK_BY_WIDTH; space++) {
+    for (size_t j = 0; j < columns->d; j++)
+      units[j] = space == GK_BY_WIDTH ? columns->each[j].width : columns->each[j].spread;
+    GK_TRY(gk_points_in_units(ctx, rows, columns, units, &spaces[space]));
+  }
   spaces[GK_HALF_WHITENED] = spaces[GK_BY_SPREAD];
   spaces[GK_WHITENED] = spaces[GK_BY_WIDTH];
   if (!whiten || columns->d == 1) return GMMKL_OK;

@@ -26,6 +26,10 @@ static inline size_t gk_point_at(const gk_points *points, size_t i, size_t j) {
   return (i / GK_BLOCK * points->d + j) * GK_BLOCK + i % GK_BLOCK;
 }
 
+/* Each column over its own unit. */
+gmmkl_status gk_points_in_units(gmmkl_context *ctx, const gk_rows *rows, const gk_columns *columns,
+                                const double *units, gk_points *points);
+
 /* Fills all the spaces. Without `whiten`, the last two repeat the first two. */
 gmmkl_status gk_points_new(gmmkl_context *ctx, const gk_rows *rows, const gk_columns *columns,
                            bool whiten, gk_points spaces[GK_SPACE_COUNT]);
