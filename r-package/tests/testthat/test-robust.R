@@ -52,3 +52,20 @@ test_that("a request that cannot fit in memory is refused before it is read", {
   expect_refusal(gmm_fit(1:1e12, 2), "limit")
   expect_refusal(gmm_fit(faithful, 1e6), "limit", "\"k\"")
 })
+
+test_that("the entry points give the same results under gctorture", {
+  session <- local_session()
+  thin <- Filter(function(call) grepl("^(gmm|.gmm$|predict)", call[[1]]), calls)
+  differing <- session$run(args = list(thin), function(calls) {
+    compiler::enableJIT(0)
+    outcome <- function(call, torture) {
+      fun <- get(call[[1]], asNamespace("gmmkl"))
+      set.seed(1)
+      gctorture(torture)
+      on.exit(gctorture(FALSE))
+      suppressWarnings(do.call(fun, call[-1]))
+    }
+    Filter(function(call) !identical(outcome(call, FALSE), outcome(call, TRUE)), calls)
+  })
+  expect_length(differing, 0)
+})
