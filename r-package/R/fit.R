@@ -16,9 +16,9 @@
 #' @param start A model, a label for each row, or a k x d matrix of means. Its order of components
 #'   is kept. Without one, components are sorted by the mean of the first variable.
 #' @param nstart The number of starts. The default depends on the problem.
-#' @param max_iter The most iterations for a run.
-#' @param tol The gain in log-likelihood per row below which a run has converged. With a `start` and
-#'   `tol = 0`, exactly `max_iter` plain EM steps are taken.
+#' @param max_iter The most iterations for a run. The default is 2000.
+#' @param tol The gain in log-likelihood per row below which a run has converged. The default is
+#'   1e-10. With a `start` and `tol = 0`, exactly `max_iter` plain EM steps are taken.
 #' @param ridge A number to add to each variance.
 #' @param weights A weight for each row, or the name of the column that holds them. Whole numbers
 #'   count as repeated rows. Others are rescaled to sum to their effective sample size.

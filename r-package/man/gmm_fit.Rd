@@ -40,10 +40,10 @@ is kept. Without one, components are sorted by the mean of the first variable.}
 
 \item{nstart}{The number of starts. The default depends on the problem.}
 
-\item{max_iter}{The most iterations for a run.}
+\item{max_iter}{The most iterations for a run. The default is 2000.}
 
-\item{tol}{The gain in log-likelihood per row below which a run has converged. With a \code{start} and
-\code{tol = 0}, exactly \code{max_iter} plain EM steps are taken.}
+\item{tol}{The gain in log-likelihood per row below which a run has converged. The default is
+1e-10. With a \code{start} and \code{tol = 0}, exactly \code{max_iter} plain EM steps are taken.}
 
 \item{ridge}{A number to add to each variance.}
 
