@@ -59,4 +59,10 @@ static inline const double *gk_source_mean(const gk_source *source) {
   return gk_mean(source->mixture, source->component);
 }
 
+/* The terms of f's components and then of g's, counted together. */
+static inline const double *gk_term_column(const gk_block_space *space, size_t term) {
+  const size_t k = space->f->k;
+  return term < k ? space->points.terms + term * GK_BLOCK : space->g_terms + (term - k) * GK_BLOCK;
+}
+
 #endif

@@ -16,11 +16,6 @@ static const double LEAST_SHARE = 0.25;
  * known. One with less than this part of its variance left by the others is redundant. */
 static const double FAINT = 1e-9;
 
-static const double *term_column(const gk_block_space *space, size_t term) {
-  const size_t k = space->f->k;
-  return term < k ? space->points.terms + term * GK_BLOCK : space->g_terms + (term - k) * GK_BLOCK;
-}
-
 static gk_source term_component(const gk_block_space *space, size_t term) {
   const size_t k = space->f->k;
   return term < k ? (gk_source){space->f, term, 0} : (gk_source){space->g, term - k, 0};
@@ -32,7 +27,7 @@ static void choose_terms(const gk_block_space *space, size_t first, size_t k,
   double shares[GK_TERMS_PER_MIXTURE + 1], posterior[GK_BLOCK];
   size_t terms[GK_TERMS_PER_MIXTURE + 1] = {first}, count = 0;
   for (size_t term = first; term < first + k; term++) {
-    const double *column = term_column(space, term);
+    const double *column = gk_term_column(space, term);
     for (size_t i = 0; i < GK_BLOCK; i++) posterior[i] = column[i] - log_density[i];
     gk_kernels()->exp(posterior, GK_BLOCK, posterior);
     const double share = gk_dot(posterior, space->points.weights, GK_BLOCK);
@@ -70,15 +65,15 @@ static void add_control(const gk_controls *controls, const gk_block_space *space
     for (size_t i = 0; i < GK_BLOCK; i++) to[i] += factor;
   } else if (c == SQUARE) {
     const size_t a = controls->squared[0], b = controls->squared[1];
-    const double *first = term_column(space, controls->terms[a]);
-    const double *second = term_column(space, controls->terms[b]);
+    const double *first = gk_term_column(space, controls->terms[a]);
+    const double *second = gk_term_column(space, controls->terms[b]);
     const double centre = controls->means[a] - controls->means[b];
     for (size_t i = 0; i < GK_BLOCK; i++) {
       const double gap = first[i] - second[i] - centre;
       to[i] += factor * (gap * gap - mean);
     }
   } else {
-    const double *column = term_column(space, controls->terms[c]);
+    const double *column = gk_term_column(space, controls->terms[c]);
     for (size_t i = 0; i < GK_BLOCK; i++) to[i] += factor * (column[i] - mean);
   }
 }
@@ -132,6 +127,8 @@ static void regress(const gk_controls *controls, const gk_block_space *space, co
   double left[GK_BLOCK], solution[GK_MOST_CONTROLS];
   *fit = (gk_regression){.coefficients = {y[0]}};
   gk_residuals(controls, fit, space, y, left);
+  for (size_t i = 0; i < GK_BLOCK; i++)
+    if (y[i] > fit->largest) fit->largest = y[i];
   const double total = gk_dot(left, left, GK_BLOCK);
   for (size_t i = 0; i < x->count; i++) {
     const double moment = gk_dot(left, x->columns + i * GK_BLOCK, GK_BLOCK);

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
   double coefficients[GK_MOST_CONTROLS]; /* the first is the pilot's estimate of E[y] */
   double sd;                             /* of what the fit leaves */
+  double largest;                        /* of y in the pilot */
   double raw_sd;                         /* of y itself */
 } gk_regression;
 

@@ -1,28 +1,61 @@
+/* A balanced integral gives each source the part of the integrand that its weight says. A rare
+ * component would then leave most of its own region to common ones, whose draws never go there. So
+ * rare sources are lifted to a least weight a_s, and y is scaled by (f + g) / sum_s a_s N_s. */
 #include "divergence/strata.h"
 
 #include <math.h>
 
 #include "base/random.h"
 
-/* Drawing a little too widely, with weights to match, visits the tails sooner and makes the
- * integrand vanish at the faces of the cube, where Sobol' points do worst. */
-static double widening(size_t d) { return sqrt(1 + 1.5 / (double)d); }
+static const double LEAST_SHARE = 0.25; /* of an equal weight */
+static const double MOST_LIFT = 1e200;
 
-/* A region is unseen because it is thin, or else because it lies some three standard deviations
- * out, where the widened draws weigh little. */
-double gk_unseen_error(const gk_stratum *stratum, size_t d, double draws) {
-  const double w = widening(d);
-  const double in_tail = pow(w, (double)d) * exp(-0.5 * (w * w - 1) * ((double)d + 7));
-  return stratum->surprise * fmax(in_tail, fmin(1, 4 * stratum->rarity / draws)) / draws;
+double gk_stratum_weight(const gk_strata *work, size_t s) {
+  const gk_source *source = work->integral->sources + s;
+  if (work->form != GK_BALANCED) return source->weight;
+  return fmin(fmax(source->weight, LEAST_SHARE / (double)source->mixture->k),
+              MOST_LIFT * source->weight);
+}
+
+/* to += exp(log_term + log_factor - top). */
+static void add_term(const double *log_term, double log_factor, const double *top, double *to) {
+  double term[GK_BLOCK];
+  for (size_t i = 0; i < GK_BLOCK; i++) term[i] = log_term[i] - top[i] + log_factor;
+  gk_kernels()->exp(term, GK_BLOCK, term);
+  gk_kernels()->add_scaled(to, 1, term, GK_BLOCK);
+}
+
+static size_t next_lifted(const gk_strata *work, size_t s) {
+  while (s < work->count && gk_stratum_weight(work, s) == work->integral->sources[s].weight) s++;
+  return s;
+}
+
+static void allow_for_lifts(const gk_strata *work, const gk_block_space *space) {
+  size_t s = next_lifted(work, 0);
+  if (s == work->count) return;
+  double top[GK_BLOCK], both[GK_BLOCK] = {0}, added[GK_BLOCK] = {0};
+  const double *log_f = space->points.log_f, *log_g = space->log_g;
+  for (size_t i = 0; i < GK_BLOCK; i++) top[i] = log_f[i] > log_g[i] ? log_f[i] : log_g[i];
+  add_term(log_f, 0, top, both);
+  add_term(log_g, 0, top, both);
+  for (; s < work->count; s = next_lifted(work, s + 1)) {
+    const double weight = work->integral->sources[s].weight;
+    add_term(gk_term_column(space, s), log((gk_stratum_weight(work, s) - weight) / weight), top,
+             added);
+  }
+  for (size_t i = 0; i < GK_BLOCK; i++) space->y[i] *= both[i] / (both[i] + added[i]);
 }
 
 gmmkl_status gk_stratum_block(gmmkl_context *ctx, const gk_strata *work, gk_block_space *space,
-                              size_t s, bool pilot, size_t block) {
+                              size_t s, bool pilot, size_t block, const double **y) {
   const gk_source *source = work->integral->sources + s;
   const uint64_t seed = gk_child_seed(work->seed, 2 * s + pilot);
   if (!gk_recall(space, source, gk_child_seed(seed, block))) {
     gk_sobol_block(&work->sobol, seed, block, space->z);
-    GK_TRY(gk_draw(ctx, space, source, widening(work->sobol.d), GK_BLOCK));
+    GK_TRY(gk_draw(ctx, space, source, gk_widening(work->sobol.d), GK_BLOCK));
   }
-  return gk_evaluate_g(ctx, space, gk_source_mean(source), GK_BLOCK);
+  GK_TRY(gk_evaluate_g(ctx, space, gk_source_mean(source), GK_BLOCK));
+  *y = gk_integrand(work->integral, work->form, space, GK_BLOCK);
+  if (work->form == GK_BALANCED) allow_for_lifts(work, space);
+  return GMMKL_OK;
 }

@@ -3,14 +3,15 @@
 #ifndef GK_STRATA_H
 #define GK_STRATA_H
 
+#include "divergence/blind_spot.h"
 #include "divergence/controls.h"
 #include "divergence/sobol.h"
 
 typedef struct {
+  double weight;
   gk_controls controls;
   gk_regression fit;
-  double surprise; /* how far y might stray in a region that no draw has met yet */
-  double rarity;   /* about how many draws it takes to hit the thinnest component once */
+  gk_blind_spot blind_spot;
   size_t blocks;
   double sums[GK_TILE];              /* of the residuals, per scrambling */
   double variance, earlier_variance; /* of its share of the integral: now, and at half the draws */
@@ -23,6 +24,7 @@ typedef struct {
   gk_stratum *strata;
   gk_sobol sobol;
   gk_block_space *spaces; /* one per thread */
+  gk_depths limits;       /* on how far y strays */
   uint64_t seed;
   size_t draws; /* so far */
 } gk_strata;
@@ -31,12 +33,10 @@ typedef struct {
  * the estimate, which therefore stays unbiased. */
 gmmkl_status gk_run_pilot(gmmkl_context *ctx, gk_strata *work);
 
-/* What one hit of such a region would add to the stratum's mean, after so many draws. No sample
- * variance knows of these regions, so the standard error is never put below it. */
-double gk_unseen_error(const gk_stratum *stratum, size_t d, double draws);
+double gk_stratum_weight(const gk_strata *work, size_t s);
 
 /* Draws and evaluates a block of source s, from the pilot's sequence or from the main one. */
 gmmkl_status gk_stratum_block(gmmkl_context *ctx, const gk_strata *work, gk_block_space *space,
-                              size_t s, bool pilot, size_t block);
+                              size_t s, bool pilot, size_t block, const double **y);
 
 #endif

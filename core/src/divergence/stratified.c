@@ -8,9 +8,14 @@
 #include "divergence/threads.h"
 
 enum { BLOCKS_PER_TASK = 4, MOST_TASKS_PER_STRATUM = 64 };
+enum { FIRST_BLOCKS = 12 }; /* in all: the means of much fewer are too skewed for an error bar */
 
 /* The standard error is itself an estimate, so the aim is somewhat below the tolerance. */
 static const double MARGIN = 0.8;
+
+/* What doubling the draws divides the variance by. The second is the limit for a smooth integrand.
+ */
+static const double USUAL_FALL = 4, FASTEST_FALL = 8;
 
 typedef struct {
   size_t stratum, first, blocks;
@@ -30,8 +35,8 @@ static gmmkl_status draw_piece(gmmkl_context *ctx, size_t task, size_t slot, voi
   gk_block_space *space = work->spaces + slot;
   double sums[GK_TILE] = {0}, residuals[GK_BLOCK];
   for (size_t block = part->first; block < part->first + part->blocks; block++) {
-    GK_TRY(gk_stratum_block(ctx, work, space, part->stratum, false, block));
-    const double *y = gk_integrand(work->integral, work->form, space, GK_BLOCK);
+    const double *y = NULL;
+    GK_TRY(gk_stratum_block(ctx, work, space, part->stratum, false, block, &y));
     gk_residuals(&stratum->controls, &stratum->fit, space, y, residuals);
     for (size_t tile = 0; tile < GK_BLOCK; tile += GK_TILE)
       for (size_t r = 0; r < GK_TILE; r++) sums[r] += residuals[tile + r];
@@ -46,12 +51,12 @@ static double mean_residual(const gk_stratum *stratum) {
   return sum / (double)(stratum->blocks * GK_BLOCK);
 }
 
-static void update_variance(gk_stratum *stratum, double weight) {
+static void update_variance(gk_stratum *stratum) {
   const double mean = mean_residual(stratum),
                scale = GK_TILE / (double)(stratum->blocks * GK_BLOCK);
   double squares = 0;
   for (size_t r = 0; r < GK_TILE; r++)
-    squares += pow(weight * (scale * stratum->sums[r] - mean), 2);
+    squares += pow(stratum->weight * (scale * stratum->sums[r] - mean), 2);
   stratum->earlier_variance = stratum->variance;
   stratum->variance = squares / (GK_TILE * (GK_TILE - 1));
 }
@@ -77,81 +82,78 @@ static gmmkl_status draw_round(gmmkl_context *ctx, gk_strata *work, const size_t
     for (size_t r = 0; r < GK_TILE; r++) work->strata[part->stratum].sums[r] += part->sums[r];
   for (size_t s = 0; s < work->count; s++) {
     work->strata[s].blocks += more[s];
-    if (more[s]) update_variance(work->strata + s, work->integral->sources[s].weight);
+    if (!more[s]) continue;
+    /* The pilot's variance is that of one block. */
+    if (work->strata[s].blocks == more[s]) work->strata[s].variance /= (double)(more[s] * more[s]);
+    update_variance(work->strata + s);
   }
   work->draws += blocks * GK_BLOCK;
   gk_release(ctx, mark);
   return GMMKL_OK;
 }
 
-/* Squared errors: from the scramblings' spread, and from what no draw has met. */
-typedef struct {
-  double seen, unseen;
-} errors;
-
-/* A variance that fell faster than is usual may be luck, and is not believed. */
-static errors errors_of(const gk_strata *work, size_t s) {
-  const gk_stratum *stratum = work->strata + s;
-  const double unseen =
-      work->integral->sources[s].weight *
-      gk_unseen_error(stratum, work->sobol.d, (double)(stratum->blocks * GK_BLOCK));
-  return (errors){fmax(stratum->variance, stratum->earlier_variance / 4), unseen * unseen};
+static double squared_unseen(const gk_strata *work, const gk_stratum *stratum) {
+  const double draws = (double)(stratum->blocks * GK_BLOCK);
+  return pow(stratum->weight * gk_unseen_error(stratum->blind_spot, work->limits, draws), 2);
 }
 
-static errors take_stock(const gk_strata *work, gk_outcome *out) {
-  errors total = {0, 0};
-  double variance = 0;
+/* The squared error that decides on more draws. A variance that fell faster than is usual may be
+ * luck, and is not believed. */
+static double risk_of(const gk_strata *work, const gk_stratum *stratum) {
+  return fmax(stratum->variance, stratum->earlier_variance / USUAL_FALL) +
+         squared_unseen(work, stratum);
+}
+
+/* Returns the total risk. */
+static double take_stock(const gk_strata *work, gk_outcome *out) {
+  double risk = 0, variance = 0, unseen = 0;
   *out = (gk_outcome){.draws = (double)work->draws};
+  for (const gk_stratum *s = work->strata; s < work->strata + work->count; s++) {
+    out->estimate += s->weight * (s->fit.coefficients[0] + mean_residual(s));
+    variance += fmax(s->variance, s->earlier_variance / FASTEST_FALL);
+    unseen += squared_unseen(work, s);
+    risk += risk_of(work, s);
+  }
+  out->se = sqrt(fmax(variance, unseen));
+  return risk;
+}
+
+static size_t blocks_left(const gk_strata *work) {
+  return (work->integral->pair->draws - work->draws) / GK_BLOCK;
+}
+
+/* The risk per block that doubling the stratum would cost; 0 if it cannot be doubled. */
+static double gain_of(const gk_strata *work, const gk_stratum *stratum, size_t room) {
+  if (stratum->blocks > gk_min(room, GK_SOBOL_BLOCKS / 2)) return 0;
+  return risk_of(work, stratum) / (double)stratum->blocks;
+}
+
+/* Chooses strata to double, until halving their risk would remove the excess. False if none can
+ * be. */
+static bool plan_round(const gk_strata *work, double excess, size_t *more) {
+  size_t room = blocks_left(work);
+  double best = 0;
+  for (size_t s = 0; s < work->count; s++) best = fmax(best, gain_of(work, work->strata + s, room));
   for (size_t s = 0; s < work->count; s++) {
     const gk_stratum *stratum = work->strata + s;
-    const errors own = errors_of(work, s);
-    total.seen += own.seen;
-    variance += fmax(stratum->variance, stratum->earlier_variance / 8);
-    total.unseen += own.unseen;
-    out->estimate +=
-        work->integral->sources[s].weight * (stratum->fit.coefficients[0] + mean_residual(stratum));
-  }
-  out->se = sqrt(fmax(variance, total.unseen));
-  return total;
-}
-
-/* The part of stratum s's error that still matters, per block that doubling it would cost. */
-static double gain_of(const gk_strata *work, size_t s, errors excess) {
-  const size_t blocks = work->strata[s].blocks;
-  if (2 * blocks > GK_SOBOL_BLOCKS ||
-      blocks > (work->integral->pair->draws - work->draws) / GK_BLOCK)
-    return 0;
-  const errors own = errors_of(work, s);
-  return ((excess.seen > 0 ? own.seen : 0) + (excess.unseen > 0 ? own.unseen : 0)) / (double)blocks;
-}
-
-/* Chooses the strata to double. False if there is none: the errors are small, or the cap is near.
- */
-static bool plan_round(const gk_strata *work, errors excess, size_t *more) {
-  double best = 0;
-  for (size_t s = 0; s < work->count; s++) best = fmax(best, gain_of(work, s, excess));
-  size_t room = (work->integral->pair->draws - work->draws) / GK_BLOCK;
-  errors left = excess;
-  for (size_t s = 0; s < work->count; s++) {
-    const bool wanted = (left.seen > 0 || left.unseen > 0) && gain_of(work, s, excess) >= best / 3;
-    more[s] = wanted && work->strata[s].blocks <= room ? work->strata[s].blocks : 0;
-    if (!more[s]) continue;
+    more[s] = excess > 0 && gain_of(work, stratum, room) > best / 3 ? stratum->blocks : 0;
     room -= more[s];
-    left.seen -= errors_of(work, s).seen / 2;
-    left.unseen -= errors_of(work, s).unseen * 3 / 4;
+    if (more[s]) excess -= risk_of(work, stratum) / 2;
   }
-  return best > 0 && isfinite(best);
+  return room < blocks_left(work);
 }
 
 static gmmkl_status refine(gmmkl_context *ctx, gk_strata *work, gk_outcome *out) {
   size_t *more = GK_NEW(ctx, size_t, work->count);
   GK_TRY(ctx->status);
-  for (size_t s = 0; s < work->count; s++) more[s] = 1;
+  size_t first = 1;
+  while (2 * first * work->count <= gk_min(FIRST_BLOCKS, blocks_left(work))) first *= 2;
+  for (size_t s = 0; s < work->count; s++) more[s] = first;
   for (;;) {
     GK_TRY(draw_round(ctx, work, more));
-    const errors total = take_stock(work, out);
+    const double risk = take_stock(work, out);
     const double aim = pow(MARGIN * gk_allowed_error(work->integral, out->estimate), 2);
-    if (!plan_round(work, (errors){total.seen - aim, total.unseen - aim}, more)) return GMMKL_OK;
+    if (!plan_round(work, risk - aim, more)) return GMMKL_OK;
     gk_report(ctx, "draws: %zu, standard error %.2g%%", work->draws,
               100 * out->se / fabs(out->estimate));
   }
