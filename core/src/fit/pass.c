@@ -105,6 +105,16 @@ static void weigh_block(const gk_pass *pass, double *terms, size_t from, size_t 
   *sums->loglik += doubt + kernels->dot(top, weights, count);
 }
 
+/* The processor does not foresee reads from many columns at once. Spread over the components' sums,
+ * the fetches of the next block cost nothing. */
+static void fetch_ahead(const gmmkl_data *data, size_t from, size_t count, size_t c, size_t k) {
+#ifdef __GNUC__
+  if (data->index || from + count > data->rows) return;
+  for (size_t j = c; j < data->d; j += k)
+    for (size_t i = from; i < from + count; i += 8) __builtin_prefetch(data->columns[j] + i, 0, 2);
+#endif
+}
+
 static gmmkl_status add_block(gmmkl_context *ctx, const gk_pass *pass, const workspace *space,
                               size_t from, size_t count, const gk_statistics *sums) {
   const gk_mixture *m = pass->m;
@@ -127,10 +137,18 @@ static gmmkl_status add_block(gmmkl_context *ctx, const gk_pass *pass, const wor
       GK_TRY(gk_gaps_expect(ctx, space->gaps, m, pass->precisions, c, r, own.second));
       x = for_sums(space, space->gaps->completed, m->d, padded);
     }
+    fetch_ahead(&pass->rows->data, from + count, count, c, m->k);
     gk_kernels()->add_sums(x, m->d, padded, r, m->diagonal, space->scratch, &own);
     if (m->d >= GK_WIDE) GK_TRY(gk_poll(ctx, (double)(padded * m->cells)));
   }
   return GMMKL_OK;
+}
+
+/* Every component reads the whole block, so it should fit in the first cache. Full covariances of
+ * many variables do so much with each number that longer blocks win. */
+static size_t block_rows(const gk_mixture *m) {
+  if (m->d < 16 || (!m->diagonal && m->d > 32)) return GK_BLOCK;
+  return m->d > 32 ? 3 * GK_TILE : 4 * GK_TILE;
 }
 
 static gmmkl_status run_shard(gmmkl_context *ctx, size_t shard, size_t slot, void *shared) {
@@ -139,7 +157,8 @@ static gmmkl_status run_shard(gmmkl_context *ctx, size_t shard, size_t slot, voi
   const size_t end = gk_min(rows->data.rows, (shard + 1) * pass->shard_rows);
   gk_statistics_clear(&pass->shards[shard]);
   for (size_t from = shard * pass->shard_rows, count = 0; from < end; from += count) {
-    count = gk_min(GK_BLOCK, (from < rows->complete ? gk_min(end, rows->complete) : end) - from);
+    count = gk_min(block_rows(pass->m),
+                   (from < rows->complete ? gk_min(end, rows->complete) : end) - from);
     GK_TRY(add_block(ctx, pass, &pass->spaces[slot], from, count, &pass->shards[shard]));
   }
   return GMMKL_OK;
