@@ -16,7 +16,7 @@ function [membership, names, groups] = __gmm_groups__ (labels)
 endfunction
 
 function labels = plain_labels (labels)
-  if ((ischar (labels) && ismatrix (labels)) || isa (labels, "categorical") || isa (labels, "string"))
+  if ((ischar (labels) && ismatrix (labels)) || any (isa (labels, {"categorical", "string"})))
     if (ischar (labels) && isrow (labels))
       labels = labels(:);
     endif

@@ -4,7 +4,14 @@ function model = __gmm_last_model__ (newer)
   persistent kept = [];
   mlock ();
   if (nargin > 0)
-    kept = newer;
+    ## Octave 10 only lends the numbers that a MEX file passes, and arithmetic copies them.
+    kept = structfun (@copy, newer, "UniformOutput", false);
   endif
   model = kept;
+endfunction
+
+function value = copy (value)
+  if (isfloat (value))
+    value = value * 1;
+  endif
 endfunction

@@ -42,7 +42,7 @@ function X = gmmchunks (keys, read, varargin)
            "gmmchunks: \"keys\" must be a cell array or a vector with a key per piece, not %s",
            describe (keys));
   endif
-  if (ischar (read) && isvarname (read))
+  if (is_word (read) && isvarname (read))
     read = str2func (read);
   elseif (! is_function_handle (read))
     error ("gmmkl:argument", "gmmchunks: \"read\" must be a function, not %s", describe (read));

@@ -1,7 +1,8 @@
 ## -*- texinfo -*-
 ## @deftypefn  {} {@var{a} =} gmmfit (@var{X}, @var{k})
 ## @deftypefnx {} {@var{a} =} gmmfit (@var{X}, @var{k}, @var{name}, @var{value}, @dots{})
-## @deftypefnx {} {[@var{models}, @var{groups}] =} gmmfit (@var{X}, @var{k}, "By", @var{labels}, @dots{})
+## @deftypefnx {} {[@var{models}, @var{groups}] =} @
+## gmmfit (@var{X}, @var{k}, "By", @var{labels}, @dots{})
 ## Fit a mixture of @var{k} Gaussians to the rows of @var{X} by maximum likelihood.
 ##
 ## A vector is one variable.  NaN and NA mark missing values, which are fitted exactly and not

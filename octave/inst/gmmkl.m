@@ -17,7 +17,8 @@
 ## The variational approximation.  It is fast, but no bound, and may be negative.
 ## @item @qcode{"lower"}, @qcode{"upper"}, @qcode{"vub"}
 ## The tightest guaranteed bounds, and the variational upper bound.
-## @item @qcode{"unscented"}, @qcode{"gaussian"}, @qcode{"min"}, @qcode{"product"}, @qcode{"matched"}, @qcode{"durrieu"}
+## @item @qcode{"unscented"}, @qcode{"gaussian"}, @qcode{"min"}
+## @itemx @qcode{"product"}, @qcode{"matched"}, @qcode{"durrieu"}
 ## The other published approximations.
 ## @end table
 ##
@@ -65,7 +66,8 @@
 %! b = gmm ([0.3, 0.7], [100, 10000], [3, 500]);
 %!assert (gmmkl (a, b), 0.4 * log (7 / 3), -1e-8)
 %!assert (gmmkl (gmm (1, 0, 1), gmm (1, 0, 4), "va"), log (2) - 3 / 8, 1e-14)
-%!assert (gmmkl (a, b, "mc", 500, "Seed", 1), gmmkl (a, b, "seed", 1, "method", "mc", "numdraws", 500))
+%!assert (gmmkl (a, b, "mc", 500, "Seed", 1),
+%!        gmmkl (a, b, "seed", 1, "method", "mc", "numdraws", 500))
 
 %!test
 %! [d, info] = gmmkl (a, b, {"va", "mc"}, 2e4, "Seed", 3);

@@ -1,6 +1,7 @@
 ## -*- texinfo -*-
 ## @deftypefn  {} {[@var{P}, @var{labels}] =} gmmposterior (@var{a}, @var{X})
-## @deftypefnx {} {[@var{P}, @var{labels}] =} gmmposterior (@var{a}, @var{X}, @var{name}, @var{value}, @dots{})
+## @deftypefnx {} {[@var{P}, @var{labels}] =} @
+## gmmposterior (@var{a}, @var{X}, @var{name}, @var{value}, @dots{})
 ## The probability that each row of @var{X} came from each component of the Gaussian mixture
 ## @var{a}.
 ##

@@ -27,7 +27,8 @@ endfunction
 function agree = compare (name, template, published, ours, within)
   agree = all (abs (ours - published) <= within);
   printf ("%-22s published%s\n", name, sprintf (template, published));
-  printf ("%-22s ours     %s  %s\n", "", sprintf (template, ours), merge (agree, "ok", "DISAGREES"));
+  printf ("%-22s ours     %s  %s\n", "", sprintf (template, ours),
+          merge (agree, "ok", "DISAGREES"));
 endfunction
 
 function agree = formulas (a, b)
@@ -42,7 +43,8 @@ function agree = monte_carlo (a, b)
                0.282997, 0.394841, 0.339326, 0.000578
                0.317228, 0.356035, 0.337225, 0.000056
                0.333242, 0.345376, 0.338746, 0.000005];
-  printf ("\n%-32s%s\n", "Monte Carlo, 100 runs", sprintf (" %10s", "min", "max", "mean", "variance"));
+  printf ("\n%-32s%s\n", "Monte Carlo, 100 runs",
+          sprintf (" %10s", "min", "max", "mean", "variance"));
   for row = 1:rows (published)
     draws = 10 ^ row;
     runs = arrayfun (@(run) gmmkl (a, b, "mc", draws, "Seed", 100 * row + run), 1:100);

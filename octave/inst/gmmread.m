@@ -29,7 +29,8 @@ function a = gmmread (file, varargin)
   endif
   a = as_caller ("gmmread", "__gmm_from_file__", document, fit, file);
   a = with_figures (a, fit, file);
-  if (isfield (a, "SharedCovariance") && a.SharedCovariance && ! any ((a.Sigma != a.Sigma(:, :, 1))(:)))
+  if (isfield (a, "SharedCovariance") && a.SharedCovariance
+      && ! any ((a.Sigma != a.Sigma(:, :, 1))(:)))
     a.Sigma = a.Sigma(:, :, 1);
   endif
 endfunction

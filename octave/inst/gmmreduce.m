@@ -16,6 +16,7 @@
 
 %!test
 %! m = gmmreduce (gmm ([0.4, 0.4, 0.2], [0, 1, 9], [1, 1, 2]), 2);
-%! assert (sortrows ([m.mu, m.Sigma(:), m.ComponentProportion']), [0.5, 1.25, 0.8; 9, 2, 0.2], 1e-14);
+%! assert (sortrows ([m.mu, m.Sigma(:), m.ComponentProportion']), [0.5, 1.25, 0.8; 9, 2, 0.2],
+%!         1e-14);
 
 %!error <"k"> gmmreduce (gmm (1, 0, 1), 0)

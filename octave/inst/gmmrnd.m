@@ -1,6 +1,7 @@
 ## -*- texinfo -*-
 ## @deftypefn  {} {[@var{X}, @var{labels}] =} gmmrnd (@var{a}, @var{n})
-## @deftypefnx {} {[@var{X}, @var{labels}] =} gmmrnd (@var{a}, @var{n}, @var{name}, @var{value}, @dots{})
+## @deftypefnx {} {[@var{X}, @var{labels}] =} @
+## gmmrnd (@var{a}, @var{n}, @var{name}, @var{value}, @dots{})
 ## Draw @var{n} rows from the Gaussian mixture @var{a}.
 ##
 ## @var{labels} holds the component that each row came from.

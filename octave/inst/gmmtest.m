@@ -1,6 +1,7 @@
 ## -*- texinfo -*-
 ## @deftypefn  {} {@var{p} =} gmmtest (@var{X}, @var{Y}, @var{k})
-## @deftypefnx {} {[@var{p}, @var{stats}] =} gmmtest (@var{X}, @var{Y}, @var{k}, @var{name}, @var{value}, @dots{})
+## @deftypefnx {} {[@var{p}, @var{stats}] =} @
+## gmmtest (@var{X}, @var{Y}, @var{k}, @var{name}, @var{value}, @dots{})
 ## Test whether the rows of @var{X} and of @var{Y} come from the same distribution.
 ##
 ## The statistic is the divergence between mixtures of @var{k} Gaussians fitted to each.  Every

@@ -25,7 +25,7 @@ peek.o: peek.cc peek.h
 # An archive, so that each MEX file takes only the parts that it uses.
 libgmmkl.a: peek.o $(SHARED) $(CORE)
 	rm -f $@
-	$(shell $(MKOCTFILE) -p AR) rcs $@ $^
+	$(AR) rcs $@ $^
 
 ../inst/%.mex: gateways/%.o libgmmkl.a
 	$(MKOCTFILE) --mex -o $@ $^ $(OPENMP) -lm

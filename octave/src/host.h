@@ -52,7 +52,8 @@ _Noreturn void host_refuse(host_call *call, gmmkl_status status, const char *lab
 /* Formats into memory that lasts until the call ends. */
 __attribute__((format(printf, 1, 2))) const char *host_format(const char *format, ...);
 
-/* Calls an Octave function, which must give `outputs` values. Never from within a hook. */
+/* Calls an Octave function, which must give `outputs` values. Never from within a hook. The
+ * function must not keep or return the numbers of an array that was made here. */
 void host_feval(const char *function, size_t count, const mxArray *const *args, size_t outputs,
                 mxArray **out);
 mxArray *host_apply(const char *function, const mxArray *arg);

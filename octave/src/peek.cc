@@ -24,7 +24,7 @@ bool peek_numbers(const octave_value &field, gmmkl_value &value) {
   value.numbers = static_cast<const double *>(field.mex_get_data());
   value.rank = static_cast<size_t>(dims.ndims());
   for (int i = 0; i < dims.ndims(); i++) value.dims[i] = static_cast<size_t>(dims(i));
-  return true;
+  return value.numbers != nullptr;
 }
 
 bool peek_flags(const octave_value &field, gmmkl_value &value) {

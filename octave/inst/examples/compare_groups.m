@@ -14,7 +14,8 @@ rng (1);
 ## Data: one CSV file, whose last column says which sample a cell is from.
 csv = [tempname(), ".csv"];
 export = ["data(GvHD, package = 'mclust'); write.csv(row.names = FALSE, quote = FALSE, ", ...
-          "rbind(cbind(GvHD.pos, sample = 1), cbind(GvHD.control, sample = 2)), commandArgs(TRUE))"];
+          "rbind(cbind(GvHD.pos, sample = 1), cbind(GvHD.control, sample = 2)), ", ...
+          "commandArgs(TRUE))"];
 if (system (sprintf ('Rscript -e "%s" "%s"', export, csv)) != 0)
   error ("compare_groups: exporting the data needs R with the mclust package");
 endif

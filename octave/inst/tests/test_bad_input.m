@@ -1,12 +1,15 @@
 ## Whatever a public function is given, it returns or raises one of the package's errors.
 
 %!function values = oddities ()
-%!  values = {[], {}, "", "word", ["ab"; "cd"], "a\0b", "%s%n\\", NaN, -Inf, -1, 0, 2.5, 1e300, true, ...
-%!            int8([1, 2; 3, 4]), single(2), 1:3, zeros(0, 2), zeros(2, 0), ones(2, 2, 2), ...
-%!            ones(1, 1, 1, 2), eye(2), eye(2)(:, [2, 1]), speye(2), sparse(true), 1 + 2i, {1, "a"}, ...
-%!            {"a", "b"}, {[]}, {{}}, {@sin}, @sin, struct(), struct("mu", {}), struct("mu", {1, 2}), ...
-%!            struct("mu", @sin, "Sigma", 1, "ComponentProportion", 1), inputParser(), ...
-%!            struct("keys", 1, "read", 2), struct("chosen", "x"), struct("null", {{}})};
+%!  numbers = {[], NaN, -Inf, -1, 0, 2.5, 1e300, true, int8([1, 2; 3, 4]), single(2), 1:3, 1 + 2i};
+%!  shapes = {zeros(0, 2), zeros(2, 0), ones(2, 2, 2), ones(1, 1, 1, 2), eye(2), ...
+%!            eye(2)(:, [2, 1]), speye(2), sparse(true)};
+%!  words = {"", "word", ["ab"; "cd"], "a\0b", "%s%n\\", repmat("a", 1, 2, 2)};
+%!  cells = {{}, {1, "a"}, {"a", "b"}, {[]}, {{}}, {@sin}};
+%!  structs = {struct(), struct("mu", {}), struct("mu", {1, 2}), struct("keys", 1, "read", 2), ...
+%!             struct("mu", @sin, "Sigma", 1, "ComponentProportion", 1), struct("chosen", "x"), ...
+%!             struct("null", {{}})};
+%!  values = [numbers, shapes, words, cells, structs, {@sin, inputParser()}];
 %!endfunction
 
 %!function survive (name, args)
@@ -110,3 +113,13 @@
 %!   gmmkl_test.contains (message, '"b"');
 %!   gmmkl_test.contains (message, edit{2});
 %! endfor
+
+## A field may have any of Octave's inner forms of an array.
+%!test
+%! want = gmm ([0.5, 0.5], [1; 2], [1, 2]);
+%! for form = {1:2, find([1, 1]), int8([1, 2]), single([1; 2])}
+%!   b = struct ("mu", form, "Sigma", form, "ComponentProportion", [0.5, 0.5], "VariableNames", "x",
+%!               "Collapsed", [0, 0]);
+%!   assert (gmmpdf (b, 0:3), gmmpdf (want, 0:3));
+%! endfor
+%! assert (gmmkl (setfield (a, "Sigma", eye (2)), setfield (a, "Sigma", [1, 1]), "va"), 0, 1e-12);

@@ -20,7 +20,8 @@
 %!function reopens (model)
 %!  back = through_file (model);
 %!  assert (orderfields (back), orderfields (model), -1e-14);
-%!  assert (structfun (@islogical, orderfields (back)), structfun (@islogical, orderfields (model)));
+%!  assert (structfun (@islogical, orderfields (back)),
+%!          structfun (@islogical, orderfields (model)));
 %!endfunction
 
 %!shared X, stored
@@ -32,7 +33,8 @@
 %!   for d = 1:3
 %!     reopens (gmm (ones (1, k) / k, X(1:k, 1:d) * 1e-17, cov (X(:, 1:d)) * 1e200));
 %!     for type = {"full", "diagonal", "spherical"}
-%!       reopens (gmmfit (X(:, 1:d), k, "CovarianceType", type, "SharedCovariance", d == 2, "Seed", 1));
+%!       reopens (gmmfit (X(:, 1:d), k, "CovarianceType", type, "SharedCovariance", d == 2,
+%!                        "Seed", 1));
 %!     endfor
 %!   endfor
 %! endfor
@@ -45,12 +47,14 @@
 %! reopens (gmmmarginal (spike, 1));
 
 %!test
-%! names = {'say "hi"', 'back\slash', "tab\tline\n", "größe µm 😀", "%s %d", "NaN", "1", "[{", " ", ""};
+%! names = {'say "hi"', 'back\slash', "tab\tline\n", "größe µm 😀", "%s %d", ...
+%!          "NaN", "1", "[{", " ", ""};
 %! assert (through_file (gmm (1, 1:10, 1:10, "VariableNames", names)).VariableNames, names);
 
 ## The text has every digit, and arrays stay arrays at length 1.
 %!test
-%! [~, text] = through_file (setfield (gmm (1, 0.1, 1e-16, "VariableNames", "x"), "Collapsed", true));
+%! a = gmm (1, 0.1, 1e-16, "VariableNames", "x");
+%! [~, text] = through_file (setfield (a, "Collapsed", true));
 %! for part = {'"variables": ["x"]', '"weights": [1]', '"means": [[0.10000000000000001]]', ...
 %!             '"covariances": [[[9.9999999999999998e-17]]]', '"collapsed": [true]'}
 %!   gmmkl_test.contains (text, part{1});
@@ -95,7 +99,8 @@
 %! umask (usual);
 %! symlink (file, link);
 %! gmmwrite (gmm (1, 7, 1), link);
-%! assert ({gmmread(file).mu, stat(file).modestr(1:10), lstat(link).modestr(1)}, {7, "-rw-------", "l"});
+%! assert ({gmmread(file).mu, stat(file).modestr(1:10), lstat(link).modestr(1)},
+%!         {7, "-rw-------", "l"});
 %! assert (umask (usual), usual);
 
 ## A limit on the size of files stands in for a full disk.
@@ -104,8 +109,8 @@
 %! file = fullfile (folder, "model.json");
 %! gmmwrite (gmm (1, 7, 1), file);
 %! code = sprintf ('gmmwrite (gmm (1, rand (1, 60), rand (1, 60)), "%s")', file);
-%! [~, said] = system (sprintf ("trap '' XFSZ; ulimit -f 1; '%s' --norc -H --path '%s' --eval '%s' 2>&1",
-%!                              fullfile (OCTAVE_EXEC_HOME (), "bin", "octave-cli"),
+%! command = "trap '' XFSZ; ulimit -f 1; '%s' --norc -H --path '%s' --eval '%s' 2>&1";
+%! [~, said] = system (sprintf (command, fullfile (OCTAVE_EXEC_HOME (), "bin", "octave-cli"),
 %!                              gmmkl_test.folder (), code));
 %! gmmkl_test.contains (said, "only part of it could be written");
 %! assert ({gmmread(file).mu, numel(readdir (folder))}, {7, 3});

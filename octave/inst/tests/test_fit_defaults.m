@@ -69,7 +69,8 @@
 %! gmmkl_test.contains (text, "component 1");
 %! assert (a.Collapsed, [true, false, false]);
 %! assert (gmmkl_test.agreement (a, y, labels) > 0.99);
-%! gmmkl_test.contains (nthargout (2, @gmmkl_test.warned, @() gmmkl (a, gmm (1, 9, 99))), "collapsed");
+%! gmmkl_test.contains (nthargout (2, @gmmkl_test.warned, @() gmmkl (a, gmm (1, 9, 99))),
+%!                      "collapsed");
 
 %!assert (gmmkl_test.agreement (fit ([X; -9e5, 9e5], 4), X, z) > 0.98)
 

@@ -34,7 +34,8 @@
 %!         {[3, 3, 2], [3, 3], [1, 3, 2], [1, 3], [1, 3, 2]});
 
 %!test
-%! want = steps ("CovarianceType", "diagonal", "SharedCovariance", true, "RegularizationValue", 0.1);
+%! want = steps ("CovarianceType", "diagonal", "SharedCovariance", true, "RegularizationValue",
+%!               0.1);
 %! assert (steps ("covtype", "Diagonal", "SharedCov", true, "Regularize", 0.1), want);
 %! assert (steps ("CovarType", true, "SharedCov", 1, "Regularize", 0.1), want);
 
@@ -59,7 +60,8 @@
 %! assert (isempty (show ("off")));
 %! last = sprintf ("2 iterations, log-likelihood %.10g\n", -steps ().NegativeLogLikelihood);
 %! assert (show ("final"), last);
-%! gmmkl_test.contains (show ("iter"), sprintf ("iteration 1, log-likelihood %.10g", steps ().Trace(2)));
+%! gmmkl_test.contains (show ("iter"), sprintf ("iteration 1, log-likelihood %.10g",
+%!                                              steps ().Trace(2)));
 %! assert (gmmkl_test.warned (@() steps ("Display", "iter")), steps ());
 
 ## Whole weights are repeated rows, as a vector or as a column of the data.
@@ -85,7 +87,8 @@
 %! y(! seen) = NA;
 %! a = gmmkl_test.warned (@() gmmfit ([x, y], 1));
 %! assert (a.NumMissing, nnz (! seen));
-%! assert ([a.mu, a.Sigma(1, :)], [mean(x), polyval(slope, mean (x)), var(x, 1) * [1, slope(1)]], 1e-3);
+%! assert ([a.mu, a.Sigma(1, :)], [mean(x), polyval(slope, mean (x)), ...
+%!                                 var(x, 1) * [1, slope(1)]], 1e-3);
 
 %!test
 %! a = gmmfit (X, "Start", start, "Fixed", {"weights", "means"});
@@ -103,8 +106,9 @@
 ## Every usual type of label gives the same groups.
 %!test
 %! words = {"treated", "control"}(z);
-%! for pair = {z, [1; 2]; int8(z'), int8([1; 2]); z == 2, [false; true]; num2cell(z / 4), [0.25; 0.5]
-%!             "ab"(z), {"a"; "b"}; char({"a", "bb"}(z)), {"a"; "bb"}}'
+%! for pair = {z, [1; 2]; int8(z'), int8([1; 2]); z == 2, [false; true]
+%!             num2cell(z / 4), [0.25; 0.5]; "ab"(z), {"a"; "b"}; char({"a", ...
+%!                                                                      "bb"}(z)), {"a"; "bb"}}'
 %!   [models, groups] = gmmfit (X, 1, "By", pair{1});
 %!   assert (groups, pair{2});
 %!   assert ([models{1}.mu; models{2}.mu], [mean(X(z == 1, :)); mean(X(z == 2, :))], 1e-12);

@@ -34,7 +34,8 @@
 %!   for option = setdiff (fieldnames (defaults)', {"Details"})
 %!     item = ['@qcode{"', option{1}, '"}'];
 %!     gmmkl_test.contains (text, item);
-%!     stated = regexp (text, ['"', option{1}, '"\} \(default @q?code\{(.*?)\}\)'], "tokens", "once");
+%!     pattern = ['"', option{1}, '"\} \(default @q?code\{(.*?)\}\)'];
+%!     stated = regexp (text, pattern, "tokens", "once");
 %!     assert (isempty (stated) == isempty (defaults.(option{1})), "%s: %s", pair{1}, item);
 %!     assert (isempty (stated) || isequal (eval (stated{1}), defaults.(option{1})), "%s: %s",
 %!             pair{1}, item);

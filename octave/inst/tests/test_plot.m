@@ -6,7 +6,8 @@
 %!endfunction
 
 %!shared a, b, X
-%! a = gmm ([0.7, 0.3], [0, 0, 1; 5, 3, 2], [2, 1, 0; 1, 2, 0; 0, 0, 1], "VariableNames", {"x", "y", "z"});
+%! a = gmm ([0.7, 0.3], [0, 0, 1; 5, 3, 2], [2, 1, 0; 1, 2, 0; 0, 0, 1], "VariableNames",
+%!          {"x", "y", "z"});
 %! b = gmm (1, [10, 20, 30], [1, 2, 3], "VariableNames", {"z", "x", "y"});
 %! X = gmmrnd (a, 200, "Seed", 1);
 
@@ -33,7 +34,8 @@
 %!testif ; gmmkl_test.can_plot ()
 %! guard = gmmkl_test.hidden_figure ();
 %! assert (numel (gmmplot (a, b, "Data", {X, X + 1})), 6);
-%! assert (isscalar (gmmplot (a, "Variables", 1:2)) && numel (findobj (gcf (), "type", "axes")) == 2);
+%! panel = gmmplot (a, "Variables", 1:2);
+%! assert (findobj (gcf (), "type", "axes", "-not", "tag", "legend"), panel);
 
 %!testif ; gmmkl_test.can_plot ()
 %! guard = gmmkl_test.hidden_figure ();

@@ -10,7 +10,8 @@
 %!          @(varargin) gmmdiv (a, b, "js", varargin{:})
 %!          @(varargin) gmmdist ({a, b}, varargin{:})
 %!          @(varargin) gmmexplain (a, b, varargin{:})
-%!          @(varargin) nthargout (2, @gmmtest, X, X(1:40, :), 1, "NumPermutations", 9, varargin{:})}';
+%!          @(varargin) nthargout (2, @gmmtest, X, X(1:40, :), 1, "NumPermutations", 9, ...
+%!                                 varargin{:})}';
 
 %!test
 %! for call = calls
