@@ -186,7 +186,8 @@ static void labels_start_a_fit_and_keep_their_order(void **state) {
   gmmkl_context *ctx = *state;
   const sheet x = make_clusters(ctx, 1, 3, 2, THREE);
   double labels[190];
-  for (size_t i = 0; i < 190; i++) labels[i] = i % 9 == 0 ? NAN : i < 90 ? 7 : i < 150 ? 0 : 3;
+  for (size_t i = 0; i < 190; i++) labels[i] = i < 90 ? 7 : i < 150 ? 0 : 3;
+  for (size_t i = 0; i < 190; i += 9) labels[i] = NAN;
   const gmmkl_fit *fit = must_fit(ctx, &x.data, SET(ctx, {"start", ARRAY(labels, 190)}));
   assert_all_near(fit->model.weights, ((const double[]){60.0 / 190, 40.0 / 190, 90.0 / 190}), 3,
                   1e-3);

@@ -47,15 +47,12 @@ uint64_t gk_draw_seed_of(gk_question question, uint64_t seed, size_t piece);
 /* How many rows a sample should have. */
 size_t gk_sample_size(const gk_fit_plan *plan, size_t d);
 
+bool gk_drew_every_row(const gk_driver *driver);
+
 /* The sample that the answers to a draw make. */
 gmmkl_status gk_driver_sample(gmmkl_context *ctx, const gk_driver *driver, gk_sample *sample);
 
-/* A candidate's log-likelihood on the scale of the sample size, and its criterion. */
-double gk_scaled_loglik(const gk_driver *driver, double loglik);
-double gk_criterion_value(gk_criterion criterion, double loglik, double doubt, double df, double n);
-
-/* Candidate i's criterion, without what its spikes add. `spikes` may be NULL. */
-gmmkl_status gk_fair_criterion(gmmkl_context *ctx, const gk_driver *driver, size_t i, bool *spikes,
-                               double *value);
+/* Sets the candidates going from the last sample, and poses the next question. */
+gmmkl_status gk_launch_candidates(gmmkl_context *ctx, gk_driver *driver, const gk_sample *sample);
 
 #endif

@@ -6,7 +6,7 @@
 #include "base/sort.h"
 #include "fit/floors.h"
 #include "fit/halves.h"
-#include "fit/pairs.h"
+#include "fit/mergers.h"
 #include "fit/partition.h"
 #include "model/density.h"
 #include "model/merge.h"

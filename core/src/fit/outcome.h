@@ -3,7 +3,7 @@
 #ifndef GK_OUTCOME_H
 #define GK_OUTCOME_H
 
-#include "fit/driver.h"
+#include "fit/criteria.h"
 
 /* Chooses among the driver's candidates, and packs the result. */
 gmmkl_status gk_conclude(gmmkl_context *ctx, const gk_driver *driver, gmmkl_packet *outcome);
@@ -15,7 +15,7 @@ typedef struct {
   size_t spike_count;
 } gk_concerns;
 
-/* The fit borrows from the packet, and borrows the names. */
+/* The fit borrows the packet and the names. */
 gmmkl_status gk_publish(gmmkl_context *ctx, gmmkl_packet outcome, const gk_fit_plan *plan,
                         gk_variables variables, gmmkl_fit *fit, gk_concerns *concerns);
 

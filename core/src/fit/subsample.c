@@ -126,10 +126,12 @@ gmmkl_status gk_calibrate_need(gmmkl_context *ctx, const gk_sample *sample, doub
   GK_TRY(gk_evaluate(ctx, need->pilot, &sample->rows.data, (gk_evaluation){.log_density = scores}));
   GK_TRY(gk_order(ctx, scores, n, order));
   need->threshold = scores[order[tail]];
-  for (need->most_boost = fmax(thinning, 1); need->most_boost > 2; need->most_boost /= 2) {
+  need->most_boost = fmax(thinning, 1);
+  while (need->most_boost > 2) {
     double added = 0;
     for (size_t i = 0; i < tail; i++) added += boost_of(need, scores[order[i]]);
     if (2 * added <= (double)n) break;
+    need->most_boost /= 2;
   }
   gk_release(ctx, mark);
   return GMMKL_OK;

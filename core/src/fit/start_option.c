@@ -13,7 +13,7 @@ typedef struct {
 
 static label label_at(const gmmkl_value *start, size_t i) {
   if (start->kind == GMMKL_NUMBERS) return (label){start->numbers[i], ""};
-  return (label){start->words[i] ? 0 : NAN, start->words[i]};
+  return start->words[i] ? (label){0, start->words[i]} : (label){NAN, ""};
 }
 
 static int compare(label a, label b) {

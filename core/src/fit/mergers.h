@@ -1,6 +1,6 @@
 /* Which two components a fit could best spare one of. */
-#ifndef GK_PAIRS_H
-#define GK_PAIRS_H
+#ifndef GK_MERGERS_H
+#define GK_MERGERS_H
 
 #include "fit/rows.h"
 #include "model/mixture.h"

@@ -1,7 +1,7 @@
 /* Runnalls' cost makes the short list. It overrates components that overlap, which are the very
  * ones to merge, so the list is then ordered by the likelihood that each pair's own rows would
  * lose. */
-#include "fit/pairs.h"
+#include "fit/mergers.h"
 
 #include <math.h>
 
