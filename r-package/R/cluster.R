@@ -26,7 +26,9 @@ open_team <- function(cl, threads) {
   version <- getNamespaceVersion(topenv())
   libraries <- c(dirname(getNamespaceInfo(topenv(), "path")), .libPaths())
   environment(greet) <- baseenv()
-  hosts <- exchange(team, greet, rep(list(list(libraries)), length(cl)))
+  ports <- vapply(team$nodes, node_port, 0L)
+  for (port in unique(ports)) .Call(C_no_delay, port, FALSE)
+  hosts <- exchange(team, greet, Map(list, list(libraries), ports))
   for (i in seq_along(hosts)) {
     if (!identical(hosts[[i]]$version, version)) {
       abort("cluster", worker = i, paste0(
@@ -39,13 +41,23 @@ open_team <- function(cl, threads) {
 }
 
 # Runs on a worker that may not have the package, so it uses nothing of it before loading it.
-greet <- function(libraries) {
+greet <- function(libraries, port) {
   package <- loadNamespace("gmmkl", lib.loc = c(libraries, .libPaths()))
-  c(list(version = getNamespaceVersion(package)), package$describe_worker())
+  c(list(version = getNamespaceVersion(package)), package$prepare_worker(port))
+}
+
+node_port <- function(node) {
+  if (!inherits(node[["con"]], "sockconn") || !is_open_socket(node$con)) return(NA_integer_)
+  strtoi(sub(".*:", "", summary(node$con)$description))
+}
+
+prepare_worker <- function(port) {
+  close_reader()
+  .Call(C_no_delay, port, TRUE)
+  describe_worker()
 }
 
 describe_worker <- function() {
-  close_reader()
   pinned <- if (.Platform$OS.type == "unix") utils::getFromNamespace("mcaffinity", "parallel")()
   list(cores = paste(c(Sys.info()[["nodename"]], pinned), collapse = " "),
        threads = .Call(C_default_threads))

@@ -88,6 +88,7 @@ SEXP r_draw_seed(void);
 SEXP r_defaults(SEXP job);
 SEXP r_refuse(SEXP kind, SEXP label, SEXP wanted, SEXP found);
 SEXP r_is_regular_file(SEXP path);
+SEXP r_no_delay(SEXP port, SEXP is_worker);
 
 SEXP r_new_model(SEXP weights, SEXP means, SEXP spread, SEXP spread_name, SEXP names);
 SEXP r_check_model(SEXP model, SEXP label);

@@ -1,8 +1,7 @@
-/* Entry points for the small things that the R code asks of the core, or of the system. */
+/* Entry points for the small things that the R code asks of the core. */
 #include "binding.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 static SEXP default_threads(session *s, const SEXP *args) {
   (void)args;
@@ -47,11 +46,4 @@ static SEXP refuse(session *s, const SEXP *args) {
 
 SEXP r_refuse(SEXP kind, SEXP label, SEXP wanted, SEXP found) {
   return run_session(refuse, (SEXP[]){kind, label, wanted, found});
-}
-
-/* R cannot tell a file from a device or a pipe, which must not be replaced or waited on. */
-SEXP r_is_regular_file(SEXP path) {
-  struct stat info;
-  const char *name = R_ExpandFileName(Rf_translateChar(STRING_ELT(path, 0)));
-  return Rf_ScalarLogical(stat(name, &info) == 0 && S_ISREG(info.st_mode));
 }

@@ -92,6 +92,17 @@ test_that("workers on one machine divide its cores", {
   expect_lte(threads[[1]]$threads + threads[[2]]$threads, max(2, describe_worker()$threads))
 })
 
+test_that("both ends of a cluster's sockets are told not to delay", {
+  skip_on_os("windows")
+  cl <- local_cluster(2)
+  port <- node_port(cl[[1]])
+  no_delay <- function(port, remote) .Call(asNamespace("gmmkl")$C_no_delay, port, remote)
+  environment(no_delay) <- baseenv()
+  expect_gte(no_delay(port, FALSE), 2)
+  expect_equal(ask_team(open_team(cl, 1), no_delay, list(list(port, TRUE))), list(1))
+  expect_equal(no_delay(NA, FALSE), 0)
+})
+
 test_that("a worker that dies, or a cluster that was stopped, is an error", {
   cl <- local_cluster(2)
   fatal <- function(key) if (key == "d") quit("no") else pieces[[key]]
