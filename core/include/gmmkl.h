@@ -237,9 +237,9 @@ typedef struct {
   const char *label;
 } gmmkl_data;
 
-/* Views a matrix. A plain vector or a single row is one variable to a fit (`model` is NULL) or to
- * a one-dimensional model, and otherwise one point. `names` may be NULL or absent; those of a plain
- * vector count only when it is a point. */
+/* Views a matrix. A plain vector, or in MATLAB's spelling a single row, is one variable to a fit
+ * (`model` is NULL) or to a one-dimensional model, and otherwise one point. `names` may be NULL or
+ * absent; those of a plain vector count only when it is a point. */
 gmmkl_status gmmkl_data_new(gmmkl_context *ctx, const char *label, const gmmkl_value *matrix,
                             const gmmkl_value *names, const gmmkl_model *model, gmmkl_data *data);
 

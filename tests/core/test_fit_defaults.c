@@ -143,6 +143,35 @@ static void a_component_of_barely_enough_rows_does_not_win(void **state) {
   assert_near(must_fit(ctx, &x.data, SET(ctx, {"k", NUMBERS(2)}))->model.weights[0], 0.5, 0.02);
 }
 
+static void a_single_row_is_one_row_outside_matlab(void **state) {
+  gmmkl_data data;
+  gmmkl_value row = *NUMBERS(1, 2, 3);
+  row.rank = 2;
+  row.dims[0] = 1;
+  row.dims[1] = 3;
+  assert_ok(*state, gmmkl_data_new(*state, "x", &row, NULL, NULL, &data));
+  assert_true(data.rows == 1 && data.d == 3);
+}
+
+static void the_trace_of_a_singular_fit_never_falls(void **state) {
+  gmmkl_context *ctx = *state;
+  for (uint64_t seed = 0; seed < 8; seed++) {
+    const sheet x =
+        make_clusters(ctx, seed, 2, 3, (const double[]){30, 1, 0, 0, 0, 2, 1e4, 1e6, 0, 0});
+    const gmmkl_fit *fit = fit_k(ctx, &x, 2);
+    for (size_t i = 0; i < fit->iterations; i++) assert_true(fit->trace[i + 1] >= fit->trace[i]);
+  }
+}
+
+static void a_row_beyond_all_precision_does_not_stop_the_fit(void **state) {
+  gmmkl_context *ctx = *state;
+  for (uint64_t seed = 0; seed < 30; seed++) {
+    const sheet x =
+        make_clusters(ctx, seed, 2, 3, (const double[]){19, 1e-6, 0, 0, 0, 1, 0, 1e60, 1e60, 1e60});
+    assert_near(fit_k(ctx, &x, 3)->model.weights[2], 0.05, 1e-9);
+  }
+}
+
 static void twenty_clusters_are_all_found(void **state) {
   gmmkl_context *ctx = *state;
   double table[20][4];
@@ -244,6 +273,9 @@ int main(void) {
       TEST(flat_columns_are_named_and_do_no_harm),
       TEST(a_wild_row_gets_its_own_component),
       TEST(a_component_of_barely_enough_rows_does_not_win),
+      TEST(a_single_row_is_one_row_outside_matlab),
+      TEST(the_trace_of_a_singular_fit_never_falls),
+      TEST(a_row_beyond_all_precision_does_not_stop_the_fit),
       TEST(twenty_clusters_are_all_found),
       TEST(weights_count_rows_or_keep_their_effective_size),
       TEST(labels_start_a_fit_and_keep_their_order),

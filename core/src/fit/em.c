@@ -22,7 +22,7 @@ void gk_em_start(gk_em *em, const gk_mixture *start, gk_stopping stopping) {
   gk_mixture_copy(&em->trial, start);
   gk_accelerator_reset(em->accelerator);
   em->stopping = stopping;
-  em->evaluated = em->done = em->converged = em->leaping = false;
+  em->evaluated = em->done = em->converged = em->leaping = em->resumed = false;
   em->iterations = em->failed_leaps = em->small_gains = 0;
   em->plain_steps_due = FIRST_PLAIN_STEPS;
 }
@@ -98,7 +98,8 @@ gmmkl_status gk_em_take(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums
         ctx, GMMKL_CANNOT_FIT,
         "some rows are too far from every component of the start; rescale the data or the start");
   /* EM cannot descend, so a fall is rounding: the maximum is reached. */
-  if (gain < 0 && em->iterations > 0 && em->stopping.tol > 0 && em->rules.ridge == 0) {
+  if (gain < 0 && (em->iterations > 0 || em->resumed) && em->stopping.tol > 0 &&
+      em->rules.ridge == 0) {
     em->done = em->converged = true;
     return GMMKL_OK;
   }

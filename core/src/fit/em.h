@@ -19,6 +19,7 @@ typedef struct {
   double loglik, doubt;
   size_t iterations;
   bool evaluated, done, converged;
+  bool resumed; /* the start is an earlier run's end, so even the first step cannot descend */
   bool traced;
   double *trace;
 

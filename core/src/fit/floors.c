@@ -89,7 +89,7 @@ gmmkl_status gk_apply_floors(gmmkl_context *ctx, const gk_mixture *m, size_t c,
     covariance[j] = covariance[j] > floors[j] ? covariance[j] : floors[j];
   if (gk_factorise(ctx, m, c) && (axes || floor_reach(m, c, floors) <= 1)) return GMMKL_OK;
   /* Only after a long jump of the mean is the rounding ever larger than the first share. */
-  const double shares[] = {LEAST_SHARE, 1e-9, 1e-6, 1e-3, 1, 1e3};
+  const double shares[] = {LEAST_SHARE, 1e-9, 1e-6};
   for (size_t attempt = 0; !axes && attempt < GK_COUNT(shares); attempt++) {
     const gk_mark mark = gk_mark_now(ctx);
     spectrum found;
@@ -98,6 +98,10 @@ gmmkl_status gk_apply_floors(gmmkl_context *ctx, const gk_mixture *m, size_t c,
     gk_release(ctx, mark);
     if (gk_factorise(ctx, m, c)) return GMMKL_OK;
   }
+  /* The correlations are noise altogether. The next step restores them. */
+  for (size_t i = 0; !axes && i < m->cells; i++)
+    covariance[i] = i % (m->d + 1) ? 0 : fmax(covariance[i], floors[i / m->d]);
+  if (gk_factorise(ctx, m, c)) return GMMKL_OK;
   return gk_fail(ctx, GMMKL_CANNOT_FIT,
                  "the covariance of component %zu overflowed; rescale the data or the start",
                  c + 1);

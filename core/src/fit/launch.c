@@ -78,6 +78,7 @@ static gmmkl_status launch_candidate(gmmkl_context *ctx, size_t task, size_t slo
   gk_release(ctx, mark);
   gk_em_start(em, &em->current, plan->stopping);
   em->traced = true;
+  em->resumed = plan->start_kind == GK_SEARCHED;
   if (!job->whole) return GMMKL_OK;
   gk_pass *pass = NULL;
   gk_report(ctx, "k = %zu: converging", em->trial.k);

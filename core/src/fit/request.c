@@ -111,10 +111,10 @@ static gmmkl_status bind_piece(gk_reader *in, gmmkl_data data, answer *r) {
   gmmkl_value weights;
   gk_variables variables = {0};
   GK_TRY(read_weights(in, &weights));
-  if (r->question == GK_ASK_VARIABLES) return gk_bind_rows(ctx, &data, &weights, &r->rows);
+  if (r->question == GK_ASK_VARIABLES) return gk_bind_weight_column(ctx, &data, &weights, &r->rows);
   GK_TRY(gk_read_variables(in, &variables));
   GK_TRY(restore_row(ctx, variables.count + weights.count, &data));
-  GK_TRY(gk_bind_rows(ctx, &data, &weights, &r->rows));
+  GK_TRY(gk_bind_weight_column(ctx, &data, &weights, &r->rows));
   const size_t *positions = NULL;
   GK_TRY(gk_match_variables(ctx, variables, gk_columns_of(&r->rows.data), false, &positions));
   GK_TRY(gk_pick_columns(ctx, &r->rows.data, positions, variables.count, &r->rows.data));

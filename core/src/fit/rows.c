@@ -9,8 +9,10 @@
 
 static const double LARGEST_WEIGHT = 1e100;
 
-static gmmkl_status bind_weight_column(gmmkl_context *ctx, const gmmkl_data *data,
-                                       const gmmkl_value *choice, gk_rows *rows) {
+gmmkl_status gk_bind_weight_column(gmmkl_context *ctx, const gmmkl_data *data,
+                                   const gmmkl_value *choice, gk_rows *rows) {
+  *rows = (gk_rows){0};
+  if (choice->kind == GMMKL_ABSENT) return gk_pick_columns(ctx, data, NULL, data->d, &rows->data);
   const size_t *chosen = NULL;
   gmmkl_data column;
   GK_TRY(gk_find_variables(ctx, gk_columns_of(data), gk_option_name(ctx, GK_WEIGHTS), choice,
@@ -31,16 +33,17 @@ bool gk_covers_rows(const gmmkl_data *data, size_t count) {
 
 gmmkl_status gk_bind_rows(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_value *weights,
                           gk_rows *rows) {
-  *rows = (gk_rows){0};
   const bool numbers = weights->kind == GMMKL_NUMBERS;
-  if (weights->count == 1 && (weights->kind == GMMKL_WORDS || (numbers && data->d > 1)))
-    return bind_weight_column(ctx, data, weights, rows);
-  if (weights->kind != GMMKL_ABSENT && !(numbers && gk_covers_rows(data, weights->count)))
+  const bool one_column =
+      weights->kind == GMMKL_WORDS || (numbers && data->d > 1 && data->rows != 1);
+  if (weights->kind == GMMKL_ABSENT || (weights->count == 1 && one_column))
+    return gk_bind_weight_column(ctx, data, weights, rows);
+  if (!numbers || !gk_covers_rows(data, weights->count))
     return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
                    "\"%s\" must be a column of %s, or a number for each of its %zu rows, not %s",
                    gk_option_name(ctx, GK_WEIGHTS), gk_data_name(data).text, data->rows,
                    gk_describe(weights).text);
-  rows->weights = weights->numbers;
+  *rows = (gk_rows){.weights = weights->numbers};
   return gk_pick_columns(ctx, data, NULL, data->d, &rows->data);
 }
 

@@ -27,6 +27,10 @@ bool gk_covers_rows(const gmmkl_data *data, size_t count);
 gmmkl_status gk_bind_rows(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_value *weights,
                           gk_rows *rows);
 
+/* The same, where the option can only be a column or absent. */
+gmmkl_status gk_bind_weight_column(gmmkl_context *ctx, const gmmkl_data *data,
+                                   const gmmkl_value *choice, gk_rows *rows);
+
 /* Refuses infinite values and bad weights, and puts the rows in order. Clean data need no memory.
  */
 gmmkl_status gk_arrange_rows(gmmkl_context *ctx, gk_rows *rows);

@@ -30,7 +30,9 @@ typedef struct {
 /* The full effort, unless a pass over the sample is so costly that it would take minutes. */
 static budget plan_budget(const search *s) {
   const gk_family family = s->rules->family;
-  const size_t rows = s->landscape->sample->rows.data.rows;
+  const gk_rows *sample = &s->landscape->sample->rows;
+  /* An incomplete row costs about five complete ones. */
+  const size_t rows = 5 * sample->data.rows - 4 * sample->complete;
   if (family.k == 1) return (budget){.starts = 1, .finalists = 1};
   const double cost =
       (double)rows * gk_row_cost(family.k, s->landscape->columns->d, family.shape != GK_FULL);
@@ -46,7 +48,7 @@ static gk_race race_on(const search *s, const gk_sample *sample, double tol, siz
   return (gk_race){.columns = s->landscape->columns,
                    .rules = s->rules,
                    .sample = sample,
-                   .stopping = {tol, gk_min(max_iter, s->effort.max_iter)},
+                   .stopping = {tol, gk_max(1, gk_min(max_iter, s->effort.max_iter))},
                    .source = s};
 }
 

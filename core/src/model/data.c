@@ -18,9 +18,10 @@ gmmkl_status gmmkl_data_new(gmmkl_context *ctx, const char *label, const gmmkl_v
       names && names->kind != GMMKL_ABSENT && (names->count > 0 || names->kind > GMMKL_WORDS);
   data->rows = plain ? 1 : matrix->dims[0];
   data->d = plain ? matrix->count : matrix->dims[1];
-  /* A row with a name for each entry is a point, whatever it is given to. */
-  const bool named_row = !plain && named && names->count == data->d;
-  if (data->rows == 1 && !point && !named_row) {
+  /* Only MATLAB has no vectors but matrices; and a row with a name for each entry is a point. */
+  const bool row_vector = ctx->host.spelling == GMMKL_SPELL_MATLAB && data->rows == 1 &&
+                          !(named && names->count == data->d);
+  if ((plain || row_vector) && !point) {
     data->rows = data->d;
     data->d = 1;
     named = named && !plain;

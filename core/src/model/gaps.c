@@ -13,8 +13,9 @@ gmmkl_status gk_gaps_new(gmmkl_context *ctx, const gk_mixture *m, gk_gaps **gaps
   made->missing = GK_NEW(ctx, size_t, m->d * GK_BLOCK);
   made->completed = GK_NEW(ctx, double, m->d *GK_BLOCK);
   made->origin = GK_NEW(ctx, double, gk_stride(m->d));
-  made->row = GK_NEW(ctx, double, m->d);
-  made->solved = GK_NEW(ctx, double, m->d);
+  made->inverse = GK_NEW(ctx, double, m->cells);
+  made->conditional = GK_NEW(ctx, double, m->cells);
+  made->pulls = GK_NEW(ctx, double, m->d);
   made->factor = GK_NEW(ctx, double, m->cells);
   return ctx->status;
 }
@@ -47,12 +48,20 @@ void gk_gaps_find(gk_gaps *gaps, const double *x, size_t d, size_t count) {
   }
 }
 
+/* A fixed length lets compilers vectorise it at -O2. */
+static void subtract_tile(const double *restrict x, double mean, double *restrict z) {
+  for (size_t i = 0; i < GK_TILE; i++) {
+    const double difference = x[i] - mean;
+    z[i] = isnan(difference) ? 0 : difference;
+  }
+}
+
 static void centre_block(gk_gaps *gaps, const gk_mixture *m, size_t c) {
   const size_t rows = gk_padded(gaps->count);
   for (size_t j = 0; j < m->d; j++) {
     const double mean = gk_mean(m, c)[j], *x = gaps->x + j * GK_BLOCK;
-    for (size_t i = 0; i < rows; i++)
-      gaps->completed[j * GK_BLOCK + i] = isnan(x[i]) ? 0 : x[i] - mean;
+    for (size_t i = 0; i < rows; i += GK_TILE)
+      subtract_tile(x + i, mean, gaps->completed + j * GK_BLOCK + i);
   }
 }
 
@@ -73,23 +82,29 @@ static gmmkl_status factor_run(gmmkl_context *ctx, gk_gaps *gaps, const gk_run *
                  "a covariance is too close to singular for rows with missing values");
 }
 
-static void solve_run(const gk_gaps *gaps, size_t count) {
-  gk_solve_lower(gaps->factor, count, gaps->solved);
-  gk_solve_transposed(gaps->factor, count, gaps->solved);
+static double dot_with_row(const double *a, const double *row, size_t d) {
+  double even = 0, odd = d % 2 ? a[d - 1] * row[(d - 1) * GK_BLOCK] : 0;
+  for (size_t j = 0; j + 1 < d; j += 2) {
+    even += a[j] * row[j * GK_BLOCK];
+    odd += a[j + 1] * row[(j + 1) * GK_BLOCK];
+  }
+  return even + odd;
 }
 
 static gmmkl_status complete_run(gmmkl_context *ctx, gk_gaps *gaps, const gk_run *run,
                                  const double *precision, size_t d) {
+  const size_t count = run->count;
   GK_TRY(factor_run(ctx, gaps, run, precision, d));
+  gk_invert_lower(ctx, gaps->factor, count, gaps->inverse);
+  gk_gram_of_lower(ctx, gaps->inverse, count, gaps->conditional);
   for (size_t i = run->from; i < run->to; i++) {
     double *z = gaps->completed + i;
-    for (size_t j = 0; j < d; j++) gaps->row[j] = z[j * GK_BLOCK];
-    for (size_t a = 0; a < run->count; a++)
-      gaps->solved[a] = -gk_dot(precision + run->missing[a] * d, gaps->row, d);
-    solve_run(gaps, run->count);
-    for (size_t a = 0; a < run->count; a++) z[run->missing[a] * GK_BLOCK] = gaps->solved[a];
+    for (size_t a = 0; a < count; a++)
+      gaps->pulls[a] = -dot_with_row(precision + run->missing[a] * d, z, d);
+    for (size_t a = 0; a < count; a++)
+      z[run->missing[a] * GK_BLOCK] = gk_dot(gaps->conditional + a * count, gaps->pulls, count);
   }
-  return gk_poll(ctx, 4 * (double)((run->to - run->from) * run->count * d));
+  return gk_poll(ctx, 4 * (double)((run->to - run->from) * count * d));
 }
 
 static double diagonal_log_det(const gk_run *run, const double *variances) {
@@ -121,13 +136,10 @@ gmmkl_status gk_gaps_log_terms(gmmkl_context *ctx, gk_gaps *gaps, const gk_mixtu
 
 static void add_conditional_covariance(const gk_gaps *gaps, const gk_run *run, double weight,
                                        size_t stride, double *second) {
-  for (size_t a = 0; a < run->count; a++) {
-    memset(gaps->solved, 0, run->count * sizeof(double));
-    gaps->solved[a] = weight;
-    solve_run(gaps, run->count);
+  for (size_t a = 0; a < run->count; a++)
     for (size_t b = 0; b <= a; b++)
-      second[run->missing[a] * stride + run->missing[b]] += gaps->solved[b];
-  }
+      second[run->missing[a] * stride + run->missing[b]] +=
+          weight * gaps->conditional[a * run->count + b];
 }
 
 gmmkl_status gk_gaps_expect(gmmkl_context *ctx, gk_gaps *gaps, const gk_mixture *m,
@@ -144,7 +156,6 @@ gmmkl_status gk_gaps_expect(gmmkl_context *ctx, gk_gaps *gaps, const gk_mixture 
     }
     GK_TRY(complete_run(ctx, gaps, run, precisions + c * m->cells, m->d));
     add_conditional_covariance(gaps, run, weight, gk_stride(m->d), second);
-    GK_TRY(gk_poll(ctx, (double)(run->count * run->count * run->count)));
   }
   return GMMKL_OK;
 }

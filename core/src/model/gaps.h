@@ -21,9 +21,10 @@ typedef struct {
   size_t count, run_count;
   gk_run runs[GK_BLOCK];
   size_t *missing;
-  double *completed; /* a block, less the component's mean */
-  double *origin;    /* gk_stride(d) zeros: the mean of `completed` */
-  double *row, *solved, *factor;
+  double *completed;                      /* a block, less the component's mean */
+  double *origin;                         /* gk_stride(d) zeros: the mean of `completed` */
+  double *factor, *inverse, *conditional; /* of P_mm, of that factor, and C */
+  double *pulls;                          /* -P_mo z_o */
 } gk_gaps;
 
 gmmkl_status gk_gaps_new(gmmkl_context *ctx, const gk_mixture *m, gk_gaps **gaps);
