@@ -35,7 +35,8 @@ gmm_dist <- function(x, measure = "jeffreys", method = "auto", y = NULL, tol = 1
   }
   y <- y %||% x
   labels <- if (!is.null(c(names(x), names(y)))) list(names(x), names(y))
-  matrix(result$values, length(x), length(y), dimnames = labels)
+  dimnames(result$values) <- labels
+  result$values
 }
 
 is_plain_list <- function(x) is.list(x) && (!is.object(x) || inherits(x, c("by", "list", "AsIs")))

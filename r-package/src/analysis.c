@@ -2,6 +2,8 @@
  * c(part, parts) for one part of it, counted from 1, or the list of all parts' results. */
 #include "binding.h"
 
+#include <string.h>
+
 static void set_share(session *s, SEXP share) {
   if (TYPEOF(share) == INTSXP)
     gmmkl_do_part(s->ctx, (size_t)INTEGER(share)[0] - 1, (size_t)INTEGER(share)[1]);
@@ -53,11 +55,17 @@ static const gmmkl_model *const *read_models(session *s, SEXP list) {
 }
 
 /* What a "dist" object stores: the columns below the diagonal. */
-static SEXP make_lower_triangle(const gmmkl_matrix *m) {
-  SEXP out = Rf_allocVector(REALSXP, (R_xlen_t)(m->rows * (m->rows - 1) / 2));
+static SEXP make_lower_triangle(session *s, const gmmkl_matrix *m) {
+  SEXP out = new_numbers(s, m->rows * (m->rows - 1) / 2);
   double *next = REAL(out);
   for (size_t j = 0; j < m->rows; j++)
     for (size_t i = j + 1; i < m->rows; i++) *next++ = m->values[j * m->rows + i];
+  return out;
+}
+
+static SEXP make_whole(session *s, const gmmkl_matrix *m) {
+  SEXP out = new_matrix(s, m->rows, m->columns, NULL);
+  memcpy(REAL(out), m->values, m->rows * m->columns * sizeof(double));
   return out;
 }
 
@@ -69,8 +77,7 @@ static SEXP dist(session *s, const SEXP *args) {
   set_share(s, args[3]);
   if (did_part(s, gmmkl_dist(s->ctx, x, x_count, y, y_count, options, &m))) return make_part(s);
   SEXP out = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"values", "symmetric", "measure", ""}));
-  SET_VECTOR_ELT(
-      out, 0, m.symmetric ? make_lower_triangle(&m) : make_numbers(m.values, m.rows * m.columns));
+  SET_VECTOR_ELT(out, 0, m.symmetric ? make_lower_triangle(s, &m) : make_whole(s, &m));
   SET_VECTOR_ELT(out, 1, Rf_ScalarLogical(m.symmetric));
   SET_VECTOR_ELT(out, 2, make_text(m.measure));
   UNPROTECT(1);

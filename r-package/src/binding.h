@@ -36,6 +36,9 @@ SEXP finish_session(session *s, SEXP result);
  * resumes the jump that a hook held up. */
 void check(session *s, gmmkl_status status);
 
+/* Closes the session, and raises the error for an allocation that failed. */
+void raise_no_memory(session *s, double bytes);
+
 /* Uninitialised memory that lasts until the session closes. */
 void *session_alloc(session *s, size_t count, size_t size);
 
@@ -75,6 +78,9 @@ SEXP make_numbers(const double *numbers, size_t count);
 SEXP make_table(const gmmkl_table *table);
 SEXP make_model(const gmmkl_model *model);
 SEXP make_fit(const gmmkl_fit *fit);
+
+/* Unfilled numbers. A lack of memory for many is the package's own error. */
+SEXP new_numbers(session *s, size_t count);
 
 /* An unfilled matrix within the core's limits. `names` are its columns', or NULL. */
 SEXP new_matrix(session *s, size_t rows, size_t columns, const char *const *names);

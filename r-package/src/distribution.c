@@ -18,7 +18,7 @@ static query read_query(session *s, const SEXP *args) {
 static SEXP density(session *s, const SEXP *args) {
   const query q = read_query(s, args);
   const bool logarithm = read_flag(s, args[4], "log");
-  SEXP out = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)q.data.rows));
+  SEXP out = PROTECT(new_numbers(s, q.data.rows));
   check(s, gmmkl_density(s->ctx, q.model, &q.data, q.options, logarithm, REAL(out)));
   UNPROTECT(1);
   return out;
@@ -42,7 +42,7 @@ SEXP r_posterior(SEXP x, SEXP label, SEXP model, SEXP options) {
 
 static SEXP classify(session *s, const SEXP *args) {
   const query q = read_query(s, args);
-  SEXP labels = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)q.data.rows));
+  SEXP labels = PROTECT(new_numbers(s, q.data.rows));
   check(s, gmmkl_posterior(s->ctx, q.model, &q.data, q.options, NULL, REAL(labels)));
   SEXP out = Rf_coerceVector(labels, INTSXP);
   UNPROTECT(1);
@@ -61,7 +61,7 @@ static SEXP sample(session *s, const SEXP *args) {
   size_t rows = 0;
   check(s, gmmkl_sample_size(s->ctx, model, &n, &rows));
   SEXP out = PROTECT(new_matrix(s, rows, model->d, model->names));
-  SEXP labels = PROTECT(Rf_allocVector(REALSXP, labelled ? (R_xlen_t)rows : 0));
+  SEXP labels = PROTECT(new_numbers(s, labelled ? rows : 0));
   check(s, gmmkl_sample(s->ctx, model, rows, options, REAL(out), labelled ? REAL(labels) : NULL));
   SEXP components = PROTECT(Rf_coerceVector(labels, INTSXP));
   if (labelled) Rf_setAttrib(out, Rf_install("component"), components);
@@ -81,7 +81,7 @@ static SEXP elementwise(session *s, tail_function apply, const SEXP *args) {
   const gmmkl_value in = read_value(s, args[0]);
   const gmmkl_model *model = read_model(s, args[1], "model");
   const bool upper = !read_flag(s, args[2], "lower.tail");
-  SEXP out = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)in.count));
+  SEXP out = PROTECT(new_numbers(s, in.count));
   check(s, apply(s->ctx, model, &in, upper, REAL(out)));
   const SEXP kept[] = {R_DimSymbol, R_DimNamesSymbol, R_NamesSymbol};
   for (size_t i = 0; i < 3; i++) Rf_setAttrib(out, kept[i], Rf_getAttrib(args[0], kept[i]));

@@ -1,6 +1,8 @@
 /* The life of one call: its context and memory, and how its errors and warnings reach R. */
 #include "binding.h"
 
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 struct block {
@@ -16,8 +18,11 @@ static void raise_error(session *s, gmmkl_status status, const char *text) {
   UNPROTECT(2);
 }
 
-static void raise_no_memory(session *s) {
-  raise_error(s, GMMKL_NO_MEMORY, "there is not enough memory to take in the arguments");
+void raise_no_memory(session *s, double bytes) {
+  char text[80];
+  (void)snprintf(text, sizeof text, "there is not enough memory for another %.0f MB",
+                 ceil(bytes / 1e6));
+  raise_error(s, GMMKL_NO_MEMORY, text);
 }
 
 void check(session *s, gmmkl_status status) {
@@ -32,7 +37,7 @@ void *session_alloc(session *s, size_t count, size_t size) {
   const bool countable = count <= (SIZE_MAX - sizeof(block)) / size;
   block *fresh = countable ? malloc(sizeof(block) + count * size) : NULL;
   if (!fresh) {
-    raise_no_memory(s);
+    raise_no_memory(s, (double)count * (double)size);
     return NULL;
   }
   fresh->next = s->blocks;
@@ -44,7 +49,7 @@ void open_session(session *s, SEXP unwind) {
   *s = (session){.unwind = unwind};
   const gmmkl_host host = make_host(s);
   s->ctx = gmmkl_context_new(&host);
-  if (!s->ctx) raise_no_memory(s);
+  if (!s->ctx) raise_no_memory(s, 1);
 }
 
 void close_session(session *s) {

@@ -67,9 +67,32 @@ static SEXP name_variables(SEXP array, const char *const *names, size_t d) {
   return array;
 }
 
+static SEXP allocate(void *count) { return Rf_allocVector(REALSXP, *(R_xlen_t *)count); }
+
+static SEXP give_up(SEXP condition, void *unused) {
+  (void)condition;
+  (void)unused;
+  return R_NilValue;
+}
+
+SEXP new_numbers(session *s, size_t count) {
+  enum { WORTH_CATCHING = 1000000 }; /* catching costs more than a small call does */
+  R_xlen_t length = (R_xlen_t)count;
+  if (count < WORTH_CATCHING) return allocate(&length);
+  SEXP out = R_tryCatchError(allocate, &length, give_up, NULL);
+  if (out == R_NilValue) raise_no_memory(s, (double)count * sizeof(double));
+  return out;
+}
+
 SEXP new_matrix(session *s, size_t rows, size_t columns, const char *const *names) {
   check(s, gmmkl_check_size(s->ctx, rows, columns));
-  return name_variables(Rf_allocMatrix(REALSXP, (int)rows, (int)columns), names, columns);
+  SEXP out = PROTECT(new_numbers(s, rows * columns));
+  SEXP dims = PROTECT(Rf_allocVector(INTSXP, 2));
+  INTEGER(dims)[0] = (int)rows;
+  INTEGER(dims)[1] = (int)columns;
+  Rf_setAttrib(out, R_DimSymbol, dims);
+  UNPROTECT(2);
+  return name_variables(out, names, columns);
 }
 
 static SEXP make_component_rows(const gmmkl_model *model, const double *values) {

@@ -51,6 +51,10 @@ test_that("so does any damage to a model", {
 test_that("a request that cannot fit in memory is refused before it is read", {
   expect_refusal(gmm_fit(1:1e12, 2), "limit")
   expect_refusal(gmm_fit(faithful, 1e6), "limit", "\"k\"")
+  previous <- mem.maxVSize()
+  mem.maxVSize(2000)
+  withr::defer(mem.maxVSize(previous))
+  expect_refusal(rgmm(5e8, gmm(1, 0, 1)), "memory", "4000 MB")
 })
 
 test_that("the entry points give the same results under gctorture", {
