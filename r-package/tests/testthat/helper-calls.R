@@ -45,7 +45,9 @@ valid_calls <- function(path) {
 
 run_call <- function(call) {
   fun <- get(call[[1]], asNamespace("gmmkl"))
-  utils::capture.output(value <- suppressWarnings(do.call(fun, call[-1], quote = TRUE)))
+  utils::capture.output(type = "message", invisible(utils::capture.output(
+    value <- suppressWarnings(do.call(fun, call[-1], quote = TRUE))
+  )))
   value
 }
 
