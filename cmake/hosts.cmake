@@ -1,12 +1,12 @@
 # The packages for whichever hosts are there.
 find_program(MKOCTFILE mkoctfile)
-if(MKOCTFILE AND EXISTS "${PROJECT_SOURCE_DIR}/octave/CMakeLists.txt")
+if(MKOCTFILE)
   add_subdirectory(octave)
 endif()
 
 # R builds its package by its own rules, into r-library/ here.
 find_program(R_COMMAND R)
-if(R_COMMAND AND EXISTS "${PROJECT_SOURCE_DIR}/r-package/DESCRIPTION")
+if(R_COMMAND)
   set(r_library "${PROJECT_BINARY_DIR}/r-library")
   file(MAKE_DIRECTORY "${r_library}")
   file(GLOB r_files CONFIGURE_DEPENDS r-package/DESCRIPTION r-package/NAMESPACE r-package/R/*
@@ -20,10 +20,17 @@ if(R_COMMAND AND EXISTS "${PROJECT_SOURCE_DIR}/r-package/DESCRIPTION")
     VERBATIM)
   add_custom_target(r-package ALL DEPENDS "${r_library}/gmmkl/DESCRIPTION")
 
-  add_test(NAME r_package
-           COMMAND "${R_COMMAND}" --no-echo --no-save --no-restore -e
-                   "testthat::test_dir('testthat', package = 'gmmkl', load_package = 'installed')"
-           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/r-package/tests")
-  set_tests_properties(r_package PROPERTIES LABELS r TIMEOUT 900
-                       ENVIRONMENT "R_LIBS=${r_library}:$ENV{R_LIBS};NOT_CRAN=true")
+  function(add_r_test name folder arguments)
+    add_test(NAME "${name}" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/${folder}"
+             COMMAND "${R_COMMAND}" --no-echo --no-save --no-restore
+                     -e "testthat::test_dir('.', reporter = 'summary', ${arguments})")
+    set(environment "R_LIBS=${r_library}:$ENV{R_LIBS}" NOT_CRAN=true TESTTHAT_EDITION=3
+                    "OCTAVE_PATH=${PROJECT_BINARY_DIR}/octave/inst")
+    set_tests_properties("${name}" PROPERTIES LABELS r TIMEOUT 900 ENVIRONMENT "${environment}")
+  endfunction()
+
+  add_r_test(r_package r-package/tests/testthat "package = 'gmmkl', load_package = 'installed'")
+  if(MKOCTFILE)
+    add_r_test(parity tests/parity "load_package = 'none'")
+  endif()
 endif()

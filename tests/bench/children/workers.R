@@ -1,0 +1,26 @@
+# Prints the seconds of a fit in pieces on one worker and on two. With --mpi, mpirun starts this
+# script three times, and ranks 1 and 2 are the workers.
+library(gmmkl)
+source("measure.R")
+source("problems.R")
+mpi <- "--mpi" %in% commandArgs(TRUE)
+if (mpi && Rmpi::mpi.comm.rank(0) > 0) {
+  sink(nullfile())
+  snow::workLoop(snow::makeMPImaster(0))
+  Rmpi::mpi.quit()
+}
+cl <- if (mpi) snow::makeMPIcluster() else parallel::makeCluster(2)
+
+problem <- readRDS(commandArgs(TRUE)[1])
+pieces <- gmm_chunks(problem$paths, read_piece)
+fits <- list()
+contender <- function(workers) {
+  function() {
+    seconds(fits[[workers]] <<- em_steps(problem, 20, pieces, cl = cl[1:workers], threads = 1, seed = 1))
+  }
+}
+best <- interleave(lapply(1:2, contender), 3)
+stopifnot(identical(fits[[1]], fits[[2]]))
+cat(unlist(best), "\n")
+parallel::stopCluster(cl)
+if (mpi) Rmpi::mpi.quit()
