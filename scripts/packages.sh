@@ -12,5 +12,6 @@ quietly cmake -S "$root" -B "$build"
 quietly cmake --build "$build" --target gmmkl
 use_c_library "$build"
 check_r_tarball
+check_r_memory
 install_r_from_git
 install_octave_package

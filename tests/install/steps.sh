@@ -52,6 +52,13 @@ check_r_tarball() {
   R_LIBS=$scratch/gmmkl.Rcheck quietly Rscript readme.R
 }
 
+check_r_memory() (
+  say "R: every entry point under valgrind"
+  cd clone/r-package
+  R_LIBS=$scratch/gmmkl.Rcheck quietly R --no-echo -f tools/entry-points.R \
+    -d 'valgrind --leak-check=full --errors-for-leak-kinds=definite --error-exitcode=1'
+)
+
 install_r_from_git() {
   say "R: remotes::install_git"
   mkdir git-library

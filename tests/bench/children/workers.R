@@ -15,12 +15,11 @@ problem <- readRDS(commandArgs(TRUE)[1])
 pieces <- gmm_chunks(problem$paths, read_piece)
 fits <- list()
 contender <- function(workers) {
-  function() {
-    seconds(fits[[workers]] <<- em_steps(problem, 20, pieces, cl = cl[1:workers], threads = 1, seed = 1))
-  }
+  fit <- function() em_steps(problem, 10, pieces, cl = cl[1:workers], threads = 1, seed = 1)
+  function() seconds(fits[[workers]] <<- fit())
 }
 best <- interleave(lapply(1:2, contender), 3)
 stopifnot(identical(fits[[1]], fits[[2]]))
 cat(unlist(best), "\n")
-parallel::stopCluster(cl)
+if (mpi) snow::stopCluster(cl) else parallel::stopCluster(cl)
 if (mpi) Rmpi::mpi.quit()

@@ -8,13 +8,14 @@ start.mu = fread (file, [d, k], "double")';
 start.Sigma = reshape (fread (file, d * d * k, "double"), d, d, k);
 X = fread (file, [d, n], "double")';
 fclose (file);
-if (diagonal)
-  start.Sigma = reshape (reshape (start.Sigma, [], k)(1:d + 1:end, :), 1, d, k);
-endif
 
-pkg load statistics;
 warning ("off", "all");
+pkg load statistics;
 ours = strcmp (name, "gmmfit");
+if (diagonal && ! ours)
+  ## The one shape of diagonal start that fitgmdist can use.
+  start.Sigma = reshape (reshape (start.Sigma, [], k)(1:d + 1:end, :), d, 1, k);
+endif
 for iterations = [few, many]
   ## fitgmdist refuses a tolerance of 0.
   options = struct ("MaxIter", iterations, "TolFun", merge (ours, 0, realmin), "Display", "off");

@@ -1,6 +1,6 @@
 # One EM iteration from the same start, beside four peers.
 suppressMessages(library(mclust))
-peer_iterations <- c(1, 4)
+peer_iterations <- c(1, 3)
 peak <- numbers_from(program("peak")) * 1e9
 
 by_mclust <- function(problem) {

@@ -1,6 +1,6 @@
 # Two one-thread workers beside one, over sockets and over MPI.
-problem <- em_problem(10, 4, 8)
-rows <- size(5e5, 1e4)
+problem <- em_problem(10, 4, 32)
+rows <- size(1e6, 1e4)
 problem$paths <- write_pieces(problem$truth, 8, rows)
 saveRDS(problem, task <- tempfile())
 child <- c("Rscript", "children/workers.R", task, if (quick) "--quick")
@@ -15,7 +15,7 @@ printed <- list(Sockets = numbers_from(child[1], child[-1]),
 unlink(dirname(problem$paths[1]), recursive = TRUE)
 
 do.call(rbind, Map(function(cluster, best) {
-  row(list(Job = sprintf("20 EM iterations: %s rows in 8 files, d = 4, k = 8", count(8 * rows)),
+  row(list(Job = sprintf("10 EM iterations: %s rows in 8 files, d = 4, k = 32", count(8 * rows)),
            Cluster = cluster, "1 worker" = duration(best[1]), "2 workers" = duration(best[2])),
       versus(best[1] / best[2], 1.7))
 }, names(printed), printed))
