@@ -1,6 +1,7 @@
-/* Matrices of divergences. A task is one row's model against a run of columns, so that it can reuse
- * that model's draws. All pairs share one seed. Jeffreys' divergence is put together from the two
- * matrices of KL, and any other symmetric measure within one list from a triangle. */
+/* Matrices of divergences. A task is a rectangle of pairs: one row high if there are draws, so that
+ * it can reuse those of the row's model, and otherwise a band of rows that stays in the cache. All
+ * pairs share one seed. Jeffreys' divergence is put together from KL in both directions, and any
+ * other symmetric measure within one list from a triangle. */
 #include <math.h>
 
 #include "base/memory.h"
@@ -13,7 +14,7 @@
 #include "model/variables.h"
 
 /* Runs are short enough to give every thread work, however few the rows. */
-enum { LEAST_TASKS = 64 };
+enum { LEAST_TASKS = 64, BAND = 8 };
 
 typedef struct {
   size_t count;
@@ -24,7 +25,8 @@ typedef struct {
 /* Each model of one list against each of another. */
 typedef struct {
   const list *from, *to;
-  size_t run, runs; /* columns per task, and tasks per row */
+  size_t height, width; /* of a task */
+  size_t runs;          /* tasks side by side */
 } sweep;
 
 typedef struct {
@@ -39,22 +41,25 @@ typedef struct {
 
 typedef struct {
   const sweep *sweep;
-  size_t row, first, end;
-} span;
+  size_t top, height, left, width;
+} rectangle;
 
-static size_t task_count(const sweep *s) { return s->from ? s->from->count * s->runs : 0; }
-
-static sweep sweep_of(const list *from, const list *to) {
-  const size_t run = gk_ceil_div(to->count, gk_ceil_div(LEAST_TASKS, from->count));
-  return (sweep){from, to, run, gk_ceil_div(to->count, run)};
+static size_t task_count(const sweep *s) {
+  return s->from ? gk_ceil_div(s->from->count, s->height) * s->runs : 0;
 }
 
-static span span_of(const job *work, size_t task) {
+static sweep sweep_of(const list *from, const list *to, bool random) {
+  const size_t height = random || from->count < BAND * LEAST_TASKS / 2 ? 1 : BAND;
+  const size_t width = gk_ceil_div(to->count, gk_ceil_div(LEAST_TASKS * height, from->count));
+  return (sweep){from, to, height, width, gk_ceil_div(to->count, width)};
+}
+
+static rectangle rectangle_of(const job *work, size_t task) {
   const sweep *s = work->sweeps;
   if (task >= task_count(s)) task -= task_count(s++);
-  const size_t row = task / s->runs, first = task % s->runs * s->run;
-  const size_t end = gk_min(first + s->run, s->to->count);
-  return (span){s, row, work->triangle ? gk_min(gk_max(first, row + 1), end) : first, end};
+  const size_t top = task / s->runs * s->height, left = task % s->runs * s->width;
+  return (rectangle){s, top, gk_min(s->height, s->from->count - top), left,
+                     gk_min(s->width, s->to->count - left)};
 }
 
 static gmmkl_status prepare_side(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
@@ -76,56 +81,57 @@ static gmmkl_status prepare_side(gmmkl_context *ctx, size_t task, size_t slot, v
   return GMMKL_OK;
 }
 
-/* A task's packet is its values, then how many were capped, and the worst relative error. */
-static gmmkl_status compare_span(gmmkl_context *ctx, size_t task, size_t slot, void *shared,
-                                 gmmkl_packet *result) {
+/* A task's packet is its values by column, then how many were capped, and the worst relative
+ * error. */
+static gmmkl_status compare_rectangle(gmmkl_context *ctx, size_t task, size_t slot, void *shared,
+                                      gmmkl_packet *result) {
   const job *work = shared;
-  const span at = span_of(work, task);
-  const gk_side *f = at.sweep->from->sides + at.row;
-  double *values = GK_NEW(ctx, double, at.end - at.first + 2), *next = values;
-  if (work->random && at.end - at.first > 1 && !work->memos[slot])
+  const rectangle at = rectangle_of(work, task);
+  const gk_side *rows = at.sweep->from->sides + at.top;
+  double *values = GK_NEW(ctx, double, at.height * at.width + 2), *next = values;
+  if (work->random && at.width > 1 && !work->memos[slot])
     GK_TRY(gk_memo_new(ctx, &work->memos[slot]));
   GK_TRY(ctx->status);
-  if (work->memos[slot]) gk_memo_reset(work->memos[slot], &f->mixture);
   gk_lazy_seed seed = {.value = work->seed};
-  gk_pair pair = gk_pair_for(&work->plan, f, NULL, &seed);
+  gk_pair pair = gk_pair_for(&work->plan, NULL, NULL, &seed);
   pair.memo = work->memos[slot];
+  if (pair.memo) gk_memo_reset(pair.memo, &rows->mixture);
   gk_tally tally = {0};
-  for (size_t column = at.first; column < at.end; column++) {
-    gk_outcome out = {0};
-    pair.g = at.sweep->to->sides + column;
-    if (pair.g != f) GK_TRY(gk_compare_one_way(ctx, &work->plan, &pair, &out));
-    gk_tally_add(&tally, &work->plan, &out);
-    *next++ = out.estimate;
-  }
+  for (size_t column = at.left; column < at.left + at.width; column++)
+    for (pair.f = rows; pair.f < rows + at.height; pair.f++) {
+      gk_outcome out = {0};
+      pair.g = at.sweep->to->sides + column;
+      if (work->triangle ? pair.f < pair.g : pair.f != pair.g)
+        GK_TRY(gk_compare_one_way(ctx, &work->plan, &pair, &out));
+      gk_tally_add(&tally, &work->plan, &out);
+      *next++ = out.estimate;
+    }
   *next++ = (double)tally.capped;
   *next++ = tally.worst_error;
   *result = (gmmkl_packet){(size_t)(next - values), values};
   return GMMKL_OK;
 }
 
-static gmmkl_status gather(gmmkl_context *ctx, const job *work, const gmmkl_packet *packets,
-                           size_t tasks, double *values, gk_tally *tally) {
-  for (size_t task = 0; task < tasks; task++) {
-    const span at = span_of(work, task);
-    gk_reader in = {ctx, packets[task]};
-    const double *run = gk_get_numbers(&in, at.end - at.first);
-    tally->capped += gk_get_size(&in, at.end - at.first);
-    tally->worst_error = fmax(tally->worst_error, gk_get(&in));
-    GK_TRY(gk_poll(ctx, 20 * (double)(at.end - at.first)));
-    const bool across = at.sweep == work->sweeps;
-    for (size_t column = at.first; column < at.end; column++) {
-      const size_t i = across ? at.row : column, j = across ? column : at.row;
-      values[j * work->x.count + i] += *run;
-      if (work->one_list && work->plan.measure->symmetric) values[i * work->x.count + j] += *run;
-      run++;
+static gmmkl_status gather(gmmkl_context *ctx, const job *work, rectangle at, gmmkl_packet packet,
+                           double *matrix, gk_tally *tally) {
+  gk_reader in = {ctx, packet};
+  const double *next = gk_get_numbers(&in, at.height * at.width);
+  tally->capped += gk_get_size(&in, at.height * at.width);
+  tally->worst_error = fmax(tally->worst_error, gk_get(&in));
+  GK_TRY(gk_poll(ctx, 20 * (double)packet.count));
+  const bool back = at.sweep != work->sweeps,
+             mirrored = work->one_list && work->plan.measure->symmetric;
+  for (size_t column = at.left; column < at.left + at.width; column++)
+    for (size_t row = at.top; row < at.top + at.height; row++, next++) {
+      if (!back) matrix[column * work->x.count + row] += *next;
+      if (back || mirrored) matrix[row * work->x.count + column] += *next;
     }
-  }
   return GMMKL_OK;
 }
 
 static gmmkl_status warn(gmmkl_context *ctx, const job *work, const gmmkl_matrix *matrix,
-                         gk_tally tally) {
+                         gk_tally capped) {
+  gk_tally tally = {0};
   for (size_t j = 0; j < matrix->columns; j++) {
     for (size_t i = 0; i < (matrix->symmetric ? j : matrix->rows); i++)
       if (!work->one_list || i != j)
@@ -133,7 +139,8 @@ static gmmkl_status warn(gmmkl_context *ctx, const job *work, const gmmkl_matrix
                      &(gk_outcome){.estimate = matrix->values[j * matrix->rows + i]});
     GK_TRY(gk_poll(ctx, 10 * (double)matrix->rows));
   }
-  tally.capped = gk_min(tally.capped, tally.count); /* both ways of a pair count as one */
+  capped.count = tally.count * (gk_both_ways(&work->plan) ? 2 : 1);
+  gk_warn_tally(ctx, &work->plan, &capped);
   gk_warn_tally(ctx, &work->plan, &tally);
   const gmmkl_model **all = GK_NEW(ctx, const gmmkl_model *, work->x.count + work->y.count);
   GK_TRY(ctx->status);
@@ -159,8 +166,9 @@ static gmmkl_status prepare(gmmkl_context *ctx, job *work) {
   }
   work->random = gk_may_draw(&work->plan, work->variables.count, most_components);
   work->triangle = work->one_list && work->plan.measure->symmetric && !gk_both_ways(&work->plan);
-  work->sweeps[0] = sweep_of(&work->x, work->one_list ? &work->x : &work->y);
-  if (!work->one_list && gk_both_ways(&work->plan)) work->sweeps[1] = sweep_of(&work->y, &work->x);
+  work->sweeps[0] = sweep_of(&work->x, work->one_list ? &work->x : &work->y, work->random);
+  if (!work->one_list && gk_both_ways(&work->plan))
+    work->sweeps[1] = sweep_of(&work->y, &work->x, work->random);
   return gk_parallel(ctx, NULL, count, prepare_side, work);
 }
 
@@ -184,8 +192,9 @@ gmmkl_status gmmkl_dist(gmmkl_context *ctx, const gmmkl_model *const *x, size_t 
   const size_t tasks = task_count(&work.sweeps[0]) + task_count(&work.sweeps[1]);
   const gmmkl_packet *packets = NULL;
   gk_tally tally = {0};
-  GK_TRY(gk_share(ctx, "comparing", tasks, compare_span, &work, &packets));
-  GK_TRY(gather(ctx, &work, packets, tasks, values, &tally));
+  GK_TRY(gk_share(ctx, "comparing", tasks, compare_rectangle, &work, &packets));
+  for (size_t task = 0; task < tasks; task++)
+    GK_TRY(gather(ctx, &work, rectangle_of(&work, task), packets[task], values, &tally));
   *result = (gmmkl_matrix){x_count,
                            columns,
                            values,

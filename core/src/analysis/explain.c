@@ -11,6 +11,8 @@
 #include "model/variables.h"
 
 enum { COLUMNS = 5 };
+static const double LEAST_SCALE =
+    0.01; /* nats; the direct form cannot be much finer than tol of this */
 
 typedef struct {
   gk_plan plan;
@@ -95,7 +97,7 @@ static gmmkl_status integrate_component(gmmkl_context *ctx, size_t a, size_t slo
   gk_integral integral;
   GK_TRY(gk_integral_new(ctx, &pair, GK_DIRECT, NULL, &integral));
   const double kl = work->whole.estimate;
-  integral.context = fmax(kl, sqrt(kl)) / sqrt((double)integral.count);
+  integral.context = fmax(fmax(kl, sqrt(kl)), LEAST_SCALE) / sqrt((double)integral.count);
   integral.sources += a;
   integral.count = 1;
   GK_TRY(gk_integrate(ctx, &integral, &work->parts[a]));

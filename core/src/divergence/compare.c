@@ -12,8 +12,7 @@ static const double ROUNDING = 1e-14;
 bool gk_may_draw(const gk_plan *plan, size_t d, size_t k) {
   if (plan->method->approach == GK_PLAIN) return true;
   if (plan->method->approach == GK_FORMULA || !plan->measure->bounds || d == 1) return false;
-  return k > 1 || plan->measure->bounds == gk_js_bounds ||
-         plan->measure->bounds == gk_sqrt_js_bounds;
+  return k > 1 || plan->measure->always_integrated;
 }
 
 gk_pair gk_pair_for(const gk_plan *plan, const gk_side *f, const gk_side *g, gk_lazy_seed *seed) {

@@ -23,7 +23,8 @@ typedef struct {
   gk_estimator *estimator; /* NULL for a sum of KLs, which takes any method */
   gk_bounder *bounds;      /* NULL if it is exact */
   bool symmetric;
-  double ceiling; /* 0 if there is none */
+  bool always_integrated; /* even two Gaussians have no closed form */
+  double ceiling;         /* 0 if there is none */
   unsigned own_costs;
 } gk_measure;
 

@@ -6,7 +6,7 @@
 #include "base/random.h"
 
 /* Log densities are good to about 1e-15. Without this floor, a divergence of 0 would chase that. */
-static const double ABSOLUTE_FLOOR = 1e-20;
+static const double ABSOLUTE_FLOOR = 1e-17;
 
 static double own_size(double integral, double context) { return fmax(fabs(integral), context); }
 

@@ -18,6 +18,7 @@ enum { MOST_SWEEPS = 40 };
 
 typedef struct {
   gk_mixture f, g;
+  double scale; /* of lengths, to keep their squares in range */
   double *costs;
 } job;
 
@@ -51,7 +52,7 @@ static gmmkl_status lay_out(gmmkl_context *ctx, const double *a, const double *b
 }
 
 static gmmkl_status add_bures(gmmkl_context *ctx, const double *a, const double *b, size_t d,
-                              double *rows, double *sum) {
+                              double scale, double *rows, double *sum) {
   GK_TRY(lay_out(ctx, a, b, d, rows));
   bool turned = true;
   for (size_t sweep = 0; turned && sweep < MOST_SWEEPS; sweep++) {
@@ -64,7 +65,7 @@ static gmmkl_status add_bures(gmmkl_context *ctx, const double *a, const double 
   for (const double *row = rows; row < rows + 2 * d * d; row += 2 * d) {
     const double length = sqrt(gk_dot(row, row, d));
     for (size_t i = 0; i < d; i++)
-      *sum += pow(row[d + i] - gk_dot(b + i * d, row, i + 1) / length, 2);
+      *sum += pow(scale * (row[d + i] - gk_dot(b + i * d, row, i + 1) / length), 2);
     GK_TRY(gk_poll(ctx, (double)(d * d)));
   }
   return GMMKL_OK;
@@ -80,25 +81,34 @@ static gmmkl_status costs_from(gmmkl_context *ctx, size_t a, size_t slot, void *
   for (size_t b = 0; b < g->k; b++) {
     const double *from = gk_factor(f, a), *to = gk_factor(g, b);
     double cost = 0;
-    for (size_t j = 0; j < f->d; j++) cost += pow(gk_mean(f, a)[j] - gk_mean(g, b)[j], 2);
-    for (size_t j = 0; !rows && j < f->d; j++) cost += pow(from[j] - to[j], 2);
+    for (size_t j = 0; j < f->d; j++)
+      cost += pow(work->scale * (gk_mean(f, a)[j] - gk_mean(g, b)[j]), 2);
+    for (size_t j = 0; !rows && j < f->d; j++) cost += pow(work->scale * (from[j] - to[j]), 2);
     if (rows && memcmp(from, to, f->cells * sizeof(double)) != 0)
-      GK_TRY(add_bures(ctx, from, to, f->d, rows, &cost));
-    work->costs[a * g->k + b] = fmin(cost, -GK_LOWEST_LOG);
+      GK_TRY(add_bures(ctx, from, to, f->d, work->scale, rows, &cost));
+    work->costs[a * g->k + b] = cost;
     GK_TRY(gk_poll(ctx, 6 * (double)f->d));
   }
   gk_release(ctx, mark);
   return GMMKL_OK;
 }
 
+static double longest_length(const gk_mixture *m) {
+  double longest = 0;
+  for (size_t i = 0; i < m->k * m->d; i++) longest = fmax(longest, fabs(m->means[i]));
+  for (size_t i = 0; i < m->k * m->cells; i++) longest = fmax(longest, fabs(m->factors[i]));
+  return longest;
+}
+
 gmmkl_status gk_mw2(gmmkl_context *ctx, const gk_pair *pair, gk_outcome *out) {
   job work = {.costs = GK_NEW(ctx, double, pair->f->mixture.k * pair->g->mixture.k)};
   GK_TRY(gk_in_common_storage(ctx, pair, &work.f, &work.g));
+  work.scale = fmin(1, 1e140 / fmax(longest_length(&work.f), longest_length(&work.g)));
   const double operations = (double)(work.f.k * work.g.k) * (double)work.f.cells *
                             (work.f.diagonal ? 6 : 100 * (double)work.f.d);
   GK_TRY(gk_parallel_if_large(ctx, operations, work.f.k, costs_from, &work));
   GK_TRY(gk_transport(ctx, work.costs, work.f.k, work.f.weights, work.g.k, work.g.weights,
                       &out->estimate));
-  out->estimate = sqrt(out->estimate);
+  out->estimate = sqrt(out->estimate) / work.scale;
   return GMMKL_OK;
 }

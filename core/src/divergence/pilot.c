@@ -48,6 +48,7 @@ static gmmkl_status pilot_task(gmmkl_context *ctx, size_t task, size_t slot, voi
 static gmmkl_status run(gmmkl_context *ctx, gk_strata *work, size_t first, size_t end,
                         gk_stratum *direct) {
   work->draws += (end - first) * GK_BLOCK;
+  GK_TRY(gk_make_room(ctx, work, end - first));
   GK_TRY(gk_parallel_if_large(ctx, gk_block_cost(work->integral->pair, end - first), end - first,
                               pilot_task, &(job){work, first, direct}));
   /* What one source seldom reaches, another does. So where y is never negative, it is nowhere far

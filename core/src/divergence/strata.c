@@ -6,15 +6,24 @@
 #include <math.h>
 
 #include "base/random.h"
+#include "divergence/threads.h"
 
 static const double LEAST_SHARE = 0.25; /* of an equal weight */
-static const double MOST_LIFT = 1e200;
+static const double MOST_LIFT = 1e300;
 
 double gk_stratum_weight(const gk_strata *work, size_t s) {
   const gk_source *source = work->integral->sources + s;
   if (work->form != GK_BALANCED) return source->weight;
   return fmin(fmax(source->weight, LEAST_SHARE / (double)source->mixture->k),
               MOST_LIFT * source->weight);
+}
+
+gmmkl_status gk_make_room(gmmkl_context *ctx, gk_strata *work, size_t blocks) {
+  const gk_pair *pair = work->integral->pair;
+  const size_t slots = gk_worth_threads(gk_block_cost(pair, blocks)) ? ctx->threads : 1;
+  if (slots <= work->slots) return ctx->status;
+  work->slots = slots;
+  return gk_block_spaces(ctx, pair, slots, &work->spaces);
 }
 
 /* to += exp(log_term + log_factor - top). */

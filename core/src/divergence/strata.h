@@ -23,8 +23,9 @@ typedef struct {
   size_t count; /* of the strata in use */
   gk_stratum *strata;
   gk_sobol sobol;
-  gk_block_space *spaces; /* one per thread */
-  gk_depths limits;       /* on how far y strays */
+  size_t slots;
+  gk_block_space *spaces;
+  gk_depths limits; /* on how far y strays */
   uint64_t seed;
   size_t draws; /* so far */
 } gk_strata;
@@ -34,6 +35,9 @@ typedef struct {
 gmmkl_status gk_run_pilot(gmmkl_context *ctx, gk_strata *work);
 
 double gk_stratum_weight(const gk_strata *work, size_t s);
+
+/* Sees that there is a space for each thread that so many blocks are worth. */
+gmmkl_status gk_make_room(gmmkl_context *ctx, gk_strata *work, size_t blocks);
 
 /* Draws and evaluates a block of source s, from the pilot's sequence or from the main one. */
 gmmkl_status gk_stratum_block(gmmkl_context *ctx, const gk_strata *work, gk_block_space *space,

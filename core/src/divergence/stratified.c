@@ -68,11 +68,15 @@ static size_t task_count(size_t blocks) {
 /* Draws `more[s]` blocks of each stratum: 0 or a power of two. */
 static gmmkl_status draw_round(gmmkl_context *ctx, gk_strata *work, const size_t *more) {
   size_t tasks = 0, blocks = 0;
-  for (size_t s = 0; s < work->count; s++) tasks += task_count(more[s]);
+  for (size_t s = 0; s < work->count; s++) {
+    tasks += task_count(more[s]);
+    blocks += more[s];
+  }
+  GK_TRY(gk_make_room(ctx, work, blocks));
   const gk_mark mark = gk_mark_now(ctx);
   job round = {work, GK_NEW(ctx, piece, tasks)};
   GK_TRY(ctx->status);
-  for (size_t s = 0, task = 0; s < work->count; blocks += more[s++])
+  for (size_t s = 0, task = 0; s < work->count; s++)
     for (size_t i = 0, count = task_count(more[s]); i < count; i++)
       round.pieces[task++] =
           (piece){s, work->strata[s].blocks + i * (more[s] / count), .blocks = more[s] / count};
@@ -159,20 +163,27 @@ static gmmkl_status refine(gmmkl_context *ctx, gk_strata *work, gk_outcome *out)
   }
 }
 
+/* With no room for a pilot, the draws are plain. Their spread says nothing of a source they miss.
+ */
+static gmmkl_status within_small_cap(gmmkl_context *ctx, const gk_integral *integral,
+                                     gk_outcome *out) {
+  GK_TRY(gk_monte_carlo(ctx, integral, out));
+  out->capped = !(out->se <= gk_allowed_error(integral, out->estimate));
+  for (size_t s = 0; s < integral->count; s++)
+    if (integral->sources[s].weight * out->draws < 2) out->capped = true;
+  return GMMKL_OK;
+}
+
 gmmkl_status gk_stratified(gmmkl_context *ctx, const gk_integral *integral, gk_outcome *out) {
   const gk_pair *pair = integral->pair;
-  if (pair->draws < 2 * GK_BLOCK * integral->count) {
-    GK_TRY(gk_monte_carlo(ctx, integral, out));
-    out->capped = true; /* so few draws can miss a component, whatever their spread says */
-    return GMMKL_OK;
-  }
+  if (pair->draws < 2 * GK_BLOCK * integral->count) return within_small_cap(ctx, integral, out);
   gk_strata work = {.integral = integral,
                     .form = integral->form,
                     .count = integral->count,
                     .strata = GK_NEW(ctx, gk_stratum, integral->count),
                                      .seed = gk_pair_seed(ctx, pair)};
   GK_TRY(gk_sobol_new(ctx, pair->f->mixture.d, &work.sobol));
-  GK_TRY(gk_block_spaces(ctx, pair, SIZE_MAX, &work.spaces));
+
   GK_TRY(gk_run_pilot(ctx, &work));
   GK_TRY(refine(ctx, &work, out));
   out->capped = out->se > gk_allowed_error(integral, out->estimate);

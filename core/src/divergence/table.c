@@ -23,8 +23,10 @@ static const gk_method methods[] = {
 static const gk_measure measures[] = {
     {"kl", .bounds = gk_kl_bounds},
     {"jeffreys", .bounds = gk_kl_bounds, .symmetric = true},
-    {"js", gk_js, gk_js_bounds, .symmetric = true, .ceiling = 0.69314718055994531},
-    {"sqrt_js", gk_sqrt_js, gk_sqrt_js_bounds, .symmetric = true, .ceiling = 0.83255461115769776},
+    {"js", gk_js, gk_js_bounds, .symmetric = true, .always_integrated = true,
+     .ceiling = 0.69314718055994531},
+    {"sqrt_js", gk_sqrt_js, gk_sqrt_js_bounds, .symmetric = true, .always_integrated = true,
+     .ceiling = 0.83255461115769776},
     {"cs", gk_cauchy_schwarz, .symmetric = true, .own_costs = OVERLAP},
     {"l2", gk_l2, .symmetric = true, .own_costs = OVERLAP},
     {"hellinger", gk_hellinger, gk_hellinger_bounds, .symmetric = true, .ceiling = 1},

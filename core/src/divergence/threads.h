@@ -1,10 +1,10 @@
-/* Many comparisons take microseconds, which is less than waking a thread. */
+/* On a busy machine, waiting for a thread can take milliseconds: more than most comparisons do. */
 #ifndef GK_THREADS_H
 #define GK_THREADS_H
 
 #include "base/parallel.h"
 
-static inline bool gk_worth_threads(double operations) { return operations > 2e6; }
+static inline bool gk_worth_threads(double operations) { return operations > 2e7; }
 
 /* gk_parallel() if the operations are worth it, and otherwise every task here, in slot 0. */
 static inline gmmkl_status gk_parallel_if_large(gmmkl_context *ctx, double operations, size_t count,

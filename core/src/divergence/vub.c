@@ -12,7 +12,7 @@
 #include "divergence/estimators.h"
 #include "linalg/linalg.h"
 
-enum { MOST_STEPS = 2000 };
+enum { FEWEST_STEPS = 20, MOST_STEPS = 2000, MOST_UPDATES = 1000000000 };
 static const double NEGLIGIBLE = 1e-150; /* dropping a term only raises the bound */
 
 typedef struct {
@@ -45,11 +45,11 @@ static gmmkl_status set_up(gmmkl_context *ctx, const gk_pair *pair, problem *p) 
 
 /* Turns the shares into phi_ab / p_a, and returns the bound. Also gathers phi's column sums, and
  * each column's steepest slope. */
-static double update_phi(const problem *p) {
+static double update_phi(gmmkl_context *ctx, const problem *p) {
   const size_t k = p->g->k;
   double bound = p->offset;
   for (size_t b = 0; b < k; b++) p->columns[b] = p->slopes[b] = 0;
-  for (size_t a = 0; a < p->f->k; a++) {
+  for (size_t a = 0; a < p->f->k && gk_poll(ctx, 20 * (double)k) == GMMKL_OK; a++) {
     double *row = p->shares + a * k, sum = DBL_MIN;
     for (size_t b = 0; b < k; b++) sum += row[b];
     bound -= p->f->weights[a] * log(sum);
@@ -75,14 +75,15 @@ gmmkl_status gk_vub(gmmkl_context *ctx, const gk_pair *pair, double enough, doub
   problem p;
   GK_TRY(set_up(ctx, pair, &p));
   *bound = INFINITY;
-  for (size_t step = 0; step < MOST_STEPS; step++) {
-    const double value = update_phi(&p), gain = *bound - value;
+  const size_t steps = gk_min(MOST_STEPS, FEWEST_STEPS + MOST_UPDATES / (p.f->k * p.g->k));
+  for (size_t step = 0; step < steps; step++) {
+    const double value = update_phi(ctx, &p), gain = *bound - value;
+    GK_TRY(ctx->status);
     *bound = fmax(0, fmin(*bound, value));
     /* By Jensen's inequality, no psi lowers the value by more than this. */
     const double room = log(gk_dot(p.g->weights, p.slopes, p.g->k));
     if (value - room > enough || fmin(room, 100 * gain) <= 1e-10 * value + DBL_EPSILON) break;
     update_psi(&p);
-    GK_TRY(gk_poll(ctx, 20 * (double)(p.f->k * p.g->k)));
   }
   return GMMKL_OK;
 }

@@ -13,8 +13,9 @@ void gk_tally_add(gk_tally *tally, const gk_plan *plan, const gk_outcome *outcom
   tally->negative += outcome->estimate < 0;
   tally->at_ceiling += ceiling > 0 && outcome->estimate >= NEAR_CEILING * ceiling;
   tally->capped += outcome->capped;
-  if (outcome->capped)
-    tally->worst_error = fmax(tally->worst_error, outcome->se / fabs(outcome->estimate));
+  if (!outcome->capped) return;
+  const double error = outcome->se / fabs(outcome->estimate);
+  tally->worst_error = fmax(tally->worst_error, error > 0 ? error : INFINITY);
 }
 
 static gk_text share_of(size_t some, const gk_tally *tally) {
@@ -24,15 +25,15 @@ static gk_text share_of(size_t some, const gk_tally *tally) {
 
 static void warn_capped(gmmkl_context *ctx, const gk_plan *plan, const gk_tally *tally) {
   const gk_text reached =
-      tally->worst_error > 0 && isfinite(tally->worst_error)
-          ? gk_print("%s%.2g%% of", tally->capped > 1 ? "up to " : "", 100 * tally->worst_error)
-          : gk_print("too large beside");
+      isfinite(tally->worst_error)
+          ? gk_print("a standard error of %s%.2g%% of the estimate",
+                     tally->capped > 1 ? "up to " : "", 100 * tally->worst_error)
+          : gk_print("too few to judge the accuracy");
   gk_warn(ctx, "accuracy",
-          "stopped at the cap of %zu draws%s, with a standard error %s%s the estimate where "
-          "%.2g%% was asked for; raise \"%s\" or \"%s\"",
-          plan->draws, share_of(tally->capped, tally).text, reached.text[0] == 't' ? "" : "of ",
-          reached.text, 100 * plan->tol, gk_option_name(ctx, GK_DRAWS),
-          gk_option_name(ctx, GK_TOL));
+          "stopped at the cap of %zu draw%s%s, with %s, where %g%% was asked for; raise \"%s\" or "
+          "\"%s\"",
+          plan->draws, gk_plural(plan->draws), share_of(tally->capped, tally).text, reached.text,
+          100 * plan->tol, gk_option_name(ctx, GK_DRAWS), gk_option_name(ctx, GK_TOL));
 }
 
 void gk_warn_tally(gmmkl_context *ctx, const gk_plan *plan, const gk_tally *tally) {

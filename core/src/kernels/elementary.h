@@ -68,21 +68,24 @@ KERNEL void normal_quantile_each(const double *x, size_t rows, double *out) {
       -1.931065035151122e-06,  -1.963285284708289e-05,  0.0002640820495446731,
       -0.0010475115694896001,  -0.008532899177268245,   0.3396349587011391,
       2.338620710026593};
-  for (size_t i = 0; i < rows; i += DEPTH * LANES) {
-    double u[DEPTH * LANES], w[DEPTH * LANES];
-    vec largest = vset(0);
-    EACH(v) {
-      const vec at = vload(x + i + v * LANES);
-      vstore(u + v * LANES, at);
-      const vec depth = vsub(vset(0), vlog(vmul(vmul(vset(4), at), vsub(vset(1), at))));
-      vstore(w + v * LANES, depth);
-      largest = vmax(depth, largest);
-      const vec factor = vpolynomial(vsub(depth, vset(3.125)), p, 22);
-      vstore(out + i + v * LANES, vmul(vfma(at, vset(2), vset(-1)), factor));
+  /* Two short loops over a block overlap their iterations, where one long one would wait. */
+  for (size_t first = 0; first < rows; first += GK_BLOCK) {
+    const size_t count = rows - first < GK_BLOCK ? rows - first : GK_BLOCK;
+    double w[GK_BLOCK];
+    for (size_t i = 0; i < count; i += LANES) {
+      const vec u = vload(x + first + i);
+      vstore(w + i, vsub(vset(0), vlog(vmul(vmul(vset(4), u), vsub(vset(1), u)))));
     }
-    if (!vany_above(largest, vset(6.25))) continue;
-    for (size_t lane = 0; lane < DEPTH * LANES; lane++)
-      if (w[lane] > 6.25) out[i + lane] = gk_normal_quantile(u[lane]);
+    for (size_t i = 0; i < count; i += LANES) {
+      const vec u = vload(x + first + i), depth = vload(w + i);
+      const vec factor = vpolynomial(vsub(depth, vset(3.125)), p, 22);
+      vstore(out + first + i, vmul(vfma(u, vset(2), vset(-1)), factor));
+      if (!vany_above(depth, vset(6.25))) continue;
+      double kept[LANES];
+      vstore(kept, u);
+      for (size_t lane = 0; lane < LANES; lane++)
+        if (w[i + lane] > 6.25) out[first + i + lane] = gk_normal_quantile(kept[lane]);
+    }
   }
 }
 
