@@ -110,8 +110,8 @@ convert_model <- function(x, label) {
     if (!inherits(e, "gmmkl_error") || !grepl("\"x\"", said, fixed = TRUE)) {
       abort("model", paste0(quoted(label), " cannot be used as a Gaussian mixture: ", said))
     }
-    regmatches(said, regexpr("\"x\"", said, fixed = TRUE)) <- quoted(label)
-    stop(replace(e, "message", said))
+    around <- regmatches(said, regexpr("\"x\"", said, fixed = TRUE), invert = TRUE)[[1]]
+    stop(replace(e, "message", paste(around, collapse = quoted(label))))
   })
   if (!is.list(model) || !inherits(model, "gmmkl")) {
     refuse(label, "an object whose as_gmm() method returns a model", model, "model")

@@ -87,7 +87,7 @@ SEXP new_matrix(session *s, size_t rows, size_t columns, const char *const *name
 
 /* ---- Entry points ---- */
 
-SEXP r_set_up(SEXP package, SEXP interactive);
+SEXP r_set_up(SEXP namespace_env, SEXP is_interactive);
 SEXP r_limit_threads(SEXP cap);
 SEXP r_default_threads(void);
 SEXP r_draw_seed(void);

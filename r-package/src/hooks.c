@@ -32,6 +32,7 @@ SEXP r_limit_threads(SEXP cap) {
 static size_t max_threads(void) {
   /* OpenMP's threads do not survive a fork, and a child that waits for them hangs. */
   if (thread_cap == 1 || getpid() != loader) return 1;
+  /* NOLINTNEXTLINE(concurrency-mt-unsafe): only R's own thread comes here */
   const char *checking = getenv("_R_CHECK_LIMIT_CORES_");
   const bool limited = checking && *checking && *checking != 'f' && *checking != 'F';
   return limited ? CRAN_THREADS : thread_cap;
