@@ -5,7 +5,7 @@ if [[ " $* " == *" --help "* ]]; then
 usage: ./run bench [--quick] [--write] [SECTION...]
 
   --quick   tiny sizes, only to see that the sections work
-  --write   put the tables into docs/performance.md
+  --write   put the tables into their pages under docs/
   sections  $(basename -s .R tests/bench/sections/*.R | xargs); all by default
 USAGE
   exit

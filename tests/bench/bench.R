@@ -9,11 +9,15 @@ chosen <- setdiff(arguments, c("--quick", "--write"))
 if (!all(chosen %in% known)) stop("the sections are ", toString(known), call. = FALSE)
 if (quick && "--write" %in% arguments) stop("a quick run gives no real figures", call. = FALSE)
 
-# The page marks each table's place with two comments.
-write_table <- function(name, lines, page = "../../docs/performance.md") {
+# A page under docs/ marks each table's place with two comments.
+write_table <- function(name, lines) {
+  marks <- sprintf(c("<!-- %s -->", "<!-- end of %s -->"), name)
+  pages <- dir("../../docs", "[.]md$", full.names = TRUE)
+  page <- Find(function(page) all(marks %in% readLines(page)), pages)
+  if (is.null(page)) stop("no page has a place for the table ", name, call. = FALSE)
   text <- readLines(page, encoding = "UTF-8")
-  marks <- match(sprintf(c("<!-- %s -->", "<!-- end of %s -->"), name), text)
-  text <- c(text[seq_len(marks[1])], lines, text[marks[2]:length(text)])
+  at <- match(marks, text)
+  text <- c(text[seq_len(at[1])], lines, text[at[2]:length(text)])
   writeLines(enc2utf8(text), page, useBytes = TRUE)
 }
 

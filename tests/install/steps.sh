@@ -37,14 +37,14 @@ use_r_package() {
   R_LIBS=$1 Rscript "$root/scripts/main-job.R"
 }
 
-# Arguments go to R CMD check, whose own installation of the tarball is then used.
+# The check's own installation of the tarball is then used.
 check_r_tarball() {
   say "R: R CMD build, and R CMD check --as-cran"
   quietly R CMD build clone/r-package
   # The checks that need a network, LaTeX or a package that Debian lacks are off.
   _R_CHECK_FORCE_SUGGESTS_=false _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
     R_PROFILE_USER=$root/tests/install/offline.R \
-    quietly R CMD check --as-cran --no-manual "$@" gmmkl_*.tar.gz
+    quietly R CMD check --as-cran --no-manual gmmkl_*.tar.gz
   Rscript "$root/tests/install/check-log.R" gmmkl.Rcheck/00check.log
   use_r_package "$scratch/gmmkl.Rcheck"
   say "R: the examples in README.md"
@@ -54,7 +54,7 @@ check_r_tarball() {
 
 check_r_memory() (
   say "R: every entry point under valgrind"
-  cd clone/r-package
+  cd clone/r-package || exit
   R_LIBS=$scratch/gmmkl.Rcheck quietly R --no-echo -f tools/entry-points.R \
     -d 'valgrind --leak-check=full --errors-for-leak-kinds=definite --error-exitcode=1'
 )
