@@ -80,6 +80,9 @@ function a = with_figures (a, fit, file)
   if (! isstruct (fit) || ! isscalar (fit))
     refuse (file, "its \"fit\" must be an object");
   endif
+  if (isfield (fit, "selection") && iscell (fit.selection))
+    fit.selection = common_keys (fit.selection);
+  endif
   for field = fit_fields ()
     if (! isfield (fit, field.key) || isempty (fit.(field.key)))
       continue;
@@ -94,6 +97,19 @@ function a = with_figures (a, fit, file)
     endif
     a.(field.name) = value;
   endfor
+endfunction
+
+## jsondecode makes a struct array only of objects that have the same keys in the same order.
+function table = common_keys (objects)
+  table = objects;
+  if (all (cellfun (@(object) isstruct (object) && isscalar (object), objects)))
+    table = struct ();
+    for row = 1:numel (objects)
+      for [value, key] = objects{row}
+        table(row).(key) = value;
+      endfor
+    endfor
+  endif
 endfunction
 
 function table = nulls_as_nan (table)

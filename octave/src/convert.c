@@ -32,13 +32,13 @@ static gmmkl_value other(const char *type) {
 }
 
 static gmmkl_value to_numbers(const mxArray *array) {
-  gmmkl_value value = {.kind = GMMKL_NUMBERS,
-                       .count = mxGetNumberOfElements(array),
-                       .rank = (size_t)mxGetNumberOfDimensions(array)};
+  gmmkl_value value = {.kind = GMMKL_NUMBERS, .count = mxGetNumberOfElements(array)};
+  /* The numbers first: Octave 7 leaks a range's dimensions if they are asked for before. */
+  if (value.count) value.numbers = mxGetPr(mxIsDouble(array) ? array : host_apply("double", array));
+  value.rank = (size_t)mxGetNumberOfDimensions(array);
   if (value.rank > 3) return other(host_format("an array of %zu dimensions", value.rank));
   const mwSize *dims = mxGetDimensions(array);
   for (size_t i = 0; i < value.rank; i++) value.dims[i] = (size_t)dims[i];
-  if (value.count) value.numbers = mxGetPr(mxIsDouble(array) ? array : host_apply("double", array));
   return value;
 }
 

@@ -65,6 +65,8 @@
 %! assert ({a.VariableNames, a.mu, a.Sigma(:, :, 2), a.Collapsed, a.AIC, a.Selection(3).BIC},
 %!         {{"größe", "CD4 \"high\""}, [0, 1; 4, 5], [3, -1; -1, 1], [false, false], 822, NaN});
 %! assert (from_text (["\xEF\xBB\xBF", strrep(stored, "\n", "\r\n")]), a);
+%! turned = strrep (stored, '"k": 2, "covariance": "full"', '"covariance": "full", "k": 2');
+%! assert (from_text (turned), a);
 %! assert (load (gmmkl_test.folder ("tests", "version-1.txt")).a, a);
 
 %!test
