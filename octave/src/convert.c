@@ -110,7 +110,7 @@ model_list to_models(host_call *call, const mxArray *array, const char *label) {
   if (!is_cell && !looks_like_model(array))
     host_refuse(call, GMMKL_BAD_ARGUMENT, label, "a cell array of models", describe(array));
   model_list list = {.count = mxGetNumberOfElements(array)};
-  list.models = (const gmmkl_model **)mxCalloc(list.count + 1, sizeof *list.models);
+  list.models = (const gmmkl_model **)mxCalloc(list.count + 1, sizeof(gmmkl_model *));
   for (size_t i = 0; i < list.count; i++) {
     const char *own = host_format(is_cell ? "%s{%zu}" : "%s(%zu)", label, i + 1);
     if (mxIsStruct(array))

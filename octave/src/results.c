@@ -1,10 +1,23 @@
 #include "results.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 mxArray *new_matrix(host_call *call, size_t rows, size_t columns) {
   host_check(call, gmmkl_check_size(call->ctx, rows, columns));
-  return mxCreateDoubleMatrix((mwSize)rows, (mwSize)columns, mxREAL);
+  const size_t bytes = rows * columns * sizeof(double);
+  void *volatile trial = malloc(bytes + 1);
+  if (!trial)
+    host_fail(GMMKL_NO_MEMORY,
+              host_format("out of memory: a result of %zu x %zu numbers needs %zu MB", rows,
+                          columns, bytes / 1000000));
+  free(trial);
+  /* Octave 7 would copy an array from mxCreateDoubleMatrix() on return, but not one of its own. */
+  const mxArray *dims[] = {mxCreateDoubleScalar((double)rows),
+                           mxCreateDoubleScalar((double)columns)};
+  mxArray *zeros = NULL;
+  host_feval("zeros", 2, dims, 1, &zeros);
+  return zeros;
 }
 
 mxArray *new_struct(void) { return mxCreateStructMatrix(1, 1, 0, NULL); }

@@ -6,7 +6,7 @@
 
 #pragma GCC visibility push(hidden)
 
-/* A matrix of zeros, once the core has accepted its size. */
+/* A matrix of zeros, for a result that may be large. */
 mxArray *new_matrix(host_call *call, size_t rows, size_t columns);
 
 /* A struct with no fields yet, and a way to add one to it. */

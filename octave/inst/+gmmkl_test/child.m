@@ -2,7 +2,7 @@
 ## waits for the next line that it prints after "say: ", and it ends when GUARD is cleared.
 
 function [session, guard] = child ()
-  program = fullfile (OCTAVE_EXEC_HOME (), "bin", "octave-cli");
+  program = gmmkl_test.program ();
   [in, out, pid] = popen2 (program, {"--norc", "--quiet", "--interactive", "--no-history", ...
                                      "--no-line-editing", "--path", gmmkl_test.folder()});
   guard = onCleanup (@() finish (in, out, pid));

@@ -112,7 +112,6 @@
 %! gmmwrite (gmm (1, 7, 1), file);
 %! code = sprintf ('gmmwrite (gmm (1, rand (1, 60), rand (1, 60)), "%s")', file);
 %! command = "trap '' XFSZ; ulimit -f 1; '%s' --norc -H --path '%s' --eval '%s' 2>&1";
-%! [~, said] = system (sprintf (command, fullfile (OCTAVE_EXEC_HOME (), "bin", "octave-cli"),
-%!                              gmmkl_test.folder (), code));
+%! [~, said] = system (sprintf (command, gmmkl_test.program (), gmmkl_test.folder (), code));
 %! gmmkl_test.contains (said, "only part of it could be written");
 %! assert ({gmmread(file).mu, numel(readdir (folder))}, {7, 3});

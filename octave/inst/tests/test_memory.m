@@ -30,3 +30,13 @@
 %! session.ask ("gmmfit (X, 1); gmmfit (gmmchunks (1:25, @(key) piece + key), 1);");
 %! session.ask ("say ((getrusage ().maxrss - before) / 1024);");
 %! assert (str2double (session.hear ()) < 80);
+
+## Under a cap of 3 GB, a result of 4 GB is refused, and a smaller one is held only once.
+%!testif ; isfile ("/proc/self/status")
+%! code = ['try, gmmrnd (gmm (1, 0, 1), 5e8); catch e, disp (e.identifier); end;', ...
+%!         'before = getrusage ().maxrss; x = gmmrnd (gmm (1, 0, 1), 2e7);', ...
+%!         'printf ("copies %d.", round ((getrusage ().maxrss - before) * 1024 / sizeof (x)));'];
+%! command = ["ulimit -v 3000000; OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 ", ...
+%!            "'%s' --norc -H --path '%s' --eval '%s'"];
+%! [~, said] = system (sprintf (command, gmmkl_test.program (), gmmkl_test.folder (), code));
+%! assert (said, "gmmkl:memory\ncopies 1.");
