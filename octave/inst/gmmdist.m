@@ -22,11 +22,7 @@
 ## @item @qcode{"Tol"} (default @code{1e-2})
 ## The relative standard error at which @qcode{"auto"} stops drawing.
 ##
-## @item @qcode{"NumDraws"}
-## The number of draws for @qcode{"mc"}, by default 100,000, and the cap on them for @qcode{"auto"}.
-## Stopping at the cap gives a warning.
-##
-## @item @qcode{"Seed"}, @qcode{"Threads"}, @qcode{"Progress"}
+## @item @qcode{"NumDraws"}, @qcode{"Seed"}, @qcode{"Threads"}, @qcode{"Progress"}
 ## As for @code{gmmkl}.
 ## @end table
 ##

@@ -19,7 +19,7 @@
 ## The relative standard error at which @qcode{"auto"} stops drawing.
 ##
 ## @item @qcode{"NumDraws"}
-## The cap on the draws for each divergence.
+## The cap on the draws for each divergence, by default 100 million.
 ##
 ## @item @qcode{"Seed"}, @qcode{"Threads"}, @qcode{"Progress"}
 ## As for @code{gmmkl}.

@@ -36,8 +36,8 @@
 ## The relative standard error at which @qcode{"auto"} stops drawing.
 ##
 ## @item @qcode{"NumDraws"}
-## The number of draws for @qcode{"mc"}, by default 100,000, and the cap on them for @qcode{"auto"}.
-## Stopping at the cap gives a warning.
+## The number of draws for @qcode{"mc"}, by default 100,000, and the cap on them for @qcode{"auto"},
+## by default 100 million.  Stopping at the cap gives a warning.
 ##
 ## @item @qcode{"Seed"}
 ## A whole number.  By default the seed comes from @code{rand}, so @code{rng} governs it.  A given

@@ -21,7 +21,7 @@ static bool begins_pairs(const char *word, size_t left, gmmkl_job job) {
   gmmkl_option_info option;
   for (size_t i = 0; gmmkl_option_at(job, i, &option); i++)
     if (same_name(word, option.matlab_name)) return true;
-  return same_name(word, "Against") || same_name(word, "Fit") ||
+  return same_name(word, "Against") || same_name(word, "Fit") || same_name(word, "VariableNames") ||
          (left % 2 == 0 && isupper((unsigned char)*word));
 }
 
