@@ -62,13 +62,16 @@ gvhd <- function() {
   list(positive = as.matrix(samples$GvHD.pos), control = as.matrix(samples$GvHD.control))
 }
 
-real_cases <- function() {
+reference_cases <- function() {
   as_model <- function(m) {
     if (m$covariance_type == "diagonal") return(gmm(m$weights, m$means, variances = m$covariances))
     gmm(m$weights, m$means, aperm(m$covariances, c(2, 3, 1)))
   }
   cases <- jsonlite::fromJSON("../cases/kl.json", simplifyDataFrame = FALSE)
-  lapply(Filter(function(case) startsWith(case$name, "real_"), cases), function(case) {
-    list(name = case$name, kl = case$kl, f = as_model(case$f), g = as_model(case$g))
+  lapply(cases, function(case) {
+    list(name = case$name, kl = case$kl, kl_se = case$kl_se, f = as_model(case$f),
+         g = as_model(case$g))
   })
 }
+
+real_cases <- function() Filter(function(case) startsWith(case$name, "real_"), reference_cases())

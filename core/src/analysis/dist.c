@@ -101,7 +101,7 @@ static gmmkl_status compare_rectangle(gmmkl_context *ctx, size_t task, size_t sl
     for (pair.f = rows; pair.f < rows + at.height; pair.f++) {
       gk_outcome out = {0};
       pair.g = at.sweep->to->sides + column;
-      if (work->triangle ? pair.f < pair.g : pair.f != pair.g)
+      if (work->triangle ? pair.f < pair.g : pair.f != pair.g || !work->plan.measure->symmetric)
         GK_TRY(gk_compare_one_way(ctx, &work->plan, &pair, &out));
       gk_tally_add(&tally, &work->plan, &out);
       *next++ = out.estimate;

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "divergence/estimators.h"
 #include "divergence/gaussians.h"
+#include "divergence/simplify.h"
 
 static gmmkl_status exact(gmmkl_context *ctx, const gk_pair *pair, gk_bounds *bounds) {
   gk_mixture f, g;
@@ -46,6 +47,7 @@ gmmkl_status gk_kl_lower(gmmkl_context *ctx, const gk_pair *pair, gk_outcome *ou
 
 gmmkl_status gk_kl_upper(gmmkl_context *ctx, const gk_pair *pair, gk_outcome *out) {
   gk_bounds bounds;
+  if (gk_same_density(ctx, &pair->f->mixture, &pair->g->mixture)) return ctx->status;
   GK_TRY(gk_kl_bounds(ctx, pair, &bounds));
   out->estimate = bounds.upper;
   return GMMKL_OK;

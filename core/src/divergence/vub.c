@@ -12,7 +12,7 @@
 #include "divergence/estimators.h"
 #include "linalg/linalg.h"
 
-enum { FEWEST_STEPS = 20, MOST_STEPS = 2000, MOST_UPDATES = 1000000000 };
+enum { FEWEST_STEPS = 20, MOST_STEPS = 2000, MOST_UPDATES = 100000000 };
 static const double NEGLIGIBLE = 1e-150; /* dropping a term only raises the bound */
 
 typedef struct {
