@@ -6,12 +6,13 @@
 #include "base/memory.h"
 #include "linalg/linalg.h"
 
-enum { MOST_PAIRS = 10, MOST_HALVINGS = 6 };
+enum { MOST_PAIRS = 10, MOST_HALVINGS = 6, MOST_REACH = 6 };
 
 /* Parameters, gradient and EM step; or the change of the first and the fall of the other two. */
 typedef struct {
   double *position, *gradient, *step;
   double curvature;
+  double reach; /* how many EM steps the curvature along it calls for */
 } triple;
 
 struct gk_accelerator {
@@ -24,7 +25,7 @@ struct gk_accelerator {
 
 static triple new_triple(gmmkl_context *ctx, size_t size) {
   double *numbers = GK_NEW(ctx, double, 3 * size);
-  return numbers ? (triple){numbers, numbers + size, numbers + 2 * size, 0} : (triple){0};
+  return numbers ? (triple){numbers, numbers + size, numbers + 2 * size, 0, 0} : (triple){0};
 }
 
 gmmkl_status gk_accelerator_new(gmmkl_context *ctx, const gk_mixture *shape,
@@ -90,6 +91,8 @@ static void learn(gk_accelerator *state) {
   const bool concave = pair.curvature > 0 && isfinite(pair.curvature);
   state->stretch = concave ? 1 : fmin(2.5 * state->stretch, 1e3);
   if (!concave) return;
+  pair.reach =
+      fmin(fmax(pair.curvature / gk_dot(pair.gradient, pair.step, state->size), 1), MOST_REACH);
   state->spare = state->pairs[state->room - 1];
   memmove(state->pairs + 1, state->pairs, (state->room - 1) * sizeof(triple));
   state->pairs[0] = pair;
@@ -125,6 +128,10 @@ static void find_direction(const gk_accelerator *state) {
     gk_add_scaled(state->residual, -shares[i], pair->gradient, size);
     gk_add_scaled(state->direction, -shares[i], pair->step, size);
   }
+  /* Where the pairs say nothing, go as far as they typically called for. */
+  double reach = state->count ? 0 : 1;
+  for (size_t i = 0; i < state->count; i++) reach += state->pairs[i].reach / (double)state->count;
+  gk_add_scaled(state->direction, reach - 1, state->direction, size);
   for (size_t i = state->count; i-- > 0;) {
     const triple *pair = &state->pairs[i];
     const double taken = gk_dot(pair->gradient, state->direction, size) / pair->curvature;

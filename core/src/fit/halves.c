@@ -87,6 +87,7 @@ gmmkl_status gk_find_halves(gmmkl_context *ctx, const gk_points *points, const d
     c.members[c.count] = i;
     if (classes[i] == (double)(a + 1) || classes[i] == (double)(b + 1)) c.count++;
   }
+  GK_TRY(gk_poll(ctx, 4 * (double)points->count));
   side sides[2] = {0};
   if (c.count >= 4) {
     GK_TRY(gather(ctx, points, &c));

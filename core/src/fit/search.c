@@ -37,11 +37,12 @@ static budget plan_budget(const search *s) {
   const double cost =
       (double)rows * gk_row_cost(family.k, s->landscape->columns->d, family.shape != GK_FULL);
   const double share = s->effort.hasty ? 1.0 / 6 : fmax(0.25, fmin(1, sqrt(1e7 / cost)));
-  const size_t patience = (size_t)(share * 32);
+  const size_t patience = (size_t)(share * 32), affordable = 1 + (size_t)(2e10 / cost);
   return (budget){.starts = s->effort.starts ? s->effort.starts : (size_t)(share * HEAT),
                   .finalists = 1 + (size_t)(share * 6),
                   .patience = patience,
-                  .most_moves = s->effort.starts == 1 ? 0 : 3 * patience + 2 * family.k};
+                  .most_moves =
+                      s->effort.starts == 1 ? 0 : gk_min(3 * patience + 2 * family.k, affordable)};
 }
 
 static gk_race race_on(const search *s, const gk_sample *sample, double tol, size_t max_iter) {
