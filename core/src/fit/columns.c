@@ -154,7 +154,7 @@ gmmkl_status gk_override_steps(gmmkl_context *ctx, const gmmkl_value *resolution
   return GMMKL_OK;
 }
 
-static gmmkl_status set_floors(gmmkl_context *ctx, gk_columns *columns, gk_shape shape) {
+static gmmkl_status set_floors(gmmkl_context *ctx, gk_columns *columns, gk_structure shape) {
   double *floors = columns->floors[shape] = GK_NEW(ctx, double, columns->d);
   double *spike_floors = columns->spike_floors[shape] = GK_NEW(ctx, double, columns->d);
   GK_TRY(ctx->status);
@@ -182,7 +182,7 @@ gmmkl_status gk_describe_columns(gmmkl_context *ctx, const gk_sample *sample,
     columns->crowded = columns->crowded || columns->each[j].crowded;
   }
   if (full) GK_TRY(gk_find_collinear(ctx, &sample->rows, variables.names, columns));
-  for (gk_shape shape = GK_FULL; shape <= GK_SPHERICAL; shape++)
+  for (gk_structure shape = GK_FULL; shape <= GK_SPHERICAL; shape++)
     GK_TRY(set_floors(ctx, columns, shape));
   return GMMKL_OK;
 }

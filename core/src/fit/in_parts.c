@@ -66,7 +66,8 @@ gmmkl_status gmmkl_update(gmmkl_context *ctx, const gmmkl_statistics *statistics
                           const gmmkl_options *options, const gmmkl_model **model, double *loglik) {
   GK_TRY(gk_begin_job(ctx, GMMKL_JOB_FIT, &options));
   const gk_mixture *previous = &statistics->model;
-  gk_rules rules = {.family = {previous->k, (gk_shape)gk_option_choice(options, GK_COVARIANCE, 0),
+  gk_rules rules = {.family = {previous->k,
+                               (gk_structure)gk_option_choice(options, GK_COVARIANCE, 0),
                                gk_option_number(options, GK_SHARED) != 0},
                     .fixed = gk_read_fixed(options),
                     .ridge = gk_option_number(options, GK_RIDGE)};

@@ -5,11 +5,11 @@
 #include "fit/statistics.h"
 
 /* In the order of the option's choices. */
-typedef enum { GK_FULL, GK_DIAGONAL, GK_SPHERICAL } gk_shape;
+typedef enum { GK_FULL, GK_DIAGONAL, GK_SPHERICAL } gk_structure;
 
 typedef struct {
   size_t k;
-  gk_shape shape;
+  gk_structure shape;
   bool shared;
 } gk_family;
 

@@ -20,7 +20,7 @@ gmmkl_status gk_publish(gmmkl_context *ctx, gmmkl_packet outcome, const gk_fit_p
                         gk_variables variables, gmmkl_fit *fit, gk_concerns *concerns);
 
 void gk_warn_of_columns(gmmkl_context *ctx, const gk_columns *columns, const char *const *names,
-                        gk_shape shape);
+                        gk_structure shape);
 
 void gk_warn_unconverged(gmmkl_context *ctx, const gmmkl_fit *fit, const gk_concerns *concerns);
 

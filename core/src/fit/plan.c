@@ -36,7 +36,7 @@ static gmmkl_status list_families(gmmkl_context *ctx, const gmmkl_value *k, gk_f
     for (size_t s = 0; s < shared->count; s++)
       for (size_t i = 0; i < k->count; i++)
         add_family(plan, (gk_family){(size_t)k->numbers[i],
-                                     (gk_shape)gk_option_choice(options, GK_COVARIANCE, shape),
+                                     (gk_structure)gk_option_choice(options, GK_COVARIANCE, shape),
                                      shared->numbers[s] != 0});
   return GMMKL_OK;
 }

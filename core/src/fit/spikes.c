@@ -50,7 +50,7 @@ static bool sits_on_one_fine_value(const gk_columns *columns, const gk_rules *ru
 static gmmkl_status is_spike(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules,
                              const gk_mixture *m, size_t c, bool spans, double *scratch,
                              bool *spike) {
-  const gk_shape shape = rules->family.shape;
+  const gk_structure shape = rules->family.shape;
   const size_t flat = gk_flat_directions(columns, shape);
   size_t floored = 0;
   GK_TRY(gk_count_floored(ctx, m, c, columns->spike_floors[shape], &floored));

@@ -3,7 +3,7 @@
 #include "fit/outcome.h"
 
 void gk_warn_of_columns(gmmkl_context *ctx, const gk_columns *columns, const char *const *names,
-                        gk_shape shape) {
+                        gk_structure shape) {
   gk_text constants = {""};
   for (size_t j = 0, listed = 0; j < columns->d; j++)
     if (columns->each[j].constant)
