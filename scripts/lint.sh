@@ -22,7 +22,7 @@ lint_r() { build_targets r-package && Rscript scripts/lint.R; }
 
 lint_octave() { files '*.m' | run_octave scripts/lint.m; }
 
-lint_shell() { files '*.sh' | xargs shellcheck --external-sources --source-path=SCRIPTDIR run .ci/run; }
+lint_shell() { files '*.sh' | xargs shellcheck --external-sources --source-path=.:scripts run .ci/run; }
 
 need core hosts cmocka lint
 (($# > 0)) || set -- shell octave r c

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # The core's tests in other builds, all with warnings as errors. Arguments pick among them.
 source "$(dirname "$0")/common.sh"
+source tests/install/steps.sh
 export OMP_WAIT_POLICY=passive
 
 build_variant() {
@@ -13,7 +14,7 @@ build_variant() {
 test_variant() {
   build_variant "$1" all "${@:3}"
   ctest --test-dir "$build/$1" --output-on-failure --no-tests=error --exclude-regex "$2" \
-    --parallel "$CMAKE_BUILD_PARALLEL_LEVEL" | grep -v '^ *Start '
+    --parallel "$CMAKE_BUILD_PARALLEL_LEVEL" | grep --line-buffered -v '^ *Start '
 }
 
 # Unpacks the Arm builds of the tests' libraries, without changing the system's package state.
@@ -29,9 +30,16 @@ fetch_arm_libraries() (
 )
 
 variant_sanitize() { test_variant sanitize '^$' -DCMAKE_C_COMPILER=gcc -DGMMKL_SANITIZE=ON; }
-variant_clang() { test_variant clang failures -DCMAKE_C_COMPILER=clang; }
-variant_gcc_serial() { test_variant gcc-serial 'failures|threads' -DCMAKE_C_COMPILER=gcc -DGMMKL_OPENMP=OFF; }
-variant_clang_serial() { test_variant clang-serial 'failures|threads' -DCMAKE_C_COMPILER=clang -DGMMKL_OPENMP=OFF; }
+
+# Takes a name, a compiler and whether to use OpenMP. The two slowest tests are left to the others.
+compiler_variant() {
+  test_variant "$1" 'failures|threads' "-DCMAKE_C_COMPILER=$2" "-DGMMKL_OPENMP=$3"
+  use_c_library "$build/$1"
+}
+
+variant_clang() { compiler_variant clang clang ON; }
+variant_gcc_serial() { compiler_variant gcc-serial gcc OFF; }
+variant_clang_serial() { compiler_variant clang-serial clang OFF; }
 
 variant_neon() {
   if [[ $(uname -m) == aarch64 ]]; then
@@ -58,6 +66,7 @@ variant_avx512() {
 }
 
 need core cmocka variants
+make_scratch
 (($# > 0)) || set -- sanitize clang gcc-serial clang-serial neon avx512
 for name; do
   say "Variant: $name"
