@@ -32,7 +32,7 @@ model_json <- function(fit) {
   figures <- unclass(fit)[intersect(names(fit_figures), names(fit))]
   fields <- c(
     format = "\"gmmkl\"", version = "1",
-    variables = if (!is.null(variables)) json_array(variables),
+    variables = if (!is.null(variables)) jsonlite::toJSON(variables),
     covariance_type = json_values(fit$covariance_type),
     weights = json_array(fit$weights), means = json_array(t(fit$means), d),
     covariances = if (is.matrix(spread)) json_array(t(spread), d) else json_array(spread, c(d, d)),
