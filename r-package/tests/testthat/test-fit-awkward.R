@@ -11,7 +11,15 @@ test_that("units and offsets change nothing", {
     expect_equal(sweep(fit$means, 2, units, "/"), base$means, tolerance = 1e-5)
   }
   expect_near(gmm_fit(three$x - 4e8, 3)$loglik, base$loglik, 1e-3)
-  expect_gte(min(diff(base$trace)), -1e-8)
+})
+
+test_that("the likelihood never falls", {
+  set.seed(9)
+  for (k in 2:5) {
+    trace <- gmm_fit(three$x, start = random_model(k, 2))$trace
+    expect_gt(length(trace), 3)
+    expect_gte(min(diff(trace)), -1e-8)
+  }
 })
 
 test_that("narrow, distant clusters keep their exact variances", {
