@@ -111,6 +111,23 @@ static void offsets_and_many_variables_cost_no_accuracy(void **state) {
   assert_near(got.estimate, integrate_line(&F, &G).kl + 299 * 0.005, 4 * got.se);
 }
 
+static void many_variables_shrink_to_the_directions_that_differ(void **state) {
+  const gmmkl_model line_f = mapped(*state, &F, 53, 1), line_g = mapped(*state, &G, 53, 1);
+  const gmmkl_estimate exact = COMPARE(*state, &line_f, &line_g, .seed = 1);
+  assert_close(exact.estimate, integrate_line(&F, &G).kl, 1e-9);
+  assert_near(exact.n, 0, 0);
+
+  /* Three directions, and then too many to be worth it. */
+  for (size_t rank = 3; rank < 53; rank += 27) {
+    const gmmkl_model f = random_model(*state, 1, 2, rank, false),
+                      g = random_model(*state, 2, 3, rank, true);
+    const gmmkl_model new_f = mapped(*state, &f, 53, 1), new_g = mapped(*state, &g, 53, 1);
+    const gmmkl_estimate want = COMPARE(*state, &f, &g, .seed = 1, .tol = 3e-3);
+    const gmmkl_estimate got = COMPARE(*state, &new_f, &new_g, .seed = 2, .tol = 3e-3);
+    assert_near(got.estimate, want.estimate, 4 * hypot(got.se, want.se));
+  }
+}
+
 static uint64_t count_seeds(void *user) { return ++*(uint64_t *)user; }
 
 static void only_a_random_result_takes_a_seed(void **state) {
@@ -186,6 +203,7 @@ int main(void) {
       TEST(the_error_bar_covers_95_percent),
       TEST(the_error_bar_allows_for_what_draws_miss),
       TEST(offsets_and_many_variables_cost_no_accuracy),
+      TEST(many_variables_shrink_to_the_directions_that_differ),
       TEST(only_a_random_result_takes_a_seed),
       TEST(the_cap_is_kept_and_reported),
       TEST(threads_change_no_digit),

@@ -22,10 +22,10 @@ typedef struct {
   const char *name;
   gk_estimator *estimator; /* NULL for a sum of KLs, which takes any method */
   gk_bounder *bounds;      /* NULL if it is exact */
+  double ceiling;          /* 0 if there is none */
+  unsigned own_costs;
   bool symmetric;
   bool always_integrated; /* even two Gaussians have no closed form */
-  double ceiling;         /* 0 if there is none */
-  unsigned own_costs;
 } gk_measure;
 
 typedef struct {

@@ -8,6 +8,9 @@
 
 static const double ROUNDING = 8 * DBL_EPSILON;
 
+/* With full covariances in this many, draws can take seconds. */
+enum { MANY_VARIABLES = 48 };
+
 static double entry(const gk_mixture *m, size_t c, size_t i, size_t j) {
   if (!m->diagonal) return gk_covariance(m, c)[i * m->d + j];
   return i == j ? gk_covariance(m, c)[i] : 0;
@@ -91,8 +94,11 @@ static bool is_idle(const gk_mixture *m, const gk_mixture *reference, size_t j) 
 static gmmkl_status drop_idle(gmmkl_context *ctx, gk_mixture *both) {
   size_t *kept = GK_NEW(ctx, size_t, both->d), count = 0;
   GK_TRY(ctx->status);
-  for (size_t j = 0; j < both->d; j++)
+  for (size_t j = 0; j < both->d; j++) {
     if (!is_idle(&both[0], both, j) || !is_idle(&both[1], both, j)) kept[count++] = j;
+    GK_TRY(gk_poll(ctx, (double)(both[0].k * both[0].cells + both[1].k * both[1].cells) /
+                            (double)both->d));
+  }
   if (count == both->d) return GMMKL_OK;
   for (size_t i = 0; i < 2; i++) {
     gmmkl_model model = gk_view(&both[i]);
@@ -106,6 +112,9 @@ gmmkl_status gk_simplify(gmmkl_context *ctx, const gk_pair *pair, gk_side *sides
   gk_mixture both[] = {pair->f->mixture, pair->g->mixture};
   for (size_t i = 0; i < 2; i++) GK_TRY(merge_repeats(ctx, &both[i]));
   GK_TRY(drop_idle(ctx, both));
+  const bool diagonal = both[0].diagonal && both[1].diagonal;
+  if (!diagonal && both->d >= MANY_VARIABLES && both[0].k + both[1].k > 2)
+    GK_TRY(gk_keep_differing_directions(ctx, both));
   *simple = *pair;
   if (both[0].weights == pair->f->mixture.weights && both[1].weights == pair->g->mixture.weights)
     return GMMKL_OK;

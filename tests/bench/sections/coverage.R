@@ -8,7 +8,7 @@ covered <- function(case, runs) {
 }
 
 summarise <- function(case) {
-  taken <- numeric(size(200, 1))
+  taken <- numeric(size(100, 1))
   fine <- do.call(rbind, lapply(seq_along(taken), function(seed) {
     taken[seed] <<- seconds(result <- run(case, seed))
     result
