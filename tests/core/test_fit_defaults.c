@@ -159,6 +159,7 @@ static void the_trace_of_a_singular_fit_never_falls(void **state) {
     const sheet x =
         make_clusters(ctx, seed, 2, 3, (const double[]){30, 1, 0, 0, 0, 2, 1e4, 1e6, 0, 0});
     const gmmkl_fit *fit = fit_k(ctx, &x, 2);
+    assert_true(fit->iterations > 0);
     for (size_t i = 0; i < fit->iterations; i++) assert_true(fit->trace[i + 1] >= fit->trace[i]);
   }
 }

@@ -97,11 +97,12 @@ gmmkl_status gk_em_take(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums
     return gk_fail(
         ctx, GMMKL_CANNOT_FIT,
         "some rows are too far from every component of the start; rescale the data or the start");
-  /* EM cannot descend, so a fall is rounding: the maximum is reached. */
+  /* EM cannot descend, so a fall is rounding: the maximum is reached, and this step stays there. */
   if (gain < 0 && (em->iterations > 0 || em->resumed) && em->stopping.tol > 0 &&
       em->rules.ridge == 0) {
     em->done = em->converged = true;
-    return GMMKL_OK;
+    em->iterations++;
+    return record(ctx, em);
   }
   return accept(ctx, em, sums, gain);
 }

@@ -74,7 +74,8 @@ static gmmkl_status run_starts(gmmkl_context *ctx, search *s) {
   for (s->first = 0; s->first < s->budget.starts; s->first += HEAT) {
     size_t count = gk_min(HEAT, s->budget.starts - s->first);
     for (size_t i = 0; i < count; i++) s->runners[leaders + i].starts = 1;
-    gk_report(ctx, "k = %zu: trying %zu starts", s->rules->family.k, s->budget.starts);
+    gk_report(ctx, "k = %zu: %zu of %zu starts tried", s->rules->family.k, s->first,
+              s->budget.starts);
     GK_TRY(gk_run_race(ctx, &heat, s->runners + leaders, &count));
     count = leaders + gk_min(count, s->budget.finalists);
     GK_TRY(gk_run_race(ctx, &final, s->runners, &count));
