@@ -1,5 +1,7 @@
 # The default KL on the reference cases that take draws: its cost, and the honesty of its error.
-run <- function(case, seed, ...) gmm_kl(case$f, case$g, seed = seed, threads = 1, details = TRUE, ...)
+run <- function(case, seed, ...) {
+  gmm_kl(case$f, case$g, seed = seed, threads = 1, details = TRUE, ...)
+}
 cases <- Filter(function(case) run(case, 1, tol = 0.1)$n > 0, reference_cases())
 
 covered <- function(case, runs) {

@@ -4,7 +4,9 @@ real <- startsWith(vapply(cases, `[[`, "", "name"), "real_")
 methods <- c("auto", "mc", "va", "unscented", "gaussian", "min", "product", "matched", "vub",
              "durrieu", "lower", "upper")
 
-estimate <- function(case, method, seed = 1) gmm_kl(case$f, case$g, method, seed = seed, threads = 1)
+estimate <- function(case, method, seed = 1) {
+  gmm_kl(case$f, case$g, method, seed = seed, threads = 1)
+}
 percent <- function(x) ifelse(x < 1e-8, "0", paste0(vapply(signif(100 * x, 2), count, ""), "%"))
 
 summarise <- function(method) {
