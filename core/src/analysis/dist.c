@@ -50,7 +50,8 @@ static size_t task_count(const sweep *s) {
 
 static sweep sweep_of(const list *from, const list *to, bool random) {
   const size_t height = random || from->count < BAND * LEAST_TASKS / 2 ? 1 : BAND;
-  const size_t runs = gk_max(1, LEAST_TASKS * height / gk_max(1, from->count));
+  size_t runs = 1;
+  while (runs < to->count && runs * from->count < LEAST_TASKS * height) runs++;
   const size_t width = gk_max(1, gk_ceil_div(to->count, runs));
   return (sweep){from, to, height, width, gk_ceil_div(to->count, width)};
 }
