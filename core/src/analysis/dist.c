@@ -194,7 +194,7 @@ gmmkl_status gmmkl_dist(gmmkl_context *ctx, const gmmkl_model *const *x, size_t 
   const size_t tasks = task_count(&work.sweeps[0]) + task_count(&work.sweeps[1]);
   const gmmkl_packet *packets = NULL;
   gk_tally tally = {0};
-  GK_TRY(gk_share(ctx, "comparing", tasks, compare_rectangle, &work, &packets));
+  GK_TRY(gk_share(ctx, "Blocks of pairs compared", tasks, compare_rectangle, &work, &packets));
   for (size_t task = 0; task < tasks; task++)
     GK_TRY(gather(ctx, &work, rectangle_of(&work, task), packets[task], values, &tally));
   *result = (gmmkl_matrix){x_count,

@@ -70,7 +70,7 @@ static gmmkl_status by_variable(gmmkl_context *ctx, job *work, size_t d, gmmkl_c
   GK_TRY(ctx->status);
   double *given = alone + d, *alone_se = given + d, *given_se = alone_se + d;
   GK_TRY(name_variables(ctx, work, names));
-  GK_TRY(gk_parallel(ctx, "marginals", 2 * d, compare_marginals, work));
+  GK_TRY(gk_parallel(ctx, "Marginals compared", 2 * d, compare_marginals, work));
   for (size_t j = 0; j < d; j++) {
     const gk_outcome *own = work->parts + 2 * j, *rest = own + 1;
     alone[j] = own->estimate;
@@ -127,7 +127,7 @@ static gmmkl_status by_component(gmmkl_context *ctx, job *work, size_t k, gmmkl_
   if (occupied == 1)
     work->parts[0] = work->whole;
   else if (work->whole.estimate > 0)
-    GK_TRY(gk_parallel(ctx, "components", occupied, integrate_component, work));
+    GK_TRY(gk_parallel(ctx, "Components compared", occupied, integrate_component, work));
   if (occupied > 1) reconcile(work, occupied);
   for (size_t c = 0, a = 0; c < k; c++) {
     numbers[c] = (double)(c + 1);

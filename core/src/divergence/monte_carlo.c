@@ -106,7 +106,7 @@ gmmkl_status gk_monte_carlo(gmmkl_context *ctx, const gk_integral *integral, gk_
     GK_TRY(gk_parallel(ctx, NULL, count, draw_task, &work));
     for (size_t i = 0; i < count; i++) merge(&sum, work.summaries[i]);
     if (tasks > TASKS_PER_ROUND)
-      gk_report(ctx, "draws: %.0f of %zu", sum.count, integral->pair->draws);
+      gk_report(ctx, "Draws: %.0f of %zu", sum.count, integral->pair->draws);
   }
   *out = (gk_outcome){.estimate = total * sum.mean,
                       .se = total * sqrt(sum.squares / (sum.count - 1) / sum.count),

@@ -158,7 +158,7 @@ static gmmkl_status refine(gmmkl_context *ctx, gk_strata *work, gk_outcome *out)
     const double risk = take_stock(work, out);
     const double aim = pow(MARGIN * gk_allowed_error(work->integral, out->estimate), 2);
     if (!plan_round(work, risk - aim, more)) return GMMKL_OK;
-    gk_report(ctx, "draws: %zu, standard error %.2g%%", work->draws,
+    gk_report(ctx, "Draws: %zu, standard error %.2g%%", work->draws,
               100 * out->se / fabs(out->estimate));
   }
 }
