@@ -125,6 +125,16 @@ static void flat_columns_are_named_and_do_no_harm(void **state) {
   assert_int_equal(gmmkl_warning_count(ctx), 2);
 }
 
+/* Up to d complete rows lie in a plane, and the incomplete ones do not see a component flatten. */
+static void few_complete_rows_do_not_make_a_component(void **state) {
+  gmmkl_context *ctx = *state;
+  for (uint64_t seed = 1; seed <= 3; seed++) {
+    const sheet x = make_clusters(ctx, seed, 1, 4, (const double[]){120, 1, 0, 0, 0, 0});
+    for (size_t i = 8; i < 120; i++) x.columns[i % 4][i] = NAN;
+    assert_int_equal(must_fit(ctx, &x.data, SET(ctx, {"k", NUMBERS(1, 2)}))->model.k, 1);
+  }
+}
+
 static void a_wild_row_gets_its_own_component(void **state) {
   gmmkl_context *ctx = *state;
   const sheet x = make_clusters(
@@ -272,6 +282,7 @@ int main(void) {
       TEST(a_narrow_component_is_found_inside_a_cluster),
       TEST(a_few_ties_do_not_win_by_their_spike),
       TEST(flat_columns_are_named_and_do_no_harm),
+      TEST(few_complete_rows_do_not_make_a_component),
       TEST(a_wild_row_gets_its_own_component),
       TEST(a_component_of_barely_enough_rows_does_not_win),
       TEST(a_single_row_is_one_row_outside_matlab),

@@ -170,10 +170,21 @@ static gmmkl_status set_floors(gmmkl_context *ctx, gk_columns *columns, gk_struc
   return GMMKL_OK;
 }
 
+static double complete_share(const gk_rows *rows) {
+  if (rows->complete == rows->data.rows) return 1;
+  double complete = 0, all = 0;
+  for (size_t i = 0; i < rows->data.rows; i++) {
+    all += gk_weight_at(rows, i);
+    if (i < rows->complete) complete = all;
+  }
+  return complete / all;
+}
+
 gmmkl_status gk_describe_columns(gmmkl_context *ctx, const gk_sample *sample,
                                  const gk_census *census, gk_variables variables,
                                  const gmmkl_value *resolution, bool full, gk_columns *columns) {
   *columns = (gk_columns){.d = census->d, .each = GK_NEW(ctx, gk_column, census->d)};
+  columns->complete = complete_share(&sample->rows);
   GK_TRY(
       gk_parallel(ctx, NULL, columns->d, describe_column, &(job){sample, census, columns->each}));
   GK_TRY(gk_override_steps(ctx, resolution, columns->d, columns->each));

@@ -17,6 +17,10 @@ static const double FINE_STEPS_PER_SD = 6;
  */
 static const double FAIR_SHARE = 0.1;
 
+/* With missing values, EM only creeps towards a flat direction, and stalls short of the floor. One
+ * that has shrunk to this share of the component's own variances counts as flat. */
+static const double STALLED_SHARE = 1e-9;
+
 /* Whether component c is several times denser at its mean than all the others together. */
 static bool towers(const gk_mixture *m, size_t c, double *z) {
   double others = 0;
@@ -53,7 +57,11 @@ static gmmkl_status is_spike(gmmkl_context *ctx, const gk_columns *columns, cons
   const gk_structure shape = rules->family.shape;
   const size_t flat = gk_flat_directions(columns, shape);
   size_t floored = 0;
-  GK_TRY(gk_count_floored(ctx, m, c, columns->spike_floors[shape], &floored));
+  const double share = columns->complete < 1 ? STALLED_SHARE : 0;
+  for (size_t j = 0; j < m->d; j++)
+    scratch[j] =
+        fmax(columns->spike_floors[shape][j], share * gk_covariance(m, c)[gk_variance_at(m, j)]);
+  GK_TRY(gk_count_floored(ctx, m, c, scratch, &floored));
   *spike = floored > flat;
   if (*spike) return GMMKL_OK;
   if (!spans) GK_TRY(gk_count_floored(ctx, m, c, rules->floors, &floored));
@@ -86,9 +94,11 @@ static void typical_covariance(const gk_columns *columns, const gk_mixture *m, c
       typical[gk_variance_at(m, j)] = columns->each[j].width * columns->each[j].width;
 }
 
+/* The gains of a `share` of each component's rows. */
 static gmmkl_status add_doubtful_gains(gmmkl_context *ctx, const gk_columns *columns,
                                        const gk_rules *rules, const gk_mixture *m,
-                                       const double *doubts, double *unearned) {
+                                       const double *doubts, double share, double *unearned) {
+  if (share == 0 || gk_dot(doubts, doubts, m->k) == 0) return GMMKL_OK;
   double *typical = GK_NEW(ctx, double, m->cells);
   gk_mixture fair;
   GK_TRY(gk_mixture_new(ctx, 1, m->d, m->diagonal, &fair));
@@ -98,7 +108,7 @@ static gmmkl_status add_doubtful_gains(gmmkl_context *ctx, const gk_columns *col
     gk_component_copy(&fair, 0, m, c);
     gk_add_scaled(fair.covariances, FAIR_SHARE * doubts[c], typical, m->cells);
     GK_TRY(gk_apply_floors(ctx, &fair, 0, rules->floors));
-    *unearned += 0.5 * m->weights[c] * (fair.log_dets[0] - m->log_dets[c]);
+    *unearned += 0.5 * share * m->weights[c] * (fair.log_dets[0] - m->log_dets[c]);
   }
   return GMMKL_OK;
 }
@@ -135,23 +145,26 @@ gmmkl_status gk_inspect_spikes(gmmkl_context *ctx, const gk_columns *columns, co
   if (spikes) memset(spikes, 0, m->k * sizeof(bool));
   if (rules->fixed.covariances) return GMMKL_OK;
   const gk_mark mark = gk_mark_now(ctx);
-  bool any = false;
   double *doubts = GK_NEW(ctx, double, m->k), *scratch = GK_NEW(ctx, double, m->d);
+  double *complete_doubts = GK_NEW(ctx, double, m->k);
   GK_TRY(ctx->status);
   const double rank = m->diagonal ? 1 : (double)m->d;
+  /* Only the complete rows hold a full covariance open, and only they gain if it flattens. */
+  const double complete = m->diagonal ? 1 : columns->complete;
   for (size_t c = 0; c < m->k; c++) {
     const double support = rows * (rules->family.shared ? 1 : m->weights[c]);
     bool spike = false;
     GK_TRY(is_spike(ctx, columns, rules, m, c, support > rank + 0.5, scratch, &spike));
     if (spikes) spikes[c] = spike;
     doubts[c] = doubt_in(support, spike, rank, rows);
-    any = any || doubts[c] > 0;
+    complete_doubts[c] = doubt_in(complete * support, spike, rank, complete * rows);
     *unearned += m->weights[c] * excess_optimism(support, rank) * (double)m->d / rank;
     if (doubts[c] < 1) *unearned += m->weights[c] * grid_excess(columns, m, c);
     /* A fee that a wild row can pay, and a row in a cluster's tail cannot. */
-    if (doubts[c] == 1 && spike) *unearned += (rank + 2) * log(rows) / rows;
+    if (complete_doubts[c] == 1 && spike) *unearned += (rank + 2) * log(rows) / rows;
   }
-  if (any) GK_TRY(add_doubtful_gains(ctx, columns, rules, m, doubts, unearned));
+  GK_TRY(add_doubtful_gains(ctx, columns, rules, m, complete_doubts, complete, unearned));
+  GK_TRY(add_doubtful_gains(ctx, columns, rules, m, doubts, 1 - complete, unearned));
   gk_release(ctx, mark);
   return GMMKL_OK;
 }
