@@ -125,6 +125,17 @@ static void flat_columns_are_named_and_do_no_harm(void **state) {
   assert_int_equal(gmmkl_warning_count(ctx), 2);
 }
 
+static void row_numbers_are_pointed_out(void **state) {
+  gmmkl_context *ctx = *state;
+  const sheet x = make_clusters(ctx, 1, 3, 2, THREE);
+  for (size_t i = 0; i < 190; i++) x.columns[0][i] = (double)(i * 7 % 190); /* ranks */
+  fit_k(ctx, &x, 1);
+  assert_int_equal(gmmkl_warning_count(ctx), 0);
+  for (size_t i = 0; i < 190; i++) x.columns[0][i] = (double)(i + 1);
+  fit_k(ctx, &x, 1);
+  assert_true(warned(ctx, "numbering", "column 1 looks like row numbers"));
+}
+
 /* Up to d complete rows lie in a plane, and the incomplete ones do not see a component flatten. */
 static void few_complete_rows_do_not_make_a_component(void **state) {
   gmmkl_context *ctx = *state;
@@ -282,6 +293,7 @@ int main(void) {
       TEST(a_narrow_component_is_found_inside_a_cluster),
       TEST(a_few_ties_do_not_win_by_their_spike),
       TEST(flat_columns_are_named_and_do_no_harm),
+      TEST(row_numbers_are_pointed_out),
       TEST(few_complete_rows_do_not_make_a_component),
       TEST(a_wild_row_gets_its_own_component),
       TEST(a_component_of_barely_enough_rows_does_not_win),

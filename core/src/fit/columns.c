@@ -180,10 +180,26 @@ static double complete_share(const gk_rows *rows) {
   return complete / all;
 }
 
+/* As files are often written: from 0 or 1 upwards, and starting again in a second sample. */
+static bool counts_rows(const gk_rows *rows, const gk_census *census) {
+  const double lowest = census->lowest[0], count = census->highest[0] - lowest + 1;
+  if (census->d < 2 || census->weight_sum != census->rows || rows->complete < 30) return false;
+  if ((lowest != 0 && lowest != 1) || count > census->rows || 2 * count < census->rows)
+    return false;
+  size_t restarts = 0;
+  for (size_t i = 1; i < rows->complete; i++) {
+    const double rise = gk_value_at(rows, i, 0) - gk_value_at(rows, i - 1, 0);
+    restarts += rise <= 0;
+    if (restarts > 1 || rise != floor(rise)) return false;
+  }
+  return true;
+}
+
 gmmkl_status gk_describe_columns(gmmkl_context *ctx, const gk_sample *sample,
                                  const gk_census *census, gk_variables variables,
                                  const gmmkl_value *resolution, bool full, gk_columns *columns) {
   *columns = (gk_columns){.d = census->d, .each = GK_NEW(ctx, gk_column, census->d)};
+  columns->numbered = counts_rows(&sample->rows, census);
   columns->complete = complete_share(&sample->rows);
   GK_TRY(
       gk_parallel(ctx, NULL, columns->d, describe_column, &(job){sample, census, columns->each}));

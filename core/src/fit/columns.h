@@ -24,6 +24,7 @@ typedef struct {
   double *floors[3], *spike_floors[3];
   size_t constant_count, dependent_count;
   bool crowded;
+  bool numbered;      /* the first column counts the rows */
   double complete;    /* the share of rows that have every value */
   gk_text dependence; /* the first dependent column, in words */
 } gk_columns;

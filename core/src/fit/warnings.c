@@ -4,6 +4,11 @@
 
 void gk_warn_of_columns(gmmkl_context *ctx, const gk_columns *columns, const char *const *names,
                         gk_structure shape) {
+  if (columns->numbered)
+    gk_warn(
+        ctx, "numbering",
+        "column %s looks like row numbers, and was fitted as a variable; drop it unless it is one",
+        gk_variable(names, 0).text);
   gk_text constants = {""};
   for (size_t j = 0, listed = 0; j < columns->d; j++)
     if (columns->each[j].constant)
