@@ -106,8 +106,20 @@ static void warnings_are_not_repeated_and_the_first_failure_stands(void **state)
   assert_refused(ctx, gk_fail(ctx, GMMKL_BAD_FILE, "second"), GMMKL_BAD_DATA, "first");
 }
 
+static void a_choice_may_be_cut_to_four_letters(void **state) {
+  gmmkl_context *ctx = *state;
+  gmmkl_options *options = options_for(ctx, GMMKL_JOB_FIT);
+  assert_ok(ctx, gmmkl_set(ctx, options, "covariance", WORDS("Diag", "diagonal")));
+  assert_int_equal(gk_option_choice(options, GK_COVARIANCE, 0),
+                   gk_option_choice(options, GK_COVARIANCE, 1));
+  assert_refused(ctx, gmmkl_set_word(ctx, options, "covariance", "d"), GMMKL_BAD_ARGUMENT, "\"d\"");
+  assert_refused(ctx, gmmkl_set_word(ctx, options, "covariance", "fully"), GMMKL_BAD_ARGUMENT,
+                 "fully");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      TEST(a_choice_may_be_cut_to_four_letters),
       TEST(every_default_is_acceptable_in_both_spellings),
       TEST(a_default_belongs_to_its_job),
       TEST(only_matlab_names_ignore_case),

@@ -13,9 +13,11 @@ static const char *spelled(const gmmkl_context *ctx, const gk_option_row *row) {
   return ctx->host.spelling == GMMKL_SPELL_R ? row->r_name : row->matlab_name;
 }
 
+/* Four letters will do, as in "diag". */
 static size_t find_choice(const gk_option_row *row, const char *word) {
+  const int length = word ? (int)gk_min(100, gk_max(4, strlen(word))) : 0;
   for (size_t i = 0; word && row->choices[i]; i++)
-    if (gk_same_ignoring_case(row->choices[i], word)) return i;
+    if (gk_same_ignoring_case(gk_print("%.*s", length, row->choices[i]).text, word)) return i;
   return SIZE_MAX;
 }
 
