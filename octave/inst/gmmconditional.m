@@ -3,7 +3,7 @@
 ## The distribution of the other variables of the Gaussian mixture @var{a}, given that
 ## @var{variables} have @var{values}.
 ##
-## @var{variables} are numbers or names.
+## @var{variables} are numbers, names or a logical mask.
 ##
 ## @example
 ## @group

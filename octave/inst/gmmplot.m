@@ -1,6 +1,7 @@
 ## -*- texinfo -*-
 ## @deftypefn  {} {} gmmplot (@var{a})
 ## @deftypefnx {} {} gmmplot (@var{a}, @var{b})
+## @deftypefnx {} {} gmmplot (@var{a}, @var{data})
 ## @deftypefnx {} {} gmmplot (@dots{}, @var{name}, @var{value}, @dots{})
 ## @deftypefnx {} {} gmmplot (@var{a}.Selection)
 ## @deftypefnx {} {} gmmplot (@var{stats})
@@ -55,5 +56,6 @@ endfunction
 %! a = gmm (1, [0, 0], eye (2));
 %!error <"Colour"> gmmplot (a, "Colour", "red")
 %!error <"Data" must have 2 columns> gmmplot (a, "Data", ones (5, 3))
+%!error <"Data" must have 2 columns> gmmplot (a, ones (5, 3))
 %!error <"Names"> gmmplot (a, a, "Names", {"one"})
 %!error id=gmmkl:mismatch gmmplot (a, gmm (1, 0, 1))

@@ -2,7 +2,7 @@
 ## @deftypefn  {} {[@var{X}, @var{labels}] =} gmmrnd (@var{a}, @var{n})
 ## @deftypefnx {} {[@var{X}, @var{labels}] =} @
 ## gmmrnd (@var{a}, @var{n}, @var{name}, @var{value}, @dots{})
-## Draw @var{n} rows from the Gaussian mixture @var{a}.
+## Draw @var{n} rows from the Gaussian mixture @var{a}, or one if @var{n} is left out.
 ##
 ## @var{labels} holds the component that each row came from.
 ##
@@ -31,5 +31,6 @@
 %! assert (cov (X(labels == 1, :)), [2, 1; 1, 2], 0.05);
 
 %!assert (size (gmmrnd (gmm (1, [0, 0], [1, 1]), 0)), [0, 2])
+%!assert (size (gmmrnd (gmm (1, [0, 0], [1, 1]))), [1, 2])
 %!error <2.5> gmmrnd (gmm (1, 0, 1), 2.5)
 %!error <"n"|too large|limit> gmmrnd (gmm (1, 0, 1), 1e11)

@@ -67,6 +67,10 @@ gmmkl_value to_optional(const mxArray *array) {
   return to_value(empty ? NULL : array);
 }
 
+gmmkl_value to_variables(const mxArray *array) {
+  return to_value(mxIsLogical(array) && is_real_array(array) ? host_apply("find", array) : array);
+}
+
 bool looks_like_model(const mxArray *array) {
   return mxIsStruct(array) || mxIsClass(array, "gmdistribution");
 }

@@ -18,6 +18,9 @@ gmmkl_value to_value(const mxArray *array);
 /* The same, but an empty array is absent too. */
 gmmkl_value to_optional(const mxArray *array);
 
+/* Names or numbers of variables, or a logical mask of them. */
+gmmkl_value to_variables(const mxArray *array);
+
 const gmmkl_model *new_model(host_call *call, const gmmkl_model_parts *parts);
 
 /* A struct or a gmdistribution. */

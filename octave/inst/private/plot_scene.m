@@ -3,7 +3,9 @@
 
 function scene = plot_scene (a, varargin)
   models = {as_caller("gmmplot", "__gmm_check__", a, "a")};
-  if (! isempty (varargin) && ! ischar (varargin{1}))
+  if (! isempty (varargin) && isnumeric (varargin{1}))
+    varargin = [{"Data"}, varargin];
+  elseif (! isempty (varargin) && ! ischar (varargin{1}))
     models{2} = aligned (varargin{1}, models{1});
     varargin(1) = [];
   endif

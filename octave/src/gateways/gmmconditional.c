@@ -3,7 +3,7 @@
 
 static void body(host_call *call) {
   const gmmkl_model *a = to_model(call, call->args[0], "a");
-  const gmmkl_value variables = to_value(call->args[1]);
+  const gmmkl_value variables = to_variables(call->args[1]);
   const gmmkl_value values = to_value(call->args[2]);
   const gmmkl_model *result = NULL;
   host_check(call, gmmkl_conditional(call->ctx, a, &variables, &values, &result));

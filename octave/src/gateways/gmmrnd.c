@@ -4,7 +4,7 @@
 
 static void body(host_call *call) {
   const gmmkl_model *a = to_model(call, call->args[0], "a");
-  const gmmkl_value n = to_value(call->args[1]);
+  const gmmkl_value n = to_value(call->count > 1 ? call->args[1] : mxCreateDoubleScalar(1));
   const argument_list rest = name_arguments(call, 2, GMMKL_JOB_SAMPLE, NULL);
   const gmmkl_options *options = to_options(call, GMMKL_JOB_SAMPLE, &rest);
   size_t rows = 0;
@@ -18,7 +18,7 @@ static void body(host_call *call) {
 void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
   static const host_gateway gateway = {.body = body,
                                        .usage = "[X, labels] = gmmrnd (a, n)",
-                                       .required = 2,
+                                       .required = 1,
                                        .variadic = true,
                                        .outputs = 2};
   host_run(&gateway, nlhs, plhs, nrhs, prhs);
