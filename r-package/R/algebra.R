@@ -7,6 +7,7 @@
 #'
 #' @param model A model, or anything that [as_gmm()] takes.
 #' @param variables The names or numbers of the variables to keep, in the order wanted.
+#'   Negative numbers and a logical mask work as they do in `[`.
 #' @param given The known values: a named vector, a named list or a row of a data frame. Without
 #'   names, a value for each variable, with `NA` for those that are not known.
 #' @param k The number of components to keep.
@@ -17,7 +18,17 @@
 #' gmm_conditional(fit, c(eruptions = 4.5))
 #' gmm_reduce(fit, 2)
 #' @export
-gmm_marginal <- function(model, variables) .Call(C_marginal, model, variables)
+gmm_marginal <- function(model, variables) {
+  if (is.logical(variables) || is.numeric(variables) && isTRUE(all(variables < 0))) {
+    every <- seq_len(ncol(parameters(model)$means))
+    if (is.logical(variables) && length(variables) != length(every)) {
+      refuse("variables", paste("names, numbers, or", counted(length(every), "logical value")),
+             found = counted(length(variables), "logical value"))
+    }
+    if (is.logical(variables) || all(-variables %in% every)) variables <- every[variables]
+  }
+  .Call(C_marginal, model, variables)
+}
 
 #' @rdname gmm_marginal
 #' @export

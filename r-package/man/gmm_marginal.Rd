@@ -15,7 +15,8 @@ gmm_reduce(model, k)
 \arguments{
 \item{model}{A model, or anything that \code{\link[=as_gmm]{as_gmm()}} takes.}
 
-\item{variables}{The names or numbers of the variables to keep, in the order wanted.}
+\item{variables}{The names or numbers of the variables to keep, in the order wanted.
+Negative numbers and a logical mask work as they do in \code{[}.}
 
 \item{given}{The known values: a named vector, a named list or a row of a data frame. Without
 names, a value for each variable, with \code{NA} for those that are not known.}

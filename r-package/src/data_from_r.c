@@ -31,6 +31,9 @@ static gmmkl_value read_variable_names(session *s, SEXP x, const gmmkl_model *mo
 
 gmmkl_data read_data(session *s, SEXP x, const char *label, const gmmkl_model *model) {
   if (TYPEOF(x) == VECSXP && Rf_inherits(x, "data.frame")) return read_frame(s, x, label);
+  if (!model && Rf_inherits(x, "table") && !Rf_isMatrix(x))
+    check(s, gmmkl_refuse(s->ctx, GMMKL_BAD_DATA, label,
+                          "the values, with their counts as \"weights\"", "a table of counts"));
   const gmmkl_value matrix = read_value(s, x), names = read_variable_names(s, x, model);
   gmmkl_data data;
   check(s, gmmkl_data_new(s->ctx, label, &matrix, &names, model, &data));

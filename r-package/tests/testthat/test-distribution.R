@@ -83,6 +83,10 @@ test_that("marginals, conditionals and reductions follow their formulas", {
   set.seed(4)
   model <- random_model(4, 3, names = c("a", "b", "c"))
   expect_equal(gmm_marginal(model, c("c", "a"))$covariances, model$covariances[c(3, 1), c(3, 1), ])
+  expect_identical(gmm_marginal(model, -2), gmm_marginal(model, c(1, 3)))
+  expect_identical(gmm_marginal(model, c(TRUE, FALSE, TRUE)), gmm_marginal(model, c(1, 3)))
+  expect_refusal(gmm_marginal(model, TRUE), "argument", "3 logical values")
+  expect_refusal(gmm_marginal(model, -4), "argument", "-4")
   point <- cbind(a = c(1, 2), b = -1, c = c(0.5, 0))
   want <- plain_density(point, model) / plain_density(point[, 2], gmm_marginal(model, 2))
   for (given in list(c(b = -1), list(b = -1), data.frame(b = -1L), cbind(b = -1), c(NA, -1, NA))) {

@@ -99,3 +99,7 @@ test_that("real data reach the best likelihoods known", {
   expect_gte(control$loglik, -159897.6)
   expect_near(gmm_kl(positive, control), 3.45, 0.45)
 })
+
+test_that("a table's counts are not taken for the values", {
+  expect_refusal(gmm_fit(table(faithful$waiting), 2), "data", "\"weights\"")
+})
