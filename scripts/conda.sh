@@ -30,7 +30,8 @@ scratch=$2
 cd "$scratch"
 if [[ $1 == r ]]; then
   R --version | sed -n 1p
-  check_r_tarball
+  # conda-forge's R compiles every package with this flag.
+  _R_CHECK_COMPILATION_FLAGS_KNOWN_=-march=nocona check_r_tarball
   install_r_from_git
 else
   export OCTAVE_HOME=$CONDA_PREFIX

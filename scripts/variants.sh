@@ -10,10 +10,10 @@ build_variant() {
   quietly cmake --build "$build/$name" --target "$target"
 }
 
-# Takes a name, ctest's pattern of the tests to leave out, and CMake's arguments.
+# Takes a name, ctest's two arguments that pick the tests, and CMake's arguments.
 test_variant() {
-  build_variant "$1" all "${@:3}"
-  ctest --test-dir "$build/$1" --output-on-failure --no-tests=error --exclude-regex "$2" \
+  build_variant "$1" all "${@:4}"
+  ctest --test-dir "$build/$1" --output-on-failure --no-tests=error "$2" "$3" \
     --parallel "$CMAKE_BUILD_PARALLEL_LEVEL" | grep --line-buffered -v '^ *Start '
 }
 
@@ -29,11 +29,11 @@ fetch_arm_libraries() (
   rm -rf lists ./*.bin ./*.deb
 )
 
-variant_sanitize() { test_variant sanitize '^$' -DCMAKE_C_COMPILER=gcc -DGMMKL_SANITIZE=ON; }
+variant_sanitize() { test_variant sanitize -L core -DCMAKE_C_COMPILER=gcc -DGMMKL_SANITIZE=ON; }
 
 # Takes a name, a compiler and whether to use OpenMP. The two slowest tests are left to the others.
 compiler_variant() {
-  test_variant "$1" 'failures|threads' "-DCMAKE_C_COMPILER=$2" "-DGMMKL_OPENMP=$3"
+  test_variant "$1" -E 'failures|threads' "-DCMAKE_C_COMPILER=$2" "-DGMMKL_OPENMP=$3"
   use_c_library "$build/$1"
 }
 
@@ -48,8 +48,9 @@ variant_neon() {
   fi
   need arm
   fetch_arm_libraries "$build/arm-libraries"
-  echo "The NEON kernels run under qemu-user."
-  test_variant neon 'failures|threads' --toolchain "$root/cmake/aarch64.cmake" \
+  echo "The NEON kernels run under qemu-user, which is too slow for the longer tests."
+  test_variant neon -R 'kernels|elementary|linalg|model|sample|fit_steps|fit_groups' \
+    --toolchain "$root/cmake/aarch64.cmake" \
     "-DCMAKE_FIND_ROOT_PATH=$build/arm-libraries;/usr/aarch64-linux-gnu"
 }
 

@@ -4,10 +4,8 @@ harmless <- c(
   "^Maintainer: ", "^New submission$", "^$",
   "^Packages? suggested but not available for checking:"
 )
-for (i in which(!findings$Status %in% c("OK", "INFO", "SKIPPED"))) {
-  lines <- strsplit(findings$Output[i], "\n")[[1]]
-  writeLines(paste0(findings$Status[i], " from ", findings$Check[i], ": ", findings$Output[i]))
-  stopifnot(grepl("^note", findings$Status[i], ignore.case = TRUE),
-            grepl(paste(harmless, collapse = "|"), lines))
-}
+findings <- findings[!findings$Status %in% c("OK", "INFO", "SKIPPED"), ]
+writeLines(sprintf("%s from %s: %s", findings$Status, findings$Check, findings$Output))
+stopifnot(grepl("^note", findings$Status, ignore.case = TRUE),
+          grepl(paste(harmless, collapse = "|"), unlist(strsplit(findings$Output, "\n"))))
 writeLines("R CMD check has found no fault.")
