@@ -233,6 +233,17 @@ static void weights_count_rows_or_keep_their_effective_size(void **state) {
   assert_close(got->loglik / got->n, want->loglik / sum, 1e-9);
 }
 
+static void a_heavy_row_is_not_a_point_mass(void **state) {
+  gmmkl_context *ctx = *state;
+  const sheet x = make_clusters(ctx, 1, 2, 2, (const double[]){100, 1, 0, 0, 100, 1, 5, 5});
+  double weights[200];
+  for (size_t i = 0; i < 200; i++) weights[i] = i == 7 ? 24.5 : 1;
+  const gmmkl_fit *fit =
+      must_fit(ctx, &x.data, SET(ctx, {"k", NUMBERS(2, 3)}, {"weights", ARRAY(weights, 200)}));
+  assert_int_equal(fit->model.k, 2);
+  assert_int_equal(gmmkl_warning_count(ctx), 0);
+}
+
 static void labels_start_a_fit_and_keep_their_order(void **state) {
   gmmkl_context *ctx = *state;
   const sheet x = make_clusters(ctx, 1, 3, 2, THREE);
@@ -302,6 +313,7 @@ int main(void) {
       TEST(a_row_beyond_all_precision_does_not_stop_the_fit),
       TEST(twenty_clusters_are_all_found),
       TEST(weights_count_rows_or_keep_their_effective_size),
+      TEST(a_heavy_row_is_not_a_point_mass),
       TEST(labels_start_a_fit_and_keep_their_order),
       TEST(selection_skips_what_cannot_be_fitted),
       TEST(refusals_name_the_cause),

@@ -200,6 +200,7 @@ gmmkl_status gk_describe_columns(gmmkl_context *ctx, const gk_sample *sample,
                                  const gmmkl_value *resolution, bool full, gk_columns *columns) {
   *columns = (gk_columns){.d = census->d, .each = GK_NEW(ctx, gk_column, census->d)};
   columns->numbered = counts_rows(&sample->rows, census);
+  columns->effective = census->fractional ? gk_census_size(census) / census->rows : 1;
   columns->complete = complete_share(&sample->rows);
   GK_TRY(
       gk_parallel(ctx, NULL, columns->d, describe_column, &(job){sample, census, columns->each}));

@@ -25,6 +25,7 @@ typedef struct {
   size_t constant_count, dependent_count;
   bool crowded;
   bool numbered;      /* the first column counts the rows */
+  double effective;   /* what a row counts for: below 1 if weights are uneven and not counts */
   double complete;    /* the share of rows that have every value */
   gk_text dependence; /* the first dependent column, in words */
 } gk_columns;

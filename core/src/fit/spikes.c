@@ -144,6 +144,7 @@ gmmkl_status gk_inspect_spikes(gmmkl_context *ctx, const gk_columns *columns, co
   *unearned = 0;
   if (spikes) memset(spikes, 0, m->k * sizeof(bool));
   if (rules->fixed.covariances) return GMMKL_OK;
+  rows *= columns->effective; /* or one heavy row would pass for a crowd */
   const gk_mark mark = gk_mark_now(ctx);
   double *doubts = GK_NEW(ctx, double, m->k), *scratch = GK_NEW(ctx, double, m->d);
   double *complete_doubts = GK_NEW(ctx, double, m->k);
