@@ -17,12 +17,12 @@ if (($# == 0)); then
     echo "This task needs micromamba on the PATH." >&2
     exit 1
   fi
-  need core packages
+  need core hosts packages
   make_scratch
   clone_project
   inside r r-base r-jsonlite r-generics r-testthat r-callr r-withr r-mclust r-clusterr r-remotes \
     r-knitr r-rmarkdown
-  inside octave octave c-compiler cxx-compiler
+  inside octave octave
   exit
 fi
 
@@ -34,7 +34,8 @@ if [[ $1 == r ]]; then
   _R_CHECK_COMPILATION_FLAGS_KNOWN_=-march=nocona check_r_tarball
   install_r_from_git
 else
-  export OCTAVE_HOME=$CONDA_PREFIX
+  # This mkoctfile remembers the paths of the machine that built it.
+  export OCTAVE_HOME=$CONDA_PREFIX CC=gcc CXX=g++ CXXLD=g++
   run_octave --version | sed -n 1p
   install_octave_package
 fi
