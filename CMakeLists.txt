@@ -14,11 +14,12 @@ option(GMMKL_SANITIZE "Use the address and undefined-behaviour sanitizers" OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
-# The kernels are tuned at the level that R and Octave compile at.
+# As R compiles: the kernels are tuned at -O2, and the dialect decides what gcc fuses, and so the
+# last bits of results.
 string(REPLACE "-O3" "-O2" CMAKE_C_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}")
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
-set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_EXTENSIONS ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 if(GMMKL_STRICT)

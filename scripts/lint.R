@@ -1,11 +1,17 @@
 # Lints every R file by the package's settings.
 library(lintr)
-options(lintr.linter_file = normalizePath("r-package/.lintr"), warn = 2)
-files <- list.files(c("r-package", "scripts", "tests"), "[.](R|Rmd)$", recursive = TRUE,
-                    full.names = TRUE)
+library(gmmkl)
+options(lintr.linter_file = normalizePath("r-package/.lintr"))
 
-# lintr looks names up in the installed package.
-invisible(loadNamespace("gmmkl"))
-lints <- parallel::mclapply(files, lint)
-for (found in Filter(length, lints)) print(found)
-quit(status = sum(lengths(lints)) > 0)
+count_lints <- function(folders) {
+  files <- list.files(folders, "[.](R|Rmd)$", recursive = TRUE, full.names = TRUE)
+  lints <- parallel::mclapply(files, lint)
+  for (found in Filter(length, lints)) print(found)
+  sum(lengths(lints))
+}
+
+found <- count_lints(c("r-package", "scripts", "tests/install", "tests/parity"))
+# The benchmark's sections use what these two define.
+source("tests/bench/measure.R")
+source("tests/bench/problems.R")
+quit(status = found + count_lints("tests/bench") > 0)

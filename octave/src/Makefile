@@ -5,7 +5,7 @@ COMPILER := $(shell $(MKOCTFILE) -p CC)
 OCTAVE_INCLUDES := $(shell $(MKOCTFILE) -p INCFLAGS)
 OPENMP := $(shell echo 'int main(void) { return 0; }' | \
   $(COMPILER) -fopenmp -include omp.h -x c - -o openmp.probe 2>/dev/null && echo -fopenmp)
-COMPILE = $(COMPILER) -std=c11 -O2 -fPIC -fvisibility=hidden -Icore/include $(CPPFLAGS) $(CFLAGS)
+COMPILE = $(COMPILER) -std=gnu11 -O2 -fPIC -fvisibility=hidden -Icore/include $(CPPFLAGS) $(CFLAGS)
 
 CORE := $(patsubst %.c,%.o,$(wildcard core/src/*/*.c))
 SHARED := $(patsubst %.c,%.o,$(wildcard *.c))

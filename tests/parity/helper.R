@@ -11,7 +11,8 @@ read_cases <- function(file) {
 
 # Both give, for each line of code, its numbers and its condition's kind and message.
 in_octave <- function(lines) {
-  request <- withr::local_tempfile(lines = lines)
+  request <- withr::local_tempfile()
+  writeLines(enc2utf8(lines), request, useBytes = TRUE)
   reply <- withr::local_tempfile()
   said <- system2("octave-cli", shQuote(c("--norc", "--no-history", "answer.m", request, reply)),
                   stdout = TRUE, stderr = TRUE)

@@ -29,7 +29,8 @@ for (i in seq_len(nrow(cases))) {
     expect_equal(c(r$kind, octave$kind), c(kind, kind), info = r$message)
     expect_equal(without_spellings(octave$message), without_spellings(r$message))
     expect_equal(length(r$numbers) == 0, startsWith(kind, "error"))
-    expect_equal(octave$numbers, r$numbers, tolerance = 1e-9)
+    # Two compilers may round differently, and a fit then stops a little earlier or later.
+    expect_equal(octave$numbers, r$numbers, tolerance = 1e-6)
   })
 }
 

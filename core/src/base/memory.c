@@ -38,7 +38,7 @@ void gk_release_except(gmmkl_context *ctx, gk_mark mark, const void *spared) {
   gk_block **link = &ctx->blocks;
   while (*link != mark) {
     gk_block *block = *link;
-    if (payload(block) == spared) {
+    if (spared && payload(block) == spared) {
       link = &block->older;
     } else {
       *link = block->older;

@@ -37,7 +37,7 @@ static inline size_t gk_random_below(gk_random *random, size_t count) {
   return (size_t)(gk_random_bits(random) % count);
 }
 
-/* Picks a position by the running sums of its chances; never one whose chance is 0, if any is not. */
+/* Picks a position by the running sums of chances; never one whose chance is 0, if any is not. */
 static inline size_t gk_random_pick(gk_random *random, const double *cumulative, size_t count) {
   const double target = gk_uniform(random) * cumulative[count - 1];
   size_t low = 0;

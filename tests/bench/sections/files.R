@@ -7,8 +7,8 @@ saveRDS(c(problem[c("start", "truth", "diagonal")], list(paths = paths)), task <
 
 in_memory <- function() per_iteration(two_runs(problem)) / problem$n
 before <- in_memory()
-printed <- numbers_from("bash", "-c", 'ulimit -v 976562 && exec Rscript children/files.R "$0"', task,
-                        env = "OPENBLAS_NUM_THREADS=1")
+capped <- 'ulimit -v 976562 && exec Rscript children/files.R "$0"'
+printed <- numbers_from("bash", "-c", capped, task, env = "OPENBLAS_NUM_THREADS=1")
 memory_cost <- min(before, in_memory())
 unlink(dirname(paths[1]), recursive = TRUE)
 

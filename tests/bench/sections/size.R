@@ -10,7 +10,8 @@ size_on <- function(name, x, sizes, k) {
   })
   share <- function(level) sprintf("%.1f%%", 100 * mean(p <= level + 1e-9))
   row(list(Population = name, Rows = paste(sizes, collapse = " + "), k = k, Tests = count(runs),
-           "p at most 5%" = share(0.05), "p at most 20%" = share(0.2), "p at most 50%" = share(0.5)))
+           "p at most 5%" = share(0.05), "p at most 20%" = share(0.2),
+           "p at most 50%" = share(0.5)))
 }
 
 rbind(

@@ -20,7 +20,7 @@ rbind(
   speed_up(sprintf("`mc` with %s draws: d = 16, k = 16", count(draws)), function(threads) {
     gmm_kl(problem$truth, other, "mc", n = draws, seed = 1, threads = threads)
   }),
-  speed_up(sprintf("%d default fits of 150 rows of GvHD, k = 3", max(groups) + 1), function(threads) {
+  speed_up(sprintf("%d fits of 150 rows of GvHD, k = 3", max(groups) + 1), function(threads) {
     suppressWarnings(gmm_fit(cells, 3, by = groups, seed = 1, threads = threads))
   })
 )

@@ -7,8 +7,8 @@ child <- c("Rscript", "children/workers.R", task, if (quick) "--quick")
 
 # MPI's processes stay on this machine, and give up the core while they wait.
 mpirun <- c("-np", 3, "--host", "localhost:3", "--oversubscribe", "--bind-to", "none",
-            "--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo",
-            "--mca", "mpi_yield_when_idle", 1,
+            "--mca", "pml", "ob1", "--mca", "btl", "self,vader",
+            "--mca", "oob_tcp_if_include", "lo", "--mca", "mpi_yield_when_idle", 1,
             if (Sys.info()[["effective_user"]] == "root") "--allow-run-as-root")
 printed <- list(Sockets = numbers_from(child[1], child[-1]),
                 MPI = numbers_from("mpirun", mpirun, child, "--mpi"))
