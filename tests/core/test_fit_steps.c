@@ -222,6 +222,19 @@ static void a_start_far_from_the_data_recovers(void **state) {
                     &near->model, 1e-6);
 }
 
+static void a_component_that_ends_empty_is_named(void **state) {
+  gmmkl_context *ctx = *state;
+  const sheet x = make_clusters(ctx, 1, 1, 1, (const double[]){100, 1, 0});
+  const gmmkl_model start = {2,
+                             1,
+                             true,
+                             (const double[]){0.5, 0.5},
+                             (const double[]){0, 600},
+                             .covariances = (const double[]){1, 1}};
+  assert_near(must_fit(ctx, &x.data, SET(ctx, {"start", MODEL(&start)}))->model.weights[1], 0, 0);
+  assert_true(warned(ctx, "empty", "component 2 "));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(a_step_is_the_textbooks_for_every_family_with_gaps_and_weights),
@@ -229,6 +242,7 @@ int main(void) {
       TEST(the_likelihood_never_falls),
       TEST(acceleration_outruns_plain_steps_on_heavy_overlap),
       TEST(fixed_parameters_stay_and_are_not_counted),
+      TEST(a_component_that_ends_empty_is_named),
       TEST(a_start_far_from_the_data_recovers),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

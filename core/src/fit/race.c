@@ -74,7 +74,7 @@ static gmmkl_status run_lane(gmmkl_context *ctx, size_t index, size_t slot, void
 }
 
 /* An insertion sort that ignores rounding, so that ties fall the same way in any units. */
-static void rank_runners(gk_runner *runners, size_t count) {
+static void sort_runners(gk_runner *runners, size_t count) {
   for (size_t i = 1; i < count; i++) {
     const gk_runner held = runners[i];
     size_t at = i;
@@ -99,6 +99,11 @@ static size_t join_twins(gk_runner *runners, size_t count) {
   return distinct;
 }
 
+void gk_rank_runners(gk_runner *runners, size_t *count) {
+  sort_runners(runners, *count);
+  *count = join_twins(runners, *count);
+}
+
 gmmkl_status gk_run_race(gmmkl_context *ctx, const gk_race *race, gk_runner *runners,
                          size_t *count) {
   const gk_mark mark = gk_mark_now(ctx);
@@ -111,7 +116,6 @@ gmmkl_status gk_run_race(gmmkl_context *ctx, const gk_race *race, gk_runner *run
   }
   GK_TRY(gk_parallel(ctx, NULL, *count, run_lane, &work));
   gk_release(ctx, mark);
-  rank_runners(runners, *count);
-  *count = join_twins(runners, *count);
+  gk_rank_runners(runners, count);
   return GMMKL_OK;
 }

@@ -25,8 +25,11 @@ typedef struct {
   const gk_runner *leader; /* or NULL; a run ends early if it joins this one, or cannot catch up */
 } gk_race;
 
-/* Runs them in parallel. Then sorts them, best first, and joins those that reached the same
- * maximum; `count` falls to the number of distinct ones. */
+/* Sorts them, best first, and joins those that reached the same maximum; `count` falls to the
+ * number of distinct ones. */
+void gk_rank_runners(gk_runner *runners, size_t *count);
+
+/* Runs them in parallel, and ranks them. */
 gmmkl_status gk_run_race(gmmkl_context *ctx, const gk_race *race, gk_runner *runners,
                          size_t *count);
 

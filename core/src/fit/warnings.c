@@ -46,6 +46,14 @@ static void warn_of_spikes(gmmkl_context *ctx, const gmmkl_fit *fit, const gk_co
             gk_option_name(ctx, GK_RIDGE));
 }
 
+static void warn_of_empty(gmmkl_context *ctx, const gmmkl_fit *fit, const gk_fit_plan *plan) {
+  size_t c = 0;
+  while (c < fit->model.k && fit->model.weights[c] * fit->n > 1e-6) c++;
+  if (c == fit->model.k || !fit->converged || plan->fixed.weights) return;
+  gk_warn(ctx, "empty", "component %zu was left with no rows; lower k%s", c + 1,
+          plan->start_kind == GK_SEARCHED ? "" : ", or start it nearer to the data");
+}
+
 gmmkl_status gk_finish(gmmkl_context *ctx, const gk_driver *driver, const gmmkl_fit **fit) {
   gmmkl_fit *result = GK_NEW(ctx, gmmkl_fit, 1);
   gmmkl_packet outcome;
@@ -56,6 +64,7 @@ gmmkl_status gk_finish(gmmkl_context *ctx, const gk_driver *driver, const gmmkl_
                      result->model.diagonal ? GK_DIAGONAL : GK_FULL);
   gk_warn_unconverged(ctx, result, &concerns);
   warn_of_spikes(ctx, result, &concerns);
+  warn_of_empty(ctx, result, driver->plan);
   *fit = result;
   return GMMKL_OK;
 }
