@@ -107,11 +107,11 @@ gmmkl_status gk_evaluate(gmmkl_context *ctx, const gk_mixture *m, const gmmkl_da
   const size_t tasks = gk_ceil_div(data->rows, BLOCKS_PER_TASK * GK_BLOCK),
                slots = gk_slots(ctx, tasks);
   job work = {m, data, out, GK_NEW(ctx, workspace, slots)};
-  for (size_t slot = 0; work.spaces && slot < slots; slot++)
-    work.spaces[slot] = (workspace){
-        .x = GK_NEW(ctx, double, m->d * GK_BLOCK),
-                    .terms = GK_NEW(ctx, double, m->k * GK_BLOCK),
-                                    .scratch = GK_NEW(ctx, double, gk_scratch_size(m->d))};
+  for (size_t slot = 0; work.spaces && slot < slots; slot++) {
+    work.spaces[slot].x = GK_NEW(ctx, double, m->d * GK_BLOCK);
+    work.spaces[slot].terms = GK_NEW(ctx, double, m->k * GK_BLOCK);
+    work.spaces[slot].scratch = GK_NEW(ctx, double, gk_scratch_size(m->d));
+  }
   GK_TRY(gk_parallel(ctx, NULL, tasks, evaluate_task, &work));
   gk_release(ctx, mark);
   return GMMKL_OK;

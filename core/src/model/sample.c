@@ -65,10 +65,10 @@ static gmmkl_status draw_task(gmmkl_context *ctx, size_t task, size_t slot, void
   (void)slot;
   const job *work = shared;
   const gk_mark mark = gk_mark_now(ctx);
-  workspace space = {.first =
-                         GK_NEW(ctx, size_t, work->mixture.k),
-                                .z = GK_NEW(ctx, double, work->mixture.d * GK_BLOCK),
-                                            .x = GK_NEW(ctx, double, work->mixture.d * GK_BLOCK)};
+  workspace space = {0};
+  space.first = GK_NEW(ctx, size_t, work->mixture.k);
+  space.z = GK_NEW(ctx, double, work->mixture.d * GK_BLOCK);
+  space.x = GK_NEW(ctx, double, work->mixture.d * GK_BLOCK);
   GK_TRY(ctx->status);
   for (size_t c = 0; c < work->mixture.k; c++) space.first[c] = GK_BLOCK;
   const size_t span = BLOCKS_PER_TASK * GK_BLOCK, end = gk_min(work->rows, (task + 1) * span);
