@@ -20,8 +20,10 @@ typedef struct {
 static gmmkl_status take_moments(gmmkl_context *ctx, const gk_mixture *m, const double *origin,
                                  moments *out) {
   const size_t d = m->d;
-  *out = (moments){
-      m->k, d, GK_NEW(ctx, double, d), GK_NEW(ctx, double, m->cells), GK_NEW(ctx, double, m->k *d)};
+  *out = (moments){.k = m->k, .d = d};
+  out->mean = GK_NEW(ctx, double, d);
+  out->within = GK_NEW(ctx, double, m->cells);
+  out->spokes = GK_NEW(ctx, double, m->k * d);
   GK_TRY(ctx->status);
   for (size_t c = 0; c < m->k; c++) {
     for (size_t j = 0; j < d; j++) out->spokes[c * d + j] = gk_mean(m, c)[j] - origin[j];

@@ -123,7 +123,7 @@ static void sort_pairs(const tridiagonal *t) {
 
 gmmkl_status gk_eigen(gmmkl_context *ctx, double *a, size_t d, double *values) {
   const gk_mark mark = gk_mark_now(ctx);
-  double *work = GK_NEW(ctx, double, d *d + 2 * d);
+  double *work = GK_NEW(ctx, double, d * d + 2 * d);
   GK_TRY(ctx->status);
   /* Scaled to at most 1, so that squares neither overflow nor vanish. */
   double scale = DBL_MIN;

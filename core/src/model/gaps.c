@@ -11,7 +11,7 @@ gmmkl_status gk_gaps_new(gmmkl_context *ctx, const gk_mixture *m, gk_gaps **gaps
   gk_gaps *made = *gaps = GK_NEW(ctx, gk_gaps, 1);
   GK_TRY(ctx->status);
   made->missing = GK_NEW(ctx, size_t, m->d * GK_BLOCK);
-  made->completed = GK_NEW(ctx, double, m->d *GK_BLOCK);
+  made->completed = GK_NEW(ctx, double, m->d * GK_BLOCK);
   made->origin = GK_NEW(ctx, double, gk_stride(m->d));
   made->inverse = GK_NEW(ctx, double, m->cells);
   made->conditional = GK_NEW(ctx, double, m->cells);

@@ -81,7 +81,7 @@ static gmmkl_status refuse_spread(gmmkl_context *ctx, const gmmkl_model_parts *p
 
 static const double *gather(gmmkl_context *ctx, const double *from, layout where, size_t k,
                             size_t entries) {
-  double *to = GK_NEW(ctx, double, k *entries);
+  double *to = GK_NEW(ctx, double, k * entries);
   for (size_t c = 0; to && c < k; c++)
     for (size_t e = 0; e < entries; e++)
       to[c * entries + e] = from[c * where.component_step + e * where.entry_step];

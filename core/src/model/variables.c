@@ -123,8 +123,8 @@ gmmkl_status gk_pick_variables(gmmkl_context *ctx, const gmmkl_model *model,
                                const size_t *positions, size_t count, gmmkl_model *result) {
   const gmmkl_model from = *model;
   const size_t d = from.d, cells = from.diagonal ? count : count * count;
-  double *means = GK_NEW(ctx, double, from.k *count),
-                         *covariances = GK_NEW(ctx, double, from.k *cells);
+  double *means = GK_NEW(ctx, double, from.k * count);
+  double *covariances = GK_NEW(ctx, double, from.k * cells);
   const char **names = from.names ? GK_NEW(ctx, const char *, count) : NULL;
   GK_TRY(ctx->status);
   for (size_t i = 0; names && i < count; i++) names[i] = from.names[positions[i]];
