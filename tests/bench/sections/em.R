@@ -1,13 +1,12 @@
 # One EM iteration from the same start, beside four peers.
 suppressMessages(library(mclust))
-peer_iterations <- c(1, 3)
 peak <- numbers_from(program("peak")) * 1e9
 
-by_mclust <- function(problem) {
+by_mclust <- function(problem, iterations) {
   z <- predict(problem$start, problem$x, "posterior")
   name <- if (problem$d == 1) "V" else if (problem$diagonal) "VVI" else "VVV"
   taken <- numeric()
-  for (count in peer_iterations) {
+  for (count in iterations) {
     control <- emControl(tol = 0, itmax = count)
     taken <- c(taken, seconds(fit <- me(drop(problem$x), name, z, control = control, warn = FALSE)))
   }
@@ -25,28 +24,33 @@ checked <- function(name, run, means) {
   }
 }
 
+peers_for <- function(problem, iterations) {
+  file <- write_problem(problem, iterations)
+  peers <- list(
+    "scikit-learn" = function() python("em", file),
+    Armadillo = function() numbers_from(program("armadillo"), file),
+    mclust = function() by_mclust(problem, iterations),
+    fitgmdist = function() octave("peers/em.m", "fitgmdist", file)
+  )
+  Map(checked, names(peers), peers, list(em_steps(problem, iterations[2])$means))
+}
+
 measure_shape <- function(n, d, k, diagonal, target) {
   problem <- em_problem(size(n, n / 20), d, k, diagonal)
-  theirs <- write_problem(problem, peer_iterations)
   ours <- write_problem(problem, our_iterations)
-  on.exit(unlink(c(theirs, ours)))
-  peers <- list(
-    "scikit-learn" = function() python("em", theirs),
-    Armadillo = function() numbers_from(program("armadillo"), theirs),
-    mclust = function() by_mclust(problem),
-    fitgmdist = function() octave("peers/em.m", "fitgmdist", theirs)
-  )
-  peers <- Map(checked, names(peers), peers, list(em_steps(problem, peer_iterations[2])$means))
   hosts <- list(
     r = function() two_runs(problem),
     octave = checked("gmmfit", function() octave("peers/em.m", "gmmfit", ours),
                      em_steps(problem, our_iterations[2])$means)
   )
-  # Only the peers that come near the fastest are worth repeating.
-  peer_times <- sapply(interleave(peers, 1), per_iteration, peer_iterations)
-  close <- names(peers)[peer_times < 2 * abs(min(peer_times))]
-  repeated <- interleave(c(hosts, peers[close]), 4)
-  peer_times[close] <- sapply(repeated[close], per_iteration, peer_iterations)
+  # Short runs show which peers come near the fastest. Their difference is too noisy for a ratio,
+  # since the first run also warms the process up.
+  short <- c(1, 5)
+  long <- size(c(3, 19), c(2, 6))
+  peer_times <- sapply(interleave(peers_for(problem, short), 1), per_iteration, short)
+  close <- names(peer_times)[peer_times < 2 * abs(min(peer_times))]
+  repeated <- interleave(c(hosts, peers_for(problem, long)[close]), 3)
+  peer_times[close] <- sapply(repeated[close], per_iteration, long)
   host_times <- sapply(repeated[names(hosts)], per_iteration)
   operations <- problem$n * k * if (diagonal) 9 * d else 2 * d * (d + 4)
   row(list("n, d, k" = toString(count(c(problem$n, d, k))),
