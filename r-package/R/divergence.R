@@ -55,6 +55,8 @@
 #' @export
 gmm_kl <- function(f, g, method = "auto", n = NULL, tol = 1e-3, details = FALSE, seed = NULL,
                    threads = NULL, progress = NULL) {
+  # On small models, the full list would take a tenth of the call.
+  if (nargs() == 3L - missing(method)) return(.Call(C_kl, f, g, list(method = method)))
   .Call(C_kl, f, g, list(
     method = method, n = n, tol = if (!missing(tol)) tol, details = if (!missing(details)) details,
     seed = seed, threads = threads, progress = progress

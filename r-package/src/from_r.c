@@ -6,8 +6,10 @@
 
 SEXP list_field(SEXP list, const char *name) {
   SEXP names = Rf_getAttrib(list, R_NamesSymbol);
-  for (R_xlen_t i = 0, count = Rf_xlength(names); i < count; i++)
-    if (strcmp(CHAR(STRING_ELT(names, i)), name) == 0) return VECTOR_ELT(list, i);
+  for (R_xlen_t i = 0, count = Rf_xlength(names); i < count; i++) {
+    const char *field = CHAR(STRING_ELT(names, i));
+    if (*field == *name && strcmp(field, name) == 0) return VECTOR_ELT(list, i);
+  }
   return R_NilValue;
 }
 

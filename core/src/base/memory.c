@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, SMALL = 1024 };
 
 struct gk_block {
   gk_block *older;
@@ -17,7 +17,10 @@ static void *payload(gk_block *block) {
 void *gk_alloc(gmmkl_context *ctx, size_t count, size_t size) {
   if (ctx->status != GMMKL_OK) return NULL;
   const size_t bytes = gk_times(count, size), margin = sizeof(gk_block) + 2 * (size_t)CACHE_LINE;
-  gk_block *block = bytes < SIZE_MAX / 4 ? calloc(1, bytes + margin) : NULL;
+  /* calloc gets large arrays for free, but passes over the allocator's cache of small ones. */
+  gk_block *block = NULL;
+  if (bytes < SIZE_MAX / 4)
+    block = bytes < SMALL ? malloc(bytes + margin) : calloc(1, bytes + margin);
   if (!block) {
     gk_fail(ctx, GMMKL_NO_MEMORY, "not enough memory: %.3g MB more were needed",
             (double)count * (double)size / 1e6);
@@ -25,7 +28,10 @@ void *gk_alloc(gmmkl_context *ctx, size_t count, size_t size) {
   }
   block->older = ctx->blocks;
   ctx->blocks = block;
-  return payload(block);
+  char *memory = payload(block);
+  for (size_t at = 0; bytes < SMALL && at < bytes; at += CACHE_LINE)
+    memset(memory + at, 0, CACHE_LINE);
+  return memory;
 }
 
 void *gk_clone(gmmkl_context *ctx, const void *source, size_t count, size_t size) {

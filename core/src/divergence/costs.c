@@ -42,8 +42,10 @@ static gmmkl_status fill_panel(gmmkl_context *ctx, const job *work, size_t panel
                                double *costs) {
   const gk_mixture *g = &work->g->mixture;
   if (g->diagonal && work->cost == GK_COST_KL) {
-    gk_kernels()->diagonal_kl(work->f->panels + panel * gk_panel_size(g->d), g->d, g->means,
-                              work->g->precisions, g->log_dets, g->k, costs);
+    const gk_diagonals others = {g->k,        g->d,
+                                 g->means,    work->g->precisions,
+                                 g->log_dets, work->f->own_squares ? work->g->own_squares : NULL};
+    gk_kernels()->diagonal_kl(work->f->panels + panel * gk_panel_size(g->d), &others, costs);
     return gk_poll(ctx, (double)(GK_PANEL * g->k * (3 * g->d + 20)));
   }
   double *scratch = costs + g->k * GK_PANEL;

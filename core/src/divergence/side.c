@@ -5,6 +5,10 @@
 #include "base/memory.h"
 #include "linalg/linalg.h"
 
+/* Means within three standard deviations of the origin, as with standardised data, cost an expanded
+ * square at most one digit. */
+static const double MOST_SQUARE = 9;
+
 static gmmkl_status without_empty(gmmkl_context *ctx, const gk_mixture *m, gk_mixture *kept) {
   size_t count = 0;
   for (size_t c = 0; c < m->k; c++) count += m->weights[c] > 0;
@@ -16,33 +20,45 @@ static gmmkl_status without_empty(gmmkl_context *ctx, const gk_mixture *m, gk_mi
   return GMMKL_OK;
 }
 
-static void lay_out_diagonal(const gk_mixture *m, size_t c, double *precision, double *panels) {
+/* Returns the sum of precision * mean^2. */
+static double lay_out_diagonal(const gk_mixture *m, size_t c, double *precision, double *panels) {
   double *lane = panels + c / GK_PANEL * gk_panel_size(m->d) + c % GK_PANEL;
-  for (size_t j = 0; j < m->d; j++, lane += 2 * GK_PANEL) {
-    lane[0] = gk_mean(m, c)[j];
-    lane[GK_PANEL] = gk_covariance(m, c)[j];
-    precision[j] = 1 / lane[GK_PANEL];
+  double squares = 0;
+  for (size_t j = 0; j < m->d; j++, lane += 3 * GK_PANEL) {
+    const double mean = gk_mean(m, c)[j], variance = gk_covariance(m, c)[j];
+    lane[0] = mean;
+    lane[GK_PANEL] = variance;
+    lane[2 * GK_PANEL] = -0.5 * variance - 0.5 * (mean * mean);
+    precision[j] = 1 / variance;
+    squares += mean * mean * precision[j];
   }
   lane[0] = m->log_dets[c];
+  return squares;
 }
 
 gmmkl_status gk_side_new(gmmkl_context *ctx, const gk_mixture *mixture, gk_side *side) {
   gk_mixture m;
   GK_TRY(without_empty(ctx, mixture, &m));
   const size_t panel_cells = m.diagonal ? gk_ceil_div(m.k, GK_PANEL) * gk_panel_size(m.d) : 0;
-  double *panels = GK_NEW(ctx, double, panel_cells + m.k * (m.cells + 1));
+  double *panels = GK_NEW(ctx, double, panel_cells + m.k * (m.cells + 2));
   GK_TRY(ctx->status);
   double *precisions = panels + panel_cells, *log_weights = precisions + m.k * m.cells;
+  double *squares = log_weights + m.k;
+  bool central = m.diagonal;
   for (size_t c = 0; c < m.k; c++) {
     log_weights[c] = log(m.weights[c]);
     if (m.diagonal)
-      lay_out_diagonal(&m, c, precisions + c * m.cells, panels);
+      squares[c] = lay_out_diagonal(&m, c, precisions + c * m.cells, panels);
     else
       gk_gram_of_lower(ctx, gk_whitener(&m, c), m.d, precisions + c * m.cells);
+    central = central && squares[c] <= MOST_SQUARE * (double)m.d;
     GK_TRY(gk_poll(ctx, 10 * (double)m.cells));
   }
-  *side = (gk_side){
-      .mixture = m, .log_weights = log_weights, .precisions = precisions, .panels = panels};
+  *side = (gk_side){.mixture = m,
+                    .log_weights = log_weights,
+                    .precisions = precisions,
+                    .panels = panels,
+                    .own_squares = central ? squares : NULL};
   return GMMKL_OK;
 }
 

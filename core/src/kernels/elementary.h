@@ -17,20 +17,31 @@ INLINE vec vpolynomial(vec x, const double *coefficients, size_t count) {
   return count % 2 ? vfma(sum, x, vset(coefficients[count - 1])) : sum;
 }
 
-/* exp x = 2^n exp r, with |r| <= ln(2) / 2 and exp r = 1 + r + r^2 p(r). */
-INLINE vec vexp(vec x) {
+/* exp x = power * exp(rest), where power = 2^n and |rest| <= ln(2) / 2. A processor does not look
+ * far enough ahead to overlap whole exponentials, so hot loops take the two halves apart. */
+typedef struct {
+  vec power, rest;
+} exp_parts;
+
+INLINE exp_parts begin_exp(vec x) {
+  /* Adding this rounds to a whole number, and leaves the biased exponent in the low bits. */
+  const vec rounder = vset(0x1.8p52 + 1023), least = vset(GK_EXP_FLOOR);
+  const vec rounded = vfma(x, vset(0x1.71547652b82fep0), rounder), n = vsub(rounded, rounder);
+  const vec rest = vfma(n, vset(-LN2_LOW), vfma(n, vset(-LN2_HIGH), x));
+  return (exp_parts){vwhere_above(x, least, vshift_to_exponent(rounded)),
+                     vwhere_above(x, least, rest)};
+}
+
+/* exp r = 1 + r + r^2 p(r). */
+INLINE vec finish_exp(exp_parts x) {
   static const double p[] = {2.510038549551032e-08,  2.7620088445409746e-07, 2.7557268459997064e-06,
                              2.4801521295954376e-05, 0.00019841269863053618, 0.0013888888917213717,
                              0.008333333333330062,   0.04166666666662413,    0.16666666666666669,
                              0.5000000000000001};
-  /* Adding this rounds to a whole number, and leaves the biased exponent in the low bits. */
-  const vec rounder = vset(0x1.8p52 + 1023);
-  const vec rounded = vfma(x, vset(0x1.71547652b82fep0), rounder), n = vsub(rounded, rounder);
-  const vec r = vfma(n, vset(-LN2_LOW), vfma(n, vset(-LN2_HIGH), x));
-  const vec power = vwhere_above(x, vset(GK_EXP_FLOOR), vshift_to_exponent(rounded));
-  const vec small = vwhere_above(x, vset(GK_EXP_FLOOR), r);
-  return vfma(vfma(vpolynomial(small, p, 10), vmul(small, small), small), power, power);
+  return vfma(vfma(vpolynomial(x.rest, p, 10), vmul(x.rest, x.rest), x.rest), x.power, x.power);
 }
+
+INLINE vec vexp(vec x) { return finish_exp(begin_exp(x)); }
 
 /* log x = n ln(2) + 2 atanh s, with x = 2^n m, m within a factor sqrt(2) of 1, and
  * s = (m - 1) / (m + 1). As 2 s = f - s f for f = m - 1, the leading term is exact. */

@@ -42,6 +42,13 @@ typedef struct {
       *second; /* that many squares if diagonal, else that many rows; the lower triangle counts */
 } gk_sums;
 
+/* Diagonal Gaussians. With `own_squares`, each one's sum of precision * mean^2, a kernel expands
+ * its squares, and loses as many digits as these sums exceed d. With NULL it loses none. */
+typedef struct {
+  size_t k, d;
+  const double *means, *precisions, *log_dets, *own_squares;
+} gk_diagonals;
+
 typedef struct {
   const char *name;
 
@@ -71,9 +78,9 @@ typedef struct {
                    double *scratch, const gk_sums *sums);
 
   /* The KL from each diagonal Gaussian a of a panel to each b of k others, at [b * GK_PANEL + a].
-   * The panel holds GK_PANEL means and GK_PANEL variances per variable, then log determinants. */
-  void (*diagonal_kl)(const double *panel, size_t d, const double *means, const double *precisions,
-                      const double *log_dets, size_t k, double *out);
+   * Per variable, the panel holds GK_PANEL means, as many variances, and as many of
+   * -(variance + mean^2) / 2. Log determinants follow. */
+  void (*diagonal_kl)(const double *panel, const gk_diagonals *others, double *out);
 
   /* out[a] = log of the sum over b of exp(log_weights[b] - costs[b * GK_PANEL + a]). */
   void (*blend)(const double *costs, const double *log_weights, size_t k, double *out);

@@ -4,50 +4,60 @@
 #define ACROSS (LANES < GK_PANEL ? (size_t)2 : (size_t)1)
 #define DOWN (LANES == 1 ? (size_t)2 : 8 / ACROSS)
 
-/* Means are subtracted before squaring. Expanding the square would make this a matrix product, but
- * would lose the digits of models far from the origin. */
-INLINE void diagonal_kl_tile(const double *panel, size_t d, const double *means,
-                             const double *precisions, const double *log_dets, size_t height,
-                             double *out) {
+/* Sums precision (variance + gap^2) over the variables. Expanded, it leaves out b's own square, and
+ * sums precision (mean_a mean_b - (variance + mean_a^2) / 2), which is one operation fewer. */
+INLINE void diagonal_kl_tile(const double *panel, const gk_diagonals *to, size_t top, size_t height,
+                             bool expanded, double *out) {
+  const size_t d = to->d;
+  const double *means = to->means + top * d, *precisions = to->precisions + top * d;
   vec sum[DOWN][ACROSS];
   UNROLLED(b, 0, height)
     UNROLLED(v, 0, ACROSS) sum[b][v] = vset(0);
-  for (size_t j = 0; j < d; j++, panel += 2 * GK_PANEL) {
-    vec mean[ACROSS], variance[ACROSS];
+  for (size_t j = 0; j < d; j++, panel += 3 * GK_PANEL) {
+    vec mean[ACROSS], spread[ACROSS];
     UNROLLED(v, 0, ACROSS) {
       mean[v] = vload(panel + v * LANES);
-      variance[v] = vload(panel + GK_PANEL + v * LANES);
+      spread[v] = vload(panel + (expanded ? 2 : 1) * GK_PANEL + v * LANES);
     }
     UNROLLED(b, 0, height) {
       const vec centre = vset(means[b * d + j]), precision = vset(precisions[b * d + j]);
       UNROLLED(v, 0, ACROSS) {
         const vec gap = vsub(mean[v], centre);
-        sum[b][v] = vfma(vfma(gap, gap, variance[v]), precision, sum[b][v]);
+        const vec term = expanded ? vfma(mean[v], centre, spread[v]) : vfma(gap, gap, spread[v]);
+        sum[b][v] = vfma(term, precision, sum[b][v]);
       }
     }
   }
-  UNROLLED(b, 0, height)
+  UNROLLED(b, 0, height) {
+    const vec log_det = vset(to->log_dets[top + b]),
+              rest = vset(0.5 * ((expanded ? to->own_squares[top + b] : 0) - (double)d));
     UNROLLED(v, 0, ACROSS) {
-      const vec log_ratio = vsub(vset(log_dets[b]), vload(panel + v * LANES));
-      const vec twice = vadd(vsub(sum[b][v], vset((double)d)), log_ratio);
-      vstore(out + b * GK_PANEL + v * LANES, vmax(vset(0), vmul(vset(0.5), twice)));
+      const vec squares = vfma(sum[b][v], vset(expanded ? -1 : 0.5), rest);
+      const vec kl = vfma(vsub(log_det, vload(panel + v * LANES)), vset(0.5), squares);
+      vstore(out + (top + b) * GK_PANEL + v * LANES, vmax(vset(0), kl));
     }
-}
-
-KERNEL void diagonal_kl(const double *panel, size_t d, const double *means,
-                        const double *precisions, const double *log_dets, size_t k, double *out) {
-  for (size_t a = 0; a < GK_PANEL; a += ACROSS * LANES) {
-    size_t b = 0;
-    for (; b + DOWN <= k; b += DOWN)
-      diagonal_kl_tile(panel + a, d, means + b * d, precisions + b * d, log_dets + b, DOWN,
-                       out + b * GK_PANEL + a);
-    for (; b < k; b++)
-      diagonal_kl_tile(panel + a, d, means + b * d, precisions + b * d, log_dets + b, 1,
-                       out + b * GK_PANEL + a);
   }
 }
 
+INLINE void diagonal_kl_tiles(const double *panel, const gk_diagonals *to, bool expanded,
+                              double *out) {
+  for (size_t a = 0; a < GK_PANEL; a += ACROSS * LANES) {
+    size_t b = 0;
+    for (; b + DOWN <= to->k; b += DOWN)
+      diagonal_kl_tile(panel + a, to, b, DOWN, expanded, out + a);
+    for (; b < to->k; b++) diagonal_kl_tile(panel + a, to, b, 1, expanded, out + a);
+  }
+}
+
+KERNEL void diagonal_kl(const double *panel, const gk_diagonals *to, double *out) {
+  if (to->own_squares)
+    diagonal_kl_tiles(panel, to, true, out);
+  else
+    diagonal_kl_tiles(panel, to, false, out);
+}
+
 KERNEL void blend(const double *costs, const double *log_weights, size_t k, double *out) {
+  enum { BATCH = 16 };
   for (size_t a = 0; a < GK_PANEL; a += ACROSS * LANES) {
     vec top[ACROSS], total[ACROSS];
     UNROLLED(v, 0, ACROSS) {
@@ -58,11 +68,17 @@ KERNEL void blend(const double *costs, const double *log_weights, size_t k, doub
       UNROLLED(v, 0, ACROSS)
         top[v] =
             vmax(vsub(vset(log_weights[b]), vload(costs + b * GK_PANEL + a + v * LANES)), top[v]);
-    for (size_t b = 0; b < k; b++)
-      UNROLLED(v, 0, ACROSS) {
-        const vec term = vsub(vset(log_weights[b]), vload(costs + b * GK_PANEL + a + v * LANES));
-        total[v] = vadd(total[v], vexp(vsub(term, top[v])));
-      }
+    for (size_t from = 0; from < k; from += BATCH) {
+      const size_t count = k - from < BATCH ? k - from : BATCH;
+      exp_parts parts[BATCH][ACROSS];
+      for (size_t b = from; b < from + count; b++)
+        UNROLLED(v, 0, ACROSS) {
+          const vec term = vsub(vset(log_weights[b]), vload(costs + b * GK_PANEL + a + v * LANES));
+          parts[b - from][v] = begin_exp(vsub(term, top[v]));
+        }
+      for (size_t b = 0; b < count; b++)
+        UNROLLED(v, 0, ACROSS) total[v] = vadd(total[v], finish_exp(parts[b][v]));
+    }
     UNROLLED(v, 0, ACROSS) vstore(out + a + v * LANES, vadd(top[v], vlog(total[v])));
   }
 }

@@ -9,19 +9,22 @@ INLINE void largest_terms(const double *terms, size_t k, vec top[DEPTH]) {
 KERNEL void softmax(double *terms, size_t k, size_t rows, const double *weights, double *top,
                     double *total) {
   double scale[GK_BLOCK];
+  exp_parts parts[GK_BLOCK / LANES];
   for (size_t i = 0; i < rows; i += DEPTH * LANES) {
     vec largest[DEPTH];
     largest_terms(terms + i, k, largest);
     EACH(v) vstore(top + i + v * LANES, largest[v]);
     EACH(v) vstore(total + i + v * LANES, vset(0));
   }
-  /* Long loops of independent exponentials keep the processor's pipelines full. */
-  for (double *term = terms; term < terms + k * GK_BLOCK; term += GK_BLOCK)
+  for (double *term = terms; term < terms + k * GK_BLOCK; term += GK_BLOCK) {
+    for (size_t i = 0; i < rows; i += LANES)
+      parts[i / LANES] = begin_exp(vsub(vload(term + i), vload(top + i)));
     for (size_t i = 0; i < rows; i += LANES) {
-      const vec share = vexp(vsub(vload(term + i), vload(top + i)));
+      const vec share = finish_exp(parts[i / LANES]);
       vstore(term + i, share);
       vstore(total + i, vadd(vload(total + i), share));
     }
+  }
   for (size_t i = 0; i < rows; i += LANES)
     vstore(scale + i, vdiv(vload(weights + i), vload(total + i)));
   for (double *term = terms; term < terms + k * GK_BLOCK; term += GK_BLOCK)

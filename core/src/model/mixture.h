@@ -54,7 +54,11 @@ bool gk_factorise(gmmkl_context *ctx, const gk_mixture *m, size_t c);
 /* The peak alone, after a change of weight. */
 void gk_set_peak(const gk_mixture *m, size_t c);
 
-/* Checks a model, and factors it. Its weights come to sum to 1. */
+/* Copies a model, with weights that sum to 1, and makes every check that needs no factoring. For a
+ * diagonal model those are all. */
+gmmkl_status gk_take_numbers(gmmkl_context *ctx, const gmmkl_model *model, gk_mixture *m);
+
+/* The same, and then factors it. */
 gmmkl_status gk_prepare(gmmkl_context *ctx, const gmmkl_model *model, gk_mixture *m);
 
 /* Removes components of weight 0, in place. What is left cannot be copied whole. */

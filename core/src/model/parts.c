@@ -151,7 +151,7 @@ gmmkl_status gmmkl_model_new(gmmkl_context *ctx, const gmmkl_model_parts *parts,
   GK_TRY(ctx->status);
   if (parts->spread_kind == GMMKL_SD) GK_TRY(square_sds(ctx, result));
   gk_mixture checked;
-  GK_TRY(gk_prepare(ctx, result, &checked));
+  GK_TRY((spread.diagonal ? gk_take_numbers : gk_prepare)(ctx, result, &checked));
   gk_release_except(ctx, mark, checked.weights);
   result->weights = checked.weights;
   result->means = checked.means;

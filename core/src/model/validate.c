@@ -73,7 +73,7 @@ static gmmkl_status symmetrise(gmmkl_context *ctx, const gmmkl_model *model, con
   return GMMKL_OK;
 }
 
-gmmkl_status gk_prepare(gmmkl_context *ctx, const gmmkl_model *model, gk_mixture *m) {
+gmmkl_status gk_take_numbers(gmmkl_context *ctx, const gmmkl_model *model, gk_mixture *m) {
   if (model->k == 0 || model->d == 0)
     return gk_fail_model(ctx, model->label, gk_print("a model needs a component and a variable"));
   GK_TRY(gk_mixture_new(ctx, model->k, model->d, model->diagonal, m));
@@ -83,6 +83,14 @@ gmmkl_status gk_prepare(gmmkl_context *ctx, const gmmkl_model *model, gk_mixture
   for (size_t c = 0; c < m->k; c++) {
     GK_TRY(check_variables(ctx, model, m, c));
     if (!m->diagonal) GK_TRY(symmetrise(ctx, model, m, c));
+    GK_TRY(gk_poll(ctx, 5 * (double)m->cells));
+  }
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_prepare(gmmkl_context *ctx, const gmmkl_model *model, gk_mixture *m) {
+  GK_TRY(gk_take_numbers(ctx, model, m));
+  for (size_t c = 0; c < m->k; c++) {
     if (!gk_factorise(ctx, m, c))
       return gk_fail_model(
           ctx, model->label,
