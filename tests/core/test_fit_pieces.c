@@ -66,6 +66,24 @@ static void a_cluster_too_small_for_an_even_sample_is_kept(void **state) {
   assert_close(fit_in_pieces(ctx, &x.data, options)->model.weights[1], 8.0 / 200008, 1e-3);
 }
 
+/* So few rows in memory are not worth scoring, which makes that fit the reference. The constant
+ * column puts every component on a floor. */
+static void scoring_reaches_the_same_maximum_in_fewer_passes(void **state) {
+  gmmkl_context *ctx = *state;
+  const sheet drawn = make_clusters(
+      ctx, 1, 3, 2, (const double[]){20000, 1, 0, 0, 12000, 1, 2.5, 0, 8000, 1, 0, 2.5});
+  for (size_t variant = 0; variant < 3; variant++) {
+    const sheet x = copy_sheet(ctx, &drawn.data, variant == 2);
+    const gmmkl_options *options = SET(ctx, {"k", NUMBERS(3)}, {"nstart", NUMBERS(1)},
+                                       {"covariance", WORDS(variant == 1 ? "diagonal" : "full")});
+    const gmmkl_fit *want = must_fit(ctx, &x.data, options),
+                    *got = fit_in_pieces(ctx, &x.data, options);
+    assert_true(got->converged && 3 * got->iterations <= 2 * want->iterations);
+    assert_close(got->loglik, want->loglik, 1e-8);
+    for (size_t i = 0; i < got->iterations; i++) assert_true(got->trace[i + 1] >= got->trace[i]);
+  }
+}
+
 static void selection_on_large_data_drops_laggards(void **state) {
   gmmkl_context *ctx = *state;
   const sheet x = make_clusters(ctx, 1, 2, 1, (const double[]){20000, 1, 0, 15000, 1, 4});
@@ -127,6 +145,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(pieces_give_the_fit_in_memory),
       TEST(a_cluster_too_small_for_an_even_sample_is_kept),
+      TEST(scoring_reaches_the_same_maximum_in_fewer_passes),
       TEST(selection_on_large_data_drops_laggards),
       TEST(stale_replies_and_changed_pieces_are_refused),
       TEST(merged_statistics_give_one_step),

@@ -4,11 +4,14 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "fit/scoring.h"
+
 #include "linalg/linalg.h"
 
 enum { MOST_PAIRS = 10, MOST_HALVINGS = 6, MOST_REACH = 6 };
 
-/* Parameters, gradient and EM step; or the change of the first and the fall of the other two. */
+/* Parameters, gradient and preconditioned step; or the change of the first and the fall of the
+ * other two. */
 typedef struct {
   double *position, *gradient, *step;
   double curvature;
@@ -17,7 +20,7 @@ typedef struct {
 
 struct gk_accelerator {
   size_t size, room, count;
-  bool started;
+  bool started, scored;
   double stretch; /* grows while the likelihood curves upwards, where BFGS has nothing to learn */
   triple now, spare, pairs[MOST_PAIRS]; /* newest first */
   double *direction, *residual, *precision, *product;
@@ -100,7 +103,8 @@ static void learn(gk_accelerator *state) {
 }
 
 gmmkl_status gk_accelerator_observe(gmmkl_context *ctx, gk_accelerator *accelerator,
-                                    const gk_mixture *current, const gk_mixture *plain) {
+                                    const gk_mixture *current, const gk_mixture *plain,
+                                    const gk_rows *sample) {
   const triple now = accelerator->spare;
   accelerator->spare = accelerator->now;
   accelerator->now = now;
@@ -110,13 +114,16 @@ gmmkl_status gk_accelerator_observe(gmmkl_context *ctx, gk_accelerator *accelera
   }
   for (size_t c = 0; c < current->k; c++)
     GK_TRY(component_gradient(ctx, accelerator, current, c, &now));
+  if (accelerator->scored != (sample != NULL)) gk_accelerator_reset(accelerator);
+  accelerator->scored = sample != NULL;
+  if (sample) GK_TRY(gk_scoring_step(ctx, sample, current, now.step));
   if (accelerator->started) learn(accelerator);
   accelerator->started = true;
   return GMMKL_OK;
 }
 
 /* The two loops of L-BFGS. The preconditioner is only ever needed on gradients, whose images are
- * the stored EM steps. */
+ * the stored steps. */
 static void find_direction(const gk_accelerator *state) {
   const size_t size = state->size;
   double shares[MOST_PAIRS];
@@ -173,15 +180,16 @@ gmmkl_status gk_accelerator_leap(gmmkl_context *ctx, gk_accelerator *accelerator
                                  const gk_mixture *leap, bool *found) {
   const size_t size = accelerator->size;
   *found = false;
-  if (accelerator->count == 0 && accelerator->stretch == 1) return GMMKL_OK;
+  if (accelerator->count == 0 && accelerator->stretch == 1 && !accelerator->scored) return GMMKL_OK;
   find_direction(accelerator);
   if (!(gk_dot(accelerator->direction, accelerator->now.gradient, size) > 0)) {
     accelerator->count = 0;
     return GMMKL_OK;
   }
   for (size_t halving = 0; !*found && halving < MOST_HALVINGS; halving++) {
-    memcpy(leap->weights, plain->weights, size * sizeof(double));
-    gk_add_scaled(leap->weights, -fraction, accelerator->now.step, size);
+    for (size_t i = 0; i < size; i++)
+      leap->weights[i] =
+          plain->weights[i] - fraction * (plain->weights[i] - accelerator->now.position[i]);
     gk_add_scaled(leap->weights, fraction * accelerator->stretch, accelerator->direction, size);
     *found = is_moderate(ctx, leap, plain, rules->family.shared);
     fraction /= 2;

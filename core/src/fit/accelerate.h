@@ -8,6 +8,7 @@
 #define GK_ACCELERATE_H
 
 #include "fit/mstep.h"
+#include "fit/rows.h"
 
 typedef struct gk_accelerator gk_accelerator;
 
@@ -15,9 +16,11 @@ gmmkl_status gk_accelerator_new(gmmkl_context *ctx, const gk_mixture *shape,
                                 gk_accelerator **accelerator);
 void gk_accelerator_reset(gk_accelerator *accelerator);
 
-/* Learns from an accepted mixture and the EM step from it, which leads to `plain`. */
+/* Learns from an accepted mixture and the EM step from it, which leads to `plain`. Unless `sample`
+ * is NULL, scoring on it takes over as the preconditioner. */
 gmmkl_status gk_accelerator_observe(gmmkl_context *ctx, gk_accelerator *accelerator,
-                                    const gk_mixture *current, const gk_mixture *plain);
+                                    const gk_mixture *current, const gk_mixture *plain,
+                                    const gk_rows *sample);
 
 /* Tries to write a valid mixture beyond `plain`, at `fraction` of the quasi-Newton step. */
 gmmkl_status gk_accelerator_leap(gmmkl_context *ctx, gk_accelerator *accelerator,

@@ -32,6 +32,7 @@ typedef struct {
   gk_candidate *candidates;
   gk_statistics *sums;
 
+  gk_rows sample; /* on which the candidates were launched */
   size_t distinct_rows, passes;
   double total; /* the weight of the rows on which the candidates' EM runs */
 } gk_driver;

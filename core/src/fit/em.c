@@ -8,6 +8,9 @@
 /* Far from a maximum, plain steps do as well as any. */
 enum { FIRST_PLAIN_STEPS = 2, LONGEST_PAUSE = 16 };
 
+/* Scoring that has not converged by now will not repay its cost. */
+enum { MOST_SCORED = 40 };
+
 gmmkl_status gk_em_new(gmmkl_context *ctx, const gk_rules *rules, size_t d, gk_em *em) {
   const size_t k = rules->family.k;
   const bool diagonal = rules->family.shape != GK_FULL;
@@ -25,6 +28,11 @@ void gk_em_start(gk_em *em, const gk_mixture *start, gk_stopping stopping) {
   em->evaluated = em->done = em->converged = em->leaping = em->resumed = false;
   em->iterations = em->failed_leaps = em->small_gains = 0;
   em->plain_steps_due = FIRST_PLAIN_STEPS;
+}
+
+void gk_em_score_on(gk_em *em, const gk_rows *sample) {
+  em->sample = sample;
+  em->plain_steps_due = 0;
 }
 
 static void swap(gk_mixture *a, gk_mixture *b) {
@@ -84,8 +92,10 @@ static gmmkl_status accept(gmmkl_context *ctx, gk_em *em, const gk_statistics *s
   if (em->done) return GMMKL_OK;
   GK_TRY(gk_maximise(ctx, &em->rules, sums, &em->current, &em->plain));
   /* A start may lie outside the family, and then says nothing about the way. */
-  if (em->stopping.tol > 0 && em->iterations > 0)
-    GK_TRY(gk_accelerator_observe(ctx, em->accelerator, &em->current, &em->plain));
+  if (em->stopping.tol > 0 && (em->iterations > 0 || em->sample))
+
+    GK_TRY(gk_accelerator_observe(ctx, em->accelerator, &em->current, &em->plain,
+                                  em->iterations < MOST_SCORED ? em->sample : NULL));
   return choose_trial(ctx, em, 1);
 }
 

@@ -22,6 +22,7 @@ typedef struct {
   bool resumed; /* the start is an earlier run's end, so even the first step cannot descend */
   bool traced;
   double *trace;
+  const gk_rows *sample; /* to score on, or NULL */
 
   gk_mixture plain; /* the EM step from `current` */
   gk_accelerator *accelerator;
@@ -33,6 +34,9 @@ gmmkl_status gk_em_new(gmmkl_context *ctx, const gk_rules *rules, size_t d, gk_e
 
 /* The start has the family's storage. */
 void gk_em_start(gk_em *em, const gk_mixture *start, gk_stopping stopping);
+
+/* For a start that is near a maximum: leaps at once, guided by a sample (scoring.h). */
+void gk_em_score_on(gk_em *em, const gk_rows *sample);
 
 /* Takes the statistics of `trial`. A traced run may allocate. */
 gmmkl_status gk_em_take(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums);

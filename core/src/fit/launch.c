@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "fit/driver.h"
+#include "fit/scoring.h"
 
 static gmmkl_status refuse_candidate(gmmkl_context *ctx, const gk_driver *driver,
                                      const gk_candidate *candidate, double rows) {
@@ -63,6 +64,14 @@ static gmmkl_status find_start(gmmkl_context *ctx, const launch *job, gk_candida
   return gk_search(ctx, &job->landscape, &candidate->rules, effort, start, &candidate->starts);
 }
 
+/* Scoring saves about half the passes, on one thread. A pass in memory has them all, and a pass
+ * over pieces may have to read each one. A given start gets none, so that it takes one path however
+ * the rows are held. */
+static bool scoring_pays(const gk_driver *driver, const gk_rules *rules) {
+  const double passes = gk_scoring_cost(rules, &driver->sample) / driver->census.rows;
+  return driver->plan->start_kind == GK_SEARCHED && passes <= (driver->rows ? 0.25 : 20);
+}
+
 /* Later candidates tend to be larger, so they go first. */
 static gmmkl_status launch_candidate(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
   (void)slot;
@@ -79,7 +88,10 @@ static gmmkl_status launch_candidate(gmmkl_context *ctx, size_t task, size_t slo
   gk_em_start(em, &em->current, plan->stopping);
   em->traced = true;
   em->resumed = plan->start_kind == GK_SEARCHED;
-  if (!job->whole) return GMMKL_OK;
+  if (!job->whole) {
+    if (scoring_pays(job->driver, &candidate->rules)) gk_em_score_on(em, &job->driver->sample);
+    return GMMKL_OK;
+  }
   gk_pass *pass = NULL;
   gk_report(ctx, "k = %zu: converging", em->trial.k);
   GK_TRY(gk_pass_new(ctx, &job->sample->rows, &em->trial, &pass));
@@ -91,6 +103,7 @@ static gmmkl_status launch_candidate(gmmkl_context *ctx, size_t task, size_t slo
 gmmkl_status gk_launch_candidates(gmmkl_context *ctx, gk_driver *driver, const gk_sample *sample) {
   const gk_fit_plan *plan = driver->plan;
   launch job = {.driver = driver, .sample = sample, .whole = gk_drew_every_row(driver)};
+  driver->sample = sample->rows;
   GK_TRY(admit_candidates(ctx, driver, sample, job.whole));
   if (plan->start_kind == GK_SEARCHED)
     GK_TRY(gk_landscape_new(ctx, sample, driver->columns, plan->largest, &job.landscape));

@@ -90,7 +90,7 @@ gmmkl_status gk_take_numbers(gmmkl_context *ctx, const gmmkl_model *model, gk_mi
 
 gmmkl_status gk_prepare(gmmkl_context *ctx, const gmmkl_model *model, gk_mixture *m) {
   GK_TRY(gk_take_numbers(ctx, model, m));
-  for (size_t c = 0; c < m->k; c++) {
+  for (size_t c = 0; c < model->k; c++) {
     if (!gk_factorise(ctx, m, c))
       return gk_fail_model(
           ctx, model->label,
