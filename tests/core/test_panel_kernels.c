@@ -21,15 +21,14 @@ static void check_panel(gmmkl_context *ctx, const gk_kernel_set *set, size_t k, 
                         bool expanded) {
   const gmmkl_model f = random_model(ctx, 1, GK_PANEL, d, true),
                     g = random_model(ctx, 2, k, d, true);
-  double *panel = GK_NEW(ctx, double, (3 * d + 1) * GK_PANEL);
+  double *panel = GK_NEW(ctx, double, (2 * d + 1) * GK_PANEL);
   double precisions[MOST * MOST], log_dets[MOST] = {0}, squares[MOST] = {0}, log_weights[MOST];
   for (size_t j = 0; j < d; j++) {
     for (size_t a = 0; a < GK_PANEL; a++) {
       const double mean = f.means[a * d + j], variance = f.covariances[a * d + j];
-      panel[3 * j * GK_PANEL + a] = mean;
-      panel[(3 * j + 1) * GK_PANEL + a] = variance;
-      panel[(3 * j + 2) * GK_PANEL + a] = -(variance + mean * mean) / 2;
-      panel[3 * d * GK_PANEL + a] += log(variance);
+      panel[2 * j * GK_PANEL + a] = mean;
+      panel[(2 * j + 1) * GK_PANEL + a] = expanded ? -(variance + mean * mean) / 2 : variance;
+      panel[2 * d * GK_PANEL + a] += log(variance);
     }
     for (size_t b = 0; b < k; b++) {
       precisions[b * d + j] = 1 / g.covariances[b * d + j];

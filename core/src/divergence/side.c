@@ -20,19 +20,23 @@ static gmmkl_status without_empty(gmmkl_context *ctx, const gk_mixture *m, gk_mi
   return GMMKL_OK;
 }
 
-/* Returns the sum of precision * mean^2. */
-static double lay_out_diagonal(const gk_mixture *m, size_t c, double *precision, double *panels) {
+static void lay_out(const gk_mixture *m, size_t c, bool expanded, double *panels) {
   double *lane = panels + c / GK_PANEL * gk_panel_size(m->d) + c % GK_PANEL;
-  double squares = 0;
-  for (size_t j = 0; j < m->d; j++, lane += 3 * GK_PANEL) {
+  for (size_t j = 0; j < m->d; j++, lane += 2 * GK_PANEL) {
     const double mean = gk_mean(m, c)[j], variance = gk_covariance(m, c)[j];
     lane[0] = mean;
-    lane[GK_PANEL] = variance;
-    lane[2 * GK_PANEL] = -0.5 * variance - 0.5 * (mean * mean);
-    precision[j] = 1 / variance;
-    squares += mean * mean * precision[j];
+    lane[GK_PANEL] = expanded ? -0.5 * variance - 0.5 * (mean * mean) : variance;
   }
   lane[0] = m->log_dets[c];
+}
+
+/* Returns the sum of precision * mean^2. */
+static double invert_diagonal(const gk_mixture *m, size_t c, double *precision) {
+  double squares = 0;
+  for (size_t j = 0; j < m->d; j++) {
+    precision[j] = 1 / gk_covariance(m, c)[j];
+    squares += gk_mean(m, c)[j] * gk_mean(m, c)[j] * precision[j];
+  }
   return squares;
 }
 
@@ -40,24 +44,28 @@ gmmkl_status gk_side_new(gmmkl_context *ctx, const gk_mixture *mixture, gk_side 
   gk_mixture m;
   GK_TRY(without_empty(ctx, mixture, &m));
   const size_t panel_cells = m.diagonal ? gk_ceil_div(m.k, GK_PANEL) * gk_panel_size(m.d) : 0;
-  double *panels = GK_NEW(ctx, double, panel_cells + m.k * (m.cells + 2));
+  double *panels = GK_NEW(ctx, double, 2 * panel_cells + m.k * (m.cells + 2));
   GK_TRY(ctx->status);
-  double *precisions = panels + panel_cells, *log_weights = precisions + m.k * m.cells;
+  double *precisions = panels + 2 * panel_cells, *log_weights = precisions + m.k * m.cells;
   double *squares = log_weights + m.k;
   bool central = m.diagonal;
   for (size_t c = 0; c < m.k; c++) {
     log_weights[c] = log(m.weights[c]);
-    if (m.diagonal)
-      squares[c] = lay_out_diagonal(&m, c, precisions + c * m.cells, panels);
-    else
+    if (m.diagonal) {
+      squares[c] = invert_diagonal(&m, c, precisions + c * m.cells);
+      central = central && squares[c] <= MOST_SQUARE * (double)m.d;
+      lay_out(&m, c, false, panels);
+      if (central) lay_out(&m, c, true, panels + panel_cells);
+    } else {
       gk_gram_of_lower(ctx, gk_whitener(&m, c), m.d, precisions + c * m.cells);
-    central = central && squares[c] <= MOST_SQUARE * (double)m.d;
+    }
     GK_TRY(gk_poll(ctx, 10 * (double)m.cells));
   }
   *side = (gk_side){.mixture = m,
                     .log_weights = log_weights,
                     .precisions = precisions,
                     .panels = panels,
+                    .expanded_panels = central ? panels + panel_cells : NULL,
                     .own_squares = central ? squares : NULL};
   return GMMKL_OK;
 }

@@ -16,10 +16,10 @@ typedef enum {
 typedef struct {
   gk_mixture mixture; /* with no component of weight 0 */
   const double *log_weights;
-  const double *precisions;  /* laid out as the covariances */
-  const double *panels;      /* if diagonal: see diagonal_kl in kernels.h */
-  const double *own_squares; /* see gk_diagonals; NULL unless all the means are near the origin */
-  const double *own_blends[GK_COST_COUNT]; /* see gk_own_blend(); NULL unless remembered */
+  const double *precisions;                    /* laid out as the covariances */
+  const double *panels;                        /* if diagonal: see diagonal_kl in kernels.h */
+  const double *expanded_panels, *own_squares; /* NULL unless all means are near the origin */
+  const double *own_blends[GK_COST_COUNT];     /* see gk_own_blend(); NULL unless remembered */
 } gk_side;
 
 /* Borrows the mixture's arrays, and leaves them as they are. */
@@ -28,6 +28,6 @@ gmmkl_status gk_side_new(gmmkl_context *ctx, const gk_mixture *mixture, gk_side 
 /* The same side with full covariances. */
 gmmkl_status gk_side_as_full(gmmkl_context *ctx, const gk_side *side, gk_side *full);
 
-static inline size_t gk_panel_size(size_t d) { return (3 * d + 1) * GK_PANEL; }
+static inline size_t gk_panel_size(size_t d) { return (2 * d + 1) * GK_PANEL; }
 
 #endif

@@ -31,7 +31,7 @@ struct gk_pass {
 static size_t count_shards(size_t rows, const gk_mixture *shape) {
   const double row_cost = gk_row_cost(shape->k, shape->d, shape->diagonal);
   const size_t least_rows =
-      gk_max((size_t)(3e5 / row_cost), gk_max(GK_BLOCK, shape->diagonal ? 0 : 16 * shape->d));
+      gk_max((size_t)(3e5 / row_cost), gk_max(GK_BLOCK, shape->diagonal ? 0 : 32 * shape->d));
   const size_t affordable = gk_max(4, ((size_t)1 << 21U) / (shape->k * shape->cells));
   size_t shards = 1;
   while (2 * shards <= gk_min(MOST_SHARDS, gk_min(affordable, rows / least_rows))) shards *= 2;

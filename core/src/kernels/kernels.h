@@ -78,8 +78,8 @@ typedef struct {
                    double *scratch, const gk_sums *sums);
 
   /* The KL from each diagonal Gaussian a of a panel to each b of k others, at [b * GK_PANEL + a].
-   * Per variable, the panel holds GK_PANEL means, as many variances, and as many of
-   * -(variance + mean^2) / 2. Log determinants follow. */
+   * The panel holds GK_PANEL means and GK_PANEL variances per variable, then log determinants. For
+   * expanded squares, -(variance + mean^2) / 2 stands in place of each variance. */
   void (*diagonal_kl)(const double *panel, const gk_diagonals *others, double *out);
 
   /* out[a] = log of the sum over b of exp(log_weights[b] - costs[b * GK_PANEL + a]). */

@@ -13,11 +13,11 @@ INLINE void diagonal_kl_tile(const double *panel, const gk_diagonals *to, size_t
   vec sum[DOWN][ACROSS];
   UNROLLED(b, 0, height)
     UNROLLED(v, 0, ACROSS) sum[b][v] = vset(0);
-  for (size_t j = 0; j < d; j++, panel += 3 * GK_PANEL) {
+  for (size_t j = 0; j < d; j++, panel += 2 * GK_PANEL) {
     vec mean[ACROSS], spread[ACROSS];
     UNROLLED(v, 0, ACROSS) {
       mean[v] = vload(panel + v * LANES);
-      spread[v] = vload(panel + (expanded ? 2 : 1) * GK_PANEL + v * LANES);
+      spread[v] = vload(panel + GK_PANEL + v * LANES);
     }
     UNROLLED(b, 0, height) {
       const vec centre = vset(means[b * d + j]), precision = vset(precisions[b * d + j]);

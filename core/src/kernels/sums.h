@@ -97,10 +97,13 @@ INLINE void add_diagonal_columns(const kept_rows *kept, size_t j, size_t vectors
 }
 
 KERNEL void add_wide_diagonal(const kept_rows *kept, size_t d, const gk_sums *sums) {
-  size_t j = 0;
-  for (; j + 3 * LANES < d; j += 4 * LANES) add_diagonal_columns(kept, j, 4, sums);
-  for (; j + LANES < d; j += 2 * LANES) add_diagonal_columns(kept, j, 2, sums);
-  if (j < d) add_diagonal_columns(kept, j, 1, sums);
+  size_t left = (d + LANES - 1) / LANES, j = 0;
+  /* A tile of fewer than three vectors waits on its own sums. */
+  for (; left >= 4 && left != 6 && left != 9; left -= 4, j += 4 * LANES)
+    add_diagonal_columns(kept, j, 4, sums);
+  for (; left >= 3; left -= 3, j += 3 * LANES) add_diagonal_columns(kept, j, 3, sums);
+  if (left == 2) add_diagonal_columns(kept, j, 2, sums);
+  if (left == 1) add_diagonal_columns(kept, j, 1, sums);
 }
 
 /* Writes y = sqrt(r) z for some columns of `count` rows from `from`, and sums r z on the way. */
