@@ -8,7 +8,7 @@
 /* Far from a maximum, plain steps do as well as any. */
 enum { FIRST_PLAIN_STEPS = 2, LONGEST_PAUSE = 16 };
 
-/* Scoring that has not converged by now will not repay its cost. */
+/* Scoring that has not converged in so many iterations will not repay its cost. */
 enum { MOST_SCORED = 40 };
 
 gmmkl_status gk_em_new(gmmkl_context *ctx, const gk_rules *rules, size_t d, gk_em *em) {
@@ -30,9 +30,16 @@ void gk_em_start(gk_em *em, const gk_mixture *start, gk_stopping stopping) {
   em->plain_steps_due = FIRST_PLAIN_STEPS;
 }
 
-void gk_em_score_on(gk_em *em, const gk_rows *sample) {
+void gk_em_score_on(gk_em *em, const gk_rows *sample, size_t wait) {
   em->sample = sample;
-  em->plain_steps_due = 0;
+  em->scoring_from = wait;
+  if (wait == 0) em->plain_steps_due = 0;
+}
+
+static const gk_rows *guide(const gk_em *em) {
+  const bool due =
+      em->iterations >= em->scoring_from && em->iterations < em->scoring_from + MOST_SCORED;
+  return due ? em->sample : NULL;
 }
 
 static void swap(gk_mixture *a, gk_mixture *b) {
@@ -92,10 +99,9 @@ static gmmkl_status accept(gmmkl_context *ctx, gk_em *em, const gk_statistics *s
   if (em->done) return GMMKL_OK;
   GK_TRY(gk_maximise(ctx, &em->rules, sums, &em->current, &em->plain));
   /* A start may lie outside the family, and then says nothing about the way. */
-  if (em->stopping.tol > 0 && (em->iterations > 0 || em->sample))
+  if (em->stopping.tol > 0 && (em->iterations > 0 || guide(em)))
 
-    GK_TRY(gk_accelerator_observe(ctx, em->accelerator, &em->current, &em->plain,
-                                  em->iterations < MOST_SCORED ? em->sample : NULL));
+    GK_TRY(gk_accelerator_observe(ctx, em->accelerator, &em->current, &em->plain, guide(em)));
   return choose_trial(ctx, em, 1);
 }
 

@@ -27,7 +27,7 @@ typedef struct {
   gk_mixture plain; /* the EM step from `current` */
   gk_accelerator *accelerator;
   bool leaping;
-  size_t failed_leaps, plain_steps_due, small_gains, trace_room;
+  size_t failed_leaps, plain_steps_due, small_gains, trace_room, scoring_from;
 } gk_em;
 
 gmmkl_status gk_em_new(gmmkl_context *ctx, const gk_rules *rules, size_t d, gk_em *em);
@@ -35,8 +35,8 @@ gmmkl_status gk_em_new(gmmkl_context *ctx, const gk_rules *rules, size_t d, gk_e
 /* The start has the family's storage. */
 void gk_em_start(gk_em *em, const gk_mixture *start, gk_stopping stopping);
 
-/* For a start that is near a maximum: leaps at once, guided by a sample (scoring.h). */
-void gk_em_score_on(gk_em *em, const gk_rows *sample);
+/* For a start near a maximum: after `wait` iterations, a sample guides the leaps (scoring.h). */
+void gk_em_score_on(gk_em *em, const gk_rows *sample, size_t wait);
 
 /* Takes the statistics of `trial`. A traced run may allocate. */
 gmmkl_status gk_em_take(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums);

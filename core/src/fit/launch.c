@@ -64,12 +64,14 @@ static gmmkl_status find_start(gmmkl_context *ctx, const launch *job, gk_candida
   return gk_search(ctx, &job->landscape, &candidate->rules, effort, start, &candidate->starts);
 }
 
-/* Scoring saves about half the passes, on one thread. A pass in memory has them all, and a pass
- * over pieces may have to read each one. A given start gets none, so that it takes one path however
- * the rows are held. */
-static bool scoring_pays(const gk_driver *driver, const gk_rules *rules) {
-  const double passes = gk_scoring_cost(rules, &driver->sample) / driver->census.rows;
-  return driver->plan->start_kind == GK_SEARCHED && passes <= (driver->rows ? 0.25 : 20);
+/* Scoring runs on one thread, so it waits until plain passes have cost about as much as it would. A
+ * pass in memory has all the threads, and a pass over pieces may have to read each one. A given
+ * start gets none, so that it takes one path however the rows are held. */
+static void plan_scoring(const gk_driver *driver, gk_em *em) {
+  const double passes = gk_scoring_cost(&em->rules, &driver->sample) / driver->census.rows;
+  const double wait = driver->rows ? 10 * passes : passes / 20;
+  if (driver->plan->start_kind == GK_SEARCHED && wait < (double)em->stopping.max_iter)
+    gk_em_score_on(em, &driver->sample, (size_t)wait);
 }
 
 /* Later candidates tend to be larger, so they go first. */
@@ -89,7 +91,7 @@ static gmmkl_status launch_candidate(gmmkl_context *ctx, size_t task, size_t slo
   em->traced = true;
   em->resumed = plan->start_kind == GK_SEARCHED;
   if (!job->whole) {
-    if (scoring_pays(job->driver, &candidate->rules)) gk_em_score_on(em, &job->driver->sample);
+    plan_scoring(job->driver, em);
     return GMMKL_OK;
   }
   gk_pass *pass = NULL;

@@ -8,7 +8,7 @@
 #include "linalg/linalg.h"
 
 /* Of all the components, and of one. Memory grows as their squares, and time as their cubes. */
-enum { MOST_COORDINATES = 1000, MOST_EACH = 200 };
+enum { MOST_COORDINATES = 2000, MOST_EACH = 200 };
 
 /* No step is more than 1 / DAMPING EM steps long, and directions that the sample hardly
  * shows, with less than UNSEEN of the expected information, keep EM's. */
