@@ -88,9 +88,13 @@ static gmmkl_status run(gmmkl_context *ctx, job work, double **out) {
   const size_t slots = gk_worth_threads(operations) ? gk_slots(ctx, panels) : 1;
   const bool by_kernel = f->diagonal && work.cost == GK_COST_KL;
   work.room = GK_PANEL * (g->k + (by_kernel ? 0 : gk_ceil_div(gk_pair_scratch(f), GK_PANEL)));
-  *out = work.out = GK_NEW(ctx, double, results + work.room * slots);
+  /* A matrix comes here once for each of its pairs, where allocating the scratch would show. */
+  _Alignas(64) double small[32 * GK_PANEL];
+  *out = work.out = GK_NEW(ctx, double, results);
+  work.scratch = by_kernel && work.room * slots <= GK_COUNT(small)
+                     ? small
+                     : GK_NEW(ctx, double, work.room * slots);
   GK_TRY(ctx->status);
-  work.scratch = work.out + results;
   return gk_parallel_if_large(ctx, operations, panels, do_panel, &work);
 }
 
