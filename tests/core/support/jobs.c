@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "fit/scoring.h"
 #include "support/check.h"
 #include "support/models.h"
 
@@ -179,6 +180,17 @@ static gmmkl_status stream(job_run *run) {
   return GMMKL_OK;
 }
 
+/* A public call comes here only on more rows than these jobs can afford. */
+static gmmkl_status scoring(job_run *run) {
+  gk_mixture m, step;
+  const gk_rows rows = {.data = run->in->y, .complete = run->in->y.rows};
+  GK_TRY(gk_prepare(run->ctx, &run->in->g, &m));
+  GK_TRY(gk_prepare(run->ctx, &run->in->g, &step));
+  GK_TRY(gk_scoring_step(run->ctx, &rows, &m, step.weights));
+  digest(run, step.weights, gk_parameter_count(&m));
+  return GMMKL_OK;
+}
+
 /* Every name of one option, on full, mixed and one-dimensional pairs. */
 static gmmkl_status compare_by(job_run *run, const char *option, const char *(*name_at)(size_t)) {
   const job_inputs *in = run->in;
@@ -251,18 +263,12 @@ static gmmkl_status permutation_test(job_run *run) {
 // clang-format on
 
 const test_job *job_at(size_t index) {
-  static const test_job jobs[] = {JOB(algebra),
-                                  JOB(sample_and_evaluate),
-                                  JOB(selection),
-                                  JOB(gaps_and_weights),
-                                  JOB(given_starts),
-                                  JOB(groups_in_parts),
-                                  JOB(em_in_parts),
-                                  JOB(stream),
-                                  JOB(methods),
-                                  JOB(measures),
-                                  JOB(kl_and_explanations),
-                                  JOB(matrices),
-                                  JOB(permutation_test)};
+  static const test_job jobs[] = {JOB(algebra),      JOB(sample_and_evaluate),
+                                  JOB(selection),    JOB(gaps_and_weights),
+                                  JOB(given_starts), JOB(groups_in_parts),
+                                  JOB(em_in_parts),  JOB(stream),
+                                  JOB(scoring),      JOB(methods),
+                                  JOB(measures),     JOB(kl_and_explanations),
+                                  JOB(matrices),     JOB(permutation_test)};
   return index < GK_COUNT(jobs) ? jobs + index : NULL;
 }
