@@ -28,6 +28,7 @@ void *gk_alloc(gmmkl_context *ctx, size_t count, size_t size) {
   }
   block->older = ctx->blocks;
   ctx->blocks = block;
+  /* Line by line, since gcc turns one short memset into a slow string instruction. */
   char *memory = payload(block);
   for (size_t at = 0; bytes < SMALL && at < bytes; at += CACHE_LINE)
     memset(memory + at, 0, CACHE_LINE);

@@ -5,7 +5,6 @@
 
 #include "base/memory.h"
 #include "fit/scoring.h"
-
 #include "linalg/linalg.h"
 
 enum { MOST_PAIRS = 10, MOST_HALVINGS = 6, MOST_REACH = 6 };

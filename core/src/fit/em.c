@@ -100,7 +100,6 @@ static gmmkl_status accept(gmmkl_context *ctx, gk_em *em, const gk_statistics *s
   GK_TRY(gk_maximise(ctx, &em->rules, sums, &em->current, &em->plain));
   /* A start may lie outside the family, and then says nothing about the way. */
   if (em->stopping.tol > 0 && (em->iterations > 0 || guide(em)))
-
     GK_TRY(gk_accelerator_observe(ctx, em->accelerator, &em->current, &em->plain, guide(em)));
   return choose_trial(ctx, em, 1);
 }

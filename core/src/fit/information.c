@@ -39,15 +39,10 @@ typedef struct {
 static void whiten(const workspace *space, size_t c) {
   const gk_mixture *m = space->m;
   const double *whitener = gk_whitener(m, c), *mean = gk_mean(m, c);
-  for (size_t i = 0; i < m->d; i++) {
+  for (size_t i = 0; i < m->d; i++)
     space->shift[i] =
         m->diagonal ? -whitener[i] * mean[i] : -gk_dot(whitener + i * m->d, mean, i + 1);
-    if (m->diagonal)
-      gk_kernels()->affine(space->x + i * GK_BLOCK, 1, GK_BLOCK, whitener + i, space->shift + i,
-                           space->y + i * GK_BLOCK);
-  }
-  if (!m->diagonal)
-    gk_kernels()->affine(space->x, m->d, GK_BLOCK, whitener, space->shift, space->y);
+  gk_map_block(m, whitener, space->shift, space->x, GK_BLOCK, space->y);
 }
 
 static void write_score(const gk_mixture *m, const double *y, double scale, double *next) {

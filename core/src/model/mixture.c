@@ -120,12 +120,12 @@ gmmkl_status gk_log_terms(gmmkl_context *ctx, const gk_mixture *m, const double 
   return GMMKL_OK;
 }
 
-void gk_colour(const gk_mixture *m, size_t c, const double *shift, const double *z, size_t rows,
-               double *out) {
-  const double *factor = gk_factor(m, c);
+void gk_map_block(const gk_mixture *m, const double *lower, const double *shift, const double *z,
+                  size_t rows, double *out) {
+
   if (m->diagonal)
     for (size_t j = 0; j < m->d; j++)
-      gk_kernels()->affine(z + j * GK_BLOCK, 1, rows, factor + j, shift + j, out + j * GK_BLOCK);
+      gk_kernels()->affine(z + j * GK_BLOCK, 1, rows, lower + j, shift + j, out + j * GK_BLOCK);
   else
-    gk_kernels()->affine(z, m->d, rows, factor, shift, out);
+    gk_kernels()->affine(z, m->d, rows, lower, shift, out);
 }

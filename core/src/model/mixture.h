@@ -84,8 +84,14 @@ gmmkl_status gk_log_terms(gmmkl_context *ctx, const gk_mixture *m, const double 
 void gk_log_term(const gk_mixture *m, size_t c, const double *mean, double offset, const double *x,
                  size_t rows, double *scratch, double *out);
 
-/* out = shift + (component c's factor) z, for blocks that do not overlap. */
-void gk_colour(const gk_mixture *m, size_t c, const double *shift, const double *z, size_t rows,
-               double *out);
+/* out = shift + lower z, for one of the mixture's factors or whiteners, and blocks that do not
+ * overlap. */
+void gk_map_block(const gk_mixture *m, const double *lower, const double *shift, const double *z,
+                  size_t rows, double *out);
+
+static inline void gk_colour(const gk_mixture *m, size_t c, const double *shift, const double *z,
+                             size_t rows, double *out) {
+  gk_map_block(m, gk_factor(m, c), shift, z, rows, out);
+}
 
 #endif
