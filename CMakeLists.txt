@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
 
-file(STRINGS core/include/gmmkl.h version_line REGEX "define GMMKL_VERSION ")
+file(STRINGS core/include/gmmkl/calls.h version_line REGEX "define GMMKL_VERSION ")
 string(REGEX MATCH "[0-9]+[.][0-9]+[.][0-9]+" version "${version_line}")
 project(gmmkl VERSION "${version}" LANGUAGES C
         DESCRIPTION "Gaussian mixtures and the divergences between them")
@@ -32,7 +32,7 @@ if(GMMKL_SANITIZE)
 endif()
 
 include(GNUInstallDirs)
-file(GLOB core_sources CONFIGURE_DEPENDS core/src/*/*.c)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/src/*.c)
 add_library(gmmkl STATIC ${core_sources})
 add_library(gmmkl::gmmkl ALIAS gmmkl)
 set_target_properties(gmmkl PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)

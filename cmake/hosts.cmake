@@ -10,13 +10,14 @@ if(R_COMMAND)
   set(r_library "${PROJECT_BINARY_DIR}/r-library")
   file(MAKE_DIRECTORY "${r_library}")
   file(GLOB r_files CONFIGURE_DEPENDS r-package/DESCRIPTION r-package/NAMESPACE r-package/R/*
-       r-package/src/*.[ch] r-package/src/Makevars r-package/man/* r-package/demo/*
-       r-package/inst/*/* core/include/* core/src/*/*)
+       r-package/src/*.[ch] r-package/src/*.inc r-package/src/Makevars r-package/man/* r-package/demo/*
+       r-package/inst/*/*)
+  file(GLOB_RECURSE core_files CONFIGURE_DEPENDS core/*)
   add_custom_command(
     OUTPUT "${r_library}/gmmkl/DESCRIPTION"
     COMMAND "${R_COMMAND}" CMD INSTALL --preclean --clean "--library=${r_library}"
             "${PROJECT_SOURCE_DIR}/r-package"
-    DEPENDS ${r_files}
+    DEPENDS ${r_files} ${core_files}
     VERBATIM)
   add_custom_target(r-package ALL DEPENDS "${r_library}/gmmkl/DESCRIPTION")
 

@@ -1,8 +1,8 @@
-# What `cmake --install` gives: the header, the library, and files for CMake and pkg-config.
+# What `cmake --install` gives: the headers, the library, and files for CMake and pkg-config.
 include(CMakePackageConfigHelpers)
 set(config_dir "${CMAKE_INSTALL_LIBDIR}/cmake/gmmkl")
 
-install(FILES core/include/gmmkl.h TYPE INCLUDE)
+install(DIRECTORY core/include/ TYPE INCLUDE)
 install(TARGETS gmmkl EXPORT gmmkl)
 install(EXPORT gmmkl NAMESPACE gmmkl:: FILE gmmkl-config.cmake DESTINATION "${config_dir}")
 write_basic_package_version_file(gmmkl-config-version.cmake COMPATIBILITY SameMinorVersion)

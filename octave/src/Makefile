@@ -7,16 +7,17 @@ OPENMP := $(shell echo 'int main(void) { return 0; }' | \
   $(COMPILER) -fopenmp -include omp.h -x c - -o openmp.probe 2>/dev/null && echo -fopenmp)
 COMPILE = $(COMPILER) -std=gnu11 -O2 -fPIC -fvisibility=hidden -Icore/include $(CPPFLAGS) $(CFLAGS)
 
-CORE := $(patsubst %.c,%.o,$(wildcard core/src/*/*.c))
+PUBLIC := $(wildcard core/include/*.h core/include/*/*.h)
+CORE := $(patsubst %.c,%.o,$(wildcard core/src/*/*.c core/src/*/*/*.c))
 SHARED := $(patsubst %.c,%.o,$(wildcard *.c))
 GATEWAYS := $(patsubst %.c,%.o,$(wildcard gateways/*.c))
 
 all: $(GATEWAYS:gateways/%.o=../inst/%.mex)
 
-$(CORE): %.o: %.c $(wildcard core/include/*.h core/src/*/*.h)
+$(CORE): %.o: %.c $(PUBLIC) $(wildcard core/src/*/*.h core/src/*/*/*.h)
 	$(COMPILE) $(OPENMP) -Icore/src -c $< -o $@
 
-$(SHARED) $(GATEWAYS): %.o: %.c $(wildcard *.h core/include/*.h)
+$(SHARED) $(GATEWAYS): %.o: %.c $(PUBLIC) $(wildcard *.h)
 	$(COMPILE) -fexceptions $(OCTAVE_INCLUDES) -c $< -o $@
 
 peek.o: peek.cc peek.h

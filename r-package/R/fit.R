@@ -64,13 +64,14 @@
 gmm_fit <- function(x, k = 1:9, covariance = "full", shared = FALSE, start = NULL, nstart = NULL,
                     max_iter = NULL, tol = NULL, ridge = 0, weights = NULL, fixed = NULL,
                     resolution = NULL, criterion = "bic", by = NULL, seed = NULL, threads = NULL,
-                    progress = NULL, cl = NULL) {
+                    progress = NULL, cl = NULL, weight_type = NULL, noise = FALSE, prior = 0) {
   options <- fit_options(x, list(
     k = if (!missing(k)) k, covariance = if (!missing(covariance)) covariance,
     shared = if (!missing(shared)) shared, start = start, nstart = nstart, max_iter = max_iter,
     tol = tol, ridge = if (!missing(ridge)) ridge, weights = weights, fixed = fixed,
     resolution = resolution, criterion = if (!missing(criterion)) criterion, seed = seed,
-    threads = threads, progress = progress
+    threads = threads, progress = progress, weight_type = weight_type,
+    noise = if (!missing(noise)) noise, prior = if (!missing(prior)) prior
   ), by)
   check_cluster(cl)
   if (inherits(x, "gmmkl_chunks")) {

@@ -56,7 +56,4 @@ with_threads <- function(threads, code) {
 }
 
 # The options of a job that have a fixed default in the core.
-core_defaults <- function(job) {
-  jobs <- c("fit", "kl", "divergence", "dist", "test", "explain", "density", "sample")
-  as.list(.Call(C_defaults, match(match.arg(job, jobs), jobs) - 1L))
-}
+core_defaults <- function(job) as.list(.Call(C_defaults, job))

@@ -87,45 +87,17 @@ SEXP new_matrix(session *s, size_t rows, size_t columns, const char *const *name
 
 /* ---- Entry points ---- */
 
-SEXP r_set_up(SEXP namespace_env, SEXP is_interactive);
-SEXP r_limit_threads(SEXP cap);
-SEXP r_default_threads(void);
-SEXP r_draw_seed(void);
-SEXP r_defaults(SEXP job);
-SEXP r_refuse(SEXP kind, SEXP label, SEXP wanted, SEXP found);
-SEXP r_is_regular_file(SEXP path);
-SEXP r_no_delay(SEXP port, SEXP is_worker);
-
-SEXP r_new_model(SEXP weights, SEXP means, SEXP spread, SEXP spread_name, SEXP names);
-SEXP r_check_model(SEXP model, SEXP label);
-SEXP r_check_file(SEXP path, SEXP format, SEXP version, SEXP covariance_type);
-SEXP r_marginal(SEXP model, SEXP variables);
-SEXP r_conditional(SEXP model, SEXP variables, SEXP values);
-SEXP r_reduce(SEXP model, SEXP k);
-SEXP r_moments(SEXP model);
-
-SEXP r_density(SEXP x, SEXP label, SEXP model, SEXP logarithm, SEXP options);
-SEXP r_posterior(SEXP x, SEXP label, SEXP model, SEXP options);
-SEXP r_classify(SEXP x, SEXP label, SEXP model, SEXP options);
-SEXP r_sample(SEXP n, SEXP model, SEXP labels, SEXP options);
-SEXP r_cdf(SEXP q, SEXP model, SEXP lower_tail);
-SEXP r_quantile(SEXP p, SEXP model, SEXP lower_tail);
-
-SEXP r_fit(SEXP x, SEXP options);
-SEXP r_stream_open(SEXP pieces, SEXP options);
-SEXP r_stream_state(SEXP handle);
-SEXP r_stream_take(SEXP handle, SEXP reply);
-SEXP r_stream_finish(SEXP handle);
-SEXP r_stream_close(SEXP handle);
-SEXP r_answer(SEXP request, SEXP piece, SEXP x, SEXP label);
-
-SEXP r_kl(SEXP f, SEXP g, SEXP options);
-SEXP r_similarity(SEXP f, SEXP g, SEXP options);
-SEXP r_divergence(SEXP f, SEXP g, SEXP options);
-SEXP r_explain(SEXP f, SEXP g, SEXP options);
-
-SEXP r_fit_groups(SEXP x, SEXP membership, SEXP names, SEXP options, SEXP share);
-SEXP r_dist(SEXP x, SEXP y, SEXP options, SEXP share);
-SEXP r_test(SEXP x, SEXP y, SEXP fit_options, SEXP options, SEXP share);
+#define ARGUMENTS_0 void
+#define ARGUMENTS_1 SEXP
+#define ARGUMENTS_2 ARGUMENTS_1, SEXP
+#define ARGUMENTS_3 ARGUMENTS_2, SEXP
+#define ARGUMENTS_4 ARGUMENTS_3, SEXP
+#define ARGUMENTS_5 ARGUMENTS_4, SEXP
+#define ARGUMENTS_6 ARGUMENTS_5, SEXP
+#define ARGUMENTS_7 ARGUMENTS_6, SEXP
+#define ARGUMENTS_8 ARGUMENTS_7, SEXP
+#define ENTRY(name, arguments) SEXP r_##name(ARGUMENTS_##arguments);
+#include "entries.inc"
+#undef ENTRY
 
 #endif

@@ -23,7 +23,7 @@ SEXP r_draw_seed(void) { return run_session(draw_seed, NULL); }
 SEXP r_defaults(SEXP job) {
   SEXP head = PROTECT(Rf_cons(R_NilValue, R_NilValue)), last = head;
   gmmkl_option_info info;
-  for (size_t i = 0; gmmkl_option_at((gmmkl_job)Rf_asInteger(job), i, &info); i++) {
+  for (size_t i = 0; gmmkl_option_at(gmmkl_job_named(CHAR(Rf_asChar(job))), i, &info); i++) {
     const gmmkl_value *v = &info.fallback;
     if (!info.r_name || v->kind == GMMKL_ABSENT) continue;
     last = SETCDR(last, Rf_cons(R_NilValue, R_NilValue));

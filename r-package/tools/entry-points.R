@@ -2,10 +2,11 @@
 #   R -d "valgrind --leak-check=full --errors-for-leak-kinds=definite" -s -f tools/entry-points.R
 library(gmmkl)
 source("tests/testthat/helper-calls.R")
+folder <- normalizePath("tests/testthat/calls")
 setwd(tempdir())
 pdf(NULL)
 
-for (call in valid_calls("model.json")) {
+for (call in valid_calls("model.json", folder)) {
   run_call(call)
   if (call[[1]] == "plot.gmmkl") next
   for (argument in names(call)[-1]) {

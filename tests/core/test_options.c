@@ -15,7 +15,7 @@ static gmmkl_options *options_for(gmmkl_context *ctx, gmmkl_job job) {
 static void every_default_is_acceptable_in_both_spellings(void **state) {
   gmmkl_context *ctx = *state;
   size_t count = 0;
-  for (gmmkl_job job = GMMKL_JOB_FIT; job <= GMMKL_JOB_SAMPLE; job++) {
+  for (gmmkl_job job = GMMKL_JOB_FIT; job < GMMKL_JOB_COUNT; job++) {
     gmmkl_options *options = options_for(ctx, job);
     gmmkl_option_info info;
     for (size_t i = 0; gmmkl_option_at(job, i, &info); i++, count++) {

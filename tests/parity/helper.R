@@ -1,8 +1,10 @@
 library(gmmkl)
 
 # A file of cases has paragraphs: perhaps a kind of condition, a line of R, and a line of Octave.
-read_cases <- function(file) {
-  lines <- grep("^#", readLines(file, encoding = "UTF-8"), value = TRUE, invert = TRUE)
+# The two must give the same numbers, and the same condition.
+read_cases <- function(folder) {
+  files <- lapply(dir(folder, full.names = TRUE), readLines, encoding = "UTF-8")
+  lines <- grep("^#", unlist(lapply(files, c, "")), value = TRUE, invert = TRUE)
   paragraphs <- split(lines, cumsum(lines == ""))
   cases <- Filter(length, lapply(paragraphs, function(lines) rev(lines[nzchar(lines)])))
   data.frame(kind = sapply(cases, `[`, 3), r = sapply(cases, `[`, 2),

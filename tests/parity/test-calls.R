@@ -15,8 +15,8 @@ without_spellings <- function(message) {
   tolower(sub("a 1 x ([0-9]+) matrix", "\\1 numbers", sub("^gmm[a-z]*: ", "", message)))
 }
 
-values <- read_cases("values.txt")
-conditions <- read_cases("conditions.txt")
+values <- read_cases("values")
+conditions <- read_cases("conditions")
 cases <- rbind(values, conditions)
 from_r <- in_r(cases$r)
 from_octave <- in_octave(cases$octave)

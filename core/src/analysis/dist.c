@@ -11,6 +11,8 @@
 #include "divergence/block.h"
 #include "divergence/compare.h"
 #include "divergence/costs.h"
+#include "gmmkl/divergence.h"
+#include "gmmkl/pieces.h"
 #include "model/variables.h"
 
 /* Runs are short enough to give every thread work, however few the rows. */

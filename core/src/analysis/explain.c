@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "divergence/compare.h"
 #include "divergence/integral.h"
+#include "gmmkl/divergence.h"
 #include "model/variables.h"
 
 enum { COLUMNS = 5 };

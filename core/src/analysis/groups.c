@@ -3,7 +3,9 @@
 
 #include "base/memory.h"
 #include "base/share.h"
-#include "fit/fit.h"
+#include "fit/in_memory.h"
+#include "gmmkl/fit.h"
+#include "gmmkl/pieces.h"
 
 typedef struct {
   gk_fit_plan plan;

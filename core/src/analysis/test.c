@@ -8,7 +8,10 @@
 #include "base/share.h"
 #include "base/sort.h"
 #include "divergence/compare.h"
-#include "fit/fit.h"
+#include "fit/in_memory.h"
+#include "gmmkl/fit.h"
+#include "gmmkl/pieces.h"
+#include "gmmkl/test.h"
 
 typedef struct {
   gk_plan comparison;
@@ -58,24 +61,24 @@ static gmmkl_status stack_samples(gmmkl_context *ctx, const gmmkl_data *x, const
 /* A row of weight 3 stands for three that a permutation could part, so counts are spelt out. */
 static gmmkl_status list_usable_rows(gmmkl_context *ctx, job *work, size_t x_rows) {
   gk_rows rows = work->pooled;
-  gk_census census;
+  gk_totals totals;
   GK_TRY(gk_arrange_rows(ctx, &rows));
-  GK_TRY(gk_census_new(ctx, rows.data.d, &census));
-  GK_TRY(gk_census_add_rows(ctx, &census, &rows));
-  const double count = census.fractional ? census.rows : census.weight_sum;
+  GK_TRY(gk_totals_new(ctx, rows.data.d, &totals));
+  GK_TRY(gk_totals_add_rows(ctx, &totals, &rows));
+  const double count = totals.fractional ? totals.rows : totals.weight_sum;
   GK_TRY(gk_check_cells(ctx, "the pooled rows", (size_t)fmin(count, 1e15), 1));
   work->usable = GK_NEW(ctx, size_t, (size_t)count);
   GK_TRY(ctx->status);
   for (size_t side = 0, listed = 0; side < 2; side++)
     for (size_t i = 0; i < rows.data.rows; i++) {
       const size_t position = gk_position(&rows.data, i),
-                   copies = census.fractional ? 1 : (size_t)gk_weight_at(&rows, i);
+                   copies = totals.fractional ? 1 : (size_t)gk_weight_at(&rows, i);
       if ((position >= x_rows) != side) continue;
       for (size_t copy = 0; copy < copies; copy++) work->usable[listed++] = position;
       work->sizes[side] += copies;
       GK_TRY(gk_poll(ctx, (double)copies));
     }
-  if (!census.fractional) work->pooled.weights = NULL;
+  if (!totals.fractional) work->pooled.weights = NULL;
   return GMMKL_OK;
 }
 

@@ -4,7 +4,8 @@
 
 #include <stdatomic.h>
 
-#include "gmmkl.h"
+#include "gmmkl/model.h"
+#include "gmmkl/pieces.h"
 
 #if defined(__GNUC__) && !defined(_WIN32)
 #define GK_PRINTF(position) __attribute__((format(printf, (position), (position) + 1)))

@@ -1,4 +1,5 @@
 #include "base/memory.h"
+#include "gmmkl/distribution.h"
 
 #include <stdlib.h>
 #include <string.h>

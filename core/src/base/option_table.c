@@ -1,19 +1,24 @@
 /* Every option: its jobs, spellings, range and default. */
 #include <float.h>
+#include <string.h>
 
 #include "base/options.h"
 
+#define JOB_BIT(constant, name) constant = 1U << GMMKL_JOB_##constant,
+enum { GMMKL_JOBS(JOB_BIT) COMPARING = KL | DIVERGENCE | DIST | TEST | EXPLAIN };
+
 enum {
-  FIT = 1U << GMMKL_JOB_FIT,
-  KL = 1U << GMMKL_JOB_KL,
-  DIVERGENCE = 1U << GMMKL_JOB_DIVERGENCE,
-  DIST = 1U << GMMKL_JOB_DIST,
-  TEST = 1U << GMMKL_JOB_TEST,
-  EXPLAIN = 1U << GMMKL_JOB_EXPLAIN,
-  DENSITY = 1U << GMMKL_JOB_DENSITY,
-  SAMPLE = 1U << GMMKL_JOB_SAMPLE,
-  COMPARING = KL | DIVERGENCE | DIST | TEST | EXPLAIN
+  LONG = FIT | COMPARING | COMPARE | LRT | ENTROPY | GRADIENT | REDUCE,
+  RANDOM = LONG | SAMPLE | IMPUTE | OUTLIER
 };
+
+gmmkl_job gmmkl_job_named(const char *name) {
+#define JOB_NAME(constant, name) name,
+  static const char *const names[] = {GMMKL_JOBS(JOB_NAME)};
+  size_t job = 0;
+  while (job < GMMKL_JOB_COUNT && strcmp(names[job], name) != 0) job++;
+  return (gmmkl_job)job;
+}
 
 // clang-format off
 #define NUMBER(x) .fallback = {GMMKL_NUMBERS, 1, .numbers = (const double[]){x}}
@@ -23,36 +28,28 @@ enum {
 static const gk_option_row rows[] = {
   {GK_K, FIT, "k", "K", GK_WHOLE, .several = true, .least = 1, .most = GMMKL_MAX_COMPONENTS,
    .fallback = {GMMKL_NUMBERS, 9, .numbers = (const double[]){1, 2, 3, 4, 5, 6, 7, 8, 9}}},
-  {GK_COVARIANCE, FIT, "covariance", "CovarianceType", GK_WORD, .several = true,
-   CHOICES("full", "diagonal", "spherical"), WORD("full")},
-  {GK_SHARED, FIT, "shared", "SharedCovariance", GK_FLAG, .several = true, NUMBER(0)},
+#include "base/area/family_rows.inc"
   {GK_START, FIT, "start", "Start", .type = GK_ANY},
   {GK_NSTART, FIT, "nstart", "Replicates", GK_WHOLE, .least = 1, .most = 1e5},
   {GK_MAX_ITER, FIT, "max_iter", "MaxIter", GK_WHOLE, .most = 1e9, NUMBER(2000)},
   {GK_TOL, FIT, "tol", "TolFun", GK_REAL, .most = DBL_MAX, NUMBER(1e-10)},
   {GK_RIDGE, FIT, "ridge", "RegularizationValue", GK_REAL, .most = 1e300, NUMBER(0)},
   {GK_WEIGHTS, FIT, "weights", "Weights", .type = GK_ANY},
+  {GK_WEIGHT_TYPE, FIT, "weight_type", "WeightType", GK_WORD, CHOICES("counts", "sampling")},
   {GK_FIXED, FIT, "fixed", "Fixed", GK_WORD, .several = true,
    CHOICES("weights", "means", "covariances")},
   {GK_RESOLUTION, FIT, "resolution", "Resolution", GK_REAL, .several = true, .most = 1e150},
   {GK_CRITERION, FIT, "criterion", "Criterion", GK_WORD, CHOICES("bic", "aic", "icl"), WORD("bic")},
   {GK_DISPLAY, FIT, NULL, "Display", GK_WORD, CHOICES("off", "final", "iter")},
 
-  {GK_MEASURE, DIVERGENCE, "measure", "Measure", GK_WORD, WORD("kl")},
-  {GK_MEASURE, DIST | TEST, "measure", "Measure", GK_WORD, WORD("jeffreys")},
-  {GK_METHOD, KL | DIVERGENCE, "method", "Method", GK_WORD, .several = true, WORD("auto")},
-  {GK_METHOD, DIST | TEST, "method", "Method", GK_WORD, WORD("auto")},
-  {GK_DRAWS, COMPARING, "n", "NumDraws", GK_WHOLE, .least = 1, .most = GMMKL_MAX_DRAWS},
-  {GK_TOL, KL | DIVERGENCE | EXPLAIN, "tol", "Tol", GK_REAL, .most = DBL_MAX, NUMBER(1e-3)},
-  {GK_TOL, DIST | TEST, "tol", "Tol", GK_REAL, .most = DBL_MAX, NUMBER(1e-2)},
-  {GK_DETAILS, KL | DIVERGENCE, "details", "Details", GK_FLAG, NUMBER(0)},
-  {GK_PERMUTATIONS, TEST, "B", "NumPermutations", GK_WHOLE, .least = 1, .most = 1e6, NUMBER(199)},
-  {GK_BY, EXPLAIN, "by", "By", GK_WORD, CHOICES("variable", "component"), WORD("variable")},
-
-  {GK_SEED, FIT | COMPARING | SAMPLE, "seed", "Seed", GK_WHOLE, .least = -0x1p53, .most = 0x1p53},
-  {GK_THREADS, FIT | COMPARING | SAMPLE | DENSITY, "threads", "Threads", GK_WHOLE, .least = 1,
+#include "base/area/divergence_rows.inc"
+#include "base/area/study_rows.inc"
+#include "base/area/compare_rows.inc"
+#include "base/area/use_rows.inc"
+  {GK_SEED, RANDOM, "seed", "Seed", GK_WHOLE, .least = -0x1p53, .most = 0x1p53},
+  {GK_THREADS, RANDOM | DENSITY | ADAPT | CONFINT, "threads", "Threads", GK_WHOLE, .least = 1,
    .most = 4096},
-  {GK_PROGRESS, FIT | COMPARING, "progress", "Progress", .type = GK_FLAG},
+  {GK_PROGRESS, LONG, "progress", "Progress", .type = GK_FLAG},
 };
 // clang-format on
 

@@ -145,10 +145,8 @@ size_t gk_option_choice(const gmmkl_options *options, gk_option id, size_t index
 }
 
 gmmkl_status gk_resolve_options(gmmkl_context *ctx, gmmkl_job job, const gmmkl_options **options) {
-  static const gmmkl_options defaults[] = {
-      {.job = GMMKL_JOB_FIT},     {.job = GMMKL_JOB_KL},    {.job = GMMKL_JOB_DIVERGENCE},
-      {.job = GMMKL_JOB_DIST},    {.job = GMMKL_JOB_TEST},  {.job = GMMKL_JOB_EXPLAIN},
-      {.job = GMMKL_JOB_DENSITY}, {.job = GMMKL_JOB_SAMPLE}};
+#define DEFAULTS(constant, name) {.job = GMMKL_JOB_##constant},
+  static const gmmkl_options defaults[] = {GMMKL_JOBS(DEFAULTS)};
   if (!*options) *options = &defaults[job];
   if ((*options)->job == job) return GMMKL_OK;
   return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "these options were made for another job");

@@ -27,6 +27,15 @@ typedef enum {
   GK_DETAILS,
   GK_PERMUTATIONS,
   GK_BY,
+  GK_WEIGHT_TYPE,
+  GK_NOISE,
+  GK_PRIOR,
+  GK_LEVEL,
+#include "base/area/compare_ids.inc"
+#include "base/area/divergence_ids.inc"
+#include "base/area/family_ids.inc"
+#include "base/area/study_ids.inc"
+#include "base/area/use_ids.inc"
   GK_OPTION_COUNT
 } gk_option;
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "gmmkl/pieces.h"
 
 gmmkl_status gk_pack(gmmkl_context *ctx, void (*write)(gk_writer *out, const void *source),
                      const void *source, gmmkl_packet *packet) {

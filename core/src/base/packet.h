@@ -3,6 +3,7 @@
 #define GK_PACKET_H
 
 #include "base/context.h"
+#include "gmmkl/pieces.h"
 
 typedef struct {
   double *numbers; /* NULL while the size is being measured */

@@ -3,6 +3,7 @@
 #define GK_SHARE_H
 
 #include "base/context.h"
+#include "gmmkl/pieces.h"
 
 /* A gk_task whose whole result is a packet, which it leaves allocated in `ctx`. */
 typedef gmmkl_status (*gk_shared_task)(gmmkl_context *ctx, size_t task, size_t slot, void *shared,

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "divergence/compare.h"
+#include "gmmkl/divergence.h"
 
 /* Bounds and an exact value each carry rounding error, so the bounds give way. */
 static void add_bounds(const gk_plan *plan, gk_bounds bounds, gmmkl_estimate *row) {

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "fit/partition.h"
+#include "fit/search/from_labels.h"
 
 static bool same_row(const gk_rows *rows, size_t a, size_t b) {
   for (size_t j = 0; j < rows->data.d; j++) {

@@ -3,7 +3,7 @@
 #define GK_CANDIDATE_H
 
 #include "fit/plan.h"
-#include "fit/search.h"
+#include "fit/search/search.h"
 
 typedef enum { GK_FITTED, GK_FEW_DISTINCT_ROWS, GK_FEW_ROWS, GK_GIVEN_UP } gk_fate;
 

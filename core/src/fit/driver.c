@@ -1,7 +1,8 @@
 #include "fit/driver.h"
 
 #include "base/memory.h"
-#include "fit/criteria.h"
+#include "fit/select/criteria.h"
+#include "gmmkl/pieces.h"
 
 size_t gk_sample_size(const gk_fit_plan *plan, size_t d) {
   const size_t per_component = plan->largest.shape == GK_FULL ? d + 1 : 8;
@@ -29,19 +30,19 @@ gmmkl_status gk_driver_start(gmmkl_context *ctx, gk_driver *driver) {
   driver->records = GK_NEW(ctx, gmmkl_packet, driver->pieces);
   driver->candidates = GK_NEW(ctx, gk_candidate, plan->count);
   driver->sums = GK_NEW(ctx, gk_statistics, plan->count);
-  return gk_census_new(ctx, d, &driver->census);
+  return gk_totals_new(ctx, d, &driver->totals);
 }
 
 bool gk_drew_every_row(const gk_driver *driver) {
   size_t numbers = 0;
   for (size_t piece = 0; piece < driver->pieces; piece++) numbers += driver->records[piece].count;
-  return (double)numbers == driver->census.rows * (double)(driver->census.d + 1);
+  return (double)numbers == driver->totals.rows * (double)(driver->totals.d + 1);
 }
 
 gmmkl_status gk_driver_sample(gmmkl_context *ctx, const gk_driver *driver, gk_sample *sample) {
-  GK_TRY(gk_census_check(ctx, &driver->census, driver->variables));
-  return gk_sample_new(ctx, driver->records, driver->pieces, driver->census.d,
-                       gk_drew_every_row(driver) && !driver->census.fractional, sample);
+  GK_TRY(gk_totals_check(ctx, &driver->totals, driver->variables));
+  return gk_sample_new(ctx, driver->records, driver->pieces, driver->totals.d,
+                       gk_drew_every_row(driver) && !driver->totals.fractional, sample);
 }
 
 static gmmkl_status describe(gmmkl_context *ctx, const gk_driver *driver, const gk_sample *sample,
@@ -51,14 +52,14 @@ static gmmkl_status describe(gmmkl_context *ctx, const gk_driver *driver, const 
   gk_columns *found = GK_NEW(ctx, gk_columns, 1);
   GK_TRY(ctx->status);
   *columns = found;
-  return gk_describe_columns(ctx, sample, &driver->census, driver->variables,
+  return gk_describe_columns(ctx, sample, &driver->totals, driver->variables,
                              gk_option_value(driver->plan->options, GK_RESOLUTION),
                              driver->plan->largest.shape == GK_FULL, found);
 }
 
 /* A quick fit of the even sample tells which rows the next one must not miss. */
 static gmmkl_status ask_for_needy(gmmkl_context *ctx, gk_driver *driver, const gk_sample *sample) {
-  const size_t d = driver->census.d, size = gk_sample_size(driver->plan, d);
+  const size_t d = driver->totals.d, size = gk_sample_size(driver->plan, d);
   gk_family family = driver->plan->largest;
   gk_mixture *pilot = GK_NEW(ctx, gk_mixture, 1);
   GK_TRY(gk_count_distinct(ctx, &sample->rows, family.k, &family.k));
@@ -73,8 +74,8 @@ static gmmkl_status ask_for_needy(gmmkl_context *ctx, gk_driver *driver, const g
   GK_TRY(gk_search(ctx, &landscape, &rules,
                    (gk_effort){.starts = 1, .max_iter = 10, .seed = driver->seed}, pilot, &unused));
   driver->need = (gk_need){
-      .rate = (double)size / driver->census.weight_sum, .most_rows = 4 * size, .pilot = pilot};
-  GK_TRY(gk_calibrate_need(ctx, sample, driver->census.rows / (double)size, &driver->need));
+      .rate = (double)size / driver->totals.weight_sum, .most_rows = 4 * size, .pilot = pilot};
+  GK_TRY(gk_calibrate_need(ctx, sample, driver->totals.rows / (double)size, &driver->need));
   gk_release(ctx, mark);
   driver->question = GK_ASK_NEEDY;
   return GMMKL_OK;
@@ -82,8 +83,8 @@ static gmmkl_status ask_for_needy(gmmkl_context *ctx, gk_driver *driver, const g
 
 static gmmkl_status take_draw(gmmkl_context *ctx, gk_driver *driver) {
   const bool partial = driver->question == GK_ASK_SURVEY && !gk_drew_every_row(driver);
-  const size_t size = gk_sample_size(driver->plan, driver->census.d);
-  if (partial && driver->census.rows <= 2 * (double)size) {
+  const size_t size = gk_sample_size(driver->plan, driver->totals.d);
+  if (partial && driver->totals.rows <= 2 * (double)size) {
     driver->question = GK_ASK_ALL;
     driver->quota = size;
     return GMMKL_OK;
@@ -105,7 +106,7 @@ static gmmkl_status take_sums(gmmkl_context *ctx, gk_driver *driver) {
   }
   if (plan->count > 1 && plan->stopping.tol > 0 && plan->criterion != GK_ICL)
     GK_TRY(gk_give_up_laggards(ctx, driver));
-  gk_report(ctx, "EM on all %.0f rows: pass %zu", driver->census.rows, ++driver->passes);
+  gk_report(ctx, "EM on all %.0f rows: pass %zu", driver->totals.rows, ++driver->passes);
   driver->question = GK_ASK_NOTHING;
   for (size_t i = 0; i < plan->count; i++)
     if (gk_is_running(&driver->candidates[i])) driver->question = GK_ASK_SUMS;

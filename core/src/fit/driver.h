@@ -7,9 +7,10 @@
 #define GK_DRIVER_H
 
 #include "fit/candidate.h"
+#include "gmmkl/pieces.h"
 
 typedef enum {
-  GK_ASK_SURVEY, /* add to `census`, and draw `quota` rows evenly into the piece's `records` */
+  GK_ASK_SURVEY, /* add to `totals`, and draw `quota` rows evenly into the piece's `records` */
   GK_ASK_ALL,    /* the same draw, with a quota that takes every row */
   GK_ASK_NEEDY,  /* draw by `need` into the piece's `records` */
   GK_ASK_SUMS,   /* for each running candidate, add the statistics of its trial to its `sums` */
@@ -27,7 +28,7 @@ typedef struct {
   gk_question question;
   size_t quota;
   gk_need need;
-  gk_census census;
+  gk_totals totals;
   gmmkl_packet *records;
   gk_candidate *candidates;
   gk_statistics *sums;

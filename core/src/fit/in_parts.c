@@ -3,8 +3,9 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "fit/columns.h"
+#include "fit/data/columns.h"
 #include "fit/plan.h"
+#include "gmmkl/pieces.h"
 
 struct gmmkl_statistics {
   gk_mixture model;

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "fit/driver.h"
-#include "fit/scoring.h"
+#include "fit/em/scoring.h"
 
 static gmmkl_status refuse_candidate(gmmkl_context *ctx, const gk_driver *driver,
                                      const gk_candidate *candidate, double rows) {
@@ -17,15 +17,15 @@ static gmmkl_status refuse_candidate(gmmkl_context *ctx, const gk_driver *driver
                  "%s has %.0f row%s, but full covariances need %zu for %zu component%s in %zu "
                  "variables; set \"%s\" to \"diagonal\", lower k, or give a \"%s\"",
                  data.text, rows, rows == 1 ? "" : "s",
-                 gk_rows_needed(driver->plan, family, driver->census.d), family.k,
-                 gk_plural(family.k), driver->census.d, gk_option_name(ctx, GK_COVARIANCE),
+                 gk_rows_needed(driver->plan, family, driver->totals.d), family.k,
+                 gk_plural(family.k), driver->totals.d, gk_option_name(ctx, GK_COVARIANCE),
                  gk_option_name(ctx, GK_RIDGE));
 }
 
 static gmmkl_status admit_candidates(gmmkl_context *ctx, gk_driver *driver, const gk_sample *sample,
                                      bool whole) {
   const gk_fit_plan *plan = driver->plan;
-  const double rows = driver->census.fractional ? driver->census.rows : driver->census.weight_sum;
+  const double rows = driver->totals.fractional ? driver->totals.rows : driver->totals.weight_sum;
   driver->distinct_rows = plan->largest.k;
   if (plan->start_kind == GK_SEARCHED || whole)
     GK_TRY(gk_count_distinct(ctx, &sample->rows, plan->largest.k, &driver->distinct_rows));
@@ -36,7 +36,7 @@ static gmmkl_status admit_candidates(gmmkl_context *ctx, gk_driver *driver, cons
     const gk_family family = candidate->rules.family = plan->families[i];
     if (family.k > driver->distinct_rows)
       candidate->fate = GK_FEW_DISTINCT_ROWS;
-    else if (rows < (double)gk_rows_needed(plan, family, driver->census.d))
+    else if (rows < (double)gk_rows_needed(plan, family, driver->totals.d))
       candidate->fate = GK_FEW_ROWS;
     any = any || candidate->fate == GK_FITTED;
     if (family.k < smallest->rules.family.k) smallest = candidate;
@@ -68,7 +68,7 @@ static gmmkl_status find_start(gmmkl_context *ctx, const launch *job, gk_candida
  * pass in memory has all the threads, and a pass over pieces may have to read each one. A given
  * start gets none, so that it takes one path however the rows are held. */
 static void plan_scoring(const gk_driver *driver, gk_em *em) {
-  const double passes = gk_scoring_cost(&em->rules, &driver->sample) / driver->census.rows;
+  const double passes = gk_scoring_cost(&em->rules, &driver->sample) / driver->totals.rows;
   const double wait = driver->rows ? 10 * passes : passes / 20;
   if (driver->plan->start_kind == GK_SEARCHED && wait < (double)em->stopping.max_iter)
     gk_em_score_on(em, &driver->sample, (size_t)wait);
@@ -83,7 +83,7 @@ static gmmkl_status launch_candidate(gmmkl_context *ctx, size_t task, size_t slo
   gk_em *em = &candidate->em;
   if (candidate->fate != GK_FITTED) return GMMKL_OK;
   candidate->rules = gk_rules_for(plan, candidate->rules.family, job->driver->columns);
-  GK_TRY(gk_em_new(ctx, &candidate->rules, job->driver->census.d, em));
+  GK_TRY(gk_em_new(ctx, &candidate->rules, job->driver->totals.d, em));
   gk_mark mark = gk_mark_now(ctx);
   GK_TRY(find_start(ctx, job, candidate, &em->current));
   gk_release(ctx, mark);
@@ -115,7 +115,7 @@ gmmkl_status gk_launch_candidates(gmmkl_context *ctx, gk_driver *driver, const g
     GK_TRY(gk_parallel(ctx, "Candidate fits", plan->count, launch_candidate, &job));
   else
     for (size_t task = 0; task < plan->count; task++) GK_TRY(launch_candidate(ctx, task, 0, &job));
-  driver->total = job.whole ? sample->total : driver->census.weight_sum;
+  driver->total = job.whole ? sample->total : driver->totals.weight_sum;
   driver->question = job.whole ? GK_ASK_NOTHING : GK_ASK_SUMS;
   for (size_t i = 0; i < plan->count; i++)
     if (gk_is_running(&driver->candidates[i]))

@@ -3,7 +3,7 @@
 #define GK_PLAN_H
 
 #include "base/options.h"
-#include "fit/em.h"
+#include "fit/em/em.h"
 
 /* In the order of the option's choices. */
 typedef enum { GK_BIC, GK_AIC, GK_ICL } gk_criterion;

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "gmmkl/pieces.h"
 
 static void write_variables(gk_writer *out, gk_variables variables) {
   gk_put_size(out, variables.count);
@@ -71,7 +72,7 @@ void gk_write_request(gk_writer *out, const void *request) {
 typedef struct {
   size_t serial, question, piece;
   gk_rows rows;
-  gk_census census;
+  gk_totals totals;
   size_t count;
   gmmkl_packet *parts;
 } answer;
@@ -81,7 +82,7 @@ static void write_reply(gk_writer *out, const void *source) {
   gk_put_size(out, r->serial);
   gk_put_size(out, r->piece);
   if (r->question == GK_ASK_VARIABLES) write_variables(out, gk_columns_of(&r->rows.data));
-  if (r->question == GK_ASK_SURVEY) gk_census_write(out, &r->census);
+  if (r->question == GK_ASK_SURVEY) gk_totals_write(out, &r->totals);
   if (r->question == GK_ASK_SUMS) gk_put_size(out, r->rows.data.rows);
   for (size_t i = 0; i < r->count; i++) gk_put_numbers(out, r->parts[i].numbers, r->parts[i].count);
 }
@@ -143,8 +144,8 @@ static gmmkl_status answer_draw(gk_reader *in, answer *r) {
   r->count = 1;
   r->parts = GK_NEW(ctx, gmmkl_packet, 1);
   if (r->question == GK_ASK_SURVEY) {
-    GK_TRY(gk_census_new(ctx, r->rows.data.d, &r->census));
-    GK_TRY(gk_census_add_rows(ctx, &r->census, &r->rows));
+    GK_TRY(gk_totals_new(ctx, r->rows.data.d, &r->totals));
+    GK_TRY(gk_totals_add_rows(ctx, &r->totals, &r->rows));
   }
   if (r->question != GK_ASK_NEEDY) return gk_draw_evenly(ctx, &r->rows, quota, seed, r->parts);
   gk_mixture pilot;

@@ -1,7 +1,9 @@
 /* Puts the driver's questions into packets, and takes the pieces' replies. */
 #include "base/memory.h"
-#include "fit/outcome.h"
 #include "fit/request.h"
+#include "fit/result.h"
+#include "gmmkl/fit.h"
+#include "gmmkl/pieces.h"
 
 struct gmmkl_stream {
   gk_fit_plan plan;
@@ -75,7 +77,7 @@ static gmmkl_status take_variables(gk_reader *in, gmmkl_stream *stream) {
 }
 
 static gmmkl_status take_draw(gk_reader *in, gk_driver *driver, size_t piece) {
-  if (driver->question == GK_ASK_SURVEY) gk_census_add_written(in, &driver->census);
+  if (driver->question == GK_ASK_SURVEY) gk_totals_add_written(in, &driver->totals);
   driver->records[piece] = (gmmkl_packet){
       in->rest.count, gk_clone(in->ctx, in->rest.numbers, in->rest.count, sizeof(double))};
   return in->ctx->status;
@@ -90,11 +92,11 @@ static gmmkl_status take_sums(gk_reader *in, gmmkl_stream *stream) {
     GK_TRY(in->ctx->status);
     gk_statistics_add(&driver->sums[i], 1, numbers);
   }
-  if (stream->taken + 1 < driver->pieces || stream->rows_seen == driver->census.rows)
+  if (stream->taken + 1 < driver->pieces || stream->rows_seen == driver->totals.rows)
     return GMMKL_OK;
   return gk_fail(in->ctx, GMMKL_BAD_DATA,
                  "the pieces changed during the fit: they had %.0f rows, and now have %.0f",
-                 driver->census.rows, stream->rows_seen);
+                 driver->totals.rows, stream->rows_seen);
 }
 
 /* A copy, because a failed step leaves the candidates in any state. */

@@ -1,6 +1,8 @@
 /* What a user must be told about a fit. */
 #include "base/memory.h"
-#include "fit/outcome.h"
+#include "fit/result.h"
+#include "gmmkl/fit.h"
+#include "gmmkl/pieces.h"
 
 void gk_warn_of_columns(gmmkl_context *ctx, const gk_columns *columns, const char *const *names,
                         gk_structure shape) {

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "gmmkl/algebra.h"
 #include "linalg/linalg.h"
 #include "model/merge.h"
 #include "model/validate.h"

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/options.h"
 #include "base/parallel.h"
+#include "gmmkl/distribution.h"
 #include "model/data.h"
 #include "model/gaps.h"
 

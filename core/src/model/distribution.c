@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "gmmkl/distribution.h"
 #include "kernels/normal.h"
 #include "model/mixture.h"
 

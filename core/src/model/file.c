@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "gmmkl/file.h"
 
 static bool is_word(const gmmkl_value *value, const char *word) {
   return value->kind == GMMKL_WORDS && value->count == 1 && value->words[0] &&

@@ -1,5 +1,6 @@
 /* The distribution of some of a model's variables. */
 #include "base/memory.h"
+#include "gmmkl/algebra.h"
 #include "model/validate.h"
 #include "model/variables.h"
 

@@ -71,8 +71,8 @@ gmmkl_status gk_with_storage(gmmkl_context *ctx, const gk_mixture *m, bool diago
 
 /* A public view of the mixture's arrays. */
 static inline gmmkl_model gk_view(const gk_mixture *m) {
-  return (gmmkl_model){m->k,           m->d, m->diagonal, m->weights, m->means,
-                       m->covariances, NULL, NULL,        NULL};
+  return (gmmkl_model){m->k,       m->d,     m->diagonal,
+                       m->weights, m->means, .covariances = m->covariances};
 }
 
 /* Writes log(weight * density) of each component for a block of rows (see kernels.h), as a block of

@@ -1,5 +1,6 @@
 /* The Gaussian with a mixture's mean and covariance. */
 #include "base/memory.h"
+#include "gmmkl/algebra.h"
 #include "model/merge.h"
 
 gmmkl_status gmmkl_moments(gmmkl_context *ctx, const gmmkl_model *model,

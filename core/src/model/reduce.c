@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/options.h"
+#include "gmmkl/divergence.h"
 #include "model/merge.h"
 #include "model/merge_cost.h"
 

@@ -4,6 +4,7 @@
 #include "base/options.h"
 #include "base/parallel.h"
 #include "base/random.h"
+#include "gmmkl/distribution.h"
 #include "kernels/kernels.h"
 #include "model/mixture.h"
 

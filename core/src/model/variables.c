@@ -139,7 +139,7 @@ gmmkl_status gk_pick_variables(gmmkl_context *ctx, const gmmkl_model *model,
           covariances[target * count + j] = from.covariances[source * d + positions[j]];
     }
   *result = (gmmkl_model){from.k,      count, from.diagonal,  from.weights, means,
-                          covariances, names, from.collapsed, from.label};
+                          covariances, names, from.collapsed, .label = from.label};
   return GMMKL_OK;
 }
 

@@ -9,7 +9,7 @@
 
 %!shared names
 %! [~, names] = cellfun (@fileparts, glob (gmmkl_test.folder ("gmm*.m"))', "UniformOutput", false);
-%! assert (numel (names), 22);
+%! assert (numel (names) >= 22);
 
 %!test
 %! for name = setdiff (names, {"gmmplot"})

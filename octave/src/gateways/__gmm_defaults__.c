@@ -2,21 +2,11 @@
 #include "../convert.h"
 #include "../results.h"
 
-#include <string.h>
-
 static gmmkl_job to_job(const mxArray *array) {
-  static const char *const names[] = {[GMMKL_JOB_FIT] = "fit",
-                                      [GMMKL_JOB_KL] = "kl",
-                                      [GMMKL_JOB_DIVERGENCE] = "divergence",
-                                      [GMMKL_JOB_DIST] = "dist",
-                                      [GMMKL_JOB_TEST] = "test",
-                                      [GMMKL_JOB_EXPLAIN] = "explain",
-                                      [GMMKL_JOB_DENSITY] = "density",
-                                      [GMMKL_JOB_SAMPLE] = "sample"};
   const char *word = to_word(array);
-  for (size_t job = 0; word && job < sizeof names / sizeof *names; job++)
-    if (strcmp(word, names[job]) == 0) return (gmmkl_job)job;
-  host_fail(GMMKL_BAD_ARGUMENT, "unknown job");
+  const gmmkl_job job = gmmkl_job_named(word ? word : "");
+  if (job == GMMKL_JOB_COUNT) host_fail(GMMKL_BAD_ARGUMENT, "unknown job");
+  return job;
 }
 
 static mxArray *from_default(const gmmkl_value *value) {

@@ -10,6 +10,7 @@
 #include <cmocka.h>
 
 #include "base/memory.h"
+#include "gmmkl.h"
 
 /* A test whose `*state` is a fresh context. */
 #define TEST(name) cmocka_unit_test_setup_teardown(name, open_context, close_context)

@@ -2,6 +2,7 @@
 #ifndef TEST_FITS_H
 #define TEST_FITS_H
 
+#include "gmmkl.h"
 #include "support/check.h"
 #include "support/models.h"
 

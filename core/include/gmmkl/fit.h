@@ -1,0 +1,37 @@
+/* Fits. */
+#ifndef GMMKL_FIT_H
+#define GMMKL_FIT_H
+
+#include "gmmkl/model.h"
+
+typedef struct {
+  gmmkl_model model;
+  const char *family; /* "full", "diagonal" or "spherical" */
+  bool shared, converged;
+  double loglik, df, n, aic, bic, icl; /* smaller criteria are better */
+  size_t iterations;
+  size_t missing;                /* values that were missing */
+  size_t starts, starts_at_best; /* starts tried, and how many of them reached the best value */
+  const double *resolution;      /* d rounding steps; 0 for a column that shows none */
+  const double *trace;           /* iterations + 1 log-likelihoods, the last being `loglik` */
+  const char *criterion;
+  /* A row per candidate: k, covariance, shared, loglik, df, AIC, BIC, ICL, converged, collapsed,
+   * chosen, and a note that says why one was skipped or passed over. */
+  gmmkl_table selection;
+} gmmkl_fit;
+
+/* Fits by maximum likelihood. The number of components is the option "k". The option "weights" is
+ * a number per row, or one column of the data, by name or by number, which is then no variable. */
+gmmkl_status gmmkl_fit_data(gmmkl_context *ctx, const gmmkl_data *data,
+                            const gmmkl_options *options, const gmmkl_fit **fit);
+
+/* One fit per group. `membership` has a number per row, from 1 to the number of `names`. */
+gmmkl_status gmmkl_fit_groups(gmmkl_context *ctx, const gmmkl_data *data,
+                              const gmmkl_value *membership, const gmmkl_value *names,
+                              const gmmkl_options *options, const gmmkl_fit **fits);
+
+/* AIC and BIC of a stored fit. */
+double gmmkl_aic(double loglik, double df);
+double gmmkl_bic(double loglik, double df, double n);
+
+#endif

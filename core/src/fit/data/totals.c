@@ -1,0 +1,120 @@
+#include "fit/data/totals.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "base/parallel.h"
+
+/* Squares of values, and their sums, must neither overflow nor vanish. */
+static const double LARGEST_VALUE = 1e140, SMALLEST_RANGE = 1e-130;
+
+gmmkl_status gk_totals_new(gmmkl_context *ctx, size_t d, gk_totals *totals) {
+  *totals =
+      (gk_totals){.d = d, .lowest = GK_NEW(ctx, double, d), .highest = GK_NEW(ctx, double, d)};
+  GK_TRY(ctx->status);
+  for (size_t j = 0; j < d; j++) {
+    totals->lowest[j] = INFINITY;
+    totals->highest[j] = -INFINITY;
+  }
+  return GMMKL_OK;
+}
+
+static void add_weights(gk_totals *totals, const gk_rows *rows) {
+  const size_t n = rows->data.rows;
+  double sum = (double)n, squares = (double)n, largest = 1;
+  if (rows->weights) {
+    sum = squares = largest = 0;
+    for (size_t i = 0; i < n; i++)
+      largest = gk_weight_at(rows, i) > largest ? gk_weight_at(rows, i) : largest;
+    for (size_t i = 0; i < n; i++) {
+      const double weight = gk_weight_at(rows, i);
+      sum += weight;
+      squares += (weight / largest) * (weight / largest);
+      if (weight > 0x1p53 || weight != (double)(int64_t)weight) totals->fractional = true;
+    }
+  }
+  totals->weight_sum += sum;
+  totals->weight_norm = hypot(totals->weight_norm, largest * sqrt(squares));
+}
+
+typedef struct {
+  const gk_totals *totals;
+  const gk_rows *rows;
+} range_job;
+
+static gmmkl_status add_range(gmmkl_context *ctx, size_t j, size_t slot, void *shared) {
+  (void)slot;
+  const range_job *job = shared;
+  const size_t n = job->rows->data.rows, span = 4096;
+  double lowest = job->totals->lowest[j], highest = job->totals->highest[j];
+  for (size_t from = 0; from < n; from += span) {
+    for (size_t i = from; i < gk_min(n, from + span); i++) {
+      const double value = gk_value_at(job->rows, i, j);
+      lowest = value < lowest ? value : lowest;
+      highest = value > highest ? value : highest;
+    }
+    GK_TRY(gk_poll(ctx, 8 * (double)gk_min(span, n)));
+  }
+  job->totals->lowest[j] = lowest;
+  job->totals->highest[j] = highest;
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_totals_add_rows(gmmkl_context *ctx, gk_totals *totals, const gk_rows *rows) {
+  totals->rows += (double)rows->data.rows;
+  add_weights(totals, rows);
+  for (size_t i = rows->complete; i < rows->data.rows; i++) {
+    for (size_t j = 0; j < totals->d; j++)
+      totals->missing += isnan(gk_value_at(rows, i, j)) ? 1 : 0;
+    GK_TRY(gk_poll(ctx, 8 * (double)totals->d));
+  }
+  return gk_parallel(ctx, NULL, totals->d, add_range, &(range_job){totals, rows});
+}
+
+void gk_totals_write(gk_writer *out, const gk_totals *totals) {
+  gk_put(out, totals->rows);
+  gk_put(out, totals->missing);
+  gk_put(out, totals->weight_sum);
+  gk_put(out, totals->weight_norm);
+  gk_put(out, totals->fractional);
+  gk_put_numbers(out, totals->lowest, totals->d);
+  gk_put_numbers(out, totals->highest, totals->d);
+}
+
+void gk_totals_add_written(gk_reader *in, gk_totals *totals) {
+  totals->rows += gk_get(in);
+  totals->missing += gk_get(in);
+  totals->weight_sum += gk_get(in);
+  totals->weight_norm = hypot(totals->weight_norm, gk_get(in));
+  if (gk_get(in) != 0) totals->fractional = true;
+  for (size_t j = 0; j < totals->d; j++) totals->lowest[j] = fmin(totals->lowest[j], gk_get(in));
+  for (size_t j = 0; j < totals->d; j++) totals->highest[j] = fmax(totals->highest[j], gk_get(in));
+}
+
+double gk_totals_size(const gk_totals *totals) {
+  const double root = totals->weight_sum / totals->weight_norm;
+  return totals->fractional ? root * root : totals->weight_sum;
+}
+
+gmmkl_status gk_totals_check(gmmkl_context *ctx, const gk_totals *totals, gk_variables variables) {
+  const gk_text data = gk_label(variables.label, "the data");
+  if (totals->rows == 0)
+    return gk_fail(
+        ctx, GMMKL_BAD_DATA,
+        "%s has no rows to fit; give it rows that hold a value and, if weighted, weigh more than 0",
+        data.text);
+  for (size_t j = 0; j < totals->d; j++) {
+    const double lowest = totals->lowest[j], highest = totals->highest[j];
+    const char *fault = NULL;
+    if (lowest > highest)
+      fault = "has only missing values; drop it";
+    else if (fmax(-lowest, highest) > LARGEST_VALUE)
+      fault = "has values beyond 1e140, whose squares overflow; rescale it";
+    else if (highest > lowest && highest - lowest < SMALLEST_RANGE)
+      fault = "varies by less than 1e-130, so its variance underflows; rescale it";
+    if (fault)
+      return gk_fail(ctx, GMMKL_BAD_DATA, "column %s of %s %s",
+                     gk_variable(variables.names, j).text, data.text, fault);
+  }
+  return GMMKL_OK;
+}

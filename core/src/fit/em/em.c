@@ -1,0 +1,133 @@
+#include "fit/em/em.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+/* Far from a maximum, plain steps do as well as any. */
+enum { FIRST_PLAIN_STEPS = 2, LONGEST_PAUSE = 16 };
+
+/* Scoring that has not converged in so many iterations will not repay its cost. */
+enum { MOST_SCORED = 40 };
+
+gmmkl_status gk_em_new(gmmkl_context *ctx, const gk_rules *rules, size_t d, gk_em *em) {
+  const size_t k = rules->family.k;
+  const bool diagonal = rules->family.shape != GK_FULL;
+  *em = (gk_em){.rules = *rules};
+  GK_TRY(gk_mixture_new(ctx, k, d, diagonal, &em->trial));
+  GK_TRY(gk_mixture_new(ctx, k, d, diagonal, &em->current));
+  GK_TRY(gk_mixture_new(ctx, k, d, diagonal, &em->plain));
+  return gk_accelerator_new(ctx, &em->trial, &em->accelerator);
+}
+
+void gk_em_start(gk_em *em, const gk_mixture *start, gk_stopping stopping) {
+  gk_mixture_copy(&em->trial, start);
+  gk_accelerator_reset(em->accelerator);
+  em->stopping = stopping;
+  em->evaluated = em->done = em->converged = em->leaping = em->resumed = false;
+  em->iterations = em->failed_leaps = em->small_gains = 0;
+  em->plain_steps_due = FIRST_PLAIN_STEPS;
+}
+
+void gk_em_score_on(gk_em *em, const gk_rows *sample, size_t wait) {
+  em->sample = sample;
+  em->scoring_from = wait;
+  if (wait == 0) em->plain_steps_due = 0;
+}
+
+static const gk_rows *guide(const gk_em *em) {
+  const bool due =
+      em->iterations >= em->scoring_from && em->iterations < em->scoring_from + MOST_SCORED;
+  return due ? em->sample : NULL;
+}
+
+static void swap(gk_mixture *a, gk_mixture *b) {
+  const gk_mixture held = *a;
+  *a = *b;
+  *b = held;
+}
+
+static gmmkl_status record(gmmkl_context *ctx, gk_em *em) {
+  if (!em->traced) return GMMKL_OK;
+  if (em->iterations >= em->trace_room) {
+    em->trace_room = 2 * em->iterations + 64;
+    double *longer = GK_NEW(ctx, double, em->trace_room);
+    GK_TRY(ctx->status);
+    if (em->trace) memcpy(longer, em->trace, em->iterations * sizeof(double));
+    em->trace = longer;
+  }
+  em->trace[em->iterations] = em->loglik;
+  return GMMKL_OK;
+}
+
+/* Only a plain step can show convergence, and a run ends on one. */
+static gmmkl_status choose_trial(gmmkl_context *ctx, gk_em *em, double fraction) {
+  const bool may_leap = em->stopping.tol > 0 && em->plain_steps_due == 0 && em->small_gains == 0 &&
+                        em->iterations + 1 < em->stopping.max_iter;
+  em->leaping = false;
+  if (may_leap)
+    GK_TRY(gk_accelerator_leap(ctx, em->accelerator, &em->rules, &em->plain, fraction, &em->trial,
+                               &em->leaping));
+  if (em->plain_steps_due > 0) em->plain_steps_due--;
+  if (!em->leaping) swap(&em->trial, &em->plain);
+  return GMMKL_OK;
+}
+
+/* One shorter leap, and then ever longer spells of plain steps. */
+static gmmkl_status fall_back(gmmkl_context *ctx, gk_em *em) {
+  if (++em->failed_leaps > 1) {
+    em->plain_steps_due = gk_min(em->failed_leaps - 1, LONGEST_PAUSE);
+    gk_accelerator_reset(em->accelerator);
+  }
+  return choose_trial(ctx, em, 0.25);
+}
+
+static gmmkl_status accept(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums, double gain) {
+  /* With a ridge the likelihood may fall, and one small change may be only its turning point. */
+  const size_t small_gains_needed = em->rules.ridge > 0 ? 2 : 1;
+  swap(&em->current, &em->trial);
+  em->iterations += em->evaluated;
+  em->evaluated = true;
+  em->loglik = *sums->loglik;
+  em->doubt = *sums->doubt;
+  if (em->leaping) em->failed_leaps = 0;
+  em->small_gains = fabs(gain) < em->stopping.tol ? em->small_gains + 1 : 0;
+  em->converged = !em->leaping && em->small_gains >= small_gains_needed;
+  em->done = em->converged || em->iterations >= em->stopping.max_iter;
+  GK_TRY(record(ctx, em));
+  if (em->done) return GMMKL_OK;
+  GK_TRY(gk_maximise(ctx, &em->rules, sums, &em->current, &em->plain));
+  /* A start may lie outside the family, and then says nothing about the way. */
+  if (em->stopping.tol > 0 && (em->iterations > 0 || guide(em)))
+    GK_TRY(gk_accelerator_observe(ctx, em->accelerator, &em->current, &em->plain, guide(em)));
+  return choose_trial(ctx, em, 1);
+}
+
+gmmkl_status gk_em_take(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums) {
+  const double gain =
+      em->evaluated ? (*sums->loglik - em->loglik) / gk_total_count(sums) : INFINITY;
+  if (em->leaping && !(gain >= 0)) return fall_back(ctx, em);
+  if (!(*sums->loglik > 1e-10 * GK_LOWEST_LOG))
+    return gk_fail(
+        ctx, GMMKL_CANNOT_FIT,
+        "some rows are too far from every component of the start; rescale the data or the start");
+  /* EM cannot descend, so a fall is rounding: the maximum is reached, and this step stays there. */
+  if (gain < 0 && (em->iterations > 0 || em->resumed) && em->stopping.tol > 0 &&
+      em->rules.ridge == 0) {
+    em->done = em->converged = true;
+    em->iterations++;
+    return record(ctx, em);
+  }
+  return accept(ctx, em, sums, gain);
+}
+
+gmmkl_status gk_em_run(gmmkl_context *ctx, gk_em *em, gk_pass *pass, size_t iterations) {
+  const size_t before = em->iterations;
+  while (!em->done && em->iterations - before < iterations) {
+    const gk_statistics *sums = NULL;
+    GK_TRY(gk_pass_run(ctx, pass, &em->trial, &sums));
+    GK_TRY(gk_em_take(ctx, em, sums));
+  }
+  return GMMKL_OK;
+}

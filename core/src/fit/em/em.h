@@ -1,0 +1,47 @@
+/* The EM loop, turned inside out: it names a mixture to try, and is told its statistics. So the
+ * same code serves rows in memory and rows that a host fetches. */
+#ifndef GK_EM_H
+#define GK_EM_H
+
+#include "fit/em/estep.h"
+#include "fit/em/lbfgs.h"
+
+typedef struct {
+  double tol; /* on the gain per row; 0 for plain steps up to the limit */
+  size_t max_iter;
+} gk_stopping;
+
+typedef struct {
+  gk_rules rules;
+  gk_stopping stopping;
+  gk_mixture trial;   /* whose statistics are wanted next */
+  gk_mixture current; /* the best so far, which the figures below describe */
+  double loglik, doubt;
+  size_t iterations;
+  bool evaluated, done, converged;
+  bool resumed; /* the start is an earlier run's end, so even the first step cannot descend */
+  bool traced;
+  double *trace;
+  const gk_rows *sample; /* to score on, or NULL */
+
+  gk_mixture plain; /* the EM step from `current` */
+  gk_accelerator *accelerator;
+  bool leaping;
+  size_t failed_leaps, plain_steps_due, small_gains, trace_room, scoring_from;
+} gk_em;
+
+gmmkl_status gk_em_new(gmmkl_context *ctx, const gk_rules *rules, size_t d, gk_em *em);
+
+/* The start has the family's storage. */
+void gk_em_start(gk_em *em, const gk_mixture *start, gk_stopping stopping);
+
+/* For a start near a maximum: after `wait` iterations, a sample guides the leaps (scoring.h). */
+void gk_em_score_on(gk_em *em, const gk_rows *sample, size_t wait);
+
+/* Takes the statistics of `trial`. A traced run may allocate. */
+gmmkl_status gk_em_take(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums);
+
+/* Runs on rows in memory, to the end or for that many more iterations. */
+gmmkl_status gk_em_run(gmmkl_context *ctx, gk_em *em, gk_pass *pass, size_t iterations);
+
+#endif

@@ -1,0 +1,27 @@
+/* One pass over the rows: the E-step and the M-step's sums, fused, a block at a time. */
+#ifndef GK_ESTEP_H
+#define GK_ESTEP_H
+
+#include "fit/data/rows.h"
+#include "fit/family/statistics.h"
+
+typedef struct gk_pass gk_pass;
+
+/* Room for passes over these rows, by mixtures of this shape. */
+gmmkl_status gk_pass_new(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *shape,
+                         gk_pass **pass);
+
+/* The statistics stay valid until the next run. */
+gmmkl_status gk_pass_run(gmmkl_context *ctx, gk_pass *pass, const gk_mixture *m,
+                         const gk_statistics **sums);
+
+/* Adds a single pass to `sums`. */
+gmmkl_status gk_add_pass(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *m,
+                         const gk_statistics *sums);
+
+/* Roughly the operations that a pass spends on each row. */
+static inline double gk_row_cost(size_t k, size_t d, bool diagonal) {
+  return (double)(k * ((diagonal ? 4 * d : d * (d + 4)) + 30));
+}
+
+#endif

@@ -1,0 +1,115 @@
+#include "fit/em/information.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "linalg/linalg.h"
+
+/* A block's rows of scores, and the sums of their outer products. */
+typedef struct {
+  size_t size, stride;
+  double *rows;
+  gk_sums sums;
+} products;
+
+static products new_products(gmmkl_context *ctx, size_t size) {
+  const size_t stride = gk_stride(gk_max(size, GK_WIDE));
+  products made = {.size = size, .stride = stride};
+  made.rows = GK_NEW(ctx, double, stride * GK_BLOCK);
+  made.sums.centre = GK_NEW(ctx, double, stride);
+  made.sums.count = GK_NEW(ctx, double, 1);
+  made.sums.first = GK_NEW(ctx, double, stride);
+  made.sums.second = GK_NEW(ctx, double, stride * stride);
+  return made;
+}
+
+static void write_mean(const products *from, double total, double *mean) {
+  for (size_t i = 0; i < from->size; i++)
+    for (size_t j = 0; j <= i; j++)
+      mean[i * from->size + j] = from->sums.second[i * from->stride + j] / total;
+}
+
+typedef struct {
+  const gk_mixture *m;
+  double *x, *y, *shift, *posterior, *scratch;
+  products observed, *complete;
+} workspace;
+
+/* A guide need not keep the digits that a large offset costs here. */
+static void whiten(const workspace *space, size_t c) {
+  const gk_mixture *m = space->m;
+  const double *whitener = gk_whitener(m, c), *mean = gk_mean(m, c);
+  for (size_t i = 0; i < m->d; i++)
+    space->shift[i] =
+        m->diagonal ? -whitener[i] * mean[i] : -gk_dot(whitener + i * m->d, mean, i + 1);
+  gk_map_block(m, whitener, space->shift, space->x, GK_BLOCK, space->y);
+}
+
+static void write_score(const gk_mixture *m, const double *y, double scale, double *next) {
+  *next++ = scale;
+  for (size_t i = 0; i < m->d; i++) {
+    const double scaled = scale * y[i * GK_BLOCK];
+    *next++ = scaled;
+    *next++ = GK_ROOT_HALF * (scaled * y[i * GK_BLOCK] - scale);
+    for (size_t j = 0; !m->diagonal && j < i; j++) *next++ = scaled * y[j * GK_BLOCK];
+  }
+}
+
+/* Slight posteriors count as 0, which keeps denormal numbers out of the products. */
+static void add_component(const workspace *space, size_t c, const double *weights) {
+  const products *own = &space->complete[c];
+  const double scale = 1 / sqrt(space->m->weights[c]), *r = space->posterior + c * GK_BLOCK;
+  double shares[GK_BLOCK];
+  whiten(space, c);
+  for (size_t i = 0; i < GK_BLOCK; i++) {
+    double *score = own->rows + i * own->stride;
+    double *part = space->observed.rows + i * space->observed.stride + c * own->size;
+    write_score(space->m, space->y + i, r[i] > 1e-30 ? scale : 0, score);
+    for (size_t a = 0; a < own->size; a++) part[a] = r[i] * score[a];
+    shares[i] = weights[i] * r[i];
+  }
+  gk_kernels()->add_sums(own->rows, own->stride, GK_BLOCK, shares, false, space->scratch,
+                         &own->sums);
+}
+
+static gmmkl_status add_block(gmmkl_context *ctx, const workspace *space, const gk_rows *sample,
+                              size_t from) {
+  const gk_mixture *m = space->m;
+  const products *all = &space->observed;
+  const size_t count = gk_min(GK_BLOCK, sample->complete - from);
+  double weights[GK_BLOCK], ones[GK_BLOCK], top[GK_BLOCK], total[GK_BLOCK];
+  for (size_t i = 0; i < GK_BLOCK; i++) {
+    weights[i] = i < count ? gk_weight_at(sample, from + i) : 0;
+    ones[i] = 1;
+  }
+  gk_load_block(&sample->data, from, count, space->x);
+  GK_TRY(gk_log_terms(ctx, m, space->x, GK_BLOCK, space->scratch, space->posterior));
+  gk_kernels()->softmax(space->posterior, m->k, GK_BLOCK, ones, top, total);
+  for (size_t c = 0; c < m->k; c++) add_component(space, c, weights);
+  gk_kernels()->add_sums(all->rows, all->stride, GK_BLOCK, weights, false, space->scratch,
+                         &all->sums);
+  return gk_poll(ctx, (double)(GK_BLOCK * all->size * all->size));
+}
+
+gmmkl_status gk_estimate_information(gmmkl_context *ctx, const gk_rows *sample, const gk_mixture *m,
+                                     double *observed, double *complete) {
+  const gk_mark mark = gk_mark_now(ctx);
+  const size_t size = gk_score_size(m->d, m->diagonal);
+  workspace space = {.m = m, .observed = new_products(ctx, m->k * size)};
+  space.x = GK_NEW(ctx, double, m->d * GK_BLOCK);
+  space.y = GK_NEW(ctx, double, m->d * GK_BLOCK);
+  space.shift = GK_NEW(ctx, double, m->d);
+  space.posterior = GK_NEW(ctx, double, m->k * GK_BLOCK);
+  space.scratch = GK_NEW(ctx, double, gk_scratch_size(space.observed.stride));
+  space.complete = GK_NEW(ctx, products, m->k);
+  for (size_t c = 0; space.complete && c < m->k; c++) space.complete[c] = new_products(ctx, size);
+  GK_TRY(ctx->status);
+  for (size_t from = 0; from < sample->complete; from += GK_BLOCK)
+    GK_TRY(add_block(ctx, &space, sample, from));
+  const double total = *space.observed.sums.count;
+  write_mean(&space.observed, total, observed);
+  for (size_t c = 0; c < m->k; c++)
+    write_mean(&space.complete[c], total, complete + c * size * size);
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}

@@ -1,0 +1,116 @@
+#include "fit/em/scoring.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "fit/em/information.h"
+#include "linalg/linalg.h"
+
+/* Of all the components, and of one. Memory grows as their squares, and time as their cubes. */
+enum { MOST_COORDINATES = 2000, MOST_EACH = 200 };
+
+/* No step is more than 1 / DAMPING EM steps long, and directions that the sample hardly
+ * shows, with less than UNSEEN of the expected information, keep EM's. */
+static const double DAMPING = 5e-3, UNSEEN = 1e-4;
+
+double gk_scoring_cost(const gk_rules *rules, const gk_rows *sample) {
+  const gk_family family = rules->family;
+  const gk_fixed fixed = rules->fixed;
+  const size_t size = gk_score_size(sample->data.d, family.shape != GK_FULL);
+  const bool constrained = family.shared || family.shape == GK_SPHERICAL || fixed.weights ||
+                           fixed.means || fixed.covariances || rules->ridge > 0;
+  if (constrained || family.k == 1 || size > MOST_EACH || family.k * size > MOST_COORDINATES ||
+      2 * sample->complete < sample->data.rows)
+    return INFINITY;
+  return (double)(sample->complete * (family.k * size + 100)) / 4;
+}
+
+/* Replaces a change of mean by lower * change, and one of covariance by lower * change * lower'. */
+static void transform(const gk_mixture *m, const double *lower, double *mean, double *covariance,
+                      double *product) {
+  const size_t d = m->d;
+  for (size_t i = d; i-- > 0;) {
+    mean[i] = m->diagonal ? lower[i] * mean[i] : gk_dot(lower + i * d, mean, i + 1);
+    if (m->diagonal) covariance[i] *= lower[i] * lower[i];
+    for (size_t j = 0; !m->diagonal && j < d; j++)
+      product[i * d + j] = gk_dot(lower + i * d, covariance + j * d, d);
+  }
+  for (size_t i = 0; !m->diagonal && i < d; i++)
+    for (size_t j = 0; j < d; j++)
+      covariance[i * d + j] = gk_dot(product + i * d, lower + j * d, d);
+}
+
+/* Moves one number from a step to the coordinates, or back. */
+static void move(double *change, double *coordinate, double scale, bool back) {
+  if (back)
+    *change = *coordinate / scale;
+  else
+    *coordinate = *change * scale;
+}
+
+/* Between a step and standard coordinates. It spoils the step on the way there. */
+static void convert(const gk_mixture *m, double *step, double *next, double *product, bool back) {
+  const size_t d = m->d;
+  for (size_t c = 0; c < m->k; c++) {
+    double *mean = step + m->k + c * d, *covariance = step + m->k * (1 + d) + c * m->cells;
+    const double root = sqrt(m->weights[c]);
+    if (!back) transform(m, gk_whitener(m, c), mean, covariance, product);
+    move(step + c, next++, 1 / root, back);
+    for (size_t i = 0; i < d; i++) {
+      move(mean + i, next++, root, back);
+      move(covariance + gk_variance_at(m, i), next++, GK_ROOT_HALF * root, back);
+      for (size_t j = 0; !m->diagonal && j < i; j++)
+        move(covariance + i * d + j, next++, root, back);
+    }
+    if (back && !m->diagonal) gk_mirror(covariance, d);
+    if (back) transform(m, gk_factor(m, c), mean, covariance, product);
+  }
+}
+
+/* Damps F, and replaces it and each C by their Cholesky factors. */
+static bool factor(gmmkl_context *ctx, size_t k, size_t size, double *observed, double *complete) {
+  for (size_t c = 0; c < k; c++) {
+    double *own = complete + c * size * size, *part = observed + c * size * (k * size + 1);
+    for (size_t i = 0; i < size; i++) {
+      own[i * size + i] += UNSEEN;
+      part[i * k * size + i] += UNSEEN;
+      gk_add_scaled(part + i * k * size, DAMPING, own + i * size, i + 1);
+    }
+    if (!gk_cholesky(ctx, own, size, own)) return false;
+  }
+  return gk_cholesky(ctx, observed, k * size, observed);
+}
+
+/* g becomes R' F^-1 R g, less any change to the sum of the weights. */
+static void precondition(const gk_mixture *m, size_t size, const double *observed,
+                         const double *roots, double *g, double *work) {
+  const size_t all = m->k * size;
+  for (size_t i = 0; i < all; i++) work[i] = gk_dot(roots + i * size, g + i / size * size, size);
+  gk_solve_lower(observed, all, work);
+  gk_solve_transposed(observed, all, work);
+  memset(g, 0, all * sizeof(double));
+  for (size_t i = 0; i < all; i++)
+    gk_add_scaled(g + i / size * size, work[i], roots + i * size, size);
+  double excess = 0;
+  for (size_t c = 0; c < m->k; c++) excess += g[c * size] * sqrt(m->weights[c]);
+  for (size_t c = 0; c < m->k; c++) g[c * size] -= excess * sqrt(m->weights[c]);
+}
+
+gmmkl_status gk_scoring_step(gmmkl_context *ctx, const gk_rows *sample, const gk_mixture *m,
+                             double *step) {
+  for (size_t c = 0; c < m->k; c++)
+    if (!(m->weights[c] > 1e-100)) return GMMKL_OK;
+  const gk_mark mark = gk_mark_now(ctx);
+  const size_t size = gk_score_size(m->d, m->diagonal), all = m->k * size;
+  double *observed = GK_NEW(ctx, double, all * all), *complete = GK_NEW(ctx, double, all * size);
+  double *coordinates = GK_NEW(ctx, double, all), *work = GK_NEW(ctx, double, all + m->cells);
+  GK_TRY(gk_estimate_information(ctx, sample, m, observed, complete));
+  if (factor(ctx, m->k, size, observed, complete)) {
+    convert(m, step, coordinates, work, false);
+    precondition(m, size, observed, complete, coordinates, work);
+    convert(m, step, coordinates, work, true);
+  }
+  gk_release(ctx, mark);
+  return ctx->status;
+}

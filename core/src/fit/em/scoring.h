@@ -1,0 +1,22 @@
+/* Fisher scoring for large data, so that few passes over them are needed.
+ *
+ * In standard coordinates (information.h), an EM step is the gradient g. Newton's step would divide
+ * it by the share of the information that the hidden labels leave, which is small where components
+ * overlap. A sample tells that share with no pass: with C = R R', the step is R' F^-1 R g. Dividing
+ * by C makes it no shorter than EM's on heavy tails, and the same where components stand apart.
+ * Cholesky's root also centres the scores, so that a variance on its floor does not disturb the
+ * rest. */
+#ifndef GK_SCORING_H
+#define GK_SCORING_H
+
+#include "fit/data/rows.h"
+#include "fit/family/mstep.h"
+
+/* About how many rows of a pass cost as much as a scoring step. Infinite if none can be made. */
+double gk_scoring_cost(const gk_rules *rules, const gk_rows *sample);
+
+/* Turns the EM step from `m`, laid out as its parameters are, into the scoring step. */
+gmmkl_status gk_scoring_step(gmmkl_context *ctx, const gk_rows *sample, const gk_mixture *m,
+                             double *step);
+
+#endif

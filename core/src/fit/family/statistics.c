@@ -1,0 +1,34 @@
+#include "fit/family/statistics.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "linalg/linalg.h"
+
+gmmkl_status gk_statistics_new(gmmkl_context *ctx, const gk_mixture *shape, gk_statistics *sums) {
+  const size_t k = shape->k, stride = gk_stride(shape->d);
+  *sums = (gk_statistics){
+      .k = k, .stride = stride, .cells = shape->diagonal ? stride : stride * stride};
+  sums->size = k * (sums->cells + stride + 1) + 2;
+  sums->second = GK_NEW(ctx, double, sums->size);
+  GK_TRY(ctx->status);
+  sums->first = sums->second + k * sums->cells;
+  sums->counts = sums->first + k * stride;
+  sums->loglik = sums->counts + k;
+  sums->doubt = sums->loglik + 1;
+  return GMMKL_OK;
+}
+
+void gk_statistics_clear(const gk_statistics *sums) {
+  memset(sums->second, 0, sums->size * sizeof(double));
+}
+
+void gk_statistics_add(const gk_statistics *sums, double factor, const double *numbers) {
+  gk_add_scaled(sums->second, factor, numbers, sums->size);
+}
+
+double gk_total_count(const gk_statistics *sums) {
+  double total = 0;
+  for (size_t c = 0; c < sums->k; c++) total += sums->counts[c];
+  return total;
+}

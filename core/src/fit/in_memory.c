@@ -1,0 +1,88 @@
+/* Answers the driver's questions from memory. */
+#include "fit/in_memory.h"
+
+#include "base/memory.h"
+#include "gmmkl/fit.h"
+#include "gmmkl/pieces.h"
+
+gmmkl_status gk_plan_fit(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_options *options,
+                         gk_fit_plan *plan, gk_rows *rows) {
+  GK_TRY(gk_fit_plan_new(ctx, options, plan));
+  GK_TRY(gk_bind_rows(ctx, data, gk_option_value(options, GK_WEIGHTS), rows));
+  const size_t labels = gk_option_value(options, GK_START)->count;
+  if (plan->start_kind != GK_FROM_LABELS || gk_covers_rows(data, labels)) return GMMKL_OK;
+  return gk_fail(ctx, GMMKL_MISMATCH, "\"%s\" has %zu labels, but %s has %zu row%s",
+                 gk_option_name(ctx, GK_START), labels, gk_data_name(data).text, data->rows,
+                 gk_plural(data->rows));
+}
+
+static gmmkl_status add_sums(gmmkl_context *ctx, const gk_driver *driver) {
+  for (size_t i = 0; i < driver->plan->count; i++) {
+    if (!gk_is_running(&driver->candidates[i])) continue;
+    GK_TRY(gk_add_pass(ctx, driver->rows, &driver->candidates[i].em.trial, &driver->sums[i]));
+  }
+  return GMMKL_OK;
+}
+
+static gmmkl_status answer(gmmkl_context *ctx, gk_driver *driver) {
+  const uint64_t seed = gk_draw_seed_of(driver->question, driver->seed, 0);
+  if (driver->question == GK_ASK_SUMS) return add_sums(ctx, driver);
+  if (driver->question == GK_ASK_NEEDY)
+    return gk_draw_by_need(ctx, driver->rows, &driver->need, seed, driver->records);
+  if (driver->question == GK_ASK_SURVEY)
+    GK_TRY(gk_totals_add_rows(ctx, &driver->totals, driver->rows));
+  return gk_draw_evenly(ctx, driver->rows, driver->quota, seed, driver->records);
+}
+
+static gmmkl_status begin(gmmkl_context *ctx, const gk_fit_plan *plan, gk_rows *rows,
+                          gk_driver *driver) {
+  driver->plan = plan;
+  driver->variables = gk_columns_of(&rows->data);
+  driver->pieces = 1;
+  driver->rows = rows;
+  GK_TRY(gk_driver_start(ctx, driver));
+  return gk_arrange_rows(ctx, rows);
+}
+
+static gmmkl_status drive(gmmkl_context *ctx, gk_driver *driver) {
+  while (driver->question != GK_ASK_NOTHING) {
+    GK_TRY(answer(ctx, driver));
+    GK_TRY(gk_driver_advance(ctx, driver));
+  }
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_pool_columns(gmmkl_context *ctx, const gk_fit_plan *plan, gk_rows rows,
+                             gk_columns *columns) {
+  gk_driver driver = {0};
+  gk_sample sample;
+  GK_TRY(begin(ctx, plan, &rows, &driver));
+  GK_TRY(answer(ctx, &driver));
+  GK_TRY(gk_driver_sample(ctx, &driver, &sample));
+  return gk_describe_columns(ctx, &sample, &driver.totals, driver.variables,
+                             gk_option_value(plan->options, GK_RESOLUTION),
+                             plan->largest.shape == GK_FULL, columns);
+}
+
+gmmkl_status gk_fit_quietly(gmmkl_context *ctx, const gk_fit_plan *plan, gk_rows rows,
+                            const gk_columns *columns, uint64_t seed, gmmkl_packet *outcome) {
+  const gk_mark mark = gk_mark_now(ctx);
+  gk_driver driver = {.seed = seed, .columns = columns};
+  GK_TRY(begin(ctx, plan, &rows, &driver));
+  GK_TRY(drive(ctx, &driver));
+  GK_TRY(gk_conclude(ctx, &driver, outcome));
+  gk_release_except(ctx, mark, outcome->numbers);
+  return GMMKL_OK;
+}
+
+gmmkl_status gmmkl_fit_data(gmmkl_context *ctx, const gmmkl_data *data,
+                            const gmmkl_options *options, const gmmkl_fit **fit) {
+  GK_TRY(gk_begin_job(ctx, GMMKL_JOB_FIT, &options));
+  gk_fit_plan plan;
+  gk_rows rows;
+  GK_TRY(gk_plan_fit(ctx, data, options, &plan, &rows));
+  gk_driver driver = {.seed = gk_plan_seed(ctx, &plan)};
+  GK_TRY(begin(ctx, &plan, &rows, &driver));
+  GK_TRY(drive(ctx, &driver));
+  return gk_finish(ctx, &driver, fit);
+}

@@ -1,0 +1,240 @@
+#include "fit/search/moves.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "base/sort.h"
+#include "fit/family/floors.h"
+#include "fit/search/from_labels.h"
+#include "fit/search/merge.h"
+#include "fit/search/split.h"
+#include "model/density.h"
+#include "model/merge.h"
+
+enum { FREEZING_VARIABLES = 6 };
+
+struct gk_moves {
+  const gk_landscape *landscape;
+  const gk_rules *rules;
+  const gk_mixture *fit;
+  gk_scaled_rows points; /* of the screen, in the units of a typical component */
+  gk_mergers mergers;
+  double *split_chances; /* running sums over the components */
+  size_t best_split;
+  double *screen_classes; /* each row's likeliest component, from 1 */
+  double *classes;
+  size_t *misfits; /* the sample's rows, least likely first */
+};
+
+/* A move in the making: `start` has lost component `freed` to `host`. */
+typedef struct {
+  const gk_moves *moves;
+  const gk_mixture *start;
+  size_t host, freed;
+  bool first; /* of its kind: it takes the best of each list */
+  gk_random random;
+} move;
+
+/* In these units a component that covers two clusters is long, whatever the columns' spreads. */
+static gmmkl_status scale_by_components(gmmkl_context *ctx, gk_moves *moves) {
+  const gk_mixture *m = moves->fit;
+  const gk_landscape *landscape = moves->landscape;
+  double *units = GK_NEW(ctx, double, m->d);
+  GK_TRY(ctx->status);
+  for (size_t j = 0; j < m->d; j++)
+    for (size_t c = 0; c < m->k; c++)
+      units[j] += m->weights[c] * sqrt(gk_covariance(m, c)[gk_variance_at(m, j)]);
+  return gk_scale_rows(ctx, &landscape->screen->rows, landscape->columns, units, &moves->points);
+}
+
+static gmmkl_status rate_splits(gmmkl_context *ctx, gk_moves *moves) {
+  const gk_scaled_rows *points = &moves->points;
+  uint32_t *halves = GK_NEW(ctx, uint32_t, points->count);
+  double best = 0, sum = 0, promise = 0;
+  for (size_t c = 0; c < moves->fit->k; c++) {
+    GK_TRY(gk_find_halves(ctx, points, moves->screen_classes, c, c, halves, &promise));
+    moves->split_chances[c] = sum += pow(fmax(promise, 0), 1.5);
+    if (promise <= best) continue;
+    best = promise;
+    moves->best_split = c;
+  }
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_moves_new(gmmkl_context *ctx, const gk_landscape *landscape, const gk_rules *rules,
+                          const gk_mixture *fit, gk_moves **moves) {
+  const gmmkl_data *sample = &landscape->sample->rows.data, *screen = &landscape->screen->rows.data;
+  gk_moves *made = *moves = GK_NEW(ctx, gk_moves, 1);
+  double *log_density = GK_NEW(ctx, double, sample->rows);
+  GK_TRY(ctx->status);
+  *made = (gk_moves){.landscape = landscape,
+                     .rules = rules,
+                     .fit = fit,
+                     .split_chances =
+                         GK_NEW(ctx, double, fit->k),
+                                .classes = GK_NEW(ctx, double, sample->rows),
+                                                  .misfits = GK_NEW(ctx, size_t, sample->rows)};
+  made->screen_classes = screen == sample ? made->classes : GK_NEW(ctx, double, screen->rows);
+  GK_TRY(gk_evaluate(ctx, fit, sample,
+                     (gk_evaluation){.log_density = log_density, .labels = made->classes}));
+  if (screen != sample)
+    GK_TRY(gk_evaluate(ctx, fit, screen, (gk_evaluation){.labels = made->screen_classes}));
+  GK_TRY(gk_order(ctx, log_density, sample->rows, made->misfits));
+  GK_TRY(gk_rank_mergers(ctx, fit, &landscape->screen->rows, made->screen_classes, &made->mergers));
+  GK_TRY(scale_by_components(ctx, made));
+  return rate_splits(ctx, made);
+}
+
+/* A place in a list, near its top more often than not. */
+static size_t pick_rank(move *mv, size_t count) {
+  return mv->first ? 0
+                   : gk_min(count - 1, (size_t)pow((double)count + 1, gk_uniform(&mv->random)) - 1);
+}
+
+static size_t class_of(const move *mv, size_t row) {
+  const size_t c = (size_t)mv->moves->classes[row] - 1;
+  return c == mv->freed ? mv->host : c;
+}
+
+/* The freed component becomes a copy of c, and takes `share` of its weight. */
+static void branch(const move *mv, size_t c, double share) {
+  const gk_mixture *m = mv->start;
+  gk_component_copy(m, mv->freed, m, c);
+  m->weights[mv->freed] = share * m->weights[c];
+  m->weights[c] *= 1 - share;
+}
+
+static void scale_covariance(const gk_mixture *m, size_t c, double factor) {
+  for (size_t i = 0; i < m->cells; i++) gk_covariance(m, c)[i] *= factor;
+}
+
+static void move_towards(const move *mv, size_t c, size_t row, double fraction) {
+  for (size_t j = 0; j < mv->start->d; j++) {
+    const double value = gk_value_at(&mv->moves->landscape->sample->rows, row, j);
+    if (!isnan(value)) gk_mean(mv->start, c)[j] += fraction * (value - gk_mean(mv->start, c)[j]);
+  }
+}
+
+static size_t random_row(move *mv) {
+  return gk_random_below(&mv->random, mv->moves->landscape->sample->rows.data.rows);
+}
+
+/* Two components, towards and away from a random row: a split in any direction. */
+static gmmkl_status split_at_random(gmmkl_context *ctx, move *mv) {
+  const size_t row = random_row(mv), c = class_of(mv, row);
+  const double fraction = 0.7 / sqrt((double)mv->start->d);
+  branch(mv, c, 0.5);
+  scale_covariance(mv->start, c, 1 - 0.5 / (double)mv->start->d);
+  scale_covariance(mv->start, mv->freed, 1 - 0.5 / (double)mv->start->d);
+  move_towards(mv, c, row, -fraction);
+  move_towards(mv, mv->freed, row, fraction);
+  return ctx->status;
+}
+
+static gmmkl_status split_lengthwise(gmmkl_context *ctx, move *mv) {
+  const gk_moves *moves = mv->moves;
+  const gk_mixture *m = mv->start;
+  size_t c =
+      mv->first ? moves->best_split : gk_random_pick(&mv->random, moves->split_chances, m->k);
+  /* Splitting what was just merged mostly leads back. */
+  for (size_t tries = 0; tries < 3 && (c == mv->host || c == mv->freed); tries++)
+    c = gk_random_pick(&mv->random, moves->split_chances, m->k);
+  if (c == mv->freed) c = mv->host;
+  const size_t space =
+      mv->first ? GK_SPACE_COUNT : gk_random_below(&mv->random, GK_SPACE_COUNT + 2);
+  const gk_scaled_rows *points =
+      space < GK_SPACE_COUNT ? &moves->landscape->spaces[space] : &moves->points;
+  uint32_t *halves = GK_NEW(ctx, uint32_t, points->count);
+  double promise = 0;
+  GK_TRY(gk_find_halves(ctx, points, moves->screen_classes, c, c == mv->host ? mv->freed : c,
+                        halves, &promise));
+  if (promise < 0) return split_at_random(ctx, mv);
+  gk_mixture two;
+  GK_TRY(gk_mixture_new(ctx, 2, m->d, m->diagonal, &two));
+  GK_TRY(gk_mixture_from_labels(ctx, points->rows, halves, moves->landscape->columns, moves->rules,
+                                1, &two));
+  for (size_t half = 0; half < 2; half++) two.weights[half] *= m->weights[c];
+  gk_component_copy(m, c, &two, 0);
+  gk_component_copy(m, mv->freed, &two, 1);
+  return GMMKL_OK;
+}
+
+/* For a component with heavy tails, or with another inside it. */
+static gmmkl_status split_core_from_halo(gmmkl_context *ctx, move *mv) {
+  const size_t c = class_of(mv, random_row(mv));
+  branch(mv, c, 0.3);
+  scale_covariance(mv->start, c, 0.6);
+  scale_covariance(mv->start, mv->freed, 2);
+  return ctx->status;
+}
+
+/* A small component on a row that the fit explains badly. */
+static gmmkl_status seed_on_misfit(gmmkl_context *ctx, move *mv) {
+  const size_t row =
+      mv->moves->misfits[pick_rank(mv, mv->moves->landscape->sample->rows.data.rows)];
+  branch(mv, class_of(mv, row), 0.1);
+  move_towards(mv, mv->freed, row, 1);
+  scale_covariance(mv->start, mv->freed, 1 - 0.8 / sqrt((double)mv->start->d));
+  return ctx->status;
+}
+
+/* EM does not find a point mass, or a very narrow component, inside a cluster by itself. */
+static gmmkl_status seed_on_crowd(gmmkl_context *ctx, move *mv) {
+  const gk_landscape *landscape = mv->moves->landscape;
+  const gk_mixture *m = mv->start;
+  const size_t n = landscape->sample->rows.data.rows, from = random_row(mv);
+  for (size_t i = 0; landscape->columns->crowded && i < n; i++)
+    for (size_t j = 0, row = (from + i) % n; j < m->d; j++) {
+      const gk_column *column = &landscape->columns->each[j];
+      const double value = gk_value_at(&landscape->sample->rows, row, j);
+      if (!(column->crowded && value >= column->crowd_from && value <= column->crowd_to)) continue;
+      branch(mv, class_of(mv, row), 0.2);
+      double *covariance = gk_covariance(m, mv->freed);
+      for (size_t other = 0; !m->diagonal && other < m->d; other++)
+        covariance[j * m->d + other] = covariance[other * m->d + j] = 0;
+      covariance[gk_variance_at(m, j)] = pow((column->crowd_to - column->crowd_from) / 2, 2);
+      gk_mean(m, mv->freed)[j] = value;
+      return GMMKL_OK;
+    }
+  return split_lengthwise(ctx, mv);
+}
+
+/* With many variables, each row pulls its own component towards it enough to stay there, and EM
+ * freezes. Components that are estimated from a random part of their rows let the others go. This
+ * move alone undoes the merge. */
+static gmmkl_status loosen(gmmkl_context *ctx, move *mv) {
+  const gk_landscape *landscape = mv->moves->landscape;
+  const gk_rows *rows = &landscape->screen->rows;
+  const double kept = 0.3 + 0.4 * gk_uniform(&mv->random);
+  const double prior_rows = 1 + 0.3 * (double)mv->start->d * gk_uniform(&mv->random);
+  uint32_t *labels = GK_NEW(ctx, uint32_t, rows->data.rows);
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < rows->data.rows; i++) {
+    const bool keep = i == 0 || gk_uniform(&mv->random) < kept;
+    labels[i] = keep ? (uint32_t)mv->moves->screen_classes[i] - 1 : GK_UNLABELLED;
+  }
+  return gk_mixture_from_labels(ctx, rows, labels, landscape->columns, mv->moves->rules, prior_rows,
+                                mv->start);
+}
+
+gmmkl_status gk_make_move(gmmkl_context *ctx, const gk_moves *moves, size_t index, uint64_t seed,
+                          const gk_mixture *start) {
+  static gmmkl_status (*const kinds[])(gmmkl_context *, move *) = {
+      split_lengthwise,     seed_on_misfit, split_at_random, seed_on_crowd,
+      split_core_from_halo, seed_on_misfit, loosen,          split_lengthwise};
+  const gk_mark mark = gk_mark_now(ctx);
+  move mv = {
+      .moves = moves, .start = start, .first = index < 2, .random = gk_random_stream(seed, index)};
+  const struct gk_merger merger = moves->mergers.each[pick_rank(&mv, moves->mergers.count)];
+  mv.host = merger.heavier;
+  mv.freed = merger.lighter;
+  gk_mixture_copy(start, moves->fit);
+  gk_absorb(start, mv.host, start, mv.freed);
+  const size_t kind = index % GK_COUNT(kinds);
+  GK_TRY((kind + 1 == GK_COUNT(kinds) && start->d >= FREEZING_VARIABLES ? loosen
+                                                                        : kinds[kind])(ctx, &mv));
+  for (size_t c = 0; c < start->k; c++)
+    GK_TRY(gk_apply_floors(ctx, start, c, moves->rules->floors));
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}

@@ -1,0 +1,148 @@
+/* Many starts run briefly on the screen. The best few go on, on the whole sample. Then rounds of
+ * split-and-merge moves try to beat the leader, until several in a row fail. */
+#include "fit/search/search.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "fit/search/moves.h"
+#include "fit/search/short_runs.h"
+
+/* Starts are run in heats, so that memory does not grow with their number. */
+enum { HEAT = 48, MOVES_PER_ROUND = 8, MOST_CLIMBS = 3 };
+
+typedef struct {
+  size_t starts, finalists;
+  size_t climbs;               /* finalists that are improved by moves */
+  size_t patience, most_moves; /* moves without a gain, and in all */
+} budget;
+
+typedef struct {
+  const gk_landscape *landscape;
+  const gk_rules *rules;
+  gk_effort effort;
+  budget budget;
+  gk_runner *runners; /* the leaders, best first, and then room for a race */
+  size_t leaders;
+  const gk_moves *moves;
+  size_t first; /* the number of the race's first start or move */
+  uint64_t seed;
+} search;
+
+/* The full effort, unless a pass over the sample is so costly that it would take minutes. */
+static budget plan_budget(const search *s) {
+  const gk_family family = s->rules->family;
+  const gk_rows *sample = &s->landscape->sample->rows;
+  /* An incomplete row costs about five complete ones. */
+  const size_t rows = 5 * sample->data.rows - 4 * sample->complete;
+  if (family.k == 1) return (budget){.starts = 1, .finalists = 1, .climbs = 1};
+  const double cost =
+      (double)rows * gk_row_cost(family.k, s->landscape->columns->d, family.shape != GK_FULL);
+  const double share = s->effort.hasty ? 1.0 / 6 : fmax(0.25, fmin(1, sqrt(1e7 / cost)));
+  const size_t patience = (size_t)(share * 32), affordable = 1 + (size_t)(2e10 / cost);
+  return (budget){.starts = s->effort.starts ? s->effort.starts : (size_t)(share * HEAT),
+                  .finalists = 1 + (size_t)(share * 6),
+                  .climbs = s->effort.hasty ? 1 : gk_min(MOST_CLIMBS, 1 + (size_t)(2e6 / cost)),
+                  .patience = patience,
+                  .most_moves =
+                      s->effort.starts == 1 ? 0 : gk_min(3 * patience + 2 * family.k, affordable)};
+}
+
+static gk_race race_on(const search *s, const gk_sample *sample, double tol, size_t max_iter) {
+  return (gk_race){.columns = s->landscape->columns,
+                   .rules = s->rules,
+                   .sample = sample,
+                   .stopping = {tol, gk_max(1, gk_min(max_iter, s->effort.max_iter))},
+                   .source = s};
+}
+
+static gmmkl_status seeded_start(gmmkl_context *ctx, const void *source, size_t index,
+                                 const gk_mixture *start) {
+  const search *s = source;
+  return gk_make_start(ctx, s->landscape, s->rules, s->first + index, s->seed, start);
+}
+
+static gmmkl_status moved_start(gmmkl_context *ctx, const void *source, size_t index,
+                                const gk_mixture *start) {
+  const search *s = source;
+  return gk_make_move(ctx, s->moves, s->first + index, s->seed, start);
+}
+
+/* Those that lead so far keep their places through the next heat. */
+static gmmkl_status run_starts(gmmkl_context *ctx, search *s) {
+  gk_race heat = race_on(s, s->landscape->screen, 1e-4, 16);
+  const gk_race final = race_on(s, s->landscape->sample, 1e-6, 100);
+  heat.starter = seeded_start;
+  for (s->first = 0; s->first < s->budget.starts; s->first += HEAT) {
+    size_t count = gk_min(HEAT, s->budget.starts - s->first);
+    for (size_t i = 0; i < count; i++) s->runners[s->leaders + i].starts = 1;
+    gk_report(ctx, "k = %zu: %zu of %zu starts tried", s->rules->family.k, s->first,
+              s->budget.starts);
+    GK_TRY(gk_run_race(ctx, &heat, s->runners + s->leaders, &count));
+    count = s->leaders + gk_min(count, s->budget.finalists);
+    GK_TRY(gk_run_race(ctx, &final, s->runners, &count));
+    s->leaders = gk_min(count, s->budget.climbs);
+  }
+  return GMMKL_OK;
+}
+
+static gmmkl_status climb(gmmkl_context *ctx, search *s, gk_runner *leader) {
+  gk_race round = race_on(s, s->landscape->sample, 1e-6, 100);
+  gk_runner *challengers = s->runners + s->leaders;
+  round.starter = moved_start;
+  round.leader = leader;
+  const gk_mark mark = gk_mark_now(ctx);
+  s->first = 0;
+  for (size_t made = 0; made < s->budget.most_moves && s->first < s->budget.patience;
+       made += MOVES_PER_ROUND) {
+    if (s->first == 0) {
+      gk_moves *moves = NULL;
+      gk_release(ctx, mark);
+      GK_TRY(gk_moves_new(ctx, s->landscape, s->rules, &leader->mixture, &moves));
+      s->moves = moves;
+      s->seed = gk_child_seed(s->seed, made);
+    }
+    size_t count = MOVES_PER_ROUND;
+    gk_report(ctx, "k = %zu: %zu split-and-merge moves tried", s->rules->family.k, made);
+    GK_TRY(gk_run_race(ctx, &round, challengers, &count));
+    s->first += MOVES_PER_ROUND;
+    const double gain = challengers->score - leader->score;
+    if (gain < 1e-7 || (gain < 1e-4 && gk_same_maximum(&leader->mixture, &challengers->mixture)))
+      continue;
+    gk_mixture_copy(&leader->mixture, &challengers->mixture);
+    leader->score = challengers->score;
+    leader->starts = 1;
+    s->first = 0;
+  }
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
+/* A maximum that few starts found is a sign of more and higher ones, beyond the leader's reach. */
+static gmmkl_status run_moves(gmmkl_context *ctx, search *s) {
+  size_t climbed = 0;
+  do {
+    GK_TRY(climb(ctx, s, &s->runners[climbed++]));
+  } while (climbed < s->leaders && 4 * s->runners->starts < s->budget.starts);
+  gk_rank_runners(s->runners, &climbed);
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_search(gmmkl_context *ctx, const gk_landscape *landscape, const gk_rules *rules,
+                       gk_effort effort, const gk_mixture *best, gk_start_count *count) {
+  const gk_mark mark = gk_mark_now(ctx);
+  search s = {.landscape = landscape, .rules = rules, .effort = effort, .seed = effort.seed};
+  s.budget = plan_budget(&s);
+  const size_t room = s.budget.climbs + gk_max(gk_min(s.budget.starts, HEAT),
+                                               s.budget.most_moves ? MOVES_PER_ROUND : 0);
+  s.runners = GK_NEW(ctx, gk_runner, room);
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < room; i++)
+    GK_TRY(gk_mixture_new(ctx, best->k, best->d, best->diagonal, &s.runners[i].mixture));
+  GK_TRY(run_starts(ctx, &s));
+  GK_TRY(run_moves(ctx, &s));
+  gk_mixture_copy(best, &s.runners->mixture);
+  *count = (gk_start_count){s.budget.starts, s.runners->starts};
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}

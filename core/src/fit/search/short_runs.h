@@ -1,0 +1,39 @@
+/* Short runs of EM that compete. */
+#ifndef GK_SHORT_RUNS_H
+#define GK_SHORT_RUNS_H
+
+#include "fit/data/columns.h"
+#include "fit/em/em.h"
+
+typedef struct {
+  gk_mixture mixture;
+  double score;  /* the log-likelihood per row, less what spikes add */
+  size_t starts; /* that led here */
+} gk_runner;
+
+/* Writes the start of runner number `index`. */
+typedef gmmkl_status (*gk_starter)(gmmkl_context *ctx, const void *source, size_t index,
+                                   const gk_mixture *start);
+
+typedef struct {
+  const gk_columns *columns;
+  const gk_rules *rules;
+  const gk_sample *sample;
+  gk_stopping stopping;
+  gk_starter starter; /* NULL to go on from where the runners are */
+  const void *source;
+  const gk_runner *leader; /* or NULL; a run ends early if it joins this one, or cannot catch up */
+} gk_race;
+
+/* Sorts them, best first, and joins those that reached the same maximum; `count` falls to the
+ * number of distinct ones. */
+void gk_rank_runners(gk_runner *runners, size_t *count);
+
+/* Runs them in parallel, and ranks them. */
+gmmkl_status gk_run_race(gmmkl_context *ctx, const gk_race *race, gk_runner *runners,
+                         size_t *count);
+
+/* Whether two mixtures have all but the same components, in any order. */
+bool gk_same_maximum(const gk_mixture *a, const gk_mixture *b);
+
+#endif

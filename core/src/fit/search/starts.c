@@ -1,0 +1,49 @@
+#include "fit/search/starts.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "fit/search/from_labels.h"
+#include "gmmkl/pieces.h"
+
+gmmkl_status gk_landscape_new(gmmkl_context *ctx, const gk_sample *sample,
+                              const gk_columns *columns, gk_family largest,
+                              gk_landscape *landscape) {
+  const size_t d = columns->d,
+               quota = gk_max(1200, 16 * largest.k * (largest.shape == GK_FULL ? d + 1 : 4));
+  *landscape = (gk_landscape){.columns = columns, .sample = sample, .screen = sample};
+  if (sample->rows.data.rows > 2 * quota) {
+    gk_sample *screen = GK_NEW(ctx, gk_sample, 1);
+    gmmkl_packet records;
+    GK_TRY(gk_draw_evenly(ctx, &sample->rows, quota, 1, &records));
+    GK_TRY(gk_sample_new(ctx, &records, 1, d, false, screen));
+    landscape->screen = screen;
+  }
+  const gk_rows *rows = &landscape->screen->rows;
+  return gk_scale_rows_all_ways(ctx, rows, columns, largest.shape == GK_FULL && rows->data.rows > d,
+                                landscape->spaces);
+}
+
+gmmkl_status gk_make_start(gmmkl_context *ctx, const gk_landscape *landscape, const gk_rules *rules,
+                           size_t index, uint64_t seed, const gk_mixture *start) {
+  static const struct {
+    gk_space space;
+    bool greedy;
+    size_t updates;
+  } kinds[] = {
+      {GK_BY_WIDTH, true, 3},   {GK_HALF_WHITENED, true, 3}, {GK_WHITENED, true, 3},
+      {GK_BY_SPREAD, true, 3},  {GK_WHITENED, false, 0},     {GK_HALF_WHITENED, false, 1},
+      {GK_BY_SPREAD, false, 0}, {GK_WHITENED, true, 0},
+  };
+  const size_t kind = index % GK_COUNT(kinds), k = rules->family.k;
+  const gk_kmeans_style style = {kinds[kind].greedy ? 2 + (size_t)log((double)k) : 0,
+                                 kinds[kind].updates};
+  const gk_scaled_rows *points = &landscape->spaces[kinds[kind].space];
+  const gk_mark mark = gk_mark_now(ctx);
+  uint32_t *labels = GK_NEW(ctx, uint32_t, points->count);
+  gk_random random = gk_random_stream(seed, index);
+  GK_TRY(gk_kmeans(ctx, points, k, style, &random, labels));
+  GK_TRY(gk_mixture_from_labels(ctx, points->rows, labels, landscape->columns, rules, 1, start));
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}

@@ -1,0 +1,6 @@
+ENTRY(reduce, 2)
+ENTRY(kl, 3)
+ENTRY(similarity, 3)
+ENTRY(divergence, 3)
+ENTRY(explain, 3)
+ENTRY(dist, 4)

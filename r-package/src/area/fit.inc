@@ -1,0 +1,2 @@
+ENTRY(fit, 2)
+ENTRY(fit_groups, 5)

@@ -1,0 +1,1 @@
+ENTRY(test, 5)
