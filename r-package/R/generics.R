@@ -64,15 +64,6 @@ coef.gmmkl <- function(object, ...) {
 # Without the methods below, those of CRAN's gmm package would answer for a mixture.
 
 #' @export
-vcov.gmmkl <- function(object, ...) {
-  abort("argument", paste("the parameters of a mixture have no standard errors here;",
-                          "its components' covariances are in $covariances"))
-}
-
-#' @export
-confint.gmmkl <- function(object, parm, level = 0.95, ...) vcov.gmmkl(object)
-
-#' @export
 fitted.gmmkl <- function(object, ...) {
   abort("argument", "a model keeps no rows; use predict(model, data) or augment(model, data)")
 }

@@ -64,6 +64,9 @@ gmmkl_packet read_packet(session *s, SEXP x);
 /* Takes whatever as_gmm() does. */
 const gmmkl_model *read_model(session *s, SEXP x, const char *label);
 
+/* The list's names are what messages call its models. */
+const gmmkl_model *const *read_models(session *s, SEXP list);
+
 /* From a named list, in which NULL stands for the default. */
 const gmmkl_options *read_options(session *s, gmmkl_job job, SEXP list);
 
@@ -84,6 +87,16 @@ SEXP new_numbers(session *s, size_t count);
 
 /* An unfilled matrix within the core's limits. `names` are its columns', or NULL. */
 SEXP new_matrix(session *s, size_t rows, size_t columns, const char *const *names);
+
+/* ---- sharing.c ---- */
+
+/* `share` is NULL for the whole job, c(part, parts) for one part of it, counted from 1, or the list
+ * of all parts' results. */
+void set_share(session *s, SEXP share);
+
+/* As check(). If the call did only a part, make_part() gives its result. */
+bool did_part(session *s, gmmkl_status status);
+SEXP make_part(const session *s);
 
 /* ---- Entry points ---- */
 

@@ -10,6 +10,25 @@ static SEXP fit(session *s, const SEXP *args) {
 
 SEXP r_fit(SEXP x, SEXP options) { return run_session(fit, (SEXP[]){x, options}); }
 
+static SEXP fit_groups(session *s, const SEXP *args) {
+  const gmmkl_data data = read_data(s, args[0], "x", NULL);
+  const gmmkl_value membership = read_value(s, args[1]), names = read_names(s, args[2]);
+  const gmmkl_options *options = read_options(s, GMMKL_JOB_FIT, args[3]);
+  const gmmkl_fit *fits = NULL;
+  set_share(s, args[4]);
+  if (did_part(s, gmmkl_fit_groups(s->ctx, &data, &membership, &names, options, &fits)))
+    return make_part(s);
+  SEXP out = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)names.count));
+  for (size_t i = 0; i < names.count; i++) SET_VECTOR_ELT(out, (R_xlen_t)i, make_fit(&fits[i]));
+  Rf_setAttrib(out, R_NamesSymbol, args[2]);
+  UNPROTECT(1);
+  return out;
+}
+
+SEXP r_fit_groups(SEXP x, SEXP membership, SEXP names, SEXP options, SEXP share) {
+  return run_session(fit_groups, (SEXP[]){x, membership, names, options, share});
+}
+
 /* A stream's session outlasts the call that opens it, so it lives behind an external pointer. */
 typedef struct {
   session s;

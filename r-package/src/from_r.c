@@ -161,3 +161,13 @@ const gmmkl_options *read_options(session *s, gmmkl_job job, SEXP list) {
   UNPROTECT(1);
   return options;
 }
+
+const gmmkl_model *const *read_models(session *s, SEXP list) {
+  if (list == R_NilValue) return NULL;
+  const gmmkl_value labels = read_names(s, Rf_getAttrib(list, R_NamesSymbol));
+  const gmmkl_model **models =
+      (const gmmkl_model **)session_alloc(s, labels.count, sizeof(const gmmkl_model *));
+  for (size_t i = 0; i < labels.count; i++)
+    models[i] = read_model(s, VECTOR_ELT(list, (R_xlen_t)i), labels.words[i]);
+  return models;
+}

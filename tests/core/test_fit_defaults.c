@@ -238,8 +238,9 @@ static void a_heavy_row_is_not_a_point_mass(void **state) {
   const sheet x = make_clusters(ctx, 1, 2, 2, (const double[]){100, 1, 0, 0, 100, 1, 5, 5});
   double weights[200];
   for (size_t i = 0; i < 200; i++) weights[i] = i == 7 ? 24.5 : 1;
-  const gmmkl_fit *fit =
-      must_fit(ctx, &x.data, SET(ctx, {"k", NUMBERS(2, 3)}, {"weights", ARRAY(weights, 200)}));
+  const gmmkl_fit *fit = must_fit(ctx, &x.data,
+                                  SET(ctx, {"k", NUMBERS(2, 3)}, {"weights", ARRAY(weights, 200)},
+                                      {"weight_type", WORDS("sampling")}));
   assert_int_equal(fit->model.k, 2);
   assert_int_equal(gmmkl_warning_count(ctx), 0);
 }

@@ -17,9 +17,11 @@ struct gmmkl_model {
   const char *const *names;  /* d, or NULL */
   const bool *collapsed;     /* k, or NULL */
   const char *label;         /* what messages call it, such as the argument's name; or NULL */
-  /* A uniform component has the share `noise` of the whole, and the weights share out the rest.
+  /* A uniform component has the share `noise` of the whole, and the weights share out the rest. Its
+   * density is 1 over the volume of its box, outside the box too, so that it takes any wild row.
    * Densities and posteriors count it; divergences and algebra concern the Gaussians alone. */
-  double noise, noise_log_density;
+  double noise;
+  const double *noise_box; /* d lower limits and then d upper ones; NULL without noise */
 };
 
 typedef enum {

@@ -104,7 +104,8 @@ gmmkl_status gmmkl_fit_groups(gmmkl_context *ctx, const gmmkl_data *data,
     if (concerns.spike_count > 0) note_group(&collapsed, work.names[group]);
     if (concerns.unconverged) note_group(&unconverged, work.names[group]);
   }
-  gk_warn_of_columns(ctx, &work.columns, work.rows.data.names, work.plan.largest.shape);
+  gk_warn_of_columns(ctx, &work.columns, work.rows.data.names,
+                     gk_stored_diagonal(work.plan.largest.family));
   warn_once(ctx, groups, &collapsed, &unconverged);
   *fits = results;
   return GMMKL_OK;

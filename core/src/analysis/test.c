@@ -158,7 +158,8 @@ static gmmkl_status read_observed(gmmkl_context *ctx, const job *work, gmmkl_pac
                       &concerns[side]));
     fits[side].model.label = work->labels[side];
   }
-  gk_warn_of_columns(ctx, &work->columns, work->pooled.data.names, work->plan.largest.shape);
+  gk_warn_of_columns(ctx, &work->columns, work->pooled.data.names,
+                     gk_stored_diagonal(work->plan.largest.family));
   for (size_t side = 0; side < 2; side++) gk_warn_unconverged(ctx, &fits[side], &concerns[side]);
   gk_warn_collapsed(ctx, (const gmmkl_model *[]){&fits[0].model, &fits[1].model}, 2);
   gk_warn_tally(ctx, &work->comparison, &tally);

@@ -26,13 +26,14 @@ gmmkl_status gk_count_distinct(gmmkl_context *ctx, const gk_rows *rows, size_t e
   return ctx->status;
 }
 
-size_t gk_rows_needed(const gk_fit_plan *plan, gk_family family, size_t d) {
-  if (family.shape != GK_FULL || d == 1 || plan->ridge > 0 || plan->fixed.covariances) return 0;
-  return family.shared ? family.k + d : family.k * (d + 1);
+size_t gk_rows_needed(const gk_rules *rules, size_t d) {
+  if (d == 1 || gk_regularises(&rules->objective) || rules->fixed.covariances) return 0;
+  return gk_stored_diagonal(rules->family) ? 0 : rules->family->rows_needed(rules->k, d);
 }
 
-gk_rules gk_rules_for(const gk_fit_plan *plan, gk_family family, const gk_columns *columns) {
-  return (gk_rules){family, plan->fixed, plan->ridge, columns->floors[family.shape]};
+gk_rules gk_with_floors(gk_rules rules, const gk_columns *columns) {
+  rules.floors = (gk_floors){columns->floors[rules.family->shape], 0};
+  return rules;
 }
 
 static gmmkl_status start_from_model(gmmkl_context *ctx, const gmmkl_model *model,

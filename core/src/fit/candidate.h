@@ -25,9 +25,9 @@ gmmkl_status gk_count_distinct(gmmkl_context *ctx, const gk_rows *rows, size_t e
                                size_t *count);
 
 /* The fewest rows that leave every covariance regular; 0 where a collapsed one is accepted. */
-size_t gk_rows_needed(const gk_fit_plan *plan, gk_family family, size_t d);
+size_t gk_rows_needed(const gk_rules *rules, size_t d);
 
-gk_rules gk_rules_for(const gk_fit_plan *plan, gk_family family, const gk_columns *columns);
+gk_rules gk_with_floors(gk_rules rules, const gk_columns *columns);
 
 /* Writes the start that the options give. `rows` are those of any labels. */
 gmmkl_status gk_given_start(gmmkl_context *ctx, const gk_fit_plan *plan, const gk_rules *rules,

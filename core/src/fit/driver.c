@@ -1,11 +1,11 @@
 #include "fit/driver.h"
 
 #include "base/memory.h"
-#include "fit/select/criteria.h"
-#include "gmmkl/pieces.h"
+#include "fit/launch.h"
+#include "fit/ranking.h"
 
 size_t gk_sample_size(const gk_fit_plan *plan, size_t d) {
-  const size_t per_component = plan->largest.shape == GK_FULL ? d + 1 : 8;
+  const size_t per_component = gk_stored_diagonal(plan->largest.family) ? 8 : d + 1;
   const size_t usual = gk_min(16384, gk_max(1024, ((size_t)1 << 22U) / d));
   return plan->start_kind == GK_SEARCHED ? gk_max(usual, 40 * plan->largest.k * per_component)
                                          : usual;
@@ -23,7 +23,8 @@ gmmkl_status gk_driver_start(gmmkl_context *ctx, gk_driver *driver) {
                    gk_label(driver->variables.label, "the data").text);
   /* A model past the limits, or too large for memory, is refused before any data are read. */
   const gk_mark mark = gk_mark_now(ctx);
-  GK_TRY(gk_mixture_new(ctx, plan->largest.k, d, plan->largest.shape != GK_FULL, &(gk_mixture){0}));
+  GK_TRY(gk_mixture_new(ctx, plan->largest.k, d, gk_stored_diagonal(plan->largest.family),
+                        &(gk_mixture){0}));
   gk_release(ctx, mark);
   driver->question = GK_ASK_SURVEY;
   driver->quota = gk_max(8, gk_ceil_div(gk_sample_size(plan, d), driver->pieces));
@@ -33,16 +34,23 @@ gmmkl_status gk_driver_start(gmmkl_context *ctx, gk_driver *driver) {
   return gk_totals_new(ctx, d, &driver->totals);
 }
 
-bool gk_drew_every_row(const gk_driver *driver) {
+static bool drew_every_row(const gk_driver *driver) {
   size_t numbers = 0;
   for (size_t piece = 0; piece < driver->pieces; piece++) numbers += driver->records[piece].count;
   return (double)numbers == driver->totals.rows * (double)(driver->totals.d + 1);
 }
 
-gmmkl_status gk_driver_sample(gmmkl_context *ctx, const gk_driver *driver, gk_sample *sample) {
-  GK_TRY(gk_totals_check(ctx, &driver->totals, driver->variables));
+gmmkl_status gk_driver_sample(gmmkl_context *ctx, gk_driver *driver, gk_sample *sample) {
+  gk_totals *totals = &driver->totals;
+  GK_TRY(gk_totals_check(ctx, totals, driver->variables));
+  if (driver->columns)
+    totals->weighing = driver->columns->weighing;
+  else
+    gk_decide_weighing(totals, gk_option_value(driver->plan->options, GK_WEIGHT_TYPE));
+  if (driver->plan->count > 1)
+    GK_TRY(gk_require_weight_type(ctx, totals->weighing, "the choice among several fits"));
   return gk_sample_new(ctx, driver->records, driver->pieces, driver->totals.d,
-                       gk_drew_every_row(driver) && !driver->totals.fractional, sample);
+                       drew_every_row(driver) && !driver->totals.weighing.sampling, sample);
 }
 
 static gmmkl_status describe(gmmkl_context *ctx, const gk_driver *driver, const gk_sample *sample,
@@ -54,23 +62,23 @@ static gmmkl_status describe(gmmkl_context *ctx, const gk_driver *driver, const 
   *columns = found;
   return gk_describe_columns(ctx, sample, &driver->totals, driver->variables,
                              gk_option_value(driver->plan->options, GK_RESOLUTION),
-                             driver->plan->largest.shape == GK_FULL, found);
+                             !gk_stored_diagonal(driver->plan->largest.family), found);
 }
 
 /* A quick fit of the even sample tells which rows the next one must not miss. */
 static gmmkl_status ask_for_needy(gmmkl_context *ctx, gk_driver *driver, const gk_sample *sample) {
   const size_t d = driver->totals.d, size = gk_sample_size(driver->plan, d);
-  gk_family family = driver->plan->largest;
+  gk_rules rules = driver->plan->largest;
   gk_mixture *pilot = GK_NEW(ctx, gk_mixture, 1);
-  GK_TRY(gk_count_distinct(ctx, &sample->rows, family.k, &family.k));
-  GK_TRY(gk_mixture_new(ctx, family.k, d, family.shape != GK_FULL, pilot));
+  GK_TRY(gk_count_distinct(ctx, &sample->rows, rules.k, &rules.k));
+  GK_TRY(gk_mixture_new(ctx, rules.k, d, gk_stored_diagonal(rules.family), pilot));
   const gk_mark mark = gk_mark_now(ctx);
   const gk_columns *columns = NULL;
   gk_landscape landscape;
   gk_start_count unused;
   GK_TRY(describe(ctx, driver, sample, &columns));
-  GK_TRY(gk_landscape_new(ctx, sample, columns, family, &landscape));
-  const gk_rules rules = gk_rules_for(driver->plan, family, columns);
+  GK_TRY(gk_landscape_new(ctx, sample, columns, &rules, &landscape));
+  rules = gk_with_floors(rules, columns);
   GK_TRY(gk_search(ctx, &landscape, &rules,
                    (gk_effort){.starts = 1, .max_iter = 10, .seed = driver->seed}, pilot, &unused));
   driver->need = (gk_need){
@@ -82,7 +90,7 @@ static gmmkl_status ask_for_needy(gmmkl_context *ctx, gk_driver *driver, const g
 }
 
 static gmmkl_status take_draw(gmmkl_context *ctx, gk_driver *driver) {
-  const bool partial = driver->question == GK_ASK_SURVEY && !gk_drew_every_row(driver);
+  const bool partial = driver->question == GK_ASK_SURVEY && !drew_every_row(driver);
   const size_t size = gk_sample_size(driver->plan, driver->totals.d);
   if (partial && driver->totals.rows <= 2 * (double)size) {
     driver->question = GK_ASK_ALL;
@@ -94,7 +102,7 @@ static gmmkl_status take_draw(gmmkl_context *ctx, gk_driver *driver) {
   if (partial && driver->plan->start_kind == GK_SEARCHED && driver->plan->largest.k > 1)
     return ask_for_needy(ctx, driver, &sample);
   GK_TRY(describe(ctx, driver, &sample, &driver->columns));
-  return gk_launch_candidates(ctx, driver, &sample);
+  return gk_launch_candidates(ctx, driver, &sample, drew_every_row(driver));
 }
 
 static gmmkl_status take_sums(gmmkl_context *ctx, gk_driver *driver) {

@@ -2,8 +2,7 @@
 #include "fit/in_memory.h"
 
 #include "base/memory.h"
-#include "gmmkl/fit.h"
-#include "gmmkl/pieces.h"
+#include "fit/driver.h"
 
 gmmkl_status gk_plan_fit(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_options *options,
                          gk_fit_plan *plan, gk_rows *rows) {
@@ -61,7 +60,7 @@ gmmkl_status gk_pool_columns(gmmkl_context *ctx, const gk_fit_plan *plan, gk_row
   GK_TRY(gk_driver_sample(ctx, &driver, &sample));
   return gk_describe_columns(ctx, &sample, &driver.totals, driver.variables,
                              gk_option_value(plan->options, GK_RESOLUTION),
-                             plan->largest.shape == GK_FULL, columns);
+                             !gk_stored_diagonal(plan->largest.family), columns);
 }
 
 gmmkl_status gk_fit_quietly(gmmkl_context *ctx, const gk_fit_plan *plan, gk_rows rows,

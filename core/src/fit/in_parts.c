@@ -19,11 +19,11 @@ gmmkl_status gmmkl_accumulate(gmmkl_context *ctx, const gmmkl_model *model, cons
                               const gmmkl_options *options, gmmkl_statistics **statistics) {
   GK_TRY(gk_begin_job(ctx, GMMKL_JOB_FIT, &options));
   gmmkl_statistics *made = *statistics = GK_NEW(ctx, gmmkl_statistics, 1);
-  GK_TRY(ctx->status);
+  gk_fit_plan plan;
+  GK_TRY(gk_fit_plan_new(ctx, options, &plan));
   made->names = model->names;
   GK_TRY(gk_prepare(ctx, model, &made->model));
-  GK_TRY(gk_with_storage(ctx, &made->model, gk_option_choice(options, GK_COVARIANCE, 0) != GK_FULL,
-                         &made->model));
+  GK_TRY(gk_with_storage(ctx, &made->model, gk_stored_diagonal(plan.rules->family), &made->model));
   GK_TRY(gk_statistics_new(ctx, &made->model, &made->sums));
   const gk_mark mark = gk_mark_now(ctx);
   gk_rows rows;
@@ -67,18 +67,17 @@ gmmkl_status gmmkl_update(gmmkl_context *ctx, const gmmkl_statistics *statistics
                           const gmmkl_options *options, const gmmkl_model **model, double *loglik) {
   GK_TRY(gk_begin_job(ctx, GMMKL_JOB_FIT, &options));
   const gk_mixture *previous = &statistics->model;
-  gk_rules rules = {.family = {previous->k,
-                               (gk_structure)gk_option_choice(options, GK_COVARIANCE, 0),
-                               gk_option_number(options, GK_SHARED) != 0},
-                    .fixed = gk_read_fixed(options),
-                    .ridge = gk_option_number(options, GK_RIDGE)};
-  if (previous->diagonal == (rules.family.shape == GK_FULL))
+  gk_fit_plan plan;
+  GK_TRY(gk_fit_plan_new(ctx, options, &plan));
+  gk_rules rules = *plan.rules;
+  rules.k = previous->k;
+  if (previous->diagonal != gk_stored_diagonal(rules.family))
     return gk_fail(ctx, GMMKL_MISMATCH, "the statistics were accumulated for another \"%s\"",
                    gk_option_name(ctx, GK_COVARIANCE));
   if (!(gk_total_count(&statistics->sums) > 0))
     return gk_fail(ctx, GMMKL_BAD_DATA, "the statistics hold no rows");
   gk_mixture next;
-  GK_TRY(find_floors(ctx, previous, options, &rules.floors));
+  GK_TRY(find_floors(ctx, previous, options, &rules.floors.variances));
   GK_TRY(gk_mixture_new(ctx, previous->k, previous->d, previous->diagonal, &next));
   GK_TRY(gk_maximise(ctx, &rules, &statistics->sums, previous, &next));
   gmmkl_model view = gk_view(&next);

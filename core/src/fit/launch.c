@@ -1,31 +1,31 @@
-/* Admits the candidates and finds their starts. If the sample is all the rows, it finishes them
- * too. */
+#include "fit/launch.h"
+
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "fit/driver.h"
 #include "fit/em/scoring.h"
 
 static gmmkl_status refuse_candidate(gmmkl_context *ctx, const gk_driver *driver,
                                      const gk_candidate *candidate, double rows) {
   const gk_text data = gk_label(driver->variables.label, "the data");
-  const gk_family family = candidate->rules.family;
+  const size_t k = candidate->rules.k;
   if (candidate->fate == GK_FEW_DISTINCT_ROWS)
     return gk_fail(ctx, GMMKL_CANNOT_FIT,
                    "%s has only %zu distinct row%s, fewer than the %zu components; lower k",
-                   data.text, driver->distinct_rows, gk_plural(driver->distinct_rows), family.k);
+                   data.text, driver->distinct_rows, gk_plural(driver->distinct_rows), k);
   return gk_fail(ctx, GMMKL_CANNOT_FIT,
                  "%s has %.0f row%s, but full covariances need %zu for %zu component%s in %zu "
                  "variables; set \"%s\" to \"diagonal\", lower k, or give a \"%s\"",
                  data.text, rows, rows == 1 ? "" : "s",
-                 gk_rows_needed(driver->plan, family, driver->totals.d), family.k,
-                 gk_plural(family.k), driver->totals.d, gk_option_name(ctx, GK_COVARIANCE),
+                 gk_rows_needed(&candidate->rules, driver->totals.d), k, gk_plural(k),
+                 driver->totals.d, gk_option_name(ctx, GK_COVARIANCE),
                  gk_option_name(ctx, GK_RIDGE));
 }
 
 static gmmkl_status admit_candidates(gmmkl_context *ctx, gk_driver *driver, const gk_sample *sample,
                                      bool whole) {
   const gk_fit_plan *plan = driver->plan;
-  const double rows = driver->totals.fractional ? driver->totals.rows : driver->totals.weight_sum;
+  const double rows =
+      driver->totals.weighing.sampling ? driver->totals.rows : driver->totals.weight_sum;
   driver->distinct_rows = plan->largest.k;
   if (plan->start_kind == GK_SEARCHED || whole)
     GK_TRY(gk_count_distinct(ctx, &sample->rows, plan->largest.k, &driver->distinct_rows));
@@ -33,13 +33,14 @@ static gmmkl_status admit_candidates(gmmkl_context *ctx, gk_driver *driver, cons
   bool any = false;
   for (size_t i = 0; i < plan->count; i++) {
     gk_candidate *candidate = &driver->candidates[i];
-    const gk_family family = candidate->rules.family = plan->families[i];
-    if (family.k > driver->distinct_rows)
+    const size_t k = plan->rules[i].k;
+    candidate->rules = gk_with_floors(plan->rules[i], driver->columns);
+    if (k > driver->distinct_rows)
       candidate->fate = GK_FEW_DISTINCT_ROWS;
-    else if (rows < (double)gk_rows_needed(plan, family, driver->totals.d))
+    else if (rows < (double)gk_rows_needed(&candidate->rules, driver->totals.d))
       candidate->fate = GK_FEW_ROWS;
     any = any || candidate->fate == GK_FITTED;
-    if (family.k < smallest->rules.family.k) smallest = candidate;
+    if (k < smallest->rules.k) smallest = candidate;
   }
   return any ? GMMKL_OK : refuse_candidate(ctx, driver, smallest, rows);
 }
@@ -82,7 +83,6 @@ static gmmkl_status launch_candidate(gmmkl_context *ctx, size_t task, size_t slo
   gk_candidate *candidate = &job->driver->candidates[plan->count - 1 - task];
   gk_em *em = &candidate->em;
   if (candidate->fate != GK_FITTED) return GMMKL_OK;
-  candidate->rules = gk_rules_for(plan, candidate->rules.family, job->driver->columns);
   GK_TRY(gk_em_new(ctx, &candidate->rules, job->driver->totals.d, em));
   gk_mark mark = gk_mark_now(ctx);
   GK_TRY(find_start(ctx, job, candidate, &em->current));
@@ -102,13 +102,14 @@ static gmmkl_status launch_candidate(gmmkl_context *ctx, size_t task, size_t slo
   return GMMKL_OK;
 }
 
-gmmkl_status gk_launch_candidates(gmmkl_context *ctx, gk_driver *driver, const gk_sample *sample) {
+gmmkl_status gk_launch_candidates(gmmkl_context *ctx, gk_driver *driver, const gk_sample *sample,
+                                  bool whole) {
   const gk_fit_plan *plan = driver->plan;
-  launch job = {.driver = driver, .sample = sample, .whole = gk_drew_every_row(driver)};
+  launch job = {.driver = driver, .sample = sample, .whole = whole};
   driver->sample = sample->rows;
   GK_TRY(admit_candidates(ctx, driver, sample, job.whole));
   if (plan->start_kind == GK_SEARCHED)
-    GK_TRY(gk_landscape_new(ctx, sample, driver->columns, plan->largest, &job.landscape));
+    GK_TRY(gk_landscape_new(ctx, sample, driver->columns, &plan->largest, &job.landscape));
   /* Threads go to the candidates if there are enough of them, and otherwise to each one's starts.
    */
   if (plan->count >= 3 * ctx->threads)

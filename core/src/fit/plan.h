@@ -4,19 +4,15 @@
 
 #include "base/options.h"
 #include "fit/em/em.h"
-
-/* In the order of the option's choices. */
-typedef enum { GK_BIC, GK_AIC, GK_ICL } gk_criterion;
+#include "fit/select/criteria.h"
 
 typedef enum { GK_SEARCHED, GK_FROM_MODEL, GK_FROM_LABELS, GK_FROM_MEANS } gk_start_kind;
 
 typedef struct {
   const gmmkl_options *options;
   size_t count;
-  gk_family *families; /* the candidates */
-  gk_family largest;   /* the most components, and the richest shape */
-  gk_fixed fixed;
-  double ridge;
+  gk_rules *rules;  /* of each candidate, without floors */
+  gk_rules largest; /* the most components, in a separate family that holds every candidate's */
   gk_stopping stopping;
   gk_criterion criterion;
   size_t starts; /* 0 for the default */
@@ -26,9 +22,6 @@ typedef struct {
 } gk_fit_plan;
 
 gmmkl_status gk_fit_plan_new(gmmkl_context *ctx, const gmmkl_options *options, gk_fit_plan *plan);
-
-/* The parts of the plan that the M-step needs. */
-gk_fixed gk_read_fixed(const gmmkl_options *options);
 
 /* Reads the option "start": its kind, any labels, and the number of components that it implies (0
  * if none). */

@@ -37,7 +37,7 @@ static gmmkl_status judge(gmmkl_context *ctx, const conclusion *c, size_t i, dou
   figures->loglik = gk_scaled_loglik(driver, candidate->em.loglik);
   figures->doubt = gk_scaled_loglik(driver, candidate->em.doubt);
   figures->converged = candidate->em.converged;
-  for (size_t component = 0; component < candidate->rules.family.k; component++)
+  for (size_t component = 0; component < candidate->rules.k; component++)
     if (c->spikes[component]) figures->collapsed = 1;
   return GMMKL_OK;
 }
@@ -84,8 +84,8 @@ gmmkl_status gk_conclude(gmmkl_context *ctx, const gk_driver *driver, gmmkl_pack
   }
   GK_TRY(judge(ctx, &c, chosen, &value));
   const gk_candidate *winner = &driver->candidates[chosen];
-  const bool flat = gk_flat_directions(driver->columns, winner->rules.family.shape) > 0 &&
-                    plan->ridge == 0 && !plan->fixed.covariances;
+  const bool flat = gk_flat_directions(driver->columns, winner->rules.family->shape) > 0 &&
+                    !gk_regularises(&winner->rules.objective) && !winner->rules.fixed.covariances;
   c.header = (header){(double)chosen,
                       gk_totals_size(&driver->totals),
                       driver->totals.missing,
@@ -96,8 +96,6 @@ gmmkl_status gk_conclude(gmmkl_context *ctx, const gk_driver *driver, gmmkl_pack
   GK_TRY(order_components(ctx, &winner->em.current, plan->start_kind == GK_SEARCHED, c.order));
   return gk_pack(ctx, write_outcome, &c, outcome);
 }
-
-static const char *const SHAPE_NAMES[] = {"full", "diagonal", "spherical"};
 
 static const char *note_for(const row *figures, bool passed_over) {
   static const char *const fates[] = {"", "skipped: fewer distinct rows than components",
@@ -117,17 +115,17 @@ static gmmkl_status tabulate(gmmkl_context *ctx, const gk_fit_plan *plan, const 
   const char **words = GK_NEW(ctx, const char *, 2 * count);
   GK_TRY(ctx->status);
   for (size_t i = 0; i < count; i++) {
-    numbers[K * count + i] = (double)plan->families[i].k;
+    numbers[K * count + i] = (double)plan->rules[i].k;
     numbers[LOGLIK * count + i] = rows[i].loglik;
     numbers[DF * count + i] = rows[i].df;
     for (gk_criterion criterion = GK_BIC; criterion <= GK_ICL; criterion++)
       numbers[(BIC + criterion) * count + i] =
           gk_criterion_value(criterion, rows[i].loglik, rows[i].doubt, rows[i].df, head->n);
-    flags[SHARED * count + i] = plan->families[i].shared;
+    flags[SHARED * count + i] = plan->rules[i].family->shared;
     flags[CONVERGED * count + i] = rows[i].converged != 0;
     flags[COLLAPSED * count + i] = rows[i].collapsed != 0;
     flags[CHOSEN * count + i] = i == chosen;
-    words[i] = SHAPE_NAMES[plan->families[i].shape];
+    words[i] = plan->rules[i].family->name;
   }
   const double *values = numbers + (BIC + plan->criterion) * count;
   for (size_t i = 0; i < count; i++)
@@ -149,14 +147,14 @@ static gmmkl_status tabulate(gmmkl_context *ctx, const gk_fit_plan *plan, const 
   return ctx->status;
 }
 
-static gmmkl_status read_model(gk_reader *in, gk_family family, gk_variables variables, bool flat,
-                               gmmkl_model *model, gk_concerns *concerns) {
-  const size_t k = family.k, d = variables.count;
+static gmmkl_status read_model(gk_reader *in, const gk_rules *rules, gk_variables variables,
+                               bool flat, gmmkl_model *model, gk_concerns *concerns) {
+  const size_t k = rules->k, d = variables.count;
   bool *collapsed = GK_NEW(in->ctx, bool, k), *spikes = GK_NEW(in->ctx, bool, k);
   GK_TRY(in->ctx->status);
   *model = (gmmkl_model){.k = k,
                          .d = d,
-                         .diagonal = family.shape != GK_FULL,
+                         .diagonal = gk_stored_diagonal(rules->family),
                          .names = variables.names,
                          .collapsed = collapsed};
   model->weights = gk_get_numbers(in, k);
@@ -181,10 +179,10 @@ gmmkl_status gk_publish(gmmkl_context *ctx, gmmkl_packet outcome, const gk_fit_p
   gk_get_into(&in, (double *)&head, sizeof head / sizeof(double));
   gk_get_into(&in, (double *)rows, plan->count * (sizeof(row) / sizeof(double)));
   GK_TRY(ctx->status);
-  const gk_family family = plan->families[(size_t)head.chosen];
+  const gk_rules *rules = &plan->rules[(size_t)head.chosen];
   const row *best = &rows[(size_t)head.chosen];
-  *fit = (gmmkl_fit){.family = SHAPE_NAMES[family.shape],
-                     .shared = family.shared,
+  *fit = (gmmkl_fit){.family = rules->family->name,
+                     .shared = rules->family->shared,
                      .converged = best->converged != 0,
                      .loglik = best->loglik,
                      .df = best->df,
@@ -197,7 +195,7 @@ gmmkl_status gk_publish(gmmkl_context *ctx, gmmkl_packet outcome, const gk_fit_p
                      .starts = (size_t)head.starts,
                      .starts_at_best = (size_t)head.at_best,
                      .criterion = criteria[plan->criterion]};
-  GK_TRY(read_model(&in, family, variables, head.flat != 0, &fit->model, concerns));
+  GK_TRY(read_model(&in, rules, variables, head.flat != 0, &fit->model, concerns));
   concerns->unconverged = !fit->converged && plan->stopping.tol > 0 && plan->stopping.max_iter > 0;
   fit->resolution = gk_get_numbers(&in, variables.count);
   fit->trace = gk_get_numbers(&in, fit->iterations + 1);

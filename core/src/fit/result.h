@@ -3,7 +3,7 @@
 #ifndef GK_RESULT_H
 #define GK_RESULT_H
 
-#include "fit/select/criteria.h"
+#include "fit/ranking.h"
 #include "gmmkl/fit.h"
 #include "gmmkl/pieces.h"
 
@@ -22,7 +22,7 @@ gmmkl_status gk_publish(gmmkl_context *ctx, gmmkl_packet outcome, const gk_fit_p
                         gk_variables variables, gmmkl_fit *fit, gk_concerns *concerns);
 
 void gk_warn_of_columns(gmmkl_context *ctx, const gk_columns *columns, const char *const *names,
-                        gk_structure shape);
+                        bool diagonal);
 
 void gk_warn_unconverged(gmmkl_context *ctx, const gmmkl_fit *fit, const gk_concerns *concerns);
 

@@ -5,7 +5,7 @@
 #include "gmmkl/pieces.h"
 
 void gk_warn_of_columns(gmmkl_context *ctx, const gk_columns *columns, const char *const *names,
-                        gk_structure shape) {
+                        bool diagonal) {
   if (columns->numbered)
     gk_warn(
         ctx, "numbering",
@@ -20,7 +20,7 @@ void gk_warn_of_columns(gmmkl_context *ctx, const gk_columns *columns, const cha
     gk_warn(ctx, "constant",
             "column%s %s %s constant, so the data decide no variance there; drop %s",
             one ? "" : "s", constants.text, one ? "is" : "are", one ? "it" : "them");
-  if (shape != GK_FULL || columns->dependent_count == 0) return;
+  if (diagonal || columns->dependent_count == 0) return;
   const gk_text more = gk_print(" (%zu columns are such combinations)", columns->dependent_count);
   gk_warn(ctx, "collinear", "%s, so every covariance is singular but for a floor; drop it%s",
           columns->dependence.text, columns->dependent_count > 1 ? more.text : "");
@@ -51,7 +51,7 @@ static void warn_of_spikes(gmmkl_context *ctx, const gmmkl_fit *fit, const gk_co
 static void warn_of_empty(gmmkl_context *ctx, const gmmkl_fit *fit, const gk_fit_plan *plan) {
   size_t c = 0;
   while (c < fit->model.k && fit->model.weights[c] * fit->n > 1e-6) c++;
-  if (c == fit->model.k || !fit->converged || plan->fixed.weights) return;
+  if (c == fit->model.k || !fit->converged || plan->largest.fixed.weights) return;
   gk_warn(ctx, "empty", "component %zu was left with no rows; lower k%s", c + 1,
           plan->start_kind == GK_SEARCHED ? "" : ", or start it nearer to the data");
 }
@@ -62,8 +62,7 @@ gmmkl_status gk_finish(gmmkl_context *ctx, const gk_driver *driver, const gmmkl_
   gk_concerns concerns;
   GK_TRY(gk_conclude(ctx, driver, &outcome));
   GK_TRY(gk_publish(ctx, outcome, driver->plan, driver->variables, result, &concerns));
-  gk_warn_of_columns(ctx, driver->columns, driver->variables.names,
-                     result->model.diagonal ? GK_DIAGONAL : GK_FULL);
+  gk_warn_of_columns(ctx, driver->columns, driver->variables.names, result->model.diagonal);
   gk_warn_unconverged(ctx, result, &concerns);
   warn_of_spikes(ctx, result, &concerns);
   warn_of_empty(ctx, result, driver->plan);

@@ -39,15 +39,19 @@ void gk_mixture_copy(const gk_mixture *to, const gk_mixture *from) {
   memcpy(to->weights, from->weights, number_count(from) * sizeof(double));
 }
 
-void gk_component_copy(const gk_mixture *to, size_t c, const gk_mixture *from, size_t source) {
+void gk_covariance_copy(const gk_mixture *to, size_t c, const gk_mixture *from, size_t source) {
   const size_t bytes = from->cells * sizeof(double);
-  memmove(gk_mean(to, c), gk_mean(from, source), from->d * sizeof(double));
   memmove(gk_covariance(to, c), gk_covariance(from, source), bytes);
   memmove(gk_factor(to, c), gk_factor(from, source), bytes);
   memmove(gk_whitener(to, c), gk_whitener(from, source), bytes);
-  to->weights[c] = from->weights[source];
   to->log_dets[c] = from->log_dets[source];
-  to->log_peaks[c] = from->log_peaks[source];
+  gk_set_peak(to, c);
+}
+
+void gk_component_copy(const gk_mixture *to, size_t c, const gk_mixture *from, size_t source) {
+  memmove(gk_mean(to, c), gk_mean(from, source), from->d * sizeof(double));
+  to->weights[c] = from->weights[source];
+  gk_covariance_copy(to, c, from, source);
 }
 
 void gk_set_peak(const gk_mixture *m, size_t c) {

@@ -35,6 +35,15 @@ static inline size_t gk_parameter_count(const gk_mixture *m) {
   return m->k * (1 + m->d + m->cells);
 }
 
+/* Component c's part of an array that is laid out as the parameters are. */
+typedef struct {
+  double *weight, *mean, *covariance;
+} gk_part;
+
+static inline gk_part gk_part_of(const gk_mixture *m, double *vector, size_t c) {
+  return (gk_part){vector + c, vector + m->k + c * m->d, vector + m->k * (1 + m->d) + c * m->cells};
+}
+
 /* Refuses a shape past the limits. */
 gmmkl_status gk_check_shape(gmmkl_context *ctx, size_t k, size_t d, bool diagonal);
 
@@ -46,6 +55,9 @@ void gk_mixture_copy(const gk_mixture *to, const gk_mixture *from);
 
 /* Copies one component with its factors, between mixtures of the same d and storage. */
 void gk_component_copy(const gk_mixture *to, size_t c, const gk_mixture *from, size_t source);
+
+/* The same for its covariance alone. */
+void gk_covariance_copy(const gk_mixture *to, size_t c, const gk_mixture *from, size_t source);
 
 /* Derives component c's factor, whitener, log determinant and peak. False if its covariance is not
  * positive definite, or if the context has failed. */

@@ -154,7 +154,7 @@ gmmkl_status gk_override_steps(gmmkl_context *ctx, const gmmkl_value *resolution
   return GMMKL_OK;
 }
 
-static gmmkl_status set_floors(gmmkl_context *ctx, gk_columns *columns, gk_structure shape) {
+static gmmkl_status set_floors(gmmkl_context *ctx, gk_columns *columns, gk_shape shape) {
   double *floors = columns->floors[shape] = GK_NEW(ctx, double, columns->d);
   double *spike_floors = columns->spike_floors[shape] = GK_NEW(ctx, double, columns->d);
   GK_TRY(ctx->status);
@@ -199,8 +199,9 @@ gmmkl_status gk_describe_columns(gmmkl_context *ctx, const gk_sample *sample,
                                  const gk_totals *totals, gk_variables variables,
                                  const gmmkl_value *resolution, bool full, gk_columns *columns) {
   *columns = (gk_columns){.d = totals->d, .each = GK_NEW(ctx, gk_column, totals->d)};
+  columns->weighing = totals->weighing;
   columns->numbered = counts_rows(&sample->rows, totals);
-  columns->effective = totals->fractional ? gk_totals_size(totals) / totals->rows : 1;
+  columns->effective = totals->weighing.sampling ? gk_totals_size(totals) / totals->rows : 1;
   columns->complete = complete_share(&sample->rows);
   GK_TRY(
       gk_parallel(ctx, NULL, columns->d, describe_column, &(job){sample, totals, columns->each}));
@@ -210,7 +211,6 @@ gmmkl_status gk_describe_columns(gmmkl_context *ctx, const gk_sample *sample,
     columns->crowded = columns->crowded || columns->each[j].crowded;
   }
   if (full) GK_TRY(gk_find_collinear(ctx, &sample->rows, variables.names, columns));
-  for (gk_structure shape = GK_FULL; shape <= GK_SPHERICAL; shape++)
-    GK_TRY(set_floors(ctx, columns, shape));
+  for (gk_shape shape = 0; shape < GK_SHAPE_COUNT; shape++) GK_TRY(set_floors(ctx, columns, shape));
   return GMMKL_OK;
 }

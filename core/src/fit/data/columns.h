@@ -19,10 +19,11 @@ typedef struct {
 typedef struct {
   size_t d;
   gk_column *each;
-  /* Variances per column, for each gk_structure. A component at its spike floors has collapsed; the
+  /* Variances per column, for each gk_shape. A component at its spike floors has collapsed; the
    * floors proper are those, or the rounding's step^2 / 12 if that is more. */
-  double *floors[3], *spike_floors[3];
+  double *floors[GK_SHAPE_COUNT], *spike_floors[GK_SHAPE_COUNT];
   size_t constant_count, dependent_count;
+  gk_weighing weighing;
   bool crowded;
   bool numbered;      /* the first column counts the rows */
   double effective;   /* what a row counts for: below 1 if weights are uneven and not counts */
@@ -36,7 +37,7 @@ gmmkl_status gk_describe_columns(gmmkl_context *ctx, const gk_sample *sample,
                                  const gmmkl_value *resolution, bool full, gk_columns *columns);
 
 /* The directions in which all the data are flat, as far as the shape can follow them. */
-static inline size_t gk_flat_directions(const gk_columns *columns, gk_structure shape) {
+static inline size_t gk_flat_directions(const gk_columns *columns, gk_shape shape) {
   if (shape == GK_SPHERICAL) return columns->constant_count == columns->d ? columns->d : 0;
   return columns->constant_count + (shape == GK_FULL ? columns->dependent_count : 0);
 }

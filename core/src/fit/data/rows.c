@@ -113,6 +113,7 @@ gmmkl_status gk_arrange_rows(gmmkl_context *ctx, gk_rows *rows) {
   }
   for (size_t bucket = 1; bucket < BUCKETS; bucket++) starts[bucket] += starts[bucket - 1];
   rows->complete = starts[COMPLETE + 1];
+  rows->left_out = n - starts[LEFT_OUT];
   rows->data.rows = starts[LEFT_OUT];
   for (size_t i = 0; i < n; i++) index[starts[buckets[i]]++] = gk_position(&rows->data, i);
   rows->data.index = index;

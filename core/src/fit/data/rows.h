@@ -9,7 +9,7 @@
 typedef struct {
   gmmkl_data data;
   const double *weights; /* read like a column; NULL for all ones */
-  size_t complete;
+  size_t complete, left_out;
 } gk_rows;
 
 static inline double gk_value_at(const gk_rows *rows, size_t i, size_t j) {

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "base/options.h"
 #include "base/parallel.h"
 
 /* Squares of values, and their sums, must neither overflow nor vanish. */
@@ -30,6 +31,7 @@ static void add_weights(gk_totals *totals, const gk_rows *rows) {
       const double weight = gk_weight_at(rows, i);
       sum += weight;
       squares += (weight / largest) * (weight / largest);
+      if (weight != 1) totals->weighted = true;
       if (weight > 0x1p53 || weight != (double)(int64_t)weight) totals->fractional = true;
     }
   }
@@ -62,6 +64,7 @@ static gmmkl_status add_range(gmmkl_context *ctx, size_t j, size_t slot, void *s
 
 gmmkl_status gk_totals_add_rows(gmmkl_context *ctx, gk_totals *totals, const gk_rows *rows) {
   totals->rows += (double)rows->data.rows;
+  totals->left_out += (double)rows->left_out;
   add_weights(totals, rows);
   for (size_t i = rows->complete; i < rows->data.rows; i++) {
     for (size_t j = 0; j < totals->d; j++)
@@ -73,9 +76,11 @@ gmmkl_status gk_totals_add_rows(gmmkl_context *ctx, gk_totals *totals, const gk_
 
 void gk_totals_write(gk_writer *out, const gk_totals *totals) {
   gk_put(out, totals->rows);
+  gk_put(out, totals->left_out);
   gk_put(out, totals->missing);
   gk_put(out, totals->weight_sum);
   gk_put(out, totals->weight_norm);
+  gk_put(out, totals->weighted);
   gk_put(out, totals->fractional);
   gk_put_numbers(out, totals->lowest, totals->d);
   gk_put_numbers(out, totals->highest, totals->d);
@@ -83,17 +88,46 @@ void gk_totals_write(gk_writer *out, const gk_totals *totals) {
 
 void gk_totals_add_written(gk_reader *in, gk_totals *totals) {
   totals->rows += gk_get(in);
+  totals->left_out += gk_get(in);
   totals->missing += gk_get(in);
   totals->weight_sum += gk_get(in);
   totals->weight_norm = hypot(totals->weight_norm, gk_get(in));
+  if (gk_get(in) != 0) totals->weighted = true;
   if (gk_get(in) != 0) totals->fractional = true;
   for (size_t j = 0; j < totals->d; j++) totals->lowest[j] = fmin(totals->lowest[j], gk_get(in));
   for (size_t j = 0; j < totals->d; j++) totals->highest[j] = fmax(totals->highest[j], gk_get(in));
 }
 
+/* Weights that were normalised and then stored with three digits still count as normalised. */
+static bool sums_to(const gk_totals *totals, double target) {
+  return fabs(totals->weight_sum - target) <= (totals->fractional ? 1e-3 * target : 0);
+}
+
+void gk_decide_weighing(gk_totals *totals, const gmmkl_value *type) {
+  if (type->kind == GMMKL_WORDS)
+    totals->weighing = (gk_weighing){gk_same_ignoring_case(type->words[0], "sampling"), false};
+  else if (!totals->weighted)
+    totals->weighing = (gk_weighing){false, false};
+  else if (sums_to(totals, 1) || sums_to(totals, totals->rows) ||
+           sums_to(totals, totals->rows + totals->left_out))
+    totals->weighing = (gk_weighing){true, false};
+  else
+    totals->weighing = (gk_weighing){totals->fractional, true};
+}
+
+gmmkl_status gk_require_weight_type(gmmkl_context *ctx, gk_weighing weighing, const char *purpose) {
+  if (!weighing.guessed) return GMMKL_OK;
+  return gk_fail(
+      ctx, GMMKL_BAD_ARGUMENT,
+      "%s depends on what the weights mean; set \"%s\" to \"counts\" if a row of weight 3 "
+      "was observed three times, as in a table, or to \"sampling\" if only the ratios "
+      "of the weights matter, as in a survey",
+      purpose, gk_option_name(ctx, GK_WEIGHT_TYPE));
+}
+
 double gk_totals_size(const gk_totals *totals) {
   const double root = totals->weight_sum / totals->weight_norm;
-  return totals->fractional ? root * root : totals->weight_sum;
+  return totals->weighing.sampling ? root * root : totals->weight_sum;
 }
 
 gmmkl_status gk_totals_check(gmmkl_context *ctx, const gk_totals *totals, gk_variables variables) {

@@ -6,10 +6,16 @@
 #include "fit/data/rows.h"
 
 typedef struct {
+  bool sampling; /* only ratios matter; otherwise a row of weight w stands for w rows */
+  bool guessed;  /* neither the option "weight_type" nor the sum of the weights told */
+} gk_weighing;
+
+typedef struct {
   size_t d;
-  double rows, missing;
+  double rows, left_out, missing;
   double weight_sum, weight_norm;
-  bool fractional;          /* some weight is not a count */
+  bool weighted, fractional; /* some weight is not 1; some is not whole */
+  gk_weighing weighing;
   double *lowest, *highest; /* per column; the wrong way round while it has no value */
 } gk_totals;
 
@@ -18,6 +24,12 @@ gmmkl_status gk_totals_add_rows(gmmkl_context *ctx, gk_totals *totals, const gk_
 
 void gk_totals_write(gk_writer *out, const gk_totals *totals);
 void gk_totals_add_written(gk_reader *in, gk_totals *totals);
+
+/* Sets `weighing`, once all the rows are in. `type` is the option "weight_type". */
+void gk_decide_weighing(gk_totals *totals, const gmmkl_value *type);
+
+/* Refuses a guess. `purpose` is what needs the sample size, such as "a test". */
+gmmkl_status gk_require_weight_type(gmmkl_context *ctx, gk_weighing weighing, const char *purpose);
 
 /* The sample size: the sum of counts, or the effective size of other weights. */
 double gk_totals_size(const gk_totals *totals);

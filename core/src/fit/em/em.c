@@ -12,8 +12,8 @@ enum { FIRST_PLAIN_STEPS = 2, LONGEST_PAUSE = 16 };
 enum { MOST_SCORED = 40 };
 
 gmmkl_status gk_em_new(gmmkl_context *ctx, const gk_rules *rules, size_t d, gk_em *em) {
-  const size_t k = rules->family.k;
-  const bool diagonal = rules->family.shape != GK_FULL;
+  const size_t k = rules->k;
+  const bool diagonal = gk_stored_diagonal(rules->family);
   *em = (gk_em){.rules = *rules};
   GK_TRY(gk_mixture_new(ctx, k, d, diagonal, &em->trial));
   GK_TRY(gk_mixture_new(ctx, k, d, diagonal, &em->current));
@@ -83,13 +83,15 @@ static gmmkl_status fall_back(gmmkl_context *ctx, gk_em *em) {
   return choose_trial(ctx, em, 0.25);
 }
 
-static gmmkl_status accept(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums, double gain) {
+static gmmkl_status accept(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums,
+                           double objective, double gain) {
   /* With a ridge the likelihood may fall, and one small change may be only its turning point. */
-  const size_t small_gains_needed = em->rules.ridge > 0 ? 2 : 1;
+  const size_t small_gains_needed = gk_always_climbs(&em->rules.objective) ? 1 : 2;
   swap(&em->current, &em->trial);
   em->iterations += em->evaluated;
   em->evaluated = true;
   em->loglik = *sums->loglik;
+  em->objective = objective;
   em->doubt = *sums->doubt;
   if (em->leaping) em->failed_leaps = 0;
   em->small_gains = fabs(gain) < em->stopping.tol ? em->small_gains + 1 : 0;
@@ -105,8 +107,8 @@ static gmmkl_status accept(gmmkl_context *ctx, gk_em *em, const gk_statistics *s
 }
 
 gmmkl_status gk_em_take(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums) {
-  const double gain =
-      em->evaluated ? (*sums->loglik - em->loglik) / gk_total_count(sums) : INFINITY;
+  const double objective = *sums->loglik + gk_log_prior(&em->rules.objective, &em->trial);
+  const double gain = em->evaluated ? (objective - em->objective) / gk_total_count(sums) : INFINITY;
   if (em->leaping && !(gain >= 0)) return fall_back(ctx, em);
   if (!(*sums->loglik > 1e-10 * GK_LOWEST_LOG))
     return gk_fail(
@@ -114,12 +116,12 @@ gmmkl_status gk_em_take(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums
         "some rows are too far from every component of the start; rescale the data or the start");
   /* EM cannot descend, so a fall is rounding: the maximum is reached, and this step stays there. */
   if (gain < 0 && (em->iterations > 0 || em->resumed) && em->stopping.tol > 0 &&
-      em->rules.ridge == 0) {
+      gk_always_climbs(&em->rules.objective)) {
     em->done = em->converged = true;
     em->iterations++;
     return record(ctx, em);
   }
-  return accept(ctx, em, sums, gain);
+  return accept(ctx, em, sums, objective, gain);
 }
 
 gmmkl_status gk_em_run(gmmkl_context *ctx, gk_em *em, gk_pass *pass, size_t iterations) {

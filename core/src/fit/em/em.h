@@ -17,6 +17,7 @@ typedef struct {
   gk_mixture trial;   /* whose statistics are wanted next */
   gk_mixture current; /* the best so far, which the figures below describe */
   double loglik, doubt;
+  double objective;
   size_t iterations;
   bool evaluated, done, converged;
   bool resumed; /* the start is an earlier run's end, so even the first step cannot descend */

@@ -35,36 +35,16 @@ typedef struct {
   products observed, *complete;
 } workspace;
 
-/* A guide need not keep the digits that a large offset costs here. */
-static void whiten(const workspace *space, size_t c) {
-  const gk_mixture *m = space->m;
-  const double *whitener = gk_whitener(m, c), *mean = gk_mean(m, c);
-  for (size_t i = 0; i < m->d; i++)
-    space->shift[i] =
-        m->diagonal ? -whitener[i] * mean[i] : -gk_dot(whitener + i * m->d, mean, i + 1);
-  gk_map_block(m, whitener, space->shift, space->x, GK_BLOCK, space->y);
-}
-
-static void write_score(const gk_mixture *m, const double *y, double scale, double *next) {
-  *next++ = scale;
-  for (size_t i = 0; i < m->d; i++) {
-    const double scaled = scale * y[i * GK_BLOCK];
-    *next++ = scaled;
-    *next++ = GK_ROOT_HALF * (scaled * y[i * GK_BLOCK] - scale);
-    for (size_t j = 0; !m->diagonal && j < i; j++) *next++ = scaled * y[j * GK_BLOCK];
-  }
-}
-
 /* Slight posteriors count as 0, which keeps denormal numbers out of the products. */
 static void add_component(const workspace *space, size_t c, const double *weights) {
   const products *own = &space->complete[c];
   const double scale = 1 / sqrt(space->m->weights[c]), *r = space->posterior + c * GK_BLOCK;
   double shares[GK_BLOCK];
-  whiten(space, c);
+  gk_whiten_block(space->m, c, space->x, space->shift, space->y);
   for (size_t i = 0; i < GK_BLOCK; i++) {
     double *score = own->rows + i * own->stride;
     double *part = space->observed.rows + i * space->observed.stride + c * own->size;
-    write_score(space->m, space->y + i, r[i] > 1e-30 ? scale : 0, score);
+    gk_write_score(space->m, space->y + i, r[i] > 1e-30 ? scale : 0, score);
     for (size_t a = 0; a < own->size; a++) part[a] = r[i] * score[a];
     shares[i] = weights[i] * r[i];
   }

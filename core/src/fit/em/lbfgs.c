@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "fit/em/parameters.h"
 #include "fit/em/scoring.h"
 #include "linalg/linalg.h"
 
@@ -22,7 +23,7 @@ struct gk_accelerator {
   bool started, scored;
   double stretch; /* grows while the likelihood curves upwards, where BFGS has nothing to learn */
   triple now, spare, pairs[MOST_PAIRS]; /* newest first */
-  double *direction, *residual, *precision, *product;
+  double *direction, *residual, *work;
 };
 
 static triple new_triple(gmmkl_context *ctx, size_t size) {
@@ -41,8 +42,7 @@ gmmkl_status gk_accelerator_new(gmmkl_context *ctx, const gk_mixture *shape,
   for (size_t i = 0; i < made->room; i++) made->pairs[i] = new_triple(ctx, size);
   made->direction = GK_NEW(ctx, double, size);
   made->residual = GK_NEW(ctx, double, size);
-  made->precision = GK_NEW(ctx, double, shape->cells);
-  made->product = GK_NEW(ctx, double, shape->cells);
+  made->work = GK_NEW(ctx, double, 2 * shape->cells);
   gk_accelerator_reset(made);
   return ctx->status;
 }
@@ -51,34 +51,6 @@ void gk_accelerator_reset(gk_accelerator *accelerator) {
   accelerator->count = 0;
   accelerator->started = false;
   accelerator->stretch = 1;
-}
-
-/* For weight w and precision P: w P r for the mean, and w P R P / 2 for the covariance. */
-static gmmkl_status component_gradient(gmmkl_context *ctx, const gk_accelerator *state,
-                                       const gk_mixture *m, size_t c, const triple *at) {
-  const size_t d = m->d, mean = m->k + c * d, covariance = m->k * (1 + d) + c * m->cells;
-  const double weight = m->weights[c];
-  at->gradient[c] = weight > 1e-100 ? at->step[c] / weight : 0;
-  for (size_t j = 0; m->diagonal && j < d; j++) {
-    const double precision = gk_whitener(m, c)[j] * gk_whitener(m, c)[j];
-    at->gradient[mean + j] = weight * precision * at->step[mean + j];
-    at->gradient[covariance + j] =
-        0.5 * weight * (precision * at->step[covariance + j]) * precision;
-  }
-  if (m->diagonal) return GMMKL_OK;
-  gk_gram_of_lower(ctx, gk_whitener(m, c), d, state->precision);
-  for (size_t i = 0; i < d; i++) {
-    const double *row = state->precision + i * d;
-    at->gradient[mean + i] = weight * gk_dot(row, at->step + mean, d);
-    for (size_t j = 0; j < d; j++)
-      state->product[j] = gk_dot(row, at->step + covariance + j * d, d);
-    for (size_t j = 0; j <= i; j++)
-      at->gradient[covariance + i * d + j] =
-          0.5 * weight * gk_dot(state->product, state->precision + j * d, d);
-    if (d >= GK_WIDE) GK_TRY(gk_poll(ctx, 3 * (double)(d * d)));
-  }
-  gk_mirror(at->gradient + covariance, d);
-  return GMMKL_OK;
 }
 
 /* Turns the old point into the pair that leads to the new one, and keeps it if it is of use. */
@@ -111,8 +83,7 @@ gmmkl_status gk_accelerator_observe(gmmkl_context *ctx, gk_accelerator *accelera
     now.position[i] = current->weights[i];
     now.step[i] = plain->weights[i] - current->weights[i];
   }
-  for (size_t c = 0; c < current->k; c++)
-    GK_TRY(component_gradient(ctx, accelerator, current, c, &now));
+  GK_TRY(gk_gradient_of_step(ctx, current, now.step, now.gradient, accelerator->work));
   if (accelerator->scored != (sample != NULL)) gk_accelerator_reset(accelerator);
   accelerator->scored = sample != NULL;
   if (sample) GK_TRY(gk_scoring_step(ctx, sample, current, now.step));
@@ -190,7 +161,7 @@ gmmkl_status gk_accelerator_leap(gmmkl_context *ctx, gk_accelerator *accelerator
       leap->weights[i] =
           plain->weights[i] - fraction * (plain->weights[i] - accelerator->now.position[i]);
     gk_add_scaled(leap->weights, fraction * accelerator->stretch, accelerator->direction, size);
-    *found = is_moderate(ctx, leap, plain, rules->family.shared);
+    *found = is_moderate(ctx, leap, plain, rules->family->shared);
     fraction /= 2;
   }
   if (!*found) return ctx->status;

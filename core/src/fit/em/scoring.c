@@ -15,57 +15,15 @@ enum { MOST_COORDINATES = 2000, MOST_EACH = 200 };
 static const double DAMPING = 5e-3, UNSEEN = 1e-4;
 
 double gk_scoring_cost(const gk_rules *rules, const gk_rows *sample) {
-  const gk_family family = rules->family;
+  const gk_family *family = rules->family;
   const gk_fixed fixed = rules->fixed;
-  const size_t size = gk_score_size(sample->data.d, family.shape != GK_FULL);
-  const bool constrained = family.shared || family.shape == GK_SPHERICAL || fixed.weights ||
-                           fixed.means || fixed.covariances || rules->ridge > 0;
-  if (constrained || family.k == 1 || size > MOST_EACH || family.k * size > MOST_COORDINATES ||
+  const size_t size = gk_score_size(sample->data.d, gk_stored_diagonal(family));
+  const bool constrained = !family->separate || family->shape == GK_SPHERICAL || fixed.weights ||
+                           fixed.means || fixed.covariances || gk_regularises(&rules->objective);
+  if (constrained || rules->k == 1 || size > MOST_EACH || rules->k * size > MOST_COORDINATES ||
       2 * sample->complete < sample->data.rows)
     return INFINITY;
-  return (double)(sample->complete * (family.k * size + 100)) / 4;
-}
-
-/* Replaces a change of mean by lower * change, and one of covariance by lower * change * lower'. */
-static void transform(const gk_mixture *m, const double *lower, double *mean, double *covariance,
-                      double *product) {
-  const size_t d = m->d;
-  for (size_t i = d; i-- > 0;) {
-    mean[i] = m->diagonal ? lower[i] * mean[i] : gk_dot(lower + i * d, mean, i + 1);
-    if (m->diagonal) covariance[i] *= lower[i] * lower[i];
-    for (size_t j = 0; !m->diagonal && j < d; j++)
-      product[i * d + j] = gk_dot(lower + i * d, covariance + j * d, d);
-  }
-  for (size_t i = 0; !m->diagonal && i < d; i++)
-    for (size_t j = 0; j < d; j++)
-      covariance[i * d + j] = gk_dot(product + i * d, lower + j * d, d);
-}
-
-/* Moves one number from a step to the coordinates, or back. */
-static void move(double *change, double *coordinate, double scale, bool back) {
-  if (back)
-    *change = *coordinate / scale;
-  else
-    *coordinate = *change * scale;
-}
-
-/* Between a step and standard coordinates. It spoils the step on the way there. */
-static void convert(const gk_mixture *m, double *step, double *next, double *product, bool back) {
-  const size_t d = m->d;
-  for (size_t c = 0; c < m->k; c++) {
-    double *mean = step + m->k + c * d, *covariance = step + m->k * (1 + d) + c * m->cells;
-    const double root = sqrt(m->weights[c]);
-    if (!back) transform(m, gk_whitener(m, c), mean, covariance, product);
-    move(step + c, next++, 1 / root, back);
-    for (size_t i = 0; i < d; i++) {
-      move(mean + i, next++, root, back);
-      move(covariance + gk_variance_at(m, i), next++, GK_ROOT_HALF * root, back);
-      for (size_t j = 0; !m->diagonal && j < i; j++)
-        move(covariance + i * d + j, next++, root, back);
-    }
-    if (back && !m->diagonal) gk_mirror(covariance, d);
-    if (back) transform(m, gk_factor(m, c), mean, covariance, product);
-  }
+  return (double)(sample->complete * (rules->k * size + 100)) / 4;
 }
 
 /* Damps F, and replaces it and each C by their Cholesky factors. */
@@ -107,9 +65,9 @@ gmmkl_status gk_scoring_step(gmmkl_context *ctx, const gk_rows *sample, const gk
   double *coordinates = GK_NEW(ctx, double, all), *work = GK_NEW(ctx, double, all + m->cells);
   GK_TRY(gk_estimate_information(ctx, sample, m, observed, complete));
   if (factor(ctx, m->k, size, observed, complete)) {
-    convert(m, step, coordinates, work, false);
+    gk_to_standard(m, step, coordinates, work);
     precondition(m, size, observed, complete, coordinates, work);
-    convert(m, step, coordinates, work, true);
+    gk_from_standard(m, coordinates, step, work);
   }
   gk_release(ctx, mark);
   return ctx->status;

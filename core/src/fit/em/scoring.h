@@ -1,6 +1,6 @@
 /* Fisher scoring for large data, so that few passes over them are needed.
  *
- * In standard coordinates (information.h), an EM step is the gradient g. Newton's step would divide
+ * In standard coordinates (parameters.h), an EM step is the gradient g. Newton's step would divide
  * it by the share of the information that the hidden labels leave, which is small where components
  * overlap. A sample tells that share with no pass: with C = R R', the step is R' F^-1 R g. Dividing
  * by C makes it no shorter than EM's on heavy tails, and the same where components stand apart.

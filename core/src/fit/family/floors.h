@@ -4,6 +4,16 @@
 
 #include "model/mixture.h"
 
+/* A variance per column, for each component. */
+typedef struct {
+  const double *variances;
+  size_t stride; /* 0 if all components have the same, as they do in a shared family */
+} gk_floors;
+
+static inline const double *gk_floors_of(gk_floors floors, size_t c) {
+  return floors.variances + c * floors.stride;
+}
+
 /* Raises component c's covariance to the floors in the directions where it lies below them, and
  * factors it. This is the likelihood's exact maximum under S >= F, so EM still never descends, and
  * a covariance that clears the floors is not touched. */

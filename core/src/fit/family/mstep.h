@@ -1,34 +1,29 @@
-/* The M-step, and the families of covariance that it keeps to. */
+/* The M-step. */
 #ifndef GK_MSTEP_H
 #define GK_MSTEP_H
 
+#include "fit/family/families.h"
+#include "fit/family/objective.h"
 #include "fit/family/statistics.h"
-
-/* In the order of the option's choices. */
-typedef enum { GK_FULL, GK_DIAGONAL, GK_SPHERICAL } gk_structure;
-
-typedef struct {
-  size_t k;
-  gk_structure shape;
-  bool shared;
-} gk_family;
 
 typedef struct {
   bool weights, means, covariances;
 } gk_fixed;
 
+/* All that defines a maximum, besides the rows. */
 typedef struct {
-  gk_family family;
+  size_t k;
+  const gk_family *family;
   gk_fixed fixed;
-  double ridge;
-  const double *floors; /* a variance per column */
+  gk_objective objective;
+  gk_floors floors;
 } gk_rules;
 
 /* Writes the factored maximiser to `next`, given sums about the means of `previous`. */
 gmmkl_status gk_maximise(gmmkl_context *ctx, const gk_rules *rules, const gk_statistics *sums,
                          const gk_mixture *previous, const gk_mixture *next);
 
-/* Applies the floors to a mixture of the family, and factors it. */
+/* Brings a mixture into the family and above the floors, and factors it. */
 gmmkl_status gk_settle(gmmkl_context *ctx, const gk_rules *rules, const gk_mixture *m);
 
 double gk_free_parameters(const gk_rules *rules, size_t d);

@@ -83,6 +83,7 @@ gmmkl_status gk_mixture_from_labels(gmmkl_context *ctx, const gk_rows *rows, con
   GK_TRY(shrink(ctx, m, &sums, members, prior_rows));
   gk_rules free_rules = *rules;
   free_rules.fixed = (gk_fixed){0};
+  free_rules.k = m->k;
   GK_TRY(gk_maximise(ctx, &free_rules, &sums, &centres, m));
   gk_release(ctx, mark);
   return GMMKL_OK;

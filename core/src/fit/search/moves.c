@@ -234,7 +234,7 @@ gmmkl_status gk_make_move(gmmkl_context *ctx, const gk_moves *moves, size_t inde
   GK_TRY((kind + 1 == GK_COUNT(kinds) && start->d >= FREEZING_VARIABLES ? loosen
                                                                         : kinds[kind])(ctx, &mv));
   for (size_t c = 0; c < start->k; c++)
-    GK_TRY(gk_apply_floors(ctx, start, c, moves->rules->floors));
+    GK_TRY(gk_apply_floors(ctx, start, c, gk_floors_of(moves->rules->floors, c)));
   gk_release(ctx, mark);
   return GMMKL_OK;
 }

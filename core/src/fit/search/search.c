@@ -31,13 +31,13 @@ typedef struct {
 
 /* The full effort, unless a pass over the sample is so costly that it would take minutes. */
 static budget plan_budget(const search *s) {
-  const gk_family family = s->rules->family;
+  const size_t k = s->rules->k;
   const gk_rows *sample = &s->landscape->sample->rows;
   /* An incomplete row costs about five complete ones. */
   const size_t rows = 5 * sample->data.rows - 4 * sample->complete;
-  if (family.k == 1) return (budget){.starts = 1, .finalists = 1, .climbs = 1};
+  if (k == 1) return (budget){.starts = 1, .finalists = 1, .climbs = 1};
   const double cost =
-      (double)rows * gk_row_cost(family.k, s->landscape->columns->d, family.shape != GK_FULL);
+      (double)rows * gk_row_cost(k, s->landscape->columns->d, gk_stored_diagonal(s->rules->family));
   const double share = s->effort.hasty ? 1.0 / 6 : fmax(0.25, fmin(1, sqrt(1e7 / cost)));
   const size_t patience = (size_t)(share * 32), affordable = 1 + (size_t)(2e10 / cost);
   return (budget){.starts = s->effort.starts ? s->effort.starts : (size_t)(share * HEAT),
@@ -45,7 +45,7 @@ static budget plan_budget(const search *s) {
                   .climbs = s->effort.hasty ? 1 : gk_min(MOST_CLIMBS, 1 + (size_t)(2e6 / cost)),
                   .patience = patience,
                   .most_moves =
-                      s->effort.starts == 1 ? 0 : gk_min(3 * patience + 2 * family.k, affordable)};
+                      s->effort.starts == 1 ? 0 : gk_min(3 * patience + 2 * k, affordable)};
 }
 
 static gk_race race_on(const search *s, const gk_sample *sample, double tol, size_t max_iter) {
@@ -76,8 +76,7 @@ static gmmkl_status run_starts(gmmkl_context *ctx, search *s) {
   for (s->first = 0; s->first < s->budget.starts; s->first += HEAT) {
     size_t count = gk_min(HEAT, s->budget.starts - s->first);
     for (size_t i = 0; i < count; i++) s->runners[s->leaders + i].starts = 1;
-    gk_report(ctx, "k = %zu: %zu of %zu starts tried", s->rules->family.k, s->first,
-              s->budget.starts);
+    gk_report(ctx, "k = %zu: %zu of %zu starts tried", s->rules->k, s->first, s->budget.starts);
     GK_TRY(gk_run_race(ctx, &heat, s->runners + s->leaders, &count));
     count = s->leaders + gk_min(count, s->budget.finalists);
     GK_TRY(gk_run_race(ctx, &final, s->runners, &count));
@@ -103,7 +102,7 @@ static gmmkl_status climb(gmmkl_context *ctx, search *s, gk_runner *leader) {
       s->seed = gk_child_seed(s->seed, made);
     }
     size_t count = MOVES_PER_ROUND;
-    gk_report(ctx, "k = %zu: %zu split-and-merge moves tried", s->rules->family.k, made);
+    gk_report(ctx, "k = %zu: %zu split-and-merge moves tried", s->rules->k, made);
     GK_TRY(gk_run_race(ctx, &round, challengers, &count));
     s->first += MOVES_PER_ROUND;
     const double gain = challengers->score - leader->score;

@@ -7,10 +7,11 @@
 #include "gmmkl/pieces.h"
 
 gmmkl_status gk_landscape_new(gmmkl_context *ctx, const gk_sample *sample,
-                              const gk_columns *columns, gk_family largest,
+                              const gk_columns *columns, const gk_rules *largest,
                               gk_landscape *landscape) {
   const size_t d = columns->d,
-               quota = gk_max(1200, 16 * largest.k * (largest.shape == GK_FULL ? d + 1 : 4));
+               quota = gk_max(1200,
+                              16 * largest->k * (gk_stored_diagonal(largest->family) ? 4 : d + 1));
   *landscape = (gk_landscape){.columns = columns, .sample = sample, .screen = sample};
   if (sample->rows.data.rows > 2 * quota) {
     gk_sample *screen = GK_NEW(ctx, gk_sample, 1);
@@ -20,7 +21,8 @@ gmmkl_status gk_landscape_new(gmmkl_context *ctx, const gk_sample *sample,
     landscape->screen = screen;
   }
   const gk_rows *rows = &landscape->screen->rows;
-  return gk_scale_rows_all_ways(ctx, rows, columns, largest.shape == GK_FULL && rows->data.rows > d,
+  return gk_scale_rows_all_ways(ctx, rows, columns,
+                                !gk_stored_diagonal(largest->family) && rows->data.rows > d,
                                 landscape->spaces);
 }
 
@@ -35,7 +37,7 @@ gmmkl_status gk_make_start(gmmkl_context *ctx, const gk_landscape *landscape, co
       {GK_BY_SPREAD, true, 3},  {GK_WHITENED, false, 0},     {GK_HALF_WHITENED, false, 1},
       {GK_BY_SPREAD, false, 0}, {GK_WHITENED, true, 0},
   };
-  const size_t kind = index % GK_COUNT(kinds), k = rules->family.k;
+  const size_t kind = index % GK_COUNT(kinds), k = rules->k;
   const gk_kmeans_style style = {kinds[kind].greedy ? 2 + (size_t)log((double)k) : 0,
                                  kinds[kind].updates};
   const gk_scaled_rows *points = &landscape->spaces[kinds[kind].space];

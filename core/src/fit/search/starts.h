@@ -13,7 +13,7 @@ typedef struct {
 
 /* For families up to `largest`. */
 gmmkl_status gk_landscape_new(gmmkl_context *ctx, const gk_sample *sample,
-                              const gk_columns *columns, gk_family largest,
+                              const gk_columns *columns, const gk_rules *largest,
                               gk_landscape *landscape);
 
 /* Start number `index`. The kinds of start take turns, the most dependable first. */

@@ -1,19 +1,10 @@
-/* Comparing candidates by AIC, BIC or ICL. */
+/* AIC, BIC or ICL. */
 #ifndef GK_CRITERIA_H
 #define GK_CRITERIA_H
 
-#include "fit/driver.h"
+/* In the order of the option's choices. */
+typedef enum { GK_BIC, GK_AIC, GK_ICL } gk_criterion;
 
-/* A candidate's log-likelihood on the scale of the sample size, and its criterion. */
-double gk_scaled_loglik(const gk_driver *driver, double loglik);
 double gk_criterion_value(gk_criterion criterion, double loglik, double doubt, double df, double n);
-
-/* Candidate i's criterion, without what its spikes add. `spikes` may be NULL. */
-gmmkl_status gk_fair_criterion(gmmkl_context *ctx, const gk_driver *driver, size_t i, bool *spikes,
-                               double *value);
-
-/* Passes over large data are dear, so a candidate is dropped once it would stay behind even if it
- * kept its recent pace for a long time. */
-gmmkl_status gk_give_up_laggards(gmmkl_context *ctx, const gk_driver *driver);
 
 #endif

@@ -43,7 +43,7 @@ static bool sits_on_one_fine_value(const gk_columns *columns, const gk_rules *ru
   for (size_t j = 0; j < m->d; j++) {
     const gk_column *column = &columns->each[j];
     if (column->step > 0 && column->width > FINE_STEPS_PER_SD * column->step &&
-        gk_covariance(m, c)[gk_variance_at(m, j)] < 1.01 * rules->floors[j])
+        gk_covariance(m, c)[gk_variance_at(m, j)] < 1.01 * gk_floors_of(rules->floors, c)[j])
       return true;
   }
   return false;
@@ -54,7 +54,7 @@ static bool sits_on_one_fine_value(const gk_columns *columns, const gk_rules *ru
 static gmmkl_status is_spike(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules,
                              const gk_mixture *m, size_t c, bool spans, double *scratch,
                              bool *spike) {
-  const gk_structure shape = rules->family.shape;
+  const gk_shape shape = rules->family->shape;
   const size_t flat = gk_flat_directions(columns, shape);
   size_t floored = 0;
   const double share = columns->complete < 1 ? STALLED_SHARE : 0;
@@ -64,7 +64,7 @@ static gmmkl_status is_spike(gmmkl_context *ctx, const gk_columns *columns, cons
   GK_TRY(gk_count_floored(ctx, m, c, scratch, &floored));
   *spike = floored > flat;
   if (*spike) return GMMKL_OK;
-  if (!spans) GK_TRY(gk_count_floored(ctx, m, c, rules->floors, &floored));
+  if (!spans) GK_TRY(gk_count_floored(ctx, m, c, gk_floors_of(rules->floors, c), &floored));
   *spike =
       (floored > flat || sits_on_one_fine_value(columns, rules, m, c)) && towers(m, c, scratch);
   return GMMKL_OK;
@@ -107,7 +107,7 @@ static gmmkl_status add_doubtful_gains(gmmkl_context *ctx, const gk_columns *col
     if (doubts[c] == 0) continue;
     gk_component_copy(&fair, 0, m, c);
     gk_add_scaled(fair.covariances, FAIR_SHARE * doubts[c], typical, m->cells);
-    GK_TRY(gk_apply_floors(ctx, &fair, 0, rules->floors));
+    GK_TRY(gk_apply_floors(ctx, &fair, 0, gk_floors_of(rules->floors, c)));
     *unearned += 0.5 * share * m->weights[c] * (fair.log_dets[0] - m->log_dets[c]);
   }
   return GMMKL_OK;
@@ -153,7 +153,7 @@ gmmkl_status gk_inspect_spikes(gmmkl_context *ctx, const gk_columns *columns, co
   /* Only the complete rows hold a full covariance open, and only they gain if it flattens. */
   const double complete = m->diagonal ? 1 : columns->complete;
   for (size_t c = 0; c < m->k; c++) {
-    const double support = rows * (rules->family.shared ? 1 : m->weights[c]);
+    const double support = rows * (rules->family->shared ? 1 : m->weights[c]);
     bool spike = false;
     GK_TRY(is_spike(ctx, columns, rules, m, c, support > rank + 0.5, scratch, &spike));
     if (spikes) spikes[c] = spike;
