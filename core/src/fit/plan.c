@@ -65,6 +65,7 @@ static gmmkl_status check_start_fits(gmmkl_context *ctx, const gk_fit_plan *plan
 gmmkl_status gk_fit_plan_new(gmmkl_context *ctx, const gmmkl_options *options, gk_fit_plan *plan) {
   *plan = (gk_fit_plan){.options = options,
                         .largest = {.fixed = read_fixed(options),
+                                    .noise = gk_option_number(options, GK_NOISE) != 0,
                                     .objective.ridge = gk_option_number(options, GK_RIDGE)},
                         .stopping = {gk_option_number(options, GK_TOL),
                                      (size_t)gk_option_number(options, GK_MAX_ITER)},

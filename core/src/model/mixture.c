@@ -19,7 +19,9 @@ gmmkl_status gk_check_shape(gmmkl_context *ctx, size_t k, size_t d, bool diagona
   return gk_check_cells(ctx, "the model's covariances", k, diagonal ? d : d * d);
 }
 
-static size_t number_count(const gk_mixture *m) { return m->k * (3 + m->d + 3 * m->cells); }
+static size_t number_count(const gk_mixture *m) {
+  return gk_parameter_count(m) + 2 * m->k * (1 + m->cells);
+}
 
 gmmkl_status gk_mixture_new(gmmkl_context *ctx, size_t k, size_t d, bool diagonal, gk_mixture *m) {
   GK_TRY(gk_check_shape(ctx, k, d, diagonal));
@@ -28,7 +30,9 @@ gmmkl_status gk_mixture_new(gmmkl_context *ctx, size_t k, size_t d, bool diagona
   GK_TRY(ctx->status);
   m->means = m->weights + k;
   m->covariances = m->means + k * d;
-  m->factors = m->covariances + k * m->cells;
+  m->noise = m->covariances + k * m->cells;
+  m->noise_box = m->noise + 1;
+  m->factors = m->noise_box + 2 * d;
   m->whiteners = m->factors + k * m->cells;
   m->log_dets = m->whiteners + k * m->cells;
   m->log_peaks = m->log_dets + k;
@@ -57,6 +61,11 @@ void gk_component_copy(const gk_mixture *to, size_t c, const gk_mixture *from, s
 void gk_set_peak(const gk_mixture *m, size_t c) {
   const double height = -0.5 * (m->log_dets[c] + (double)m->d * GK_LOG_2PI);
   m->log_peaks[c] = m->weights[c] > 0 ? log(m->weights[c]) + height : GK_LOWEST_LOG;
+}
+
+void gk_set_noise(const gk_mixture *m, double share, const double *box) {
+  *m->noise = share;
+  if (share > 0) memmove(m->noise_box, box, 2 * m->d * sizeof(double));
 }
 
 bool gk_factorise(gmmkl_context *ctx, const gk_mixture *m, size_t c) {
@@ -98,6 +107,7 @@ gmmkl_status gk_with_storage(gmmkl_context *ctx, const gk_mixture *m, bool diago
   GK_TRY(gk_mixture_new(ctx, from.k, from.d, diagonal, result));
   memcpy(result->weights, from.weights, from.k * sizeof(double));
   memcpy(result->means, from.means, from.k * from.d * sizeof(double));
+  gk_set_noise(result, *from.noise, from.noise_box);
   for (size_t c = 0; c < from.k; c++) {
     for (size_t j = 0; j < from.d; j++)
       gk_covariance(result, c)[gk_variance_at(result, j)] =
@@ -122,6 +132,18 @@ gmmkl_status gk_log_terms(gmmkl_context *ctx, const gk_mixture *m, const double 
     GK_TRY(gk_poll(ctx, (double)(rows * (m->cells + 30))));
   }
   return GMMKL_OK;
+}
+
+void gk_noise_term(const gk_mixture *m, const double *x, size_t rows, double *out) {
+  double complete = log(*m->noise) - log1p(-*m->noise);
+  memset(out, 0, rows * sizeof(double));
+  for (size_t j = 0; j < m->d; j++) {
+    const double log_side = log(m->noise_box[m->d + j] - m->noise_box[j]);
+    complete -= log_side;
+    for (size_t i = 0; x && i < rows; i++)
+      if (isnan(x[j * GK_BLOCK + i])) out[i] += log_side;
+  }
+  for (size_t i = 0; i < rows; i++) out[i] += complete;
 }
 
 void gk_map_block(const gk_mixture *m, const double *lower, const double *shift, const double *z,

@@ -5,12 +5,15 @@
 #include "base/context.h"
 
 /* All arrays go component by component, and lie in the one allocation that starts at `weights`.
- * The weights, means and covariances come first, with no gaps. */
+ * The parameters come first, with no gaps: weights, means, covariances, noise and its box. */
 typedef struct {
   size_t k, d;
   bool diagonal;
   size_t cells; /* in one covariance, factor or whitener: d if diagonal, else d * d */
   double *weights, *means, *covariances;
+  /* The uniform component's share, or 0, and its box, as in gmmkl_model. Weights and peaks describe
+   * the Gaussians alone, so only code that asks for the noise sees it. */
+  double *noise, *noise_box;
   double *factors;   /* lower Cholesky factors, or standard deviations */
   double *whiteners; /* their inverses */
   double *log_dets;
@@ -32,7 +35,7 @@ static inline size_t gk_variance_at(const gk_mixture *m, size_t j) {
 }
 
 static inline size_t gk_parameter_count(const gk_mixture *m) {
-  return m->k * (1 + m->d + m->cells);
+  return m->k * (1 + m->d + m->cells) + 1 + 2 * m->d;
 }
 
 /* Component c's part of an array that is laid out as the parameters are. */
@@ -42,6 +45,10 @@ typedef struct {
 
 static inline gk_part gk_part_of(const gk_mixture *m, double *vector, size_t c) {
   return (gk_part){vector + c, vector + m->k + c * m->d, vector + m->k * (1 + m->d) + c * m->cells};
+}
+
+static inline double *gk_noise_of(const gk_mixture *m, double *vector) {
+  return vector + m->k * (1 + m->d + m->cells);
 }
 
 /* Refuses a shape past the limits. */
@@ -66,6 +73,9 @@ bool gk_factorise(gmmkl_context *ctx, const gk_mixture *m, size_t c);
 /* The peak alone, after a change of weight. */
 void gk_set_peak(const gk_mixture *m, size_t c);
 
+/* `box` is read only if the share is above 0. */
+void gk_set_noise(const gk_mixture *m, double share, const double *box);
+
 /* Copies a model, with weights that sum to 1, and makes every check that needs no factoring. For a
  * diagonal model those are all. */
 gmmkl_status gk_take_numbers(gmmkl_context *ctx, const gmmkl_model *model, gk_mixture *m);
@@ -83,14 +93,25 @@ gmmkl_status gk_with_storage(gmmkl_context *ctx, const gk_mixture *m, bool diago
 
 /* A public view of the mixture's arrays. */
 static inline gmmkl_model gk_view(const gk_mixture *m) {
-  return (gmmkl_model){m->k,       m->d,     m->diagonal,
-                       m->weights, m->means, .covariances = m->covariances};
+  return (gmmkl_model){m->k,
+                       m->d,
+                       m->diagonal,
+                       m->weights,
+                       m->means,
+                       .covariances = m->covariances,
+                       .noise = *m->noise,
+                       .noise_box = *m->noise > 0 ? m->noise_box : NULL};
 }
 
 /* Writes log(weight * density) of each component for a block of rows (see kernels.h), as a block of
  * k terms per row. `scratch` has gk_scratch_size(d) numbers. */
 gmmkl_status gk_log_terms(gmmkl_context *ctx, const gk_mixture *m, const double *x, size_t rows,
                           double *scratch, double *terms);
+
+/* The noise as one more term of such a block: the log of its odds, over the volume of the sides
+ * that each row has values for. The sum of all k + 1 terms, times 1 - noise, is the density. `x`
+ * may be NULL if the rows are complete. */
+void gk_noise_term(const gk_mixture *m, const double *x, size_t rows, double *out);
 
 /* One component's, with another mean and offset: out = offset - (Mahalanobis distance)^2 / 2. */
 void gk_log_term(const gk_mixture *m, size_t c, const double *mean, double offset, const double *x,

@@ -23,6 +23,7 @@ gmmkl_status gk_em_new(gmmkl_context *ctx, const gk_rules *rules, size_t d, gk_e
 
 void gk_em_start(gk_em *em, const gk_mixture *start, gk_stopping stopping) {
   gk_mixture_copy(&em->trial, start);
+  gk_admit_noise(&em->rules, &em->trial);
   gk_accelerator_reset(em->accelerator);
   em->stopping = stopping;
   em->evaluated = em->done = em->converged = em->leaping = em->resumed = false;

@@ -2,6 +2,7 @@
  * these are added in order, so the threads do not show in the result. */
 #include "fit/em/estep.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -56,7 +57,7 @@ gmmkl_status gk_pass_new(gmmkl_context *ctx, const gk_rows *rows, const gk_mixtu
     GK_TRY(gk_statistics_new(ctx, shape, &made->shards[shard]));
   for (workspace *space = made->spaces; space < made->spaces + slots; space++) {
     space->x = GK_NEW(ctx, double, d * GK_BLOCK);
-    space->terms = GK_NEW(ctx, double, shape->k * GK_BLOCK);
+    space->terms = GK_NEW(ctx, double, (shape->k + 1) * GK_BLOCK);
     if (d >= GK_WIDE) space->by_row = GK_NEW(ctx, double, gk_stride(d) * GK_BLOCK);
     if (d >= GK_WIDE) space->scratch = GK_NEW(ctx, double, gk_scratch_size(d));
     if (incomplete) GK_TRY(gk_gaps_new(ctx, shape, &space->gaps));
@@ -96,7 +97,13 @@ static void weigh_block(const gk_pass *pass, double *terms, size_t from, size_t 
     for (size_t i = count; i < padded; i++) loaded[i] = 0;
     weights = loaded;
   }
-  kernels->softmax(terms, pass->m->k, padded, weights, top, total);
+  const size_t k = pass->m->k;
+  const double noise = *pass->m->noise;
+  kernels->softmax(terms, k + (noise > 0), padded, weights, top, total);
+  if (noise > 0) {
+    sums->counts[k] += kernels->dot(terms + k * GK_BLOCK, pass->ones, count);
+    *sums->loglik += log1p(-noise) * kernels->dot(weights, pass->ones, count);
+  }
   for (size_t i = count; i < padded; i++) total[i] = 1;
   if (rows->weights) kernels->log(total, padded, total);
   const double doubt =
@@ -125,6 +132,8 @@ static gmmkl_status add_block(gmmkl_context *ctx, const gk_pass *pass, const wor
   GK_TRY(complete ? gk_log_terms(ctx, m, space->x, padded, space->scratch, space->terms)
                   : gk_gaps_log_terms(ctx, space->gaps, m, pass->precisions, space->scratch,
                                       space->terms));
+  if (*m->noise > 0)
+    gk_noise_term(m, complete ? NULL : space->x, padded, space->terms + m->k * GK_BLOCK);
   weigh_block(pass, space->terms, from, count, sums);
 
   const double *x = complete ? for_sums(space, space->x, m->d, padded) : NULL;

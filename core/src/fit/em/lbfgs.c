@@ -125,6 +125,8 @@ static bool is_moderate(gmmkl_context *ctx, const gk_mixture *leap, const gk_mix
     total += leap->weights[c];
   }
   if (!(fabs(total - 1) < 1e-6)) return false;
+  if (!(*leap->noise >= 0.5 * *plain->noise && 1 - *leap->noise >= 0.5 * (1 - *plain->noise)))
+    return false;
   for (size_t i = 0; i < leap->k * leap->d; i++)
     if (!isfinite(leap->means[i])) return false;
   for (size_t c = 0; c < (shared ? 1 : leap->k); c++) {
@@ -165,6 +167,7 @@ gmmkl_status gk_accelerator_leap(gmmkl_context *ctx, gk_accelerator *accelerator
     fraction /= 2;
   }
   if (!*found) return ctx->status;
+  gk_set_noise(leap, *plain->noise > 0 ? *leap->noise : 0, plain->noise_box);
   if (!rules->fixed.weights) normalise_weights(leap);
   for (size_t c = 0; !leap->diagonal && c < leap->k; c++)
     gk_mirror(gk_covariance(leap, c), leap->d);

@@ -12,11 +12,13 @@ static const double ROOT_HALF = 0.7071067811865476;
 gmmkl_status gk_gradient_of_step(gmmkl_context *ctx, const gk_mixture *m, double *step,
                                  double *gradient, double *work) {
   const size_t d = m->d;
+  const double noise = *m->noise;
   double *precision = work, *product = work + m->cells;
+  *gk_noise_of(m, gradient) = noise > 1e-100 ? *gk_noise_of(m, step) / (noise * (1 - noise)) : 0;
   for (size_t c = 0; c < m->k; c++) {
     const gk_part from = gk_part_of(m, step, c), to = gk_part_of(m, gradient, c);
-    const double weight = m->weights[c];
-    *to.weight = weight > 1e-100 ? *from.weight / weight : 0;
+    const double weight = (1 - noise) * m->weights[c];
+    *to.weight = weight > 1e-100 ? (1 - noise) * *from.weight / m->weights[c] : 0;
     for (size_t j = 0; m->diagonal && j < d; j++) {
       const double p = gk_whitener(m, c)[j] * gk_whitener(m, c)[j];
       to.mean[j] = weight * p * from.mean[j];

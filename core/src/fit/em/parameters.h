@@ -1,5 +1,5 @@
-/* The parameter vector: a mixture's weights, means and covariances in one array, as gk_mixture
- * holds them. Steps and gradients have the same layout.
+/* The parameter vector: a mixture's weights, means, covariances and noise in one array, as
+ * gk_mixture holds them. Steps and gradients have the same layout.
  *
  * In standard coordinates each component has gk_score_size() numbers. With y = whitener (x - mean),
  * a row that belongs to a component of weight w has there the score

@@ -2,9 +2,12 @@
  * s / N and the covariance is Q / N - (s / N)(s / N)'. */
 #include "fit/family/mstep.h"
 
+#include <float.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "kernels/normal.h"
 
 /* Below this count the sums have underflowed, and the component stays where it is. */
 static const double LEAST_COUNT = 1e-250;
@@ -41,7 +44,8 @@ gmmkl_status gk_maximise(gmmkl_context *ctx, const gk_rules *rules, const gk_sta
                          const gk_mixture *previous, const gk_mixture *next) {
   const gk_fixed fixed = rules->fixed;
   const double rows = gk_total_count(sums),
-               total = rows + (double)next->k * rules->objective.prior_rows;
+               total = gk_gaussian_count(sums) + (double)next->k * rules->objective.prior_rows;
+  gk_set_noise(next, fmin(sums->counts[next->k] / rows, 1 - DBL_EPSILON), previous->noise_box);
   const gk_mark mark = gk_mark_now(ctx);
   double *counts = GK_NEW(ctx, double, next->k);
   GK_TRY(ctx->status);
@@ -56,7 +60,7 @@ gmmkl_status gk_maximise(gmmkl_context *ctx, const gk_rules *rules, const gk_sta
       update_covariance(sums, c, fixed.means, next);
     if (!stays || rules->objective.prior_rows > 0)
       gk_add_beliefs(&rules->objective, next, c, !fixed.means, counts + c);
-    next->weights[c] = fixed.weights ? previous->weights[c] : counts[c] / total;
+    next->weights[c] = fixed.weights || !(total > 0) ? previous->weights[c] : counts[c] / total;
     if (fixed.covariances) gk_covariance_copy(next, c, previous, c);
   }
   if (!fixed.covariances) GK_TRY(rules->family->project(ctx, counts, rules->floors, next));
@@ -64,8 +68,26 @@ gmmkl_status gk_maximise(gmmkl_context *ctx, const gk_rules *rules, const gk_sta
   return GMMKL_OK;
 }
 
+void gk_noise_box(size_t d, const double *lowest, const double *highest, const double *floors,
+                  double *box) {
+  for (size_t j = 0; j < d; j++) {
+    const double least = sqrt(exp(GK_LOG_2PI) * floors[j]),
+                 margin = fmax(0, least - (highest[j] - lowest[j])) / 2;
+    box[j] = lowest[j] - margin;
+    box[d + j] = fmax(highest[j] + margin, nextafter(box[j], INFINITY));
+  }
+}
+
+void gk_admit_noise(const gk_rules *rules, const gk_mixture *start) {
+  /* Any share will do that lets the first E-step take the rows that no Gaussian explains. */
+  const double share = *start->noise > 0 ? *start->noise : 0.1;
+  gk_set_noise(start, rules->noise_box ? share : 0, rules->noise_box);
+}
+
+/* Noise counts for its share and its volume, as in mclust. */
 double gk_free_parameters(const gk_rules *rules, size_t d) {
   const size_t k = rules->k;
-  return (double)((rules->fixed.weights ? 0 : k - 1) + (rules->fixed.means ? 0 : k * d) +
+  return (double)((rules->noise ? 2 : 0) + (rules->fixed.weights ? 0 : k - 1) +
+                  (rules->fixed.means ? 0 : k * d) +
                   (rules->fixed.covariances ? 0 : rules->family->parameters(k, d)));
 }

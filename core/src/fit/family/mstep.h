@@ -17,6 +17,8 @@ typedef struct {
   gk_fixed fixed;
   gk_objective objective;
   gk_floors floors;
+  bool noise;
+  const double *noise_box; /* from gk_noise_box(), once the rows are known */
 } gk_rules;
 
 /* Writes the factored maximiser to `next`, given sums about the means of `previous`. */
@@ -25,6 +27,14 @@ gmmkl_status gk_maximise(gmmkl_context *ctx, const gk_rules *rules, const gk_sta
 
 /* Brings a mixture into the family and above the floors, and factors it. */
 gmmkl_status gk_settle(gmmkl_context *ctx, const gk_rules *rules, const gk_mixture *m);
+
+/* Writes the box between the columns' extremes. A side is no shorter than the width at which noise
+ * is as dense as a Gaussian on its floor, so that a constant column favours neither. */
+void gk_noise_box(size_t d, const double *lowest, const double *highest, const double *floors,
+                  double *box);
+
+/* Gives a start the noise that the rules call for: none, or their box and a share above 0. */
+void gk_admit_noise(const gk_rules *rules, const gk_mixture *start);
 
 double gk_free_parameters(const gk_rules *rules, size_t d);
 

@@ -9,12 +9,12 @@ gmmkl_status gk_statistics_new(gmmkl_context *ctx, const gk_mixture *shape, gk_s
   const size_t k = shape->k, stride = gk_stride(shape->d);
   *sums = (gk_statistics){
       .k = k, .stride = stride, .cells = shape->diagonal ? stride : stride * stride};
-  sums->size = k * (sums->cells + stride + 1) + 2;
+  sums->size = k * (sums->cells + stride + 1) + 3;
   sums->second = GK_NEW(ctx, double, sums->size);
   GK_TRY(ctx->status);
   sums->first = sums->second + k * sums->cells;
   sums->counts = sums->first + k * stride;
-  sums->loglik = sums->counts + k;
+  sums->loglik = sums->counts + k + 1;
   sums->doubt = sums->loglik + 1;
   return GMMKL_OK;
 }
@@ -27,8 +27,12 @@ void gk_statistics_add(const gk_statistics *sums, double factor, const double *n
   gk_add_scaled(sums->second, factor, numbers, sums->size);
 }
 
-double gk_total_count(const gk_statistics *sums) {
+double gk_gaussian_count(const gk_statistics *sums) {
   double total = 0;
   for (size_t c = 0; c < sums->k; c++) total += sums->counts[c];
   return total;
+}
+
+double gk_total_count(const gk_statistics *sums) {
+  return gk_gaussian_count(sums) + sums->counts[sums->k];
 }

@@ -9,7 +9,8 @@
 /* All numbers lie in one array of `size`, from `second`. Each component's are as in gk_sums. */
 typedef struct {
   size_t k, stride, cells, size;
-  double *second, *first, *counts;
+  double *second, *first;
+  double *counts; /* k, and then the noise's */
   double *loglik;
   double *doubt; /* minus the sum of the log of each row's largest posterior, for ICL */
 } gk_statistics;
@@ -18,6 +19,9 @@ typedef struct {
 gmmkl_status gk_statistics_new(gmmkl_context *ctx, const gk_mixture *shape, gk_statistics *sums);
 void gk_statistics_clear(const gk_statistics *sums);
 void gk_statistics_add(const gk_statistics *sums, double factor, const double *numbers);
+
+/* Of the Gaussians, and of all the rows. */
+double gk_gaussian_count(const gk_statistics *sums);
 double gk_total_count(const gk_statistics *sums);
 
 #endif
