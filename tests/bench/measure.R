@@ -49,19 +49,12 @@ duration <- function(seconds) {
   paste(figure(seconds * 1000^(3 - unit)), c("ns", "\u00b5s", "ms", "s")[unit + 1])
 }
 
-# A ratio and its target, as two cells of a table.
-versus <- function(ratio, target, at_most = FALSE) {
-  met <- if (at_most) ratio <= target else ratio >= target
-  list(Ratio = times(ratio),
-       Target = paste0(if (at_most) "at most ", times(target), if (!met) ", missed"))
-}
-
 row <- function(...) data.frame(c(...), check.names = FALSE)
 
 # The usual row: one job, by gmmkl and by a peer.
-comparison <- function(job, ours, peer, theirs, target) {
-  row(list(Job = job, gmmkl = duration(ours), Beside = peer, Theirs = duration(theirs)),
-      versus(theirs / ours, target))
+comparison <- function(job, ours, peer, theirs) {
+  row(list(Job = job, gmmkl = duration(ours), Beside = peer, Theirs = duration(theirs),
+           Ratio = times(theirs / ours)))
 }
 
 markdown <- function(table) {

@@ -62,6 +62,10 @@ gvhd <- function() {
   list(positive = as.matrix(samples$GvHD.pos), control = as.matrix(samples$GvHD.control))
 }
 
+# 256 diagonal components, fitted to 39 cepstral features of the Asterisk project's recorded
+# prompts.
+speech_model <- function() read_gmm("speech.json")
+
 reference_cases <- function() {
   as_model <- function(m) {
     if (m$covariance_type == "diagonal") return(gmm(m$weights, m$means, variances = m$covariances))

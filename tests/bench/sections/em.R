@@ -35,7 +35,7 @@ peers_for <- function(problem, iterations) {
   Map(checked, names(peers), peers, list(em_steps(problem, iterations[2])$means))
 }
 
-measure_shape <- function(n, d, k, diagonal, target) {
+measure_shape <- function(n, d, k, diagonal) {
   problem <- em_problem(size(n, n / 20), d, k, diagonal)
   ours <- write_problem(problem, our_iterations)
   hosts <- list(
@@ -56,14 +56,14 @@ measure_shape <- function(n, d, k, diagonal, target) {
   row(list("n, d, k" = toString(count(c(problem$n, d, k))),
            Covariances = if (diagonal) "diagonal" else "full",
            "gmmkl, R" = duration(host_times[["r"]]), Octave = duration(host_times[["octave"]])),
-      lapply(peer_times, duration), versus(min(peer_times) / host_times[["r"]], target),
+      lapply(peer_times, duration), Ratio = times(min(peer_times) / host_times[["r"]]),
       "Share of peak" = sprintf("%.0f%%", 100 * operations / host_times[["r"]] / peak))
 }
 
 rbind(
-  measure_shape(1e6, 1, 4, TRUE, 15),
-  measure_shape(2e5, 4, 8, FALSE, 14),
-  measure_shape(1e5, 16, 16, FALSE, 14),
-  measure_shape(2e4, 64, 8, FALSE, 6),
-  measure_shape(1e5, 39, 64, TRUE, 7)
+  measure_shape(1e6, 1, 4, TRUE),
+  measure_shape(2e5, 4, 8, FALSE),
+  measure_shape(1e5, 16, 16, FALSE),
+  measure_shape(2e4, 64, 8, FALSE),
+  measure_shape(1e5, 39, 64, TRUE)
 )

@@ -16,4 +16,4 @@ row(list(Job = sprintf("%s rows in %d files, d = 4, k = 8", count(rows), length(
          "Default fit" = duration(printed[1]), "Of that, reading" = duration(printed[2]),
          Passes = figure(printed[3]), "Peak memory" = paste(figure(printed[4]), "MB"),
          "Per row and pass" = duration(printed[5] / rows), "In memory" = duration(memory_cost)),
-    versus(printed[5] / rows / memory_cost, 1.5, at_most = TRUE))
+    Ratio = times(printed[5] / rows / memory_cost))

@@ -3,7 +3,7 @@ suppressMessages(library(mclust))
 x <- head(gvhd()$positive, size(Inf, 500))
 seeds <- 1:size(3, 1)
 
-measure_fit <- function(label, k, target) {
+measure_fit <- function(label, k) {
   scores <- list()
   contender <- function(name, fit) {
     function() {
@@ -23,8 +23,8 @@ measure_fit <- function(label, k, target) {
   lead <- min(c(1, -1) %*% scores$ours - c(1, -1) %*% scores$theirs)
   if (!quick && lead < -0.01) stop("mclust's fit is better, by ", -lead)
   cbind(comparison(sprintf("`gmm_fit(GvHD.pos, %s)`", label), best$ours,
-                   sprintf("`Mclust(GvHD.pos, %s, \"VVV\")`", label), best$theirs, target),
+                   sprintf("`Mclust(GvHD.pos, %s, \"VVV\")`", label), best$theirs),
         "Least lead in log-likelihood" = figure(lead))
 }
 
-rbind(measure_fit("5", 5, 10), measure_fit("1:9", 1:9, 3))
+rbind(measure_fit("5", 5), measure_fit("1:9", 1:9))

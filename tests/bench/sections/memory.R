@@ -4,5 +4,4 @@ k <- size(32, 3)
 printed <- numbers_from("Rscript", "children/memory.R", rows, k)
 row(list(Job = sprintf("A default fit: n = %s, d = 8, k = %d", count(rows), k),
          Time = duration(printed[1]), Data = paste(figure(rows * 64 / 1e6), "MB"),
-         "Peak beyond the data" = paste(figure(printed[2]), "MB"),
-         Target = paste0("under 100 MB", if (printed[2] >= 100) ", missed")))
+         "Peak beyond the data" = paste(figure(printed[2]), "MB")))

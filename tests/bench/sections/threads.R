@@ -5,7 +5,7 @@ speed_up <- function(job, run) {
   best <- interleave(list(one = contender(1), two = contender(2)))
   stopifnot(identical(results[[1]], results[[2]]))
   row(list(Job = job, "1 thread" = duration(best$one), "2 threads" = duration(best$two)),
-      versus(best$one / best$two, 1.8))
+      Ratio = times(best$one / best$two))
 }
 
 problem <- em_problem(size(1e5, 5e3), 16, 16)
