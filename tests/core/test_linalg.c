@@ -1,10 +1,11 @@
 #include <math.h>
 
+#include "base/parallel.h"
 #include "linalg/linalg.h"
 #include "support/check.h"
 #include "support/models.h"
 
-static const size_t SIZES[] = {1, 2, 3, 7, 13, 30, 41};
+static const size_t SIZES[] = {1, 2, 3, 7, 13, 30, 41, 101};
 
 static const double *random_covariance(gmmkl_context *ctx, size_t d) {
   return random_model(ctx, d, 1, d, false).covariances;
@@ -54,6 +55,35 @@ static void factors_and_inverses_multiply_back(void **state) {
         assert_near(strided_dot(lower + i * d, 1, inverse + j, d, d), i == j, 1e-14);
         assert_near(strided_dot(a + i * d, 1, precision + j, d, d), i == j, 1e-13);
       }
+  }
+}
+
+/* Sizes that cross the squares, the strips and the tiles, in both layouts and on two threads. */
+static void products_of_any_layout(void **state) {
+  enum { ROWS = 101, COLUMNS = 157, INNER = 131, STEP = 160 };
+  gmmkl_context *ctx = *state;
+  ctx->threads = gk_thread_count(ctx, 2);
+  const size_t room = (size_t)STEP * STEP;
+  const double *a = random_numbers(ctx, 1, room), *b = random_numbers(ctx, 2, room),
+               *before = random_numbers(ctx, 3, room);
+  for (size_t s = 0; s == 0 || gk_kernel_set_at(s - 1); s++) {
+    double *out = gk_clone(ctx, before, room, sizeof(double));
+    const gk_product p = {out,
+                          STEP,
+                          ROWS,
+                          COLUMNS,
+                          INNER,
+                          -0.5,
+                          s % 2 ? gk_transposed(a, STEP) : gk_matrix(a, STEP),
+                          s % 2 ? gk_matrix(b, STEP) : gk_transposed(b, STEP)};
+    if (s == 0) assert_ok(ctx, gk_add_product(ctx, p, 0));
+    if (s > 0) gk_kernel_set_at(s - 1)->add_product(&p);
+    for (size_t at = 0; at < room; at += 3) {
+      const size_t i = at / STEP, j = at % STEP;
+      const long double sum = strided_dot(gk_from(p.a, i, 0).at, p.a.across, gk_from(p.b, 0, j).at,
+                                          p.b.down, i < ROWS && j < COLUMNS ? INNER : 0);
+      assert_near(out[at], before[at] - sum / 2, 1e-13);
+    }
   }
 }
 
@@ -121,6 +151,7 @@ int main(void) {
       TEST(cholesky_of_a_known_matrix),
       TEST(cholesky_refuses_what_is_not_positive_definite),
       TEST(factors_and_inverses_multiply_back),
+      TEST(products_of_any_layout),
       TEST(two_solves_invert_the_matrix),
       TEST(eigenpairs_at_any_scale),
       TEST(eigenvalues_of_known_matrices),

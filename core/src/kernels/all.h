@@ -20,6 +20,7 @@
 
 #include "kernels/gaussian.h"
 #include "kernels/panels.h"
+#include "kernels/product.h"
 #include "kernels/scramble.h"
 #include "kernels/softmax.h"
 #include "kernels/sums.h"
@@ -31,5 +32,5 @@
     .log_sum_exp = log_sum_exp, .sum_of_logs = sum_of_logs, .add_sums = add_sums, .dot = dot,      \
     .add_scaled = add_scaled, .exp = exp_each, .log = log_each,                                    \
     .normal_quantile = normal_quantile_each, .diagonal_kl = diagonal_kl, .blend = blend,           \
-    .scramble = scramble,                                                                          \
+    .scramble = scramble, .add_product = add_product,                                              \
   }

@@ -49,6 +49,26 @@ typedef struct {
   const double *means, *precisions, *log_dets, *own_squares;
 } gk_diagonals;
 
+/* A matrix with entry (i, j) at [i * down + j * across]. */
+typedef struct {
+  const double *at;
+  size_t down, across;
+} gk_strided;
+
+/* Its part from entry (i, j) on. */
+static inline gk_strided gk_from(gk_strided a, size_t i, size_t j) {
+  return (gk_strided){a.at + i * a.down + j * a.across, a.down, a.across};
+}
+
+/* out += factor a b, where a is rows x inner, b is inner x columns, and neither overlaps `out`. */
+typedef struct {
+  double *out;
+  size_t out_step; /* from row to row */
+  size_t rows, columns, inner;
+  double factor;
+  gk_strided a, b;
+} gk_product;
+
 typedef struct {
   const char *name;
 
@@ -92,6 +112,7 @@ typedef struct {
   /* Any length will do. */
   double (*dot)(const double *a, const double *b, size_t length);
   void (*add_scaled)(double *to, double factor, const double *from, size_t length);
+  void (*add_product)(const gk_product *product);
 
   /* Element by element; `out` may be `x`. Relative errors are below 4e-16 for exp (x up to 709) and
    * log (x normal and positive), and below 2e-15 for the normal quantile (x inside 0 to 1). */

@@ -7,6 +7,9 @@
 #include "base/memory.h"
 #include "linalg/linalg.h"
 
+/* A smaller problem takes microseconds, and is reported as a whole. */
+enum { POLLED = 16 };
+
 typedef struct {
   size_t d;
   double *basis, *diagonal, *beside; /* beside[i] joins i and i + 1 */
@@ -40,7 +43,7 @@ static gmmkl_status reduce(gmmkl_context *ctx, double *a, double *p, const tridi
       gk_add_scaled(a + j * d, -u[j], p, i);
       gk_add_scaled(a + j * d, -p[j], u, i);
     }
-    GK_TRY(gk_poll(ctx, 6 * (double)(i * i)));
+    if (d >= POLLED) GK_TRY(gk_poll(ctx, 6 * (double)(i * i)));
   }
   t->diagonal[0] = a[0];
   return GMMKL_OK;
@@ -55,28 +58,41 @@ static gmmkl_status form_basis(gmmkl_context *ctx, const double *reflections,
     const double *u = reflections + i * d;
     for (size_t j = 0; j < i; j++)
       gk_add_scaled(t->basis + j * d, -gk_dot(t->basis + j * d, u, i), u, i);
-    GK_TRY(gk_poll(ctx, 4 * (double)(i * i)));
+    if (d >= POLLED) GK_TRY(gk_poll(ctx, 4 * (double)(i * i)));
   }
   return GMMKL_OK;
 }
 
-static void rotate_rows(double *restrict upper, double *restrict lower, size_t d, double c,
-                        double s) {
-  for (size_t j = 0; j < d; j++) {
-    const double above = upper[j];
-    upper[j] = c * above + s * lower[j];
-    lower[j] = c * lower[j] - s * above;
+/* Two entries at a time, which compilers turn into vector operations at -O2. */
+static inline void rotate_rows(double *restrict upper, double *restrict lower, size_t d, double c,
+                               double s) {
+  size_t j = 0;
+  for (; j + 2 <= d; j += 2) {
+    const double above[] = {upper[j], upper[j + 1]}, below[] = {lower[j], lower[j + 1]};
+    for (size_t i = 0; i < 2; i++) upper[j + i] = c * above[i] + s * below[i];
+    for (size_t i = 0; i < 2; i++) lower[j + i] = c * below[i] - s * above[i];
   }
+  if (j == d) return;
+  const double above = upper[j];
+  upper[j] = c * above + s * lower[j];
+  lower[j] = c * lower[j] - s * above;
+}
+
+/* The matrix is scaled, so squares cannot overflow, and slow hypot() is needed only if they vanish.
+ */
+static inline double length_of(double x, double y) {
+  const double square = x * x + y * y;
+  return square > 1e-290 ? sqrt(square) : hypot(x, y);
 }
 
 /* Chases the bulge from row `first` down to row `last`. */
 static void qr_step(const tridiagonal *t, size_t first, size_t last) {
   double *a = t->diagonal, *b = t->beside;
   const double half = 0.5 * (a[last - 1] - a[last]), edge = b[last - 1];
-  const double shift = a[last] - edge * (edge / (half + copysign(hypot(half, edge), half)));
+  const double shift = a[last] - edge * (edge / (half + copysign(length_of(half, edge), half)));
   double x = a[first] - shift, bulge = b[first];
   for (size_t i = first; i < last; i++) {
-    const double length = hypot(x, bulge);
+    const double length = length_of(x, bulge);
     const double c = length > 0 ? x / length : 1, s = length > 0 ? bulge / length : 0;
     if (i > first) b[i - 1] = length;
     const double mixed = s * (a[i + 1] - a[i]) + 2 * c * b[i];
@@ -103,7 +119,7 @@ static gmmkl_status diagonalise(gmmkl_context *ctx, const tridiagonal *t) {
       size_t first = last - 1;
       while (first > 0 && joined(t, first - 1)) first--;
       qr_step(t, first, last);
-      GK_TRY(gk_poll(ctx, 6 * (double)((last - first) * t->d)));
+      if (t->d >= POLLED) GK_TRY(gk_poll(ctx, 6 * (double)((last - first) * t->d)));
     }
   return GMMKL_OK;
 }
@@ -127,7 +143,7 @@ gmmkl_status gk_eigen(gmmkl_context *ctx, double *a, size_t d, double *values) {
   GK_TRY(ctx->status);
   /* Scaled to at most 1, so that squares neither overflow nor vanish. */
   double scale = DBL_MIN;
-  for (size_t i = 0; i < d * d; i++) scale = fmax(scale, fabs(a[i]));
+  for (size_t i = 0; i < d * d; i++) scale = fabs(a[i]) > scale ? fabs(a[i]) : scale;
   for (size_t i = 0; i < d * d; i++) work[i] = a[i] / scale;
   const tridiagonal t = {d, a, values, work + d * d};
   GK_TRY(reduce(ctx, work, work + d * d + d, &t));
@@ -136,5 +152,5 @@ gmmkl_status gk_eigen(gmmkl_context *ctx, double *a, size_t d, double *values) {
   sort_pairs(&t);
   for (size_t i = 0; i < d; i++) values[i] *= scale;
   gk_release(ctx, mark);
-  return GMMKL_OK;
+  return gk_poll(ctx, d < POLLED ? 10 * (double)(d * d * d) : 0);
 }

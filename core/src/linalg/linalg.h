@@ -21,6 +21,21 @@ static inline void gk_add_scaled(double *to, double factor, const double *from, 
     for (size_t i = 0; i < length; i++) to[i] += factor * from[i];
 }
 
+/* A row-major matrix whose rows lie `step` apart, and its transpose. */
+static inline gk_strided gk_matrix(const double *a, size_t step) {
+  return (gk_strided){a, step, 1};
+}
+static inline gk_strided gk_transposed(const double *a, size_t step) {
+  return (gk_strided){a, 1, step};
+}
+
+/* Work that a product may leave out: the result above its diagonal, which then holds anything, and
+ * the zeros of a triangular a or b. */
+enum { GK_ONLY_LOWER = 1, GK_A_UPPER = 2, GK_B_LOWER = 4 };
+
+/* On the context's threads, if it is large. `zeros` is a sum of those three, or 0. */
+gmmkl_status gk_add_product(gmmkl_context *ctx, gk_product product, unsigned zeros);
+
 /* a = lower lower', from a's lower triangle; the two may be the same array. False unless a is
  * positive definite beyond rounding. */
 bool gk_cholesky(gmmkl_context *ctx, const double *a, size_t d, double *lower);

@@ -5,20 +5,36 @@
 
 #include "linalg/linalg.h"
 
-/* Rows shorter than this take too little time to poll for. */
-static bool must_stop(gmmkl_context *ctx, size_t row) {
-  return row >= 16 && gk_poll(ctx, (double)(row * row)) != GMMKL_OK;
+/* So many rows or columns are done by short loops, after one product has brought in all the earlier
+ * ones. */
+enum { PANEL = 24 };
+
+/* Columns `from` to `to` - 1, where `a` has had the earlier columns' part taken from it. */
+static inline bool factor_panel(const double *a, double *lower, size_t d, size_t from, size_t to) {
+  for (size_t j = from; j < to; j++) {
+    double *own = lower + j * d;
+    const double variance = a[j * d + j] + gk_dot(own, own, from),
+                 pivot = a[j * d + j] - gk_dot(own + from, own + from, j - from);
+    if (!(pivot > 4 * DBL_EPSILON * fabs(variance))) return false;
+    const double root = own[j] = sqrt(pivot);
+    for (size_t i = j + 1; i < d; i++) {
+      lower[i * d + j] = (a[i * d + j] - gk_dot(lower + i * d + from, own + from, j - from)) / root;
+      own[i] = 0;
+    }
+  }
+  return true;
 }
 
 bool gk_cholesky(gmmkl_context *ctx, const double *a, size_t d, double *lower) {
-  for (size_t i = 0; i < d; i++) {
-    double *row = lower + i * d;
-    for (size_t j = 0; j < i; j++)
-      row[j] = (a[i * d + j] - gk_dot(row, lower + j * d, j)) / lower[j * d + j];
-    const double variance = a[i * d + i], pivot = variance - gk_dot(row, row, i);
-    if (!(pivot > 4 * DBL_EPSILON * fabs(variance)) || must_stop(ctx, i)) return false;
-    row[i] = sqrt(pivot);
-    for (size_t j = i + 1; j < d; j++) row[j] = 0;
+  if (d <= PANEL) return factor_panel(a, lower, d, 0, d);
+  memmove(lower, a, d * d * sizeof(double));
+  for (size_t from = 0; from < d; from += PANEL) {
+    const size_t to = gk_min(d, from + PANEL);
+    double *rest = lower + from * d;
+    const gk_product earlier = {rest + from, d,  d - from,           to - from,
+                                from,        -1, gk_matrix(rest, d), gk_transposed(rest, d)};
+    if (gk_add_product(ctx, earlier, 0) != GMMKL_OK || !factor_panel(lower, lower, d, from, to))
+      return false;
   }
   return true;
 }
@@ -31,11 +47,19 @@ double gk_log_det(const double *lower, size_t d) {
 
 void gk_invert_lower(gmmkl_context *ctx, const double *lower, size_t d, double *inverse) {
   memset(inverse, 0, d * d * sizeof(double));
-  for (size_t i = 0; i < d && !must_stop(ctx, i); i++) {
-    double *row = inverse + i * d;
-    row[i] = 1 / lower[i * d + i];
-    for (size_t j = 0; j < i; j++)
-      gk_add_scaled(row, -lower[i * d + j] * row[i], inverse + j * d, j + 1);
+  for (size_t from = 0; from < d; from += PANEL) {
+    const size_t to = gk_min(d, from + PANEL);
+    const gk_product earlier = {
+        inverse + from * d,   d, to - from, from, from, -1, gk_matrix(lower + from * d, d),
+        gk_matrix(inverse, d)};
+    if (from > 0 && gk_add_product(ctx, earlier, GK_B_LOWER) != GMMKL_OK) return;
+    for (size_t i = from; i < to; i++) {
+      double *row = inverse + i * d;
+      row[i] = 1 / lower[i * d + i];
+      for (size_t j = 0; j < from; j++) row[j] *= row[i];
+      for (size_t j = from; j < i; j++)
+        gk_add_scaled(row, -lower[i * d + j] * row[i], inverse + j * d, j + 1);
+    }
   }
 }
 
@@ -52,7 +76,9 @@ void gk_solve_transposed(const double *lower, size_t d, double *x) {
 
 void gk_gram_of_lower(gmmkl_context *ctx, const double *lower, size_t d, double *out) {
   memset(out, 0, d * d * sizeof(double));
-  for (size_t r = 0; r < d && !must_stop(ctx, r); r++)
+  const gk_product gram = {out, d, d, d, d, 1, gk_transposed(lower, d), gk_matrix(lower, d)};
+  if (d > PANEL) (void)gk_add_product(ctx, gram, GK_ONLY_LOWER | GK_A_UPPER);
+  for (size_t r = 0; d <= PANEL && r < d; r++)
     for (size_t i = 0; i <= r; i++)
       gk_add_scaled(out + i * d, lower[r * d + i], lower + r * d, i + 1);
   gk_mirror(out, d);
