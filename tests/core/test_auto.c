@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "divergence/sobol.h"
+#include "divergence/integrate/sobol.h"
 #include "kernels/kernels.h"
 #include "support/cases.h"
 #include "support/check.h"

@@ -1,7 +1,7 @@
 /* The measures other than KL. */
 #include <math.h>
 
-#include "divergence/transport.h"
+#include "divergence/measures/transport.h"
 #include "support/check.h"
 #include "support/models.h"
 #include "support/pairs.h"

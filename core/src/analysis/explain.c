@@ -7,7 +7,7 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "divergence/compare.h"
-#include "divergence/integral.h"
+#include "divergence/integrate/integrate.h"
 #include "gmmkl/divergence.h"
 #include "model/variables.h"
 
@@ -96,7 +96,7 @@ static gmmkl_status integrate_component(gmmkl_context *ctx, size_t a, size_t slo
   gk_lazy_seed seed = {.value = seed_of(work, a)};
   const gk_pair pair = gk_pair_for(&work->plan, &work->sides[0], &work->sides[1], &seed);
   gk_integral integral;
-  GK_TRY(gk_integral_new(ctx, &pair, GK_DIRECT, NULL, &integral));
+  GK_TRY(gk_integral_new(ctx, &pair, GK_DIRECT, gk_log_ratio, &integral));
   const double kl = work->whole.estimate;
   integral.context = fmax(fmax(kl, sqrt(kl)), LEAST_SCALE) / sqrt((double)integral.count);
   integral.sources += a;

@@ -1,6 +1,4 @@
 /* The public calls that compare two models. */
-#include <math.h>
-
 #include "base/memory.h"
 #include "divergence/compare.h"
 #include "gmmkl/divergence.h"

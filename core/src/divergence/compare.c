@@ -1,9 +1,7 @@
 #include "divergence/compare.h"
 
-#include <math.h>
-
 #include "base/memory.h"
-#include "divergence/simplify.h"
+#include "divergence/pair/simplify.h"
 #include "model/variables.h"
 
 /* A formula's value this close below 0 is rounding error. */
@@ -22,13 +20,6 @@ gk_pair gk_pair_for(const gk_plan *plan, const gk_side *f, const gk_side *g, gk_
                    .draws = plan->draws,
                    .tol = plan->tol,
                    .seed = seed};
-}
-
-gmmkl_status gk_in_common_storage(gmmkl_context *ctx, const gk_pair *pair, gk_mixture *f,
-                                  gk_mixture *g) {
-  const bool diagonal = pair->f->mixture.diagonal && pair->g->mixture.diagonal;
-  GK_TRY(gk_with_storage(ctx, &pair->f->mixture, diagonal, f));
-  return gk_with_storage(ctx, &pair->g->mixture, diagonal, g);
 }
 
 static gk_pair reversed(const gk_pair *pair) {

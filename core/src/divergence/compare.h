@@ -7,7 +7,7 @@
 #ifndef GK_COMPARE_H
 #define GK_COMPARE_H
 
-#include "divergence/estimators.h"
+#include "divergence/pair/pair.h"
 
 typedef enum { GK_FORMULA, GK_ACCURATE, GK_PLAIN } gk_approach;
 

@@ -1,6 +1,8 @@
-/* Every method and measure. A new one is a file, a declaration in estimators.h and a row here. */
+/* Every method and measure. A new one is a file, a declaration and a row here. */
 #include "base/text.h"
 #include "divergence/compare.h"
+#include "divergence/kl/estimators.h"
+#include "divergence/measures/measures.h"
 
 enum { KL = 1U << GK_COST_KL, OVERLAP = 1U << GK_COST_OVERLAP };
 enum { PLAIN_DRAWS = 100000, CAP_ON_DRAWS = 100000000 };

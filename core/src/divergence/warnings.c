@@ -1,6 +1,4 @@
 /* What a comparison, or many of them, must not pass over in silence. */
-#include <math.h>
-
 #include "base/text.h"
 #include "divergence/compare.h"
 

@@ -30,6 +30,6 @@ geometric <- function(x) exp(mean(log(x)))
 rbind(
   comparison("Default `gmm_kl`, to a standard error of 0.1%", geometric(best$auto),
              "scikit-learn, scaled to that error",
-             geometric(best$peer * (sds / (1e-3 * truth))^2), 1000),
-  comparison("`mc`, per draw", geometric(best$mc), "scikit-learn", geometric(best$peer), 15)
+             geometric(best$peer * (sds / (1e-3 * truth))^2)),
+  comparison("`mc`, per draw", geometric(best$mc), "scikit-learn", geometric(best$peer))
 )

@@ -1,0 +1,162 @@
+#include "divergence/integrate/controls.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "divergence/integrate/quadratic.h"
+#include "linalg/linalg.h"
+
+enum { CONSTANT, SQUARE, FIRST_TERM };
+
+/* A component serves if its posterior adds up to this much over the pilot. */
+static const double LEAST_SHARE = 0.25;
+
+/* A control that varies by less than this part of its size is rounding error, whose mean is not
+ * known. One with less than this part of its variance left by the others is redundant. */
+static const double FAINT = 1e-9;
+
+static gk_source term_component(const gk_block_space *space, size_t term) {
+  const size_t k = space->f->k;
+  return term < k ? (gk_source){space->f, term, 0} : (gk_source){space->g, term - k, 0};
+}
+
+/* Appends one mixture's components with the largest posteriors, the largest first. */
+static void choose_terms(const gk_block_space *space, size_t first, size_t k,
+                         const double *log_density, gk_controls *controls) {
+  double shares[GK_TERMS_PER_MIXTURE + 1], posterior[GK_BLOCK];
+  size_t terms[GK_TERMS_PER_MIXTURE + 1] = {first}, count = 0;
+  for (size_t term = first; term < first + k; term++) {
+    const double *column = gk_term_column(space, term);
+    for (size_t i = 0; i < GK_BLOCK; i++) posterior[i] = column[i] - log_density[i];
+    gk_kernels()->exp(posterior, GK_BLOCK, posterior);
+    const double share = gk_dot(posterior, space->points.weights, GK_BLOCK);
+    if (!(share > LEAST_SHARE)) continue;
+    size_t at = count;
+    for (; at > 0 && shares[at - 1] < share; at--) {
+      shares[at] = shares[at - 1];
+      terms[at] = terms[at - 1];
+    }
+    shares[at] = share;
+    terms[at] = term;
+    count = gk_min(count + 1, GK_TERMS_PER_MIXTURE);
+  }
+  for (size_t i = 0; i < gk_max(count, 1); i++) controls->terms[controls->count++] = terms[i];
+}
+
+static gmmkl_status find_means(gmmkl_context *ctx, const gk_source *source,
+                               const gk_block_space *space, gk_controls *controls) {
+  gk_quadratic difference;
+  GK_TRY(gk_quadratic_new(ctx, space->f->d, space->f->diagonal && space->g->diagonal, &difference));
+  for (size_t c = FIRST_TERM; c < controls->count; c++) {
+    const double sign = (c == controls->squared[0]) - (c == controls->squared[1]);
+    const gk_source term = term_component(space, controls->terms[c]);
+    controls->means[c] = gk_add_log_term(ctx, source, &term, sign, &difference);
+  }
+  controls->means[SQUARE] = gk_quadratic_variance(&difference);
+  return ctx->status;
+}
+
+/* to += factor * (control c less its mean). */
+static void add_control(const gk_controls *controls, const gk_block_space *space, size_t c,
+                        double factor, double *restrict to) {
+  const double mean = controls->means[c];
+  if (c == CONSTANT) {
+    for (size_t i = 0; i < GK_BLOCK; i++) to[i] += factor;
+  } else if (c == SQUARE) {
+    const size_t a = controls->squared[0], b = controls->squared[1];
+    const double *first = gk_term_column(space, controls->terms[a]);
+    const double *second = gk_term_column(space, controls->terms[b]);
+    const double centre = controls->means[a] - controls->means[b];
+    for (size_t i = 0; i < GK_BLOCK; i++) {
+      const double gap = first[i] - second[i] - centre;
+      to[i] += factor * (gap * gap - mean);
+    }
+  } else {
+    const double *column = gk_term_column(space, controls->terms[c]);
+    for (size_t i = 0; i < GK_BLOCK; i++) to[i] += factor * (column[i] - mean);
+  }
+}
+
+static void weigh(const gk_block_space *space, double *restrict column) {
+  const double *weights = space->points.weights;
+  for (size_t i = 0; i < GK_BLOCK; i++) column[i] *= weights[i];
+}
+
+void gk_residuals(const gk_controls *controls, const gk_regression *fit,
+                  const gk_block_space *space, const double *y, double *out) {
+  memcpy(out, y, GK_BLOCK * sizeof(double));
+  for (size_t c = 0; c < controls->count; c++)
+    if (fit->coefficients[c] != 0) add_control(controls, space, c, -fit->coefficients[c], out);
+  weigh(space, out);
+}
+
+/* The least-squares problem on the controls that are fit to use. */
+typedef struct {
+  size_t count;
+  size_t used[GK_MOST_CONTROLS];
+  double *columns;
+  double lower[GK_MOST_CONTROLS][GK_MOST_CONTROLS]; /* the factor of their Gram matrix */
+} design;
+
+static bool is_faint(const gk_controls *controls, size_t c, double square) {
+  const double *means = controls->means;
+  if (c != SQUARE) return !(sqrt(square / GK_BLOCK) > FAINT * fabs(means[c]));
+  const double size = 1 + fabs(means[controls->squared[0]]) + fabs(means[controls->squared[1]]);
+  return !(sqrt(means[SQUARE]) > FAINT * size);
+}
+
+static void try_control(const gk_controls *controls, const gk_block_space *space, size_t c,
+                        design *x) {
+  double *column = x->columns + x->count * GK_BLOCK, *row = x->lower[x->count];
+  memset(column, 0, GK_BLOCK * sizeof(double));
+  add_control(controls, space, c, 1, column);
+  weigh(space, column);
+  const double square = gk_dot(column, column, GK_BLOCK);
+  for (size_t j = 0; j < x->count; j++)
+    row[j] = (gk_dot(column, x->columns + j * GK_BLOCK, GK_BLOCK) - gk_dot(row, x->lower[j], j)) /
+             x->lower[j][j];
+  const double pivot = square - gk_dot(row, row, x->count);
+  if (!(pivot > FAINT * square) || is_faint(controls, c, square)) return;
+  row[x->count] = sqrt(pivot);
+  x->used[x->count++] = c;
+}
+
+static void regress(const gk_controls *controls, const gk_block_space *space, const design *x,
+                    const double *y, gk_regression *fit) {
+  double left[GK_BLOCK], solution[GK_MOST_CONTROLS];
+  *fit = (gk_regression){.coefficients = {y[0]}};
+  gk_residuals(controls, fit, space, y, left);
+  for (size_t i = 0; i < GK_BLOCK; i++)
+    if (y[i] > fit->largest) fit->largest = y[i];
+  const double total = gk_dot(left, left, GK_BLOCK);
+  for (size_t i = 0; i < x->count; i++) {
+    const double moment = gk_dot(left, x->columns + i * GK_BLOCK, GK_BLOCK);
+    solution[i] = (moment - gk_dot(x->lower[i], solution, i)) / x->lower[i][i];
+    if (i == 0) fit->raw_sd = sqrt(fmax(0, total - solution[0] * solution[0]) / GK_BLOCK);
+  }
+  for (size_t i = x->count; i-- > 0;) {
+    solution[i] /= x->lower[i][i];
+    gk_add_scaled(solution, -solution[i], x->lower[i], i);
+    fit->coefficients[x->used[i]] += solution[i];
+  }
+  gk_residuals(controls, fit, space, y, left);
+  fit->sd = sqrt(gk_dot(left, left, GK_BLOCK) / (double)(GK_BLOCK - 2 * x->count));
+}
+
+gmmkl_status gk_fit_controls(gmmkl_context *ctx, const gk_source *source,
+                             const gk_block_space *space, size_t count, const double *const *y,
+                             gk_controls *controls, gk_regression *fits) {
+  *controls = (gk_controls){.count = FIRST_TERM, .squared = {FIRST_TERM}};
+  choose_terms(space, 0, space->f->k, space->points.log_f, controls);
+  controls->squared[1] = space->g->k > 0 ? controls->count : FIRST_TERM;
+  if (space->g->k > 0) choose_terms(space, space->f->k, space->g->k, space->log_g, controls);
+
+  const gk_mark mark = gk_mark_now(ctx);
+  design x = {.columns = GK_NEW(ctx, double, controls->count * GK_BLOCK)};
+  GK_TRY(find_means(ctx, source, space, controls));
+  for (size_t c = 0; c < controls->count; c++) try_control(controls, space, c, &x);
+  for (size_t i = 0; i < count; i++) regress(controls, space, &x, y[i], &fits[i]);
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}

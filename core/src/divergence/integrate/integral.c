@@ -1,0 +1,51 @@
+#include "divergence/integrate/integral.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+/* Log densities are good to about 1e-15. Without this floor, a divergence of 0 would chase that. */
+static const double ABSOLUTE_FLOOR = 1e-17;
+
+static double own_size(double integral, double context) { return fmax(fabs(integral), context); }
+
+gmmkl_status gk_integral_new(gmmkl_context *ctx, const gk_pair *pair, gk_form form, gk_integrand *y,
+                             gk_integral *integral) {
+  const gk_mixture *f = &pair->f->mixture, *g = &pair->g->mixture;
+  const size_t count = f->k + (form == GK_BALANCED ? g->k : 0);
+  gk_source *sources = GK_NEW(ctx, gk_source, count);
+  GK_TRY(ctx->status);
+  for (size_t s = 0; s < count; s++)
+    sources[s] = s < f->k ? (gk_source){f, s, f->weights[s]}
+                          : (gk_source){g, s - f->k, g->weights[s - f->k]};
+  *integral = (gk_integral){.pair = pair,
+                            .form = form,
+                            .y = y,
+                            .count = count,
+                            .sources = sources,
+                            .yardstick = own_size};
+  return GMMKL_OK;
+}
+
+void gk_log_ratio(const gk_block_space *space, size_t rows, const void *data, double *y) {
+  (void)data;
+  memcpy(y, space->delta, rows * sizeof(double));
+}
+
+double gk_allowed_error(const gk_integral *integral, double value) {
+  return fmax(integral->pair->tol * integral->yardstick(value, integral->context), ABSOLUTE_FLOOR);
+}
+
+double gk_root_yardstick(double integral, double context) {
+  return 2 * own_size(integral, context);
+}
+
+void gk_take_root(gk_outcome *outcome) {
+  const double root = sqrt(outcome->estimate);
+  outcome->se = root > 0 ? outcome->se / (2 * root) : sqrt(outcome->se);
+  outcome->estimate = root;
+}
+
+gk_bounds gk_root_bounds(gk_bounds bounds) {
+  return (gk_bounds){sqrt(bounds.lower), sqrt(bounds.upper)};
+}

@@ -1,0 +1,104 @@
+#include "divergence/measures/affinity.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "divergence/pair/closed_forms.h"
+#include "divergence/pair/costs.h"
+#include "linalg/linalg.h"
+
+/* Bridges that together hold less than this part of B are left out. */
+static const double NEGLIGIBLE = 1e-10;
+
+gmmkl_status gk_find_affinities(gmmkl_context *ctx, const gk_pair *pair, gk_affinities *out) {
+  const size_t rows = pair->f->mixture.k, columns = pair->g->mixture.k;
+  double *logs = NULL, top = GK_LOWEST_LOG, sum = 0, squares = 0;
+  GK_TRY(gk_cost_matrix(ctx, GK_COST_AFFINITY, pair->f, pair->g, &logs));
+  for (size_t a = 0; a < rows; a++)
+    for (size_t b = 0; b < columns; b++) {
+      double *entry = logs + a * columns + b;
+      *entry =
+          fmax(GK_LOWEST_LOG, 0.5 * (pair->f->log_weights[a] + pair->g->log_weights[b]) - *entry);
+      top = fmax(top, *entry);
+    }
+  for (size_t i = 0; i < rows * columns; i++) {
+    const double weight = exp(logs[i] - top);
+    sum += weight;
+    squares += weight * weight;
+    GK_TRY(gk_poll(ctx, 30));
+  }
+  *out = (gk_affinities){logs, {fmax(0, -top - log(sum)), fmax(0, -top - 0.5 * log(squares))}};
+  return GMMKL_OK;
+}
+
+/* The bridge's precision is the mean of the two, P_a and P_b. Its mean is
+ * m_a + (its covariance) P_b (m_b - m_a) / 2. */
+static gmmkl_status make_bridge(gmmkl_context *ctx, const gk_side *f, size_t a, const gk_side *g,
+                                size_t b, gk_mixture *bridge) {
+  const size_t d = f->mixture.d, cells = f->mixture.cells;
+  GK_TRY(gk_mixture_new(ctx, 1, d, f->mixture.diagonal, bridge));
+  const double *from = gk_mean(&f->mixture, a), *pulling = g->precisions + b * cells;
+  double *covariance = bridge->covariances, *gap = bridge->factors, *pull = bridge->whiteners;
+  for (size_t i = 0; i < cells; i++)
+    covariance[i] = 0.5 * (f->precisions[a * cells + i] + pulling[i]);
+  bool definite = true;
+  if (bridge->diagonal) {
+    for (size_t j = 0; j < d; j++) covariance[j] = 1 / covariance[j];
+  } else if ((definite = gk_cholesky(ctx, covariance, d, bridge->factors))) {
+    gk_invert_lower(ctx, bridge->factors, d, bridge->whiteners);
+    gk_gram_of_lower(ctx, bridge->whiteners, d, covariance);
+  }
+  for (size_t j = 0; j < d; j++) gap[j] = 0.5 * (gk_mean(&g->mixture, b)[j] - from[j]);
+  for (size_t j = 0; j < d; j++)
+    pull[j] = bridge->diagonal ? pulling[j] * gap[j] : gk_dot(pulling + j * d, gap, d);
+  for (size_t j = 0; j < d; j++)
+    bridge->means[j] = from[j] + (bridge->diagonal ? covariance[j] * pull[j]
+                                                   : gk_dot(covariance + j * d, pull, d));
+  if (definite && gk_factorise(ctx, bridge, 0)) return GMMKL_OK;
+  return gk_fail_singular(ctx);
+}
+
+/* Multiplies y by sqrt(density) / sum_c sqrt(term_c). */
+static void bridge_factor(const double *terms, size_t k, const double *log_density, size_t rows,
+                          double *y) {
+  double root[GK_BLOCK] = {0}, sum[GK_BLOCK] = {0};
+  for (size_t c = 0; c < k; c++) {
+    for (size_t i = 0; i < rows; i++) root[i] = 0.5 * (terms[c * GK_BLOCK + i] - log_density[i]);
+    gk_kernels()->exp(root, rows, root);
+    gk_kernels()->add_scaled(sum, 1, root, rows);
+  }
+  for (size_t i = 0; i < rows; i++) y[i] /= sum[i];
+}
+
+static void bridged(const gk_block_space *space, size_t rows, const void *data, double *y) {
+  (void)data;
+  for (size_t i = 0; i < rows; i++) y[i] = 1;
+  bridge_factor(space->points.terms, space->f->k, space->points.log_f, rows, y);
+  bridge_factor(space->g_terms, space->g->k, space->log_g, rows, y);
+}
+
+gmmkl_status gk_bridged_integral(gmmkl_context *ctx, const gk_pair *pair,
+                                 const gk_affinities *affinities, gk_integral *integral) {
+  const size_t columns = pair->g->mixture.k, pairs = pair->f->mixture.k * columns;
+  const double *logs = affinities->log_weights, log_scale = -affinities->distance.lower;
+  const double least = -affinities->distance.upper + log(NEGLIGIBLE / (double)pairs);
+  size_t count = 0;
+  for (size_t i = 0; i < pairs; i++) count += logs[i] >= least;
+  gk_mixture *bridges = GK_NEW(ctx, gk_mixture, count);
+  gk_source *sources = GK_NEW(ctx, gk_source, count);
+  GK_TRY(ctx->status);
+  gk_side f = *pair->f, g = *pair->g;
+  if (f.mixture.diagonal != g.mixture.diagonal) {
+    GK_TRY(gk_side_as_full(ctx, pair->f, &f));
+    GK_TRY(gk_side_as_full(ctx, pair->g, &g));
+  }
+  for (size_t i = 0, s = 0; i < pairs; i++) {
+    if (logs[i] < least) continue;
+    GK_TRY(make_bridge(ctx, &f, i / columns, &g, i % columns, bridges + s));
+    sources[s] = (gk_source){bridges + s, 0, exp(logs[i] - log_scale)};
+    s++;
+  }
+  *integral = (gk_integral){pair,           GK_BRIDGED,         bridged,
+                            .count = count, .sources = sources, .log_scale = log_scale};
+  return GMMKL_OK;
+}

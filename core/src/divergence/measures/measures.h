@@ -1,0 +1,10 @@
+/* The measures other than KL. Each has a file, and a row in table.c. */
+#ifndef GK_MEASURES_H
+#define GK_MEASURES_H
+
+#include "divergence/pair/pair.h"
+
+gk_estimator gk_js, gk_sqrt_js, gk_cauchy_schwarz, gk_l2, gk_hellinger, gk_bhattacharyya, gk_mw2;
+gk_bounder gk_js_bounds, gk_sqrt_js_bounds, gk_hellinger_bounds, gk_bhattacharyya_bounds;
+
+#endif

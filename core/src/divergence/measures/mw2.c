@@ -1,0 +1,114 @@
+/* Delon and Desolneux's mixture Wasserstein distance: the root of the cheapest transport of p to q,
+ * at the squared 2-Wasserstein distance between components.
+ *
+ * For factors A and B of two covariances, and B' A = U S V', that squared distance is
+ * |m_a - m_b|^2 + |A V - B U|^2. Unlike the usual difference of traces, this keeps its digits when
+ * the components are alike or badly scaled. */
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "divergence/measures/measures.h"
+#include "divergence/measures/transport.h"
+#include "divergence/pair/threads.h"
+#include "linalg/linalg.h"
+
+enum { MOST_SWEEPS = 40 };
+
+typedef struct {
+  gk_mixture f, g;
+  double scale; /* of lengths, to keep their squares in range */
+  double *costs;
+} job;
+
+/* One of Jacobi's rotations, as three shears: it makes the first d entries of x and y orthogonal,
+ * and carries the next d along. False if they were so already. */
+static bool orthogonalise(double *x, double *y, size_t d) {
+  const double xx = gk_dot(x, x, d), yy = gk_dot(y, y, d), xy = gk_dot(x, y, d);
+  if (!(fabs(xy) > (double)d * DBL_EPSILON * sqrt(xx) * sqrt(yy))) return false;
+  const double ratio = (yy - xx) / (2 * xy);
+  const double tangent = copysign(1, ratio) / (fabs(ratio) + hypot(1, ratio));
+  const double cosine = 1 / sqrt(1 + tangent * tangent), sine = tangent * cosine;
+  gk_add_scaled(x, -sine / (1 + cosine), y, 2 * d);
+  gk_add_scaled(y, sine, x, 2 * d);
+  gk_add_scaled(x, -sine / (1 + cosine), y, 2 * d);
+  return true;
+}
+
+/* Row j of `rows` is column j of B' A, scaled into range, and then column j of A. */
+static gmmkl_status lay_out(gmmkl_context *ctx, const double *a, const double *b, size_t d,
+                            double *rows) {
+  memset(rows, 0, 2 * d * d * sizeof(double));
+  for (size_t j = 0; j < d; j++) {
+    double *row = rows + 2 * d * j;
+    for (size_t i = j; i < d; i++) {
+      row[d + i] = a[i * d + j];
+      gk_add_scaled(row, a[i * d + j] / a[0] / b[0], b + i * d, i + 1);
+    }
+    GK_TRY(gk_poll(ctx, (double)(d * d)));
+  }
+  return GMMKL_OK;
+}
+
+static gmmkl_status add_bures(gmmkl_context *ctx, const double *a, const double *b, size_t d,
+                              double scale, double *rows, double *sum) {
+  GK_TRY(lay_out(ctx, a, b, d, rows));
+  bool turned = true;
+  for (size_t sweep = 0; turned && sweep < MOST_SWEEPS; sweep++) {
+    turned = false;
+    for (size_t i = 1; i < d; i++) {
+      for (size_t j = 0; j < i; j++) turned |= orthogonalise(rows + 2 * d * j, rows + 2 * d * i, d);
+      GK_TRY(gk_poll(ctx, (double)(i * (20 * d + 100))));
+    }
+  }
+  for (const double *row = rows; row < rows + 2 * d * d; row += 2 * d) {
+    const double length = sqrt(gk_dot(row, row, d));
+    for (size_t i = 0; i < d; i++)
+      *sum += pow(scale * (row[d + i] - gk_dot(b + i * d, row, i + 1) / length), 2);
+    GK_TRY(gk_poll(ctx, (double)(d * d)));
+  }
+  return GMMKL_OK;
+}
+
+static gmmkl_status costs_from(gmmkl_context *ctx, size_t a, size_t slot, void *shared) {
+  (void)slot;
+  const job *work = shared;
+  const gk_mixture *f = &work->f, *g = &work->g;
+  const gk_mark mark = gk_mark_now(ctx);
+  double *rows = f->diagonal ? NULL : GK_NEW(ctx, double, 2 * f->cells);
+  GK_TRY(ctx->status);
+  for (size_t b = 0; b < g->k; b++) {
+    const double *from = gk_factor(f, a), *to = gk_factor(g, b);
+    double cost = 0;
+    for (size_t j = 0; j < f->d; j++)
+      cost += pow(work->scale * (gk_mean(f, a)[j] - gk_mean(g, b)[j]), 2);
+    for (size_t j = 0; !rows && j < f->d; j++) cost += pow(work->scale * (from[j] - to[j]), 2);
+    if (rows && memcmp(from, to, f->cells * sizeof(double)) != 0)
+      GK_TRY(add_bures(ctx, from, to, f->d, work->scale, rows, &cost));
+    work->costs[a * g->k + b] = cost;
+    GK_TRY(gk_poll(ctx, 6 * (double)f->d));
+  }
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
+static double longest_length(const gk_mixture *m) {
+  double longest = 0;
+  for (size_t i = 0; i < m->k * m->d; i++) longest = fmax(longest, fabs(m->means[i]));
+  for (size_t i = 0; i < m->k * m->cells; i++) longest = fmax(longest, fabs(m->factors[i]));
+  return longest;
+}
+
+gmmkl_status gk_mw2(gmmkl_context *ctx, const gk_pair *pair, gk_outcome *out) {
+  job work = {.costs = GK_NEW(ctx, double, pair->f->mixture.k * pair->g->mixture.k)};
+  GK_TRY(gk_in_common_storage(ctx, pair, &work.f, &work.g));
+  work.scale = fmin(1, 1e140 / fmax(longest_length(&work.f), longest_length(&work.g)));
+  const double operations = (double)(work.f.k * work.g.k) * (double)work.f.cells *
+                            (work.f.diagonal ? 6 : 100 * (double)work.f.d);
+  GK_TRY(gk_parallel_if_large(ctx, operations, work.f.k, costs_from, &work));
+  GK_TRY(gk_transport(ctx, work.costs, work.f.k, work.f.weights, work.g.k, work.g.weights,
+                      &out->estimate));
+  out->estimate = sqrt(out->estimate) / work.scale;
+  return GMMKL_OK;
+}

@@ -1,0 +1,61 @@
+/* Two mixtures to compare, and what comes of it. */
+#ifndef GK_PAIR_H
+#define GK_PAIR_H
+
+#include <math.h>
+
+#include "base/options.h"
+#include "divergence/pair/side.h"
+
+/* Asks the host for a seed only once something random is about to be done. */
+typedef struct {
+  const gmmkl_options *options; /* NULL once `value` is known */
+  uint64_t value;
+} gk_lazy_seed;
+
+typedef struct gk_memo gk_memo;
+
+typedef struct {
+  const gk_side *f, *g;
+  bool plain;   /* integrals are by plain Monte Carlo */
+  size_t draws; /* their number if plain, and otherwise the cap */
+  double tol;
+  gk_lazy_seed *seed;
+  uint64_t stream; /* tells apart the integrals that share a seed */
+  gk_memo *memo;   /* f's earlier draws, or NULL */
+} gk_pair;
+
+typedef struct {
+  double estimate, se, draws;
+  bool capped; /* the cap on draws came before the tolerance */
+} gk_outcome;
+
+typedef struct {
+  double lower, upper;
+} gk_bounds;
+
+/* Then there is nothing left to integrate. */
+static inline bool gk_bounds_meet(gk_bounds bounds) {
+  return bounds.upper > 0 && bounds.upper - bounds.lower <= 1e-12 * bounds.lower;
+}
+
+static inline double gk_confined(double value, gk_bounds bounds) {
+  return fmax(bounds.lower, fmin(value, bounds.upper));
+}
+
+/* These leave their memory for the caller to release, and never warn. */
+typedef gmmkl_status gk_estimator(gmmkl_context *ctx, const gk_pair *pair, gk_outcome *out);
+typedef gmmkl_status gk_bounder(gmmkl_context *ctx, const gk_pair *pair, gk_bounds *bounds);
+
+/* The seed of the pair's draws. Call it before any parallel loop. */
+uint64_t gk_pair_seed(gmmkl_context *ctx, const gk_pair *pair);
+
+static inline bool gk_both_gaussian(const gk_pair *pair) {
+  return pair->f->mixture.k == 1 && pair->g->mixture.k == 1;
+}
+
+/* Gives both mixtures in one storage: full, unless both are diagonal. */
+gmmkl_status gk_in_common_storage(gmmkl_context *ctx, const gk_pair *pair, gk_mixture *f,
+                                  gk_mixture *g);
+
+#endif
