@@ -8,8 +8,8 @@
 enum { GMMKL_JOBS(JOB_BIT) COMPARING = KL | DIVERGENCE | DIST | TEST | EXPLAIN };
 
 enum {
-  LONG = FIT | COMPARING | COMPARE | LRT | ENTROPY | GRADIENT | REDUCE,
-  RANDOM = LONG | SAMPLE | IMPUTE | OUTLIER
+  LONG = FIT | COMPARING | COMPARE | LRT | ENTROPY | GRADIENT,
+  RANDOM = LONG | SAMPLE | IMPUTE
 };
 
 gmmkl_job gmmkl_job_named(const char *name) {
@@ -47,8 +47,8 @@ static const gk_option_row rows[] = {
 #include "base/area/compare_rows.inc"
 #include "base/area/use_rows.inc"
   {GK_SEED, RANDOM, "seed", "Seed", GK_WHOLE, .least = -0x1p53, .most = 0x1p53},
-  {GK_THREADS, RANDOM | DENSITY | ADAPT | CONFINT, "threads", "Threads", GK_WHOLE, .least = 1,
-   .most = 4096},
+  {GK_THREADS, RANDOM | DENSITY | ADAPT | CONFINT | OUTLIER | REDUCE, "threads", "Threads",
+   GK_WHOLE, .least = 1, .most = 4096},
   {GK_PROGRESS, LONG, "progress", "Progress", .type = GK_FLAG},
 };
 // clang-format on
