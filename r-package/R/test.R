@@ -30,11 +30,9 @@ gmm_test <- function(x, y, k = 1:9, B = 199, # nolint: object_name_linter.
                      measure = "jeffreys", fit = list(), ..., cl = NULL) {
   check_cluster(cl)
   samples <- c(expression_text(substitute(x), "x"), expression_text(substitute(y), "y"))
-  named <- length(fit) == 0 || !is.null(names(fit)) && all(nzchar(names(fit)))
-  if (!is.list(fit) || is.object(fit) || !named) refuse("fit", "a named list of options", fit)
-  if (!missing(k)) fit["k"] <- list(k)
+  fit <- pooled_options(x, y, fit, k = if (!missing(k)) k)
   options <- list(B = B, measure = measure, ...)
-  result <- share_out(cl, run_test, list(x, y, fit_options(x, fit)), options)
+  result <- share_out(cl, run_test, list(x, y, fit), options)
   structure(class = c("gmmkl_test", "htest"), list(
     statistic = stats::setNames(result$statistic, result$measure),
     parameter = c(B = length(result$null)), p.value = result$p_value,
@@ -50,4 +48,28 @@ run_test <- function(x, y, fit, options, share) .Call(C_test, x, y, fit, options
 # What the user typed for an argument, unless do.call() put a whole value there.
 expression_text <- function(expression, otherwise) {
   if (is.language(expression)) deparse(expression, width.cutoff = 200, nlines = 1) else otherwise
+}
+
+# The options of the fits that a test, a comparison or a matrix makes. Those in `...` that are not
+# NULL join `fit`. `y` is the second sample, or NULL.
+pooled_options <- function(x, y, fit, ...) {
+  named <- length(fit) == 0 || !is.null(names(fit)) && all(nzchar(names(fit)))
+  if (!is.list(fit) || is.object(fit) || !named) refuse("fit", "a named list of options", fit)
+  lifted <- Filter(Negate(is.null), list(...))
+  fit[names(lifted)] <- lifted
+  weights <- fit[["weights"]]
+  if (!is.null(y) && is.list(weights) && length(weights) == 2) {
+    if (identical(names(weights), c("y", "x"))) weights <- rev(weights)
+    fit$weights <- c(sample_weights(weights[[1]], x, "x"), sample_weights(weights[[2]], y, "y"))
+  }
+  fit_options(x, fit)
+}
+
+sample_weights <- function(weights, sample, label) {
+  if (is.null(weights)) return(rep(1, NROW(sample)))
+  if (!is.numeric(weights) || length(weights) != NROW(sample)) {
+    wanted <- paste("a number for each of the", counted(NROW(sample), "row"), "of", quoted(label))
+    refuse("weights", wanted, weights)
+  }
+  as.vector(weights)
 }

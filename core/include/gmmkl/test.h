@@ -1,8 +1,17 @@
-/* Tests of whether samples differ. */
+/* Tests of whether samples differ, the test of k, and distances between samples. */
 #ifndef GMMKL_TEST_H
 #define GMMKL_TEST_H
 
+#include "gmmkl/divergence.h"
 #include "gmmkl/fit.h"
+
+#define GMMKL_MAX_CONDITIONS 100
+
+/* A label for each row: `membership` has a number per row, from 1 to the number of `names`. */
+typedef struct {
+  const char *argument; /* what messages call it */
+  gmmkl_value membership, names;
+} gmmkl_labels;
 
 typedef struct {
   double statistic, p_value, null_median;

@@ -1,21 +1,7 @@
 #include "../arguments.h"
 #include "../convert.h"
 #include "../results.h"
-
-static gmmkl_options *take_fit_options(host_call *call, argument_list *rest) {
-  const mxArray *given = take_argument(rest, "Fit");
-  if (given && !mxIsCell(given))
-    host_refuse(call, GMMKL_BAD_ARGUMENT, "Fit", "a cell array of names and values",
-                describe(given));
-  const size_t count = given ? mxGetNumberOfElements(given) : 0;
-  const mxArray **args = (const mxArray **)mxCalloc(count + 1, sizeof(mxArray *));
-  for (size_t i = 0; i < count; i++) args[i] = mxGetCell(given, (mwIndex)i);
-  const argument_list pairs = name_fit_arguments(count, args);
-  gmmkl_options *options = to_options(call, GMMKL_JOB_FIT, &pairs);
-  const gmmkl_value k = to_optional(take_argument(rest, "K"));
-  host_check(call, gmmkl_set(call->ctx, options, "K", &k));
-  return options;
-}
+#include "../samples.h"
 
 static mxArray *from_test(const gmmkl_test_result *test) {
   mxArray *stats = new_struct();
@@ -35,7 +21,7 @@ static void body(host_call *call) {
   const mxArray *names = take_argument(&rest, "VariableNames");
   const gmmkl_data x = to_data(call, call->args[0], "X", names, NULL);
   const gmmkl_data y = to_data(call, call->args[1], "Y", names, NULL);
-  const gmmkl_options *fit_options = take_fit_options(call, &rest);
+  const gmmkl_options *fit_options = take_pooled_options(call, &rest);
   const gmmkl_options *options = to_options(call, GMMKL_JOB_TEST, &rest);
   gmmkl_test_result test;
   host_check(call, gmmkl_test(call->ctx, &x, &y, options, fit_options, &test));

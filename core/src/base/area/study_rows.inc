@@ -1,2 +1,3 @@
   {GK_MEASURE, TEST, "measure", "Measure", GK_WORD, WORD("jeffreys")},
   {GK_PERMUTATIONS, TEST, "B", "NumPermutations", GK_WHOLE, .least = 1, .most = 1e6, NUMBER(199)},
+  {GK_PERMUTATIONS, COMPARE, "B", "NumPermutations", GK_WHOLE, .least = 1, .most = 1e6, NUMBER(999)},
