@@ -1,11 +1,11 @@
 #include "fit/plan.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 
 /* Every candidate keeps its model until the end. */
 enum { MOST_CANDIDATES = 2000 };
-
-static const char *const NAMES[] = {"full", "diagonal", "spherical"};
 
 static gk_fixed read_fixed(const gmmkl_options *options) {
   bool named[3] = {false};
@@ -14,34 +14,122 @@ static gk_fixed read_fixed(const gmmkl_options *options) {
   return (gk_fixed){named[0], named[1], named[2]};
 }
 
-static void add_candidate(gk_fit_plan *plan, size_t k, const gk_family *family) {
-  for (const gk_rules *other = plan->rules; other < plan->rules + plan->count; other++)
-    if (other->k == k && other->family == family) return;
-  gk_rules *largest = &plan->largest, *added = &plan->rules[plan->count++];
-  *added = *largest;
-  added->k = k;
-  added->family = family;
+/* The option's word number `index`, spelt as in the table. */
+static const char *covariance_word(const gmmkl_options *options, size_t index) {
+  const gk_option_row *row = gk_option_row_after(options->job, NULL);
+  while (row->id != GK_COVARIANCE) row = gk_option_row_after(options->job, row);
+  return row->choices[gk_option_choice(options, GK_COVARIANCE, index)];
+}
+
+static bool sharing_allows(const gmmkl_options *options, const gk_family *family) {
+  const gmmkl_value *shared = &options->given[GK_SHARED];
+  for (size_t s = 0; s < shared->count; s++)
+    if ((shared->numbers[s] != 0) == family->shared) return true;
+  return shared->count == 0;
+}
+
+typedef struct {
+  const gk_family **each;
+  size_t count;
+} family_list;
+
+static void add_family(family_list *list, const gk_family *family) {
+  for (size_t i = 0; i < list->count; i++)
+    if (list->each[i] == family) return;
+  list->each[list->count++] = family;
+}
+
+/* A name is a family for each value of "shared". A code already says whether it shares. */
+static gmmkl_status add_named(gmmkl_context *ctx, gk_fit_plan *plan, const char *word, size_t d,
+                              family_list *list) {
+  const gmmkl_value *shared = gk_option_value(plan->options, GK_SHARED);
+  const char *option = gk_option_name(ctx, GK_COVARIANCE);
+  if (strcmp(word, "auto") == 0) {
+    const gk_family *family = NULL;
+    for (size_t i = 0; (family = gk_family_at(i)); i++)
+      if (sharing_allows(plan->options, family) &&
+          (d <= GMMKL_MAX_FULL_VARIABLES || gk_stored_diagonal(family)))
+        add_family(list, family);
+    plan->automatic = true;
+    return GMMKL_OK;
+  }
+  if (strlen(word) == 1 && d > 1)
+    return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
+                   "\"%s\" is \"%s\", which is for one variable, but there are %zu; use \"%s\"",
+                   option, word, d, gk_family_named(word, false)->code);
+  for (size_t s = 0; s < shared->count; s++) {
+    const gk_family *family = gk_family_named(word, shared->numbers[s] != 0);
+    if (!sharing_allows(plan->options, family))
+      return gk_fail(
+          ctx, GMMKL_BAD_ARGUMENT,
+          "\"%s\" is \"%s\", whose covariances are %s, but \"%s\" says otherwise; leave it out",
+          option, word, family->shared ? "all the same" : "not all the same",
+          gk_option_name(ctx, GK_SHARED));
+    add_family(list, family);
+  }
+  return GMMKL_OK;
+}
+
+static gmmkl_status list_families(gmmkl_context *ctx, gk_fit_plan *plan, bool several_k, size_t d,
+                                  family_list *list) {
+  const gmmkl_options *options = plan->options;
+  size_t room = 0;
+  while (gk_family_at(room)) room++;
+  *list = (family_list){GK_NEW(ctx, const gk_family *, room), 0};
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < options->given[GK_COVARIANCE].count; i++)
+    GK_TRY(add_named(ctx, plan, covariance_word(options, i), d, list));
+  if (list->count > 0) return GMMKL_OK;
+  const bool told_sharing = gk_given(options, GK_SHARED);
+  if (plan->start_kind != GK_FROM_MODEL)
+    return add_named(ctx, plan, several_k && !told_sharing ? "auto" : "full", d, list);
+  static const char *const shapes[] = {"full", "diagonal", "spherical"};
+  const gk_family *own = gk_family_of(gk_option_value(options, GK_START)->model);
+  return add_named(ctx, plan, told_sharing ? shapes[own->shape] : own->code, d, list);
+}
+
+/* Of families that coincide, the first that was asked for stands for all. Under "auto" it is the
+ * last that has a name of its own, so that one component is "full" and not "EEE". */
+static void add_candidate(gk_fit_plan *plan, size_t k, const gk_family *family, size_t d) {
+  gk_rules *largest = &plan->largest, *added = plan->rules;
   largest->k = gk_max(largest->k, k);
   if (!largest->family || !gk_stored_diagonal(family))
     largest->family = gk_family_named(gk_stored_diagonal(family) ? "diagonal" : "full", false);
+  for (; added < plan->rules + plan->count; added++) {
+    if (added->k != k || !gk_family_contains(added->family, family, k, d) ||
+        !gk_family_contains(family, added->family, k, d))
+      continue;
+    if (!plan->automatic || !(family->shared || family->separate)) return;
+    memmove(added, added + 1, (size_t)(plan->rules + --plan->count - added) * sizeof *added);
+    break;
+  }
+  added = &plan->rules[plan->count++];
+  *added = *largest;
+  added->k = k;
+  added->family = family;
 }
 
-static gmmkl_status list_candidates(gmmkl_context *ctx, const gmmkl_value *k, gk_fit_plan *plan) {
-  const gmmkl_options *options = plan->options;
-  const gmmkl_value *shared = gk_option_value(options, GK_SHARED);
-  const size_t shapes = gk_option_value(options, GK_COVARIANCE)->count,
-               most = gk_times(k->count, gk_times(shapes, shared->count));
+/* `d` is 0 while the variables are unknown. */
+static gmmkl_status list_candidates(gmmkl_context *ctx, size_t d, gk_fit_plan *plan) {
+  const gmmkl_value implied = {GMMKL_NUMBERS, 1, .numbers = &(const double){(double)plan->start_k}};
+  const gmmkl_value *k = plan->start_k > 0 && !gk_given(plan->options, GK_K)
+                             ? &implied
+                             : gk_option_value(plan->options, GK_K);
+  bool several_k = false;
+  for (size_t i = 1; i < k->count; i++) several_k = several_k || k->numbers[i] != k->numbers[0];
+  family_list families;
+  GK_TRY(list_families(ctx, plan, several_k, d, &families));
+  const size_t most = gk_times(k->count, families.count);
   if (most > MOST_CANDIDATES)
     return gk_fail(ctx, GMMKL_TOO_LARGE, "the options ask for %zu candidate fits; the limit is %d",
                    most, MOST_CANDIDATES);
+  plan->count = 0;
+  plan->largest.family = NULL;
   plan->rules = GK_NEW(ctx, gk_rules, most);
   GK_TRY(ctx->status);
-  for (size_t shape = 0; shape < shapes; shape++) {
-    const char *name = NAMES[gk_option_choice(options, GK_COVARIANCE, shape)];
-    for (size_t s = 0; s < shared->count; s++)
-      for (size_t i = 0; i < k->count; i++)
-        add_candidate(plan, (size_t)k->numbers[i], gk_family_named(name, shared->numbers[s] != 0));
-  }
+  for (size_t f = 0; f < families.count; f++)
+    for (size_t i = 0; i < k->count; i++)
+      add_candidate(plan, (size_t)k->numbers[i], families.each[f], d ? d : 2);
   return GMMKL_OK;
 }
 
@@ -71,12 +159,11 @@ gmmkl_status gk_fit_plan_new(gmmkl_context *ctx, const gmmkl_options *options, g
                                      (size_t)gk_option_number(options, GK_MAX_ITER)},
                         .criterion = (gk_criterion)gk_option_choice(options, GK_CRITERION, 0),
                         .starts = (size_t)gk_option_number(options, GK_NSTART)};
-  size_t start_k = 0;
-  GK_TRY(gk_read_start(ctx, plan, &start_k));
-  const gmmkl_value implied = {
-      .kind = GMMKL_NUMBERS, .count = 1, .numbers = &(const double){(double)start_k}};
-  GK_TRY(list_candidates(
-      ctx, start_k > 0 && !gk_given(options, GK_K) ? &implied : gk_option_value(options, GK_K),
-      plan));
-  return check_start_fits(ctx, plan, start_k);
+  GK_TRY(gk_read_start(ctx, plan, &plan->start_k));
+  GK_TRY(list_candidates(ctx, 0, plan));
+  return check_start_fits(ctx, plan, plan->start_k);
+}
+
+gmmkl_status gk_plan_for_variables(gmmkl_context *ctx, gk_fit_plan *plan, size_t d) {
+  return list_candidates(ctx, d, plan);
 }

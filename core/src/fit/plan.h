@@ -17,11 +17,17 @@ typedef struct {
   gk_criterion criterion;
   size_t starts; /* 0 for the default */
   bool hasty;
+  bool automatic; /* the families are those of "auto" */
+  size_t start_k; /* the components that the start implies, or 0 */
   gk_start_kind start_kind;
   const uint32_t *labels; /* read like a column */
 } gk_fit_plan;
 
 gmmkl_status gk_fit_plan_new(gmmkl_context *ctx, const gmmkl_options *options, gk_fit_plan *plan);
+
+/* Lists the candidates again once the number of variables is known: in one variable most families
+ * coincide, and "auto" leaves out those that are past the limits. */
+gmmkl_status gk_plan_for_variables(gmmkl_context *ctx, gk_fit_plan *plan, size_t d);
 
 /* Reads the option "start": its kind, any labels, and the number of components that it implies (0
  * if none). */

@@ -41,6 +41,7 @@ gmmkl_status gk_mixture_new(gmmkl_context *ctx, size_t k, size_t d, bool diagona
 
 void gk_mixture_copy(const gk_mixture *to, const gk_mixture *from) {
   memcpy(to->weights, from->weights, number_count(from) * sizeof(double));
+  if (to->axes) *to->axes = NAN;
 }
 
 void gk_covariance_copy(const gk_mixture *to, size_t c, const gk_mixture *from, size_t source) {

@@ -2,6 +2,8 @@
 #ifndef GK_MIXTURE_H
 #define GK_MIXTURE_H
 
+#include <math.h>
+
 #include "base/context.h"
 
 /* All arrays go component by component, and lie in the one allocation that starts at `weights`.
@@ -18,7 +20,12 @@ typedef struct {
   double *whiteners; /* their inverses */
   double *log_dets;
   double *log_peaks; /* log(weight * density at the mean); GK_LOWEST_LOG for a weight of 0 */
+  /* NULL, or room elsewhere for k matrices, in which a fit keeps the covariances' principal axes
+   * from one step to the next. A copy forgets them. */
+  double *axes;
 } gk_mixture;
+
+static inline bool gk_knows_axes(const gk_mixture *m) { return m->axes && !isnan(*m->axes); }
 
 static inline double *gk_mean(const gk_mixture *m, size_t c) { return m->means + c * m->d; }
 static inline double *gk_covariance(const gk_mixture *m, size_t c) {

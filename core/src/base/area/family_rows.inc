@@ -1,5 +1,6 @@
   {GK_COVARIANCE, FIT, "covariance", "CovarianceType", GK_WORD, .several = true,
-   CHOICES("full", "diagonal", "spherical"), WORD("full")},
+   CHOICES("EII", "VII", "EEI", "VEI", "EVI", "VVI", "EEE", "VEE", "EVE", "VVE", "EEV", "VEV", "EVV",
+           "VVV", "E", "V", "auto", "full", "diagonal", "spherical")},
   {GK_SHARED, FIT, "shared", "SharedCovariance", GK_FLAG, .several = true, NUMBER(0)},
   {GK_NOISE, FIT, "noise", "Noise", GK_FLAG, NUMBER(0)},
   {GK_PRIOR, FIT, "prior", "Prior", GK_REAL, .most = 1e15, NUMBER(0)},

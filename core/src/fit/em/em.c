@@ -15,9 +15,15 @@ gmmkl_status gk_em_new(gmmkl_context *ctx, const gk_rules *rules, size_t d, gk_e
   const size_t k = rules->k;
   const bool diagonal = gk_stored_diagonal(rules->family);
   *em = (gk_em){.rules = *rules};
-  GK_TRY(gk_mixture_new(ctx, k, d, diagonal, &em->trial));
-  GK_TRY(gk_mixture_new(ctx, k, d, diagonal, &em->current));
-  GK_TRY(gk_mixture_new(ctx, k, d, diagonal, &em->plain));
+  gk_mixture *const mixtures[] = {&em->trial, &em->current, &em->plain};
+  for (size_t i = 0; i < GK_COUNT(mixtures); i++) {
+    gk_mixture *m = mixtures[i];
+    GK_TRY(gk_mixture_new(ctx, k, d, diagonal, m));
+    if (diagonal || !rules->family->rule) continue;
+    m->axes = GK_NEW(ctx, double, k * m->cells);
+    GK_TRY(ctx->status);
+    *m->axes = NAN;
+  }
   return gk_accelerator_new(ctx, &em->trial, &em->accelerator);
 }
 

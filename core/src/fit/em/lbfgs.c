@@ -171,5 +171,6 @@ gmmkl_status gk_accelerator_leap(gmmkl_context *ctx, gk_accelerator *accelerator
   if (!rules->fixed.weights) normalise_weights(leap);
   for (size_t c = 0; !leap->diagonal && c < leap->k; c++)
     gk_mirror(gk_covariance(leap, c), leap->d);
-  return gk_settle(ctx, rules, leap);
+  /* A straight line leaves a family that shares a volume, a shape or its axes. */
+  return gk_settle_near(ctx, rules, plain, leap);
 }

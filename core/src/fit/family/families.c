@@ -11,65 +11,106 @@ static void make_spherical(double *variances, size_t d, const double *floors) {
   for (size_t j = 0; j < d; j++) variances[j] = mean;
 }
 
-static gmmkl_status each_free(gmmkl_context *ctx, const double *counts, gk_floors floors,
-                              const gk_mixture *m) {
-  (void)counts;
-  for (size_t c = 0; c < m->k; c++) GK_TRY(gk_apply_floors(ctx, m, c, gk_floors_of(floors, c)));
+static gmmkl_status each_free(gmmkl_context *ctx, const gk_projection *p) {
+  for (size_t c = 0; c < p->m->k; c++)
+    GK_TRY(gk_apply_floors(ctx, p->m, c, gk_floors_of(p->floors, c)));
   return GMMKL_OK;
 }
 
-static gmmkl_status each_spherical(gmmkl_context *ctx, const double *counts, gk_floors floors,
-                                   const gk_mixture *m) {
-  for (size_t c = 0; c < m->k; c++)
-    make_spherical(gk_covariance(m, c), m->d, gk_floors_of(floors, c));
-  return each_free(ctx, counts, floors, m);
+static gmmkl_status each_spherical(gmmkl_context *ctx, const gk_projection *p) {
+  for (size_t c = 0; c < p->m->k; c++)
+    make_spherical(gk_covariance(p->m, c), p->m->d, gk_floors_of(p->floors, c));
+  return each_free(ctx, p);
 }
 
-static gmmkl_status pooled(gmmkl_context *ctx, const double *counts, const double *floors,
-                           bool spherical, const gk_mixture *m) {
-  double total = 0;
-  for (size_t c = 0; c < m->k; c++) total += counts[c];
-  for (size_t i = 0; i < m->cells; i++) m->covariances[i] *= counts[0] / total;
+static gmmkl_status pooled(gmmkl_context *ctx, const gk_projection *p, bool spherical) {
+  const gk_mixture *m = p->m;
+  for (size_t i = 0; i < m->cells; i++) m->covariances[i] *= p->shares[0];
   for (size_t c = 1; c < m->k; c++)
-    gk_add_scaled(m->covariances, counts[c] / total, gk_covariance(m, c), m->cells);
-  if (spherical) make_spherical(m->covariances, m->d, floors);
-  GK_TRY(gk_apply_floors(ctx, m, 0, floors));
+    gk_add_scaled(m->covariances, p->shares[c], gk_covariance(m, c), m->cells);
+  if (spherical) make_spherical(m->covariances, m->d, p->floors.variances);
+  GK_TRY(gk_apply_floors(ctx, m, 0, p->floors.variances));
   for (size_t c = 1; c < m->k; c++) gk_covariance_copy(m, c, m, 0);
   return GMMKL_OK;
 }
 
-static gmmkl_status one_free(gmmkl_context *ctx, const double *counts, gk_floors floors,
-                             const gk_mixture *m) {
-  return pooled(ctx, counts, floors.variances, false, m);
+static gmmkl_status one_free(gmmkl_context *ctx, const gk_projection *p) {
+  return pooled(ctx, p, false);
 }
 
-static gmmkl_status one_spherical(gmmkl_context *ctx, const double *counts, gk_floors floors,
-                                  const gk_mixture *m) {
-  return pooled(ctx, counts, floors.variances, true, m);
+static gmmkl_status one_spherical(gmmkl_context *ctx, const gk_projection *p) {
+  return pooled(ctx, p, true);
 }
 
+/* A component that can turn an axis of its own, or a common one that is short for it alone, needs
+ * rows that span the space. */
 // clang-format off
-static size_t k_matrices(size_t k, size_t d) { return k * d * (d + 1) / 2; }
-static size_t one_matrix(size_t k, size_t d) { (void)k; return k_matrices(1, d); }
-static size_t k_diagonals(size_t k, size_t d) { return k * d; }
-static size_t one_diagonal(size_t k, size_t d) { (void)k; return d; }
-static size_t k_numbers(size_t k, size_t d) { (void)d; return k; }
-static size_t one_number(size_t k, size_t d) { (void)k; (void)d; return 1; }
-static size_t rows_for_each(size_t k, size_t d) { return k * (d + 1); }
-static size_t rows_for_one(size_t k, size_t d) { return k + d; }
+static size_t one_row(size_t k, size_t d) { (void)k; (void)d; return 1; }
+static size_t span_one(size_t k, size_t d) { return k + d; }
+static size_t span_one_size_each(size_t k, size_t d) { return 2 * k - 1 + d; }
+static size_t span_each(size_t k, size_t d) { return k * (d + 1); }
 
 static const gk_family families[] = {
-  {"VVV", "full",      GK_FULL,      false, true,  k_matrices,   rows_for_each, each_free},
-  {"EEE", "full",      GK_FULL,      true,  false, one_matrix,   rows_for_one,  one_free},
-  {"VVI", "diagonal",  GK_DIAGONAL,  false, true,  k_diagonals,  one_number,    each_free},
-  {"EEI", "diagonal",  GK_DIAGONAL,  true,  false, one_diagonal, one_number,    one_free},
-  {"VII", "spherical", GK_SPHERICAL, false, true,  k_numbers,    one_number,    each_spherical},
-  {"EII", "spherical", GK_SPHERICAL, true,  false, one_number,   one_number,    one_spherical},
+  {"EII", "spherical", GK_SPHERICAL, true,  false, one_row,   one_spherical, NULL},
+  {"VII", "spherical", GK_SPHERICAL, false, true,  one_row,   each_spherical, NULL},
+  {"EEI", "diagonal",  GK_DIAGONAL,  true,  false, one_row,   one_free, NULL},
+  {"VEI", "VEI",       GK_DIAGONAL,  false, false, one_row,   gk_project_on_columns,
+   gk_proportional_variances},
+  {"EVI", "EVI",       GK_DIAGONAL,  false, false, one_row,   gk_project_on_columns,
+   gk_equal_volume_variances},
+  {"VVI", "diagonal",  GK_DIAGONAL,  false, true,  one_row,   each_free, NULL},
+  {"EEE", "full",      GK_FULL,      true,  false, span_one,  one_free, NULL},
+  {"VEE", "VEE",       GK_FULL,      false, false, span_one_size_each, gk_project_proportional, NULL},
+  {"EVE", "EVE",       GK_FULL,      false, false, span_each, gk_project_on_common_axes,
+   gk_equal_volume_variances},
+  {"VVE", "VVE",       GK_FULL,      false, false, span_each, gk_project_on_common_axes,
+   gk_free_variances},
+  {"EEV", "EEV",       GK_FULL,      false, false, span_each, gk_project_on_own_axes,
+   gk_equal_variances},
+  {"VEV", "VEV",       GK_FULL,      false, false, span_each, gk_project_on_own_axes,
+   gk_proportional_variances},
+  {"EVV", "EVV",       GK_FULL,      false, false, span_each, gk_project_equal_volumes, NULL},
+  {"VVV", "full",      GK_FULL,      false, true,  span_each, each_free, NULL},
 };
 // clang-format on
 
+const gk_family *gk_family_at(size_t index) {
+  return index < GK_COUNT(families) ? families + index : NULL;
+}
+
 const gk_family *gk_family_named(const char *name, bool shared) {
+  if (strcmp(name, "E") == 0 || strcmp(name, "V") == 0)
+    return gk_family_named("full", *name == 'E');
   for (const gk_family *family = families; family < families + GK_COUNT(families); family++)
-    if (family->shared == shared && strcmp(family->name, name) == 0) return family;
+    if (strcmp(family->code, name) == 0 ||
+        (family->shared == shared && strcmp(family->name, name) == 0))
+      return family;
   return NULL;
+}
+
+const gk_family *gk_family_of(const gmmkl_model *model) {
+  return gk_family_named(model->diagonal ? "diagonal" : "full", false);
+}
+
+/* In the volumes, the shapes or the orientations. */
+static size_t parameters_in(const gk_family *family, size_t part, size_t k, size_t d) {
+  const size_t each[] = {1, d - 1, d * (d - 1) / 2};
+  return family->code[part] == 'I' ? 0 : each[part] * (family->code[part] == 'V' ? k : 1);
+}
+
+size_t gk_family_parameters(const gk_family *family, size_t k, size_t d) {
+  size_t count = 0;
+  for (size_t part = 0; part < 3; part++) count += parameters_in(family, part, k, d);
+  return count;
+}
+
+bool gk_family_contains(const gk_family *outer, const gk_family *inner, size_t k, size_t d) {
+  for (size_t part = 0; part < 3; part++)
+    if (parameters_in(inner, part, k, d) > parameters_in(outer, part, k, d)) return false;
+  return true;
+}
+
+const char *gk_family_code(const gk_family *family, size_t d) {
+  if (d > 1) return family->code;
+  return family->code[0] == 'E' ? "E" : "V";
 }

@@ -3,28 +3,41 @@
 #ifndef GK_FAMILIES_H
 #define GK_FAMILIES_H
 
-#include "fit/family/floors.h"
+#include "fit/family/projection.h"
 
 /* What one covariance can follow: nothing but its size, the columns' widths, or any direction. */
 typedef enum { GK_FULL, GK_DIAGONAL, GK_SPHERICAL, GK_SHAPE_COUNT } gk_shape;
 
 typedef struct {
-  const char *code; /* mclust's */
-  const char *name;
+  /* mclust's: whether volume, shape and orientation are Equal, Variable, or the Identity's. */
+  const char *code;
+  const char *name; /* which, with `shared`, also tells the row */
   gk_shape shape;
   bool shared;   /* all components have one covariance */
   bool separate; /* nothing ties one component's covariance to another's */
-  size_t (*parameters)(size_t k, size_t d);
   size_t (*rows_needed)(size_t k, size_t d); /* for regular covariances */
-  /* Replaces m's covariances, each the scatter of `counts` rows, by the likeliest ones of the
-   * family that clear the floors, and factors them. Members that clear them stay as they are. */
-  gmmkl_status (*project)(gmmkl_context *ctx, const double *counts, gk_floors floors,
-                          const gk_mixture *m);
+  gmmkl_status (*project)(gmmkl_context *ctx, const gk_projection *p);
+  gk_variance_rule rule; /* for a `project` that takes one */
 } gk_family;
 
 static inline bool gk_stored_diagonal(const gk_family *family) { return family->shape != GK_FULL; }
 
-/* The family of that name; NULL if there is none. */
+/* The rows, each before those that contain it. NULL past the last. */
+const gk_family *gk_family_at(size_t index);
+
+/* The family of that name, or of that code whatever `shared` says; NULL if there is none. */
 const gk_family *gk_family_named(const char *name, bool shared);
+
+/* The family that a model declares or, failing that, the freest of its storage. */
+const gk_family *gk_family_of(const gmmkl_model *model);
+
+/* The free numbers in k covariances. */
+size_t gk_family_parameters(const gk_family *family, size_t k, size_t d);
+
+/* Whether every mixture of `inner`, of k components in d variables, is one of `outer`. */
+bool gk_family_contains(const gk_family *outer, const gk_family *inner, size_t k, size_t d);
+
+/* mclust's code, which in one variable is "E" or "V". */
+const char *gk_family_code(const gk_family *family, size_t d);
 
 #endif

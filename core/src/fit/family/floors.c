@@ -9,9 +9,6 @@
 #include "base/memory.h"
 #include "linalg/linalg.h"
 
-/* Below this share of its own variances, a direction is lost in the rounding of the sums. */
-static const double LEAST_SHARE = 1e-12;
-
 typedef struct {
   double *factor, *vectors, *values; /* of S + F; and the eigenpairs of F in its coordinates */
 } spectrum;
@@ -23,11 +20,11 @@ static double floor_at(const double *covariance, size_t d, size_t j, const doubl
 }
 
 /* The trace of S^-1 F, which bounds how far F can reach beyond S. */
-static double floor_reach(const gk_mixture *m, size_t c, const double *floors) {
+static double floor_reach(const gk_mixture *m, size_t c, const double *floors, double share) {
   const double *whitener = gk_whitener(m, c);
   double trace = 0;
   for (size_t j = 0; j < m->d; j++) {
-    const double least = floor_at(gk_covariance(m, c), m->d, j, floors, LEAST_SHARE);
+    const double least = floor_at(gk_covariance(m, c), m->d, j, floors, share);
     for (size_t i = j; i < m->d; i++)
       trace += least * whitener[i * m->d + j] * whitener[i * m->d + j];
   }
@@ -87,9 +84,10 @@ gmmkl_status gk_apply_floors(gmmkl_context *ctx, const gk_mixture *m, size_t c,
   const bool axes = m->diagonal || m->d == 1;
   for (size_t j = 0; axes && j < m->d; j++)
     covariance[j] = covariance[j] > floors[j] ? covariance[j] : floors[j];
-  if (gk_factorise(ctx, m, c) && (axes || floor_reach(m, c, floors) <= 1)) return GMMKL_OK;
+  if (gk_factorise(ctx, m, c) && (axes || floor_reach(m, c, floors, GK_LEAST_SHARE) <= 1))
+    return GMMKL_OK;
   /* Only after a long jump of the mean is the rounding ever larger than the first share. */
-  const double shares[] = {LEAST_SHARE, 1e-9, 1e-6};
+  const double shares[] = {GK_LEAST_SHARE, 1e-9, 1e-6};
   for (size_t attempt = 0; !axes && attempt < GK_COUNT(shares); attempt++) {
     const gk_mark mark = gk_mark_now(ctx);
     spectrum found;
@@ -107,15 +105,31 @@ gmmkl_status gk_apply_floors(gmmkl_context *ctx, const gk_mixture *m, size_t c,
                  c + 1);
 }
 
+bool gk_clears_floors(const gk_mixture *m, size_t c, double multiple, const double *floors) {
+  return floor_reach(m, c, floors, multiple * GK_LEAST_SHARE) <= multiple;
+}
+
+gmmkl_status gk_raise_multiple(gmmkl_context *ctx, const gk_mixture *m, size_t c,
+                               const double *floors, double *multiple) {
+  if (floor_reach(m, c, floors, 0) <= *multiple) return GMMKL_OK;
+  const gk_mark mark = gk_mark_now(ctx);
+  spectrum found;
+  GK_TRY(find_spectrum(ctx, gk_covariance(m, c), m->d, floors, 0, INFINITY, &found));
+  const double top = found.values ? found.values[m->d - 1] : 1;
+  *multiple = fmax(*multiple, top < 1 ? top / (1 - top) : floor_reach(m, c, floors, 0));
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
 gmmkl_status gk_count_floored(gmmkl_context *ctx, const gk_mixture *m, size_t c,
                               const double *floors, size_t *count) {
   const double *covariance = gk_covariance(m, c);
   *count = 0;
   for (size_t j = 0; m->diagonal && j < m->d; j++) *count += covariance[j] < 2 * floors[j];
-  if (m->diagonal || floor_reach(m, c, floors) <= 0.5) return GMMKL_OK;
+  if (m->diagonal || floor_reach(m, c, floors, GK_LEAST_SHARE) <= 0.5) return GMMKL_OK;
   const gk_mark mark = gk_mark_now(ctx);
   spectrum found;
-  GK_TRY(find_spectrum(ctx, covariance, m->d, floors, LEAST_SHARE, 2, &found));
+  GK_TRY(find_spectrum(ctx, covariance, m->d, floors, GK_LEAST_SHARE, 2, &found));
   for (size_t e = 0; found.values && e < m->d; e++) *count += 3 * found.values[e] > 1;
   gk_release(ctx, mark);
   return GMMKL_OK;

@@ -34,8 +34,17 @@ static void update_covariance(const gk_statistics *sums, size_t c, bool centred,
   }
 }
 
-gmmkl_status gk_settle(gmmkl_context *ctx, const gk_rules *rules, const gk_mixture *m) {
-  if (!rules->fixed.covariances) return rules->family->project(ctx, m->weights, rules->floors, m);
+/* A mixture that holds only means has nothing to start from. */
+static gmmkl_status project(gmmkl_context *ctx, const gk_rules *rules, const double *shares,
+                            const gk_mixture *near, const gk_mixture *m) {
+  if (near && !(*near->factors > 0)) near = NULL;
+  return rules->family->project(
+      ctx, &(gk_projection){m, shares, rules->floors, near, rules->family->rule});
+}
+
+gmmkl_status gk_settle_near(gmmkl_context *ctx, const gk_rules *rules, const gk_mixture *near,
+                            const gk_mixture *m) {
+  if (!rules->fixed.covariances) return project(ctx, rules, m->weights, near, m);
   for (size_t c = 0; c < m->k; c++) gk_factorise(ctx, m, c);
   return ctx->status;
 }
@@ -47,7 +56,7 @@ gmmkl_status gk_maximise(gmmkl_context *ctx, const gk_rules *rules, const gk_sta
                total = gk_gaussian_count(sums) + (double)next->k * rules->objective.prior_rows;
   gk_set_noise(next, fmin(sums->counts[next->k] / rows, 1 - DBL_EPSILON), previous->noise_box);
   const gk_mark mark = gk_mark_now(ctx);
-  double *counts = GK_NEW(ctx, double, next->k);
+  double *counts = GK_NEW(ctx, double, next->k), seen = 0;
   GK_TRY(ctx->status);
   for (size_t c = 0; c < next->k; c++) {
     const double count = counts[c] = sums->counts[c], *first = sums->first + c * sums->stride;
@@ -58,12 +67,16 @@ gmmkl_status gk_maximise(gmmkl_context *ctx, const gk_rules *rules, const gk_sta
       memcpy(gk_covariance(next, c), gk_covariance(previous, c), next->cells * sizeof(double));
     else
       update_covariance(sums, c, fixed.means, next);
-    if (!stays || rules->objective.prior_rows > 0)
+    const double borrowed = gk_borrowed_by(&rules->objective, c);
+    if (!stays || rules->objective.prior_rows + borrowed > 0)
       gk_add_beliefs(&rules->objective, next, c, !fixed.means, counts + c);
     next->weights[c] = fixed.weights || !(total > 0) ? previous->weights[c] : counts[c] / total;
+    counts[c] += borrowed;
+    seen += counts[c];
     if (fixed.covariances) gk_covariance_copy(next, c, previous, c);
   }
-  if (!fixed.covariances) GK_TRY(rules->family->project(ctx, counts, rules->floors, next));
+  for (size_t c = 0; c < next->k; c++) counts[c] = seen > 0 ? counts[c] / seen : next->weights[c];
+  if (!fixed.covariances) GK_TRY(project(ctx, rules, counts, previous, next));
   gk_release(ctx, mark);
   return GMMKL_OK;
 }
@@ -89,5 +102,5 @@ double gk_free_parameters(const gk_rules *rules, size_t d) {
   const size_t k = rules->k;
   return (double)((rules->noise ? 2 : 0) + (rules->fixed.weights ? 0 : k - 1) +
                   (rules->fixed.means ? 0 : k * d) +
-                  (rules->fixed.covariances ? 0 : rules->family->parameters(k, d)));
+                  (rules->fixed.covariances ? 0 : gk_family_parameters(rules->family, k, d)));
 }

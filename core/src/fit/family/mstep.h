@@ -25,8 +25,15 @@ typedef struct {
 gmmkl_status gk_maximise(gmmkl_context *ctx, const gk_rules *rules, const gk_statistics *sums,
                          const gk_mixture *previous, const gk_mixture *next);
 
-/* Brings a mixture into the family and above the floors, and factors it. */
-gmmkl_status gk_settle(gmmkl_context *ctx, const gk_rules *rules, const gk_mixture *m);
+/* Brings a mixture into the family and above the floors, and factors it. `near` is as in
+ * gk_projection. */
+gmmkl_status gk_settle_near(gmmkl_context *ctx, const gk_rules *rules, const gk_mixture *near,
+                            const gk_mixture *m);
+
+static inline gmmkl_status gk_settle(gmmkl_context *ctx, const gk_rules *rules,
+                                     const gk_mixture *m) {
+  return gk_settle_near(ctx, rules, NULL, m);
+}
 
 /* Writes the box between the columns' extremes. A side is no shorter than the width at which noise
  * is as dense as a Gaussian on its floor, so that a constant column favours neither. */

@@ -1,0 +1,258 @@
+/* Families whose covariances are D' diag(v) D, with an axis in each row of D. Sweeps of plane
+ * rotations turn the axes, a rule sets the variances along them, and each lowers the cost.
+ *
+ * The floor along an axis a is a' F a. It turns with the axis, which the sweeps do not foresee, so
+ * a result that rests on a floor must also beat that of the axes it began with. */
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "fit/family/projection.h"
+#include "fit/family/rotation.h"
+#include "linalg/linalg.h"
+
+/* Sweeps converge fast, and EM's next step has to turn the axes again. So another sweep is made
+ * only while the last one lowered the cost by more than this. */
+static const double WORTH_A_SWEEP = 1e-3;
+enum { MOST_SWEEPS = 8 };
+
+typedef struct {
+  const gk_projection *p;
+  size_t k, d;
+  size_t stride;   /* between the components' axes: 0 if they are common */
+  double *axes;    /* D */
+  double *turned;  /* each D S D' */
+  double *work;    /* d * d */
+  gk_variances on; /* the axes */
+} frame;
+
+void gk_volumes_near(const gk_projection *p, double *volumes) {
+  const gk_mixture *near = p->near;
+  for (size_t c = 0; c < p->m->k; c++)
+    volumes[c] = near ? exp((near->log_dets[c] - near->log_dets[0]) / (double)near->d) : 1;
+}
+
+static gmmkl_status new_frame(gmmkl_context *ctx, const gk_projection *p, size_t stride, frame *f) {
+  const size_t k = p->m->k, d = p->m->d, cells = p->m->diagonal ? 0 : d * d;
+  double *numbers = GK_NEW(ctx, double, k * (3 * d + 1 + cells + stride) + 2 * cells);
+  GK_TRY(ctx->status);
+  *f = (frame){p, k, d, stride, .turned = numbers + k * (3 * d + 1)};
+  f->on = (gk_variances){
+      k, d, p->shares, numbers, numbers + k * d, numbers + 2 * k * d, numbers + 3 * k * d};
+  f->work = f->turned + k * cells;
+  f->axes = f->work + cells;
+  gk_volumes_near(p, f->on.volumes);
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_project_on_columns(gmmkl_context *ctx, const gk_projection *p) {
+  const gk_mark mark = gk_mark_now(ctx);
+  const gk_mixture *m = p->m;
+  frame f;
+  GK_TRY(new_frame(ctx, p, 0, &f));
+  for (size_t c = 0; c < m->k; c++)
+    for (size_t j = 0, i = c * m->d; j < m->d; j++, i++) {
+      f.on.floors[i] = gk_floors_of(p->floors, c)[j];
+      f.on.spreads[i] = fmax(m->covariances[i], GK_LEAST_SHARE * f.on.floors[i]);
+    }
+  f.on.variances = m->covariances;
+  p->rule(&f.on);
+  gk_release(ctx, mark);
+  for (size_t c = 0; c < m->k; c++) GK_TRY(gk_apply_floors(ctx, m, c, gk_floors_of(p->floors, c)));
+  return GMMKL_OK;
+}
+
+static gmmkl_status turn_scatters(gmmkl_context *ctx, const frame *f) {
+  const size_t d = f->d;
+  for (size_t c = 0; c < f->k; c++) {
+    const double *axes = f->axes + c * f->stride, *scatter = gk_covariance(f->p->m, c);
+    double *turned = f->turned + c * d * d;
+    for (size_t a = 0; a < d; a++) {
+      for (size_t j = 0; j < d; j++) f->work[j] = gk_dot(axes + a * d, scatter + j * d, d);
+      for (size_t b = 0; b <= a; b++)
+        turned[a * d + b] = turned[b * d + a] = gk_dot(f->work, axes + b * d, d);
+      if (d >= GK_WIDE) GK_TRY(gk_poll(ctx, 3 * (double)(d * d)));
+    }
+  }
+  return GMMKL_OK;
+}
+
+/* A shape that components share pairs their axes from the shortest to the longest. */
+static void sort_axes(const frame *f, size_t c) {
+  const size_t d = f->d;
+  double *spreads = f->on.spreads + c * d, *floors = f->on.floors + c * d;
+  double *axes = f->axes + c * f->stride, *turned = f->turned + c * d * d;
+  for (size_t i = 1; i < d; i++)
+    for (size_t b = i, a = i - 1;
+         b > 0 && fmax(spreads[a], floors[a]) > fmax(spreads[b], floors[b]); b--, a--) {
+      const double spread = spreads[a], least = floors[a];
+      spreads[a] = spreads[b];
+      floors[a] = floors[b];
+      spreads[b] = spread;
+      floors[b] = least;
+      gk_rotate_rows(axes + a * d, axes + b * d, d, 0, 1);
+      gk_rotate_symmetric(turned, d, a, b, 0, 1);
+    }
+}
+
+static void set_variances(const frame *f) {
+  const size_t d = f->d;
+  for (size_t c = 0; c < f->k; c++) {
+    const double *scatter = gk_covariance(f->p->m, c), *floors = gk_floors_of(f->p->floors, c);
+    for (size_t a = 0; a < d; a++) {
+      const double *axis = f->axes + c * f->stride + a * d;
+      double least = 0, own = 0;
+      for (size_t j = 0; j < d; j++) {
+        least += axis[j] * axis[j] * floors[j];
+        own += axis[j] * axis[j] * scatter[j * (d + 1)];
+      }
+      const double spread = f->turned[c * d * d + a * (d + 1)],
+                   visible = GK_LEAST_SHARE * (own + least);
+      f->on.floors[c * d + a] = least;
+      f->on.spreads[c * d + a] = spread > visible ? spread : visible;
+    }
+    if (f->stride) sort_axes(f, c);
+  }
+  f->p->rule(&f->on);
+}
+
+/* Turns axes a and b of components `from` to `to`, by the angle u that makes
+ * along cos 2u + across sin 2u greatest. Returns what that gains on u = 0. */
+static double turn_pair(const frame *f, size_t from, size_t to, size_t a, size_t b, double along,
+                        double across) {
+  const size_t d = f->d;
+  if (!(fabs(across) > 1e-15 * along) || (along == 0 && across == 0)) return 0;
+  const double length = sqrt(along * along + across * across), far = length + fabs(along);
+  const double scale = 1 / sqrt(2 * length * far), near = across * scale;
+  const double cosine = along < 0 ? near : far * scale, sine = along < 0 ? far * scale : near;
+  if (!(isfinite(scale) && scale > 0)) return 0;
+  double *axes = f->axes + from * f->stride;
+  gk_rotate_rows(axes + a * d, axes + b * d, d, cosine, sine);
+  for (size_t c = from; c < to; c++)
+    gk_rotate_symmetric(f->turned + c * d * d, d, a, b, cosine, sine);
+  return length - along;
+}
+
+/* Jacobi's rotation, which is best for any variances in the order of the spreads. The components
+ * take turns, so that the processor can overlap their roots and divisions. */
+static double turn_each(const frame *f, size_t a, size_t b) {
+  const size_t d = f->d;
+  double gain = 0;
+  for (size_t c = 0; c < f->k; c++) {
+    const double *s = f->turned + c * d * d, *spreads = f->on.spreads + c * d;
+    const double half = 0.5 * (s[a * (d + 1)] - s[b * (d + 1)]), between = s[a * d + b];
+    const double unit = 1 / (spreads[a] + spreads[b]),
+                 squared = (between / spreads[a]) * (between / spreads[b]);
+    if (squared < 1e-28) continue;
+    gain += f->on.shares[c] * squared;
+    turn_pair(f, c, c + 1, a, b, fabs(half) * unit, (half < 0 ? -between : between) * unit);
+  }
+  return gain;
+}
+
+/* The best rotation for the present variances. */
+static double turn_all(const frame *f, size_t a, size_t b) {
+  const size_t d = f->d;
+  double along = 0, across = 0;
+  for (size_t c = 0; c < f->k; c++) {
+    const double *s = f->turned + c * d * d, *v = f->on.variances + c * d;
+    const double weight = f->on.shares[c] * (1 / v[b] - 1 / v[a]);
+    along += weight * 0.5 * (s[a * (d + 1)] - s[b * (d + 1)]);
+    across += weight * s[a * d + b];
+  }
+  return turn_pair(f, 0, f->k, a, b, along, across);
+}
+
+static gmmkl_status sweep_axes(gmmkl_context *ctx, const frame *f) {
+  double gain = INFINITY;
+  for (size_t sweep = 0; sweep < MOST_SWEEPS && gain > WORTH_A_SWEEP; sweep++) {
+    gain = 0;
+    for (size_t b = 1; b < f->d; b++) {
+      for (size_t a = 0; a < b; a++) gain += f->stride ? turn_each(f, a, b) : turn_all(f, a, b);
+      GK_TRY(gk_poll(ctx, (double)(f->k * b * (12 * f->d + 60))));
+    }
+    set_variances(f);
+  }
+  return GMMKL_OK;
+}
+
+/* Matrices with common axes share them with any sum of theirs. Uneven factors keep the eigenvalues
+ * of that sum apart where the components mirror each other. */
+static gmmkl_status first_axes(gmmkl_context *ctx, const frame *f) {
+  const gk_mixture *near = f->p->near, *m = f->p->m;
+  const size_t sets = f->stride ? f->k : 1;
+  if (near && gk_knows_axes(near)) {
+    memcpy(f->axes, near->axes, sets * m->cells * sizeof(double));
+    return GMMKL_OK;
+  }
+  if (f->stride) memcpy(f->axes, m->covariances, sets * m->cells * sizeof(double));
+  for (size_t c = 0; !f->stride && c < f->k; c++)
+    gk_add_scaled(f->axes, f->on.shares[c] * log(3 + (double)c), gk_covariance(near ? near : m, c),
+                  m->cells);
+  for (size_t c = 0; c < sets; c++) GK_TRY(gk_eigen(ctx, f->axes + c * f->stride, f->d, f->work));
+  return GMMKL_OK;
+}
+
+static gmmkl_status begin(gmmkl_context *ctx, const gk_projection *p, size_t stride, frame *f) {
+  GK_TRY(new_frame(ctx, p, stride, f));
+  GK_TRY(first_axes(ctx, f));
+  GK_TRY(turn_scatters(ctx, f));
+  set_variances(f);
+  return GMMKL_OK;
+}
+
+static bool rests_on_a_floor(const gk_variances *on) {
+  for (size_t i = 0; i < on->k * on->d; i++)
+    if (on->variances[i] < 1.001 * on->floors[i]) return true;
+  return false;
+}
+
+static double cost(const gk_variances *on) {
+  double sum = 0;
+  for (size_t i = 0; i < on->k * on->d; i++)
+    sum += on->shares[i / on->d] * (log(on->variances[i]) + on->spreads[i] / on->variances[i]);
+  return sum;
+}
+
+static gmmkl_status compose(gmmkl_context *ctx, const frame *f) {
+  const gk_mixture *m = f->p->m;
+  const size_t d = f->d;
+  for (size_t c = 0; c < f->k; c++) {
+    const double *axes = f->axes + c * f->stride, *variances = f->on.variances + c * d;
+    double *covariance = gk_covariance(m, c), *columns = f->turned;
+    for (size_t a = 0; a < d; a++)
+      for (size_t i = 0; i < d; i++) columns[i * d + a] = axes[a * d + i];
+    for (size_t i = 0; i < d; i++) {
+      for (size_t a = 0; a < d; a++) f->work[a] = variances[a] * columns[i * d + a];
+      for (size_t j = 0; j <= i; j++)
+        covariance[i * d + j] = covariance[j * d + i] = gk_dot(f->work, columns + j * d, d);
+      if (d >= GK_WIDE) GK_TRY(gk_poll(ctx, (double)(d * d)));
+    }
+    if (!gk_factorise(ctx, m, c)) GK_TRY(gk_apply_floors(ctx, m, c, gk_floors_of(f->p->floors, c)));
+  }
+  if (m->axes) memcpy(m->axes, f->axes, (f->stride ? f->k : 1) * m->cells * sizeof(double));
+  return GMMKL_OK;
+}
+
+static gmmkl_status project_on_axes(gmmkl_context *ctx, const gk_projection *p, size_t stride) {
+  const gk_mark mark = gk_mark_now(ctx);
+  frame moved, unmoved;
+  const frame *best = &moved;
+  GK_TRY(begin(ctx, p, stride, &moved));
+  GK_TRY(sweep_axes(ctx, &moved));
+  if (p->near && rests_on_a_floor(&moved.on)) {
+    GK_TRY(begin(ctx, p, stride, &unmoved));
+    if (cost(&unmoved.on) < cost(&moved.on)) best = &unmoved;
+  }
+  GK_TRY(compose(ctx, best));
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_project_on_common_axes(gmmkl_context *ctx, const gk_projection *p) {
+  return project_on_axes(ctx, p, 0);
+}
+
+gmmkl_status gk_project_on_own_axes(gmmkl_context *ctx, const gk_projection *p) {
+  return project_on_axes(ctx, p, p->m->cells);
+}
