@@ -9,6 +9,7 @@ function pairs = __gmm_fit_options__ (varargin)
   for i = 1:2:numel (varargin) - 1
     pairs = [pairs, translate(varargin{i}, varargin{i+1})];
   endfor
+  pairs = without_replicates (pairs);
   if (mod (numel (varargin), 2))
     pairs(end+1) = varargin(end);
   endif
@@ -30,8 +31,16 @@ function pairs = translate (name, value)
       case "regularize"
         name = "RegularizationValue";
       case {"weights", "weight"}
-        name = "Weights";
-        refuse_second_column (value);
+        pairs = unpack_weights (value);
+        return;
+      case "maxiter"
+        if (isnumeric (value) && isequal (value, Inf))
+          value = 1e9;  # the most that the core takes
+        endif
+      case "probabilitytolerance"
+        check_tolerance (value);
+        pairs = {};
+        return;
       case "display"
         if (ischar (value) && strcmpi (value, "notify"))
           value = "off";
@@ -46,13 +55,21 @@ function pairs = translate (name, value)
   pairs = {name, value};
 endfunction
 
-## statset and optimset leave every field that was not set empty.
+## statset and optimset leave every field that was not set empty. Such a struct often serves several
+## functions, so a field that is none of our options is no error.
 function pairs = unpack_options (options)
   pairs = {};
   if (isstruct (options) && isscalar (options))
+    known = [fieldnames(__gmm_defaults__ ("fit")); {"By"; "VariableNames"}];
     for [value, name] = options
-      if (! isempty (value))
-        pairs = [pairs, translate(name, value)];
+      if (isempty (value))
+        continue;
+      endif
+      own = translate (name, value);
+      if (isempty (own) || any (strcmpi (own{1}, known)))
+        pairs = [pairs, own];
+      else
+        warning ("gmmkl:unused", "gmmfit: the field \"%s\" of \"Options\" is not used", name);
       endif
     endfor
   elseif (! isempty (options))
@@ -60,17 +77,58 @@ function pairs = unpack_options (options)
   endif
 endfunction
 
-function refuse_second_column (weights)
-  if (isnumeric (weights) && columns (weights) == 2 && rows (weights) > 1)
-    error ("gmmkl:argument", ["gmmfit: \"Weights\" must have one column; give a least ", ...
-                              "variance v as the \"Resolution\" sqrt (12 * v)"]);
+## A second column is the variance of the values that each row stands for. That is what rounding to
+## steps of sqrt (12 v) would hide.
+function pairs = unpack_weights (weights)
+  pairs = {"Weights", weights};
+  if (is_real_array (weights) && ismatrix (weights) && columns (weights) == 2 && rows (weights) > 1)
+    [counts, variances] = deal (double (weights(:, 1)), double (weights(:, 2)));
+    if (! all (variances >= 0 & isfinite (variances)))
+      error ("gmmkl:argument",
+             "gmmfit: the second column of \"Weights\" must be variances, finite and not negative");
+    endif
+    pairs = {"Weights", counts};
+    least = counts' * variances / sum (counts);
+    if (least > 0)
+      pairs(3:4) = {"Resolution", sqrt(12 * least)};
+    endif
   endif
 endfunction
 
-function start = with_weights (start)
-  if (isstruct (start) && isscalar (start) && isfield (start, "mu") && isnumeric (start.mu)
-      && (! isfield (start, "ComponentProportion") || isempty (start.ComponentProportion)))
-    k = rows (start.mu);
-    start.ComponentProportion = ones (1, k) / k;
+## It lets MATLAB round small posteriors to 0 for speed. Exact ones are within any tolerance.
+function check_tolerance (value)
+  if (! is_real_array (value) || numel (value) > 1 || any (! (value >= 0 & value <= 1e-6)))
+    error ("gmmkl:argument", "gmmfit: \"ProbabilityTolerance\" must be a number from 0 to 1e-6");
   endif
+endfunction
+
+## Every replicate from a given start would be the same run.
+function pairs = without_replicates (pairs)
+  start = find (strcmpi (pairs(1:2:end), "Start"), 1, "last");
+  if (! isempty (start) && ! ischar (pairs{2 * start}) && ! isempty (pairs{2 * start}))
+    for at = find (strcmpi (pairs(1:2:end), "Replicates"))
+      count = pairs{2 * at};
+      if (is_real_array (count) && isscalar (count) && count >= 1 && count == fix (count))
+        pairs{2 * at} = 1;
+      endif
+    endfor
+  endif
+endfunction
+
+## A start's weights may be missing, have any sum, or go by MATLAB's older name.
+function start = with_weights (start)
+  if (! isstruct (start) || ! isscalar (start) || ! isfield (start, "mu") || ! isnumeric (start.mu))
+    return;
+  endif
+  weights = ones (1, rows (start.mu));
+  for name = {"PComponents", "ComponentProportion"}
+    if (isfield (start, name{1}) && ! isempty (start.(name{1})))
+      weights = start.(name{1});
+    endif
+  endfor
+  if (is_real_array (weights) && all (weights(:) >= 0) && abs (sum (weights(:)) - 1) > 1e-12
+      && any (weights(:)))
+    weights = double (weights) / sum (double (weights(:)));
+  endif
+  start.ComponentProportion = weights;
 endfunction

@@ -1,7 +1,7 @@
 ## Numbers each row's group, in the sorted order of the labels. A missing label gets NaN.
 
-function [membership, names, groups] = __gmm_groups__ (labels)
-  labels = plain_labels (labels);
+function [membership, names, groups] = __gmm_groups__ (labels, option = "By")
+  labels = plain_labels (labels, option);
   if (iscell (labels))
     present = ! cellfun ("isempty", labels);
   else
@@ -15,7 +15,7 @@ function [membership, names, groups] = __gmm_groups__ (labels)
   endif
 endfunction
 
-function labels = plain_labels (labels)
+function labels = plain_labels (labels, option)
   if ((ischar (labels) && ismatrix (labels)) || any (isa (labels, {"categorical", "string"})))
     if (ischar (labels) && isrow (labels))
       labels = labels(:);
@@ -26,7 +26,7 @@ function labels = plain_labels (labels)
   endif
   are_words = iscellstr (labels) && all (cellfun (@is_word, labels(:)));
   if (! (are_words || is_real_array (labels)) || ! (isvector (labels) || isempty (labels)))
-    error ("gmmkl:argument", "gmmfit: \"By\" must be a number or a string for each row, not %s",
+    error ("gmmkl:argument", "\"%s\" must be a number or a string for each row, not %s", option,
            describe (labels));
   endif
   labels = labels(:);

@@ -18,76 +18,11 @@
 
 function gmmwrite (a, file, varargin)
   check_usage ("gmmwrite", nargin, 2, 2, "gmmwrite (a, file)");
-  model = as_caller ("gmmwrite", "__gmm_check__", a, "a");
-  location = file_path ("gmmwrite", file);
-  members = model_members (model);
-  fit = fit_members (a);
-  if (! isempty (fit))
-    members(end+1, :) = {"fit", object_text(fit, "  ")};
-  endif
-  fault = replace_file (location, [object_text(members, ""), "\n"]);
+  text = as_caller ("gmmwrite", "__gmm_file_text__", a);
+  fault = replace_file (file_path ("gmmwrite", file), text);
   if (! isempty (fault))
     error ("gmmkl:file", "gmmwrite: cannot write \"%s\": %s", file, fault);
   endif
-endfunction
-
-## MEMBERS has a row per member: its key, and its value as JSON.
-function text = object_text (members, indent)
-  members = members';
-  lines = sprintf ([",\n", indent, "  \"%s\": %s"], members{:});
-  text = ["{", lines(2:end), "\n", indent, "}"];
-endfunction
-
-function members = model_members (model)
-  members = {"format", json_text("gmmkl"); "version", json_text(1)};
-  if (! isempty (model.VariableNames))
-    check_names (model.VariableNames);
-    members(end+1, :) = {"variables", json_text(model.VariableNames)};
-  endif
-  if (rows (model.Sigma) == model.NumVariables)
-    [type, covariances] = deal ("full", json_text (model.Sigma, 3));
-  else
-    [type, covariances] = deal ("diagonal", json_text (permute (model.Sigma, [2, 3, 1]), 2));
-  endif
-  members(end+1:end+4, :) = {"covariance_type", json_text(type)
-                             "weights", json_text(model.ComponentProportion', 1)
-                             "means", json_text(model.mu', 2)
-                             "covariances", covariances};
-endfunction
-
-function check_names (names)
-  for j = 1:numel (names)
-    try
-      regexp (names{j}, ".", "once");  # refuses what is not UTF-8
-    catch
-      error ("gmmkl:model",
-             "gmmwrite: the name of variable %d is not UTF-8; convert it with native2unicode", j);
-    end_try_catch
-  endfor
-endfunction
-
-function members = fit_members (a)
-  members = cell (0, 2);
-  for field = fit_fields ()
-    if (! isfield (a, field.name) || isempty (a.(field.name)))
-      continue;
-    endif
-    [value, ok] = as_kind (a.(field.name), field.kind);
-    if (! ok)
-      error ("gmmkl:model", "gmmwrite: the field \"%s\" of \"a\" must be %s, not %s", field.name,
-             field.kind, describe (value));
-    elseif (strcmp (field.key, "loglik"))
-      value = -value;
-    endif
-    if (isstruct (value))
-      text = json_text (num2cell (value));
-    elseif (any (strcmp (field.kind, {"numbers", "logical values"})))
-      text = json_text (value', 1);
-    else
-      text = json_text (value);
-    endif
-    members(end+1, :) = {field.key, text};
-  endfor
 endfunction
 
 %!error id=gmmkl:argument gmmwrite (gmm (1, 0, 1))

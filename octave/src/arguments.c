@@ -3,6 +3,7 @@
 #include "convert.h"
 
 #include <ctype.h>
+#include <string.h>
 #include <strings.h>
 
 static bool same_name(const char *a, const char *b) { return a && b && strcasecmp(a, b) == 0; }
@@ -82,8 +83,9 @@ const mxArray *take_argument(argument_list *list, const char *name) {
 void refuse_other_arguments(const argument_list *list, const char *known) {
   for (size_t i = 0; i < list->count; i++)
     if (list->items[i].name)
-      host_fail(GMMKL_BAD_ARGUMENT, host_format("unknown option \"%s\"; the only one is \"%s\"",
-                                                list->items[i].name, known));
+      host_fail(GMMKL_BAD_ARGUMENT,
+                host_format("unknown option \"%s\"; the only %s \"%s\"", list->items[i].name,
+                            strchr(known, '"') ? "ones are" : "one is", known));
 }
 
 static gmmkl_value to_setting(host_call *call, const named_argument *argument) {

@@ -30,7 +30,7 @@ const mxArray *find_argument(const argument_list *list, const char *name);
 /* The same, and removes it from the list, for the gateway to unpack. */
 const mxArray *take_argument(argument_list *list, const char *name);
 
-/* For a function that has no options in the core. */
+/* For a function that has no options in the core. The message puts quotes around `known`. */
 void refuse_other_arguments(const argument_list *list, const char *known);
 
 /* Hands every argument that is left to the core. */

@@ -81,29 +81,47 @@ const gmmkl_model *new_model(host_call *call, const gmmkl_model_parts *parts) {
   return model;
 }
 
-static gmmkl_value required_field(host_call *call, const mxArray *models, size_t index,
-                                  const char *label, const char *name) {
-  const mxArray *field = mxGetField(models, (mwIndex)index, name);
-  if (!field)
-    host_refuse(call, GMMKL_BAD_MODEL, label, "a Gaussian mixture",
-                host_format("a struct without the field \"%s\"", name));
-  return to_value(field);
+enum { REQUIRED_FIELDS = 3, MODEL_FIELDS = 10 };
+static const char *const FIELDS[MODEL_FIELDS] = {
+    "mu",        "Sigma",          "ComponentProportion", "VariableNames",
+    "Collapsed", "CovarianceType", "SharedCovariance",    "Noise",
+    "NoiseBox",  "DiagonalSigma"};
+
+static const gmmkl_model *from_fields(host_call *call, const gmmkl_value *fields,
+                                      const char *label) {
+  const gmmkl_model_parts parts = {.label = label,
+                                   .spread_kind = GMMKL_SIGMA,
+                                   .means = fields[0],
+                                   .spread = fields[1],
+                                   .weights = fields[2],
+                                   .names = fields[3],
+                                   .collapsed = fields[4],
+                                   .family = fields[5],
+                                   .shared = fields[6],
+                                   .noise = fields[7],
+                                   .noise_box = fields[8],
+                                   .diagonal = fields[9]};
+  return new_model(call, &parts);
 }
 
 static const gmmkl_model *model_at(host_call *call, const mxArray *models, size_t index,
                                    const char *label) {
-  gmmkl_model_parts parts = {.label = label, .spread_kind = GMMKL_SIGMA};
-  parts.means = required_field(call, models, index, label, "mu");
-  parts.spread = required_field(call, models, index, label, "Sigma");
-  parts.weights = required_field(call, models, index, label, "ComponentProportion");
-  parts.names = to_optional(mxGetField(models, (mwIndex)index, "VariableNames"));
-  parts.collapsed = to_optional(mxGetField(models, (mwIndex)index, "Collapsed"));
-  return new_model(call, &parts);
+  gmmkl_value fields[MODEL_FIELDS];
+  for (size_t i = 0; i < MODEL_FIELDS; i++) {
+    const mxArray *field = mxGetField(models, (mwIndex)index, FIELDS[i]);
+    if (!field && i < REQUIRED_FIELDS)
+      host_refuse(call, GMMKL_BAD_MODEL, label, "a Gaussian mixture",
+                  host_format("a struct without the field \"%s\"", FIELDS[i]));
+    fields[i] = i < REQUIRED_FIELDS ? to_value(field) : to_optional(field);
+  }
+  return from_fields(call, fields, label);
 }
 
 const gmmkl_model *to_model(host_call *call, const mxArray *array, const char *label) {
-  gmmkl_model_parts parts = {.label = label, .spread_kind = GMMKL_SIGMA};
-  if (peek_model(array, &parts)) return new_model(call, &parts);
+  gmmkl_value fields[MODEL_FIELDS];
+  bool usual = peek_fields(array, MODEL_FIELDS, FIELDS, fields);
+  for (size_t i = 0; usual && i < REQUIRED_FIELDS; i++) usual = fields[i].kind == GMMKL_NUMBERS;
+  if (usual) return from_fields(call, fields, label);
   if (!looks_like_model(array) || mxGetNumberOfElements(array) != 1)
     host_refuse(call, GMMKL_BAD_MODEL, label, "a Gaussian mixture", describe(array));
   return model_at(call, mxIsStruct(array) ? array : host_apply("__gmm_struct__", array), 0, label);

@@ -65,7 +65,10 @@ static void give_warnings(host_call *call) {
   host_end_progress(call);
   for (size_t i = 0; i < gmmkl_warning_count(call->ctx); i++) {
     const gmmkl_warning warning = gmmkl_warning_at(call->ctx, i);
-    mexWarnMsgIdAndTxt(host_format("gmmkl:%s", warning.kind), "%s", warning.text);
+    if (strcmp(warning.kind, "note") == 0)
+      mexPrintf("%s\n", warning.text);
+    else
+      mexWarnMsgIdAndTxt(host_format("gmmkl:%s", warning.kind), "%s", warning.text);
   }
 }
 

@@ -38,7 +38,7 @@ mxArray *from_numbers(const double *numbers, size_t rows, size_t columns) {
 
 static mxArray *from_flags(const bool *flags, size_t rows, size_t columns) {
   mxArray *array = mxCreateLogicalMatrix((mwSize)rows, (mwSize)columns);
-  for (size_t i = 0; flags && i < rows * columns; i++) mxGetLogicals(array)[i] = flags[i];
+  for (size_t i = 0; i < rows * columns; i++) mxGetLogicals(array)[i] = flags[i];
   return array;
 }
 
@@ -50,11 +50,12 @@ static mxArray *from_words(const char *const *words, size_t rows, size_t columns
   return array;
 }
 
-static mxArray *from_means(const gmmkl_model *model) {
-  mxArray *array = mxCreateDoubleMatrix((mwSize)model->k, (mwSize)model->d, mxREAL);
-  double *mu = mxGetPr(array);
-  for (size_t c = 0; c < model->k; c++)
-    for (size_t j = 0; j < model->d; j++) mu[j * model->k + c] = model->means[c * model->d + j];
+/* From numbers that go row by row. */
+static mxArray *from_transposed(const double *numbers, size_t rows, size_t columns) {
+  mxArray *array = mxCreateDoubleMatrix((mwSize)rows, (mwSize)columns, mxREAL);
+  double *cells = mxGetPr(array);
+  for (size_t i = 0; i < rows; i++)
+    for (size_t j = 0; j < columns; j++) cells[j * rows + i] = numbers[i * columns + j];
   return array;
 }
 
@@ -68,24 +69,6 @@ static mxArray *from_covariances(const gmmkl_model *model, bool shared) {
   mxArray *array = mxCreateNumericArray(pages > 1 ? 3 : 2, dims, mxDOUBLE_CLASS, mxREAL);
   memcpy(mxGetPr(array), model->covariances, size * pages * sizeof(double));
   return array;
-}
-
-static mxArray *from_parameters(const gmmkl_model *model, bool shared) {
-  mxArray *result = new_struct();
-  put(result, "mu", from_means(model));
-  put(result, "Sigma", from_covariances(model, shared));
-  put(result, "ComponentProportion", from_numbers(model->weights, 1, model->k));
-  put_number(result, "NumComponents", (double)model->k);
-  put_number(result, "NumVariables", (double)model->d);
-  put(result, "VariableNames",
-      model->names ? from_words(model->names, 1, model->d) : from_words(NULL, 0, 0));
-  return result;
-}
-
-mxArray *from_model(const gmmkl_model *model) {
-  mxArray *result = from_parameters(model, false);
-  if (model->collapsed) put(result, "Collapsed", from_flags(model->collapsed, 1, model->k));
-  return result;
 }
 
 static mxArray *from_entry(const gmmkl_column *column, size_t row) {
@@ -105,26 +88,56 @@ static mxArray *from_rows(const gmmkl_table *table) {
   return result;
 }
 
-mxArray *from_fit(const gmmkl_fit *fit) {
-  mxArray *result = from_parameters(&fit->model, fit->shared);
-  put(result, "Collapsed", from_flags(fit->model.collapsed, 1, fit->model.k));
-  put(result, "CovarianceType", from_word(fit->family));
-  put(result, "SharedCovariance", mxCreateLogicalScalar(fit->shared));
-  put_number(result, "NegativeLogLikelihood", -fit->loglik);
-  put_number(result, "NumParameters", fit->df);
-  put_number(result, "NumObservations", fit->n);
-  put_number(result, "NumMissing", (double)fit->missing);
-  put(result, "Converged", mxCreateLogicalScalar(fit->converged));
-  put_number(result, "NumIterations", (double)fit->iterations);
-  put_number(result, "NumStarts", (double)fit->starts);
-  put_number(result, "NumStartsAtBest", (double)fit->starts_at_best);
-  put(result, "Resolution", from_numbers(fit->resolution, 1, fit->model.d));
-  put(result, "Trace", from_numbers(fit->trace, 1, fit->iterations + 1));
-  put(result, "Criterion", from_word(fit->criterion));
-  put(result, "Selection", from_rows(&fit->selection));
-  put_number(result, "AIC", fit->aic);
-  put_number(result, "BIC", fit->bic);
+/* NULL, which Octave takes for [], if it is absent. */
+static mxArray *from_figure(const gmmkl_figure *figure) {
+  switch (figure->kind) {
+  case GMMKL_FIGURE_NUMBER: return mxCreateDoubleScalar(figure->number);
+  case GMMKL_FIGURE_FLAG: return mxCreateLogicalScalar(figure->number != 0);
+  case GMMKL_FIGURE_WORD: return from_word(figure->word);
+  case GMMKL_FIGURE_NUMBERS: return from_numbers(figure->numbers, 1, figure->count);
+  case GMMKL_FIGURE_TABLE: return from_rows(&figure->table);
+  default: return NULL;
+  }
+}
+
+mxArray *from_stored(const gmmkl_model *model, const gmmkl_figures *figures) {
+  const size_t k = model->k, d = model->d;
+  const struct {
+    const char *name;
+    mxArray *value;
+  } own[] = {
+      {"mu", from_transposed(model->means, k, d)},
+      {"Sigma", from_covariances(model, figures->shared)},
+      {"ComponentProportion", from_numbers(model->weights, 1, k)},
+      {"NumComponents", mxCreateDoubleScalar((double)k)},
+      {"NumVariables", mxCreateDoubleScalar((double)d)},
+      {"VariableNames", model->names ? from_words(model->names, 1, d) : from_words(NULL, 0, 0)},
+      {"DiagonalSigma", mxCreateLogicalScalar(model->diagonal)},
+      {"Noise", model->noise_box ? mxCreateDoubleScalar(model->noise) : NULL},
+      {"NoiseBox", model->noise_box ? from_transposed(model->noise_box, 2, d) : NULL},
+      {"Collapsed", model->collapsed ? from_flags(model->collapsed, 1, k) : NULL}};
+  enum { OWN = sizeof own / sizeof *own };
+  const char *names[OWN + GMMKL_MAX_FIGURES];
+  const int count = OWN + (int)figures->count;
+  for (int i = 0; i < count; i++) names[i] = i < OWN ? own[i].name : figures->each[i - OWN].name;
+  mxArray *result = mxCreateStructMatrix(1, 1, count, names);
+  for (int i = 0; i < count; i++) {
+    mxArray *value = i < OWN ? own[i].value : from_figure(&figures->each[i - OWN]);
+    if (value) mxSetFieldByNumber(result, 0, i, value);
+  }
   return result;
+}
+
+mxArray *from_model(const gmmkl_model *model) {
+  gmmkl_figures none;
+  gmmkl_figures_of(NULL, GMMKL_SPELL_MATLAB, &none);
+  return from_stored(model, &none);
+}
+
+mxArray *from_fit(const gmmkl_fit *fit) {
+  gmmkl_figures figures;
+  gmmkl_figures_of(fit, GMMKL_SPELL_MATLAB, &figures);
+  return from_stored(&fit->model, &figures);
 }
 
 static mxArray *from_column(const gmmkl_column *column, size_t rows) {

@@ -15,8 +15,11 @@ void put(mxArray *target, const char *name, mxArray *value);
 void put_number(mxArray *target, const char *name, double number);
 
 mxArray *from_numbers(const double *numbers, size_t rows, size_t columns);
+
+/* Every model has the same fields, so that any two join in a struct array. What it lacks is []. */
 mxArray *from_model(const gmmkl_model *model);
 mxArray *from_fit(const gmmkl_fit *fit);
+mxArray *from_stored(const gmmkl_model *model, const gmmkl_figures *figures);
 
 /* A struct of columns. */
 mxArray *from_table(const gmmkl_table *table);

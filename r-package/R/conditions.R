@@ -20,10 +20,16 @@ abort <- function(kind, message, ...) {
   stop(errorCondition(message, ..., class = classes, call = user_call()))
 }
 
+# The kind "note" tells of something that was done as the user would wish, so it is a message.
 warn <- function(kinds, messages) {
   for (i in seq_along(kinds)) {
-    classes <- c(paste0("gmmkl_warning_", kinds[i]), "gmmkl_warning")
-    warning(warningCondition(messages[i], class = classes, call = user_call()))
+    if (kinds[i] == "note") {
+      note <- simpleMessage(paste0(messages[i], "\n"), user_call())
+      message(structure(note, class = c("gmmkl_note", class(note))))
+    } else {
+      classes <- c(paste0("gmmkl_warning_", kinds[i]), "gmmkl_warning")
+      warning(warningCondition(messages[i], class = classes, call = user_call()))
+    }
   }
 }
 

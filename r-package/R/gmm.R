@@ -8,6 +8,9 @@
 #'   share or, in one dimension, a vector of variances.
 #' @param variances,sd A k x d matrix, for diagonal covariances. Give exactly one of `covariances`,
 #'   `variances` and `sd`.
+#' @param normalize Whether to divide the weights by their sum, which may then be anything.
+#' @param noise,noise_box The share of a uniform component, and a 2 x d matrix with the lower and
+#'   upper limits of its box. The weights share out the rest.
 #' @return A list of class `c("gmmkl", "gmm")`:
 #'
 #' | Field | Holds |
@@ -16,6 +19,7 @@
 #' | `means` | A k x d matrix |
 #' | `covariance_type` | `"full"` or `"diagonal"`: how `covariances` is stored |
 #' | `covariances` | A d x d x k array if full, or a k x d matrix of variances if diagonal |
+#' | `noise`, `noise_box` | Only in a model with a uniform component |
 #'
 #' You may edit the fields, since every function checks the models that it is given.
 #' @seealso [gmm_fit()] to estimate the parameters, [as_gmm()] for other packages' fits.
@@ -24,7 +28,8 @@
 #' gmm(c(0.5, 0.5), cbind(x = c(0, 3), y = c(0, 1)), list(diag(2), matrix(c(2, 1, 1, 2), 2)))
 #' gmm(1, c(height = 170, weight = 70), sd = c(10, 12))
 #' @export
-gmm <- function(weights, means, covariances = NULL, variances = NULL, sd = NULL) {
+gmm <- function(weights, means, covariances = NULL, variances = NULL, sd = NULL,
+                normalize = FALSE, noise = NULL, noise_box = NULL) {
   spreads <- list(covariances = covariances, variances = variances, sd = sd)
   given <- names(spreads)[!vapply(spreads, is.null, NA)]
   if (length(given) != 1) {
@@ -34,7 +39,8 @@ gmm <- function(weights, means, covariances = NULL, variances = NULL, sd = NULL)
   is_point <- length(weights) == 1 && is.null(dim(means)) && length(means) > 1
   variables <- if (is_point) names(means) else if (is.matrix(means)) colnames(means)
   spread <- align_spread(spreads[[given]], given, variables)
-  .Call(C_new_model, weights, means, spread, given, variables)
+  box <- align_columns(frame_to_matrix(noise_box), variables)
+  .Call(C_new_model, weights, means, spread, given, variables, normalize, noise, box)
 }
 
 # A data frame that does not hold plain numbers is left for the core to refuse.
@@ -84,6 +90,20 @@ stack_matrices <- function(matrices) {
 
 # A checked model in its standard shapes, without a fit's figures.
 parameters <- function(model, label = "model") .Call(C_check_model, model, label)
+
+# The same, followed by whichever of a fit's figures it has.
+checked_fit <- function(model, label) .Call(C_check_fit, convert_model(model, label), label)
+
+# A fit that has the figures `needed`.
+required_fit <- function(model, label, needed) {
+  fit <- checked_fit(model, label)
+  absent <- setdiff(needed, names(fit))
+  if (length(absent) > 0) {
+    refuse(label, "a fit from gmm_fit()", kind = "model",
+           found = paste("a model without", quoted(absent[1])))
+  }
+  fit
+}
 
 # Names to show, for a model that may have none.
 variable_names <- function(model) {

@@ -26,7 +26,7 @@
 #' | `gmmkl_error_cluster` | A worker that died or cannot run the package |
 #'
 #' Warnings have the class `gmmkl_warning` and a subclass, such as `gmmkl_warning_collapsed` or
-#' `gmmkl_warning_convergence`.
+#' `gmmkl_warning_convergence`. Messages have the class `gmmkl_note`.
 #'
 #' @section Limits:
 #' A model may have 10,000 components, and 100,000 variables, or 2,000 with full covariances. One

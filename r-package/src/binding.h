@@ -73,6 +73,11 @@ const gmmkl_options *read_options(session *s, gmmkl_job job, SEXP list);
 /* `model` is what the data will be used with, or NULL for a fit. */
 gmmkl_data read_data(session *s, SEXP x, const char *label, const gmmkl_model *model);
 
+/* ---- nodes_from_r.c ---- */
+
+/* A list with names is a record, and a data frame a list of records. */
+gmmkl_node read_node(session *s, SEXP x);
+
 /* ---- to_r.c: the results are unprotected ---- */
 
 SEXP make_text(const char *text);
@@ -81,6 +86,9 @@ SEXP make_numbers(const double *numbers, size_t count);
 SEXP make_table(const gmmkl_table *table);
 SEXP make_model(const gmmkl_model *model);
 SEXP make_fit(const gmmkl_fit *fit);
+
+/* A model, followed by those of the figures that are present. `figures` may be NULL. */
+SEXP make_stored(const gmmkl_model *model, const gmmkl_figures *figures);
 
 /* Unfilled numbers. A lack of memory for many is the package's own error. */
 SEXP new_numbers(session *s, size_t count);

@@ -60,7 +60,7 @@ static bool holds_words(SEXP x) {
 static double from_integer64(double bytes) {
   int64_t value = 0;
   memcpy(&value, &bytes, sizeof value);
-  return value == INT64_MIN ? (double)NAN : (double)value;
+  return value == INT64_MIN ? NA_REAL : (double)value;
 }
 
 static const double *read_numbers(session *s, SEXP x) {
@@ -75,9 +75,23 @@ static const double *read_numbers(session *s, SEXP x) {
     for (size_t i = 0; i < count; i++) numbers[i] = from_integer64(bytes[i]);
   } else {
     const int *whole = TYPEOF(x) == LGLSXP ? LOGICAL_RO(x) : INTEGER_RO(x);
-    for (size_t i = 0; i < count; i++) numbers[i] = whole[i] == NA_INTEGER ? (double)NAN : whole[i];
+    for (size_t i = 0; i < count; i++) numbers[i] = whole[i] == NA_INTEGER ? NA_REAL : whole[i];
   }
   return numbers;
+}
+
+/* A class may call values missing that are not stored as NA, as haven's does for SPSS's codes. */
+static const double *mark_missing(session *s, SEXP x, const double *numbers) {
+  const size_t count = (size_t)XLENGTH(x);
+  SEXP missing = PROTECT(call_package("is_missing", x, NULL));
+  double *copy = NULL;
+  for (size_t i = 0; i < count; i++) {
+    if (LOGICAL_ELT(missing, (R_xlen_t)i) != TRUE || isnan(numbers[i])) continue;
+    if (!copy) copy = memcpy(session_alloc(s, count, sizeof *copy), numbers, count * sizeof *copy);
+    copy[i] = NA_REAL;
+  }
+  UNPROTECT(1);
+  return copy ? copy : numbers;
 }
 
 gmmkl_value read_value(session *s, SEXP x) {
@@ -91,6 +105,7 @@ gmmkl_value read_value(session *s, SEXP x) {
                        .count = (size_t)XLENGTH(x),
                        .numbers = read_numbers(s, x),
                        .rank = rank > 1 ? rank : 0};
+  if (Rf_isObject(x)) value.numbers = mark_missing(s, x, value.numbers);
   for (size_t i = 0; i < value.rank; i++) value.dims[i] = (size_t)INTEGER(dims)[i];
   return value;
 }
@@ -131,7 +146,11 @@ const gmmkl_model *read_model(session *s, SEXP x, const char *label) {
       .spread = read_value(s, list_field(list, "covariances")),
       .spread_kind = read_spread_kind(s, list_field(list, "covariance_type"), label),
       .names = read_column_names(s, means),
-      .collapsed = read_value(s, list_field(list, "collapsed"))};
+      .collapsed = read_value(s, list_field(list, "collapsed")),
+      .family = read_value(s, list_field(list, "family")),
+      .shared = read_value(s, list_field(list, "shared")),
+      .noise = read_value(s, list_field(list, "noise")),
+      .noise_box = read_value(s, list_field(list, "noise_box"))};
   const gmmkl_model *model = NULL;
   check(s, gmmkl_model_new(s->ctx, &parts, &model));
   UNPROTECT(2);

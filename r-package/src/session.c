@@ -11,8 +11,8 @@ struct block {
 };
 
 static void raise_error(session *s, gmmkl_status status, const char *text) {
-  SEXP kind = PROTECT(make_text(gmmkl_status_name(status)));
-  SEXP message = PROTECT(make_text(text));
+  SEXP kind = PROTECT(Rf_mkString(gmmkl_status_name(status)));
+  SEXP message = PROTECT(Rf_ScalarString(Rf_mkCharCE(text, CE_UTF8)));
   close_session(s);
   call_package("abort", kind, message);
   UNPROTECT(2);

@@ -4,8 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { MODEL_FIELDS = 4 };
-
 SEXP make_words(const char *const *words, size_t count) {
   SEXP out = PROTECT(Rf_allocVector(STRSXP, (R_xlen_t)count));
   for (size_t i = 0; i < count; i++)
@@ -24,7 +22,7 @@ SEXP make_numbers(const double *numbers, size_t count) {
 
 static SEXP make_flags(const bool *flags, size_t count) {
   SEXP out = Rf_allocVector(LGLSXP, (R_xlen_t)count);
-  for (size_t i = 0; i < count; i++) LOGICAL(out)[i] = flags && flags[i];
+  for (size_t i = 0; i < count; i++) LOGICAL(out)[i] = flags[i];
   return out;
 }
 
@@ -42,7 +40,7 @@ SEXP make_table(const gmmkl_table *table) {
   SEXP names = PROTECT(Rf_allocVector(STRSXP, (R_xlen_t)table->count));
   for (size_t j = 0; j < table->count; j++) {
     SET_VECTOR_ELT(out, (R_xlen_t)j, make_column(&table->columns[j], table->rows));
-    SET_STRING_ELT(names, (R_xlen_t)j, Rf_mkChar(table->columns[j].name));
+    SET_STRING_ELT(names, (R_xlen_t)j, Rf_mkCharCE(table->columns[j].name, CE_UTF8));
   }
   SEXP row_names = PROTECT(Rf_allocVector(INTSXP, 2)); /* R's short form of 1 to n */
   INTEGER(row_names)[0] = NA_INTEGER;
@@ -95,61 +93,71 @@ SEXP new_matrix(session *s, size_t rows, size_t columns, const char *const *name
   return name_variables(out, names, columns);
 }
 
-static SEXP make_component_rows(const gmmkl_model *model, const double *values) {
-  SEXP out = Rf_allocMatrix(REALSXP, (int)model->k, (int)model->d);
+/* A matrix with a column per variable, from numbers that go row by row. */
+static SEXP make_rows(const gmmkl_model *model, const double *values, size_t rows) {
+  SEXP out = Rf_allocMatrix(REALSXP, (int)rows, (int)model->d);
   double *cells = REAL(out);
-  for (size_t c = 0; c < model->k; c++)
-    for (size_t j = 0; j < model->d; j++) cells[j * model->k + c] = values[c * model->d + j];
+  for (size_t i = 0; i < rows; i++)
+    for (size_t j = 0; j < model->d; j++) cells[j * rows + i] = values[i * model->d + j];
   return name_variables(out, model->names, model->d);
 }
 
 static SEXP make_covariances(const gmmkl_model *model) {
-  if (model->diagonal) return make_component_rows(model, model->covariances);
+  if (model->diagonal) return make_rows(model, model->covariances, model->k);
   SEXP out = Rf_alloc3DArray(REALSXP, (int)model->d, (int)model->d, (int)model->k);
   memcpy(REAL(out), model->covariances, (size_t)XLENGTH(out) * sizeof(double));
   return name_variables(out, model->names, model->d);
 }
 
-/* A model's list, with `extra` more fields for the caller to fill. */
-static SEXP start_model(const gmmkl_model *model, size_t extra) {
-  static const char *const fields[] = {
-      "weights",  "means",  "covariance_type", "covariances", "collapsed",  "loglik",
-      "df",       "n",      "iterations",      "converged",   "family",     "shared",
-      "missing",  "starts", "starts_at_best",  "criterion",   "resolution", "trace",
-      "selection"};
+static SEXP make_figure(const gmmkl_figure *figure) {
+  switch (figure->kind) {
+  case GMMKL_FIGURE_NUMBER: return Rf_ScalarReal(figure->number);
+  case GMMKL_FIGURE_FLAG: return Rf_ScalarLogical(figure->number != 0);
+  case GMMKL_FIGURE_WORD: return make_text(figure->word);
+  case GMMKL_FIGURE_NUMBERS: return make_numbers(figure->numbers, figure->count);
+  default: return make_table(&figure->table);
+  }
+}
+
+enum { MOST_FIELDS = 7 + GMMKL_MAX_FIGURES };
+
+typedef struct {
+  SEXP values;
+  size_t count;
+  const char *names[MOST_FIELDS];
+} field_list;
+
+static void add_field(field_list *list, const char *name, SEXP value) {
+  SET_VECTOR_ELT(list->values, (R_xlen_t)list->count, value);
+  list->names[list->count++] = name;
+}
+
+SEXP make_stored(const gmmkl_model *model, const gmmkl_figures *figures) {
   static const char *const classes[] = {"gmmkl", "gmm"};
-  SEXP out = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)(MODEL_FIELDS + extra)));
-  SET_VECTOR_ELT(out, 0, make_numbers(model->weights, model->k));
-  SET_VECTOR_ELT(out, 1, make_component_rows(model, model->means));
-  SET_VECTOR_ELT(out, 2, make_text(model->diagonal ? "diagonal" : "full"));
-  SET_VECTOR_ELT(out, 3, make_covariances(model));
-  if (extra) SET_VECTOR_ELT(out, MODEL_FIELDS, make_flags(model->collapsed, model->k));
-  Rf_setAttrib(out, R_NamesSymbol, PROTECT(make_words(fields, MODEL_FIELDS + extra)));
+  field_list list = {.values = PROTECT(Rf_allocVector(VECSXP, MOST_FIELDS))};
+  add_field(&list, "weights", make_numbers(model->weights, model->k));
+  add_field(&list, "means", make_rows(model, model->means, model->k));
+  add_field(&list, "covariance_type", make_text(model->diagonal ? "diagonal" : "full"));
+  add_field(&list, "covariances", make_covariances(model));
+  if (model->noise_box) {
+    add_field(&list, "noise", Rf_ScalarReal(model->noise));
+    add_field(&list, "noise_box", make_rows(model, model->noise_box, 2));
+  }
+  if (model->collapsed) add_field(&list, "collapsed", make_flags(model->collapsed, model->k));
+  for (size_t i = 0; figures && i < figures->count; i++)
+    if (figures->each[i].kind != GMMKL_FIGURE_ABSENT)
+      add_field(&list, figures->each[i].name, make_figure(&figures->each[i]));
+  SEXP out = PROTECT(Rf_xlengthgets(list.values, (R_xlen_t)list.count));
+  Rf_setAttrib(out, R_NamesSymbol, PROTECT(make_words(list.names, list.count)));
   Rf_setAttrib(out, R_ClassSymbol, PROTECT(make_words(classes, 2)));
-  UNPROTECT(3);
+  UNPROTECT(4);
   return out;
 }
 
-SEXP make_model(const gmmkl_model *model) { return start_model(model, model->collapsed ? 1 : 0); }
+SEXP make_model(const gmmkl_model *model) { return make_stored(model, NULL); }
 
 SEXP make_fit(const gmmkl_fit *fit) {
-  enum { FIT_FIELDS = 15 };
-  SEXP out = PROTECT(start_model(&fit->model, FIT_FIELDS));
-  R_xlen_t at = MODEL_FIELDS + 1;
-  SET_VECTOR_ELT(out, at++, Rf_ScalarReal(fit->loglik));
-  SET_VECTOR_ELT(out, at++, Rf_ScalarReal(fit->df));
-  SET_VECTOR_ELT(out, at++, Rf_ScalarReal(fit->n));
-  SET_VECTOR_ELT(out, at++, Rf_ScalarReal((double)fit->iterations));
-  SET_VECTOR_ELT(out, at++, Rf_ScalarLogical(fit->converged));
-  SET_VECTOR_ELT(out, at++, make_text(fit->family));
-  SET_VECTOR_ELT(out, at++, Rf_ScalarLogical(fit->shared));
-  SET_VECTOR_ELT(out, at++, Rf_ScalarReal((double)fit->missing));
-  SET_VECTOR_ELT(out, at++, Rf_ScalarReal((double)fit->starts));
-  SET_VECTOR_ELT(out, at++, Rf_ScalarReal((double)fit->starts_at_best));
-  SET_VECTOR_ELT(out, at++, make_text(fit->criterion));
-  SET_VECTOR_ELT(out, at++, make_numbers(fit->resolution, fit->model.d));
-  SET_VECTOR_ELT(out, at++, make_numbers(fit->trace, fit->iterations + 1));
-  SET_VECTOR_ELT(out, at, make_table(&fit->selection));
-  UNPROTECT(1);
-  return out;
+  gmmkl_figures figures;
+  gmmkl_figures_of(fit, GMMKL_SPELL_R, &figures);
+  return make_stored(&fit->model, &figures);
 }

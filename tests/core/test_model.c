@@ -83,20 +83,6 @@ static void variables_are_matched_by_name(void **state) {
   assert_refused(ctx, match(ctx, WORDS("a", "a"), ab, false, &at), GMMKL_MISMATCH, "variable 2");
 }
 
-static void a_file_must_say_what_it_is(void **state) {
-  gmmkl_context *ctx = *state;
-  const gmmkl_value *format = WORDS("gmmkl"), *one = NUMBERS(1), *type = WORDS("diagonal");
-  gmmkl_spread kind = GMMKL_SD;
-  assert_ok(ctx, gmmkl_check_file(ctx, "m.json", format, one, type, &kind));
-  assert_int_equal(kind, GMMKL_VARIANCES);
-  assert_refused(ctx, gmmkl_check_file(ctx, "m.json", one, one, type, &kind), GMMKL_BAD_FILE,
-                 "\"m.json\" is not");
-  assert_refused(ctx, gmmkl_check_file(ctx, "m.json", format, NUMBERS(2), type, &kind),
-                 GMMKL_BAD_FILE, "newer");
-  assert_refused(ctx, gmmkl_check_file(ctx, "m.json", format, one, format, &kind), GMMKL_BAD_FILE,
-                 "covariance_type");
-}
-
 /* The log density of a row's observed entries, jointly with component c or, for c = k, with any. */
 static long double observed_density(gmmkl_context *ctx, const gmmkl_model *model, const double *x,
                                     size_t rows, size_t c) {
@@ -157,11 +143,8 @@ static void empty_and_infinite_rows(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(every_spread_lands_in_its_place),
-      TEST(faults_are_named),
-      TEST(variables_are_matched_by_name),
-      TEST(a_file_must_say_what_it_is),
-      TEST(densities_and_posteriors_match_the_reference),
+      TEST(every_spread_lands_in_its_place), TEST(faults_are_named),
+      TEST(variables_are_matched_by_name),   TEST(densities_and_posteriors_match_the_reference),
       TEST(empty_and_infinite_rows),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

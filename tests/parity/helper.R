@@ -36,8 +36,8 @@ in_r <- function(lines) {
       answer$message <<- conditionMessage(condition)
       tryInvokeRestart("muffleWarning")
     }
-    value <- tryCatch(withCallingHandlers(eval(str2lang(line), inputs), warning = note),
-                      error = note)
+    value <- tryCatch(suppressMessages(withCallingHandlers(eval(str2lang(line), inputs),
+                                                           warning = note)), error = note)
     if (inherits(value, "gmmkl")) value <- value[c("weights", "means", "covariances")]
     if (is.list(value) && identical(dim(value$covariances), dim(value$means))) {
       value$covariances <- if (!is.null(value$means)) t(value$covariances)

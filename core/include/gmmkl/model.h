@@ -22,6 +22,9 @@ struct gmmkl_model {
    * Densities and posteriors count it; divergences and algebra concern the Gaussians alone. */
   double noise;
   const double *noise_box; /* d lower limits and then d upper ones; NULL without noise */
+  /* The covariance structure that it was fitted with, for its use as a start; NULL if unknown. */
+  const char *family;
+  bool shared;
 };
 
 typedef enum {
@@ -37,7 +40,12 @@ typedef struct {
   const char *label; /* NULL while the user is building the model from its parts */
   gmmkl_value weights, means, spread;
   gmmkl_spread spread_kind;
-  gmmkl_value names, collapsed; /* optional */
+  /* The rest are optional. */
+  gmmkl_value names, collapsed;
+  gmmkl_value noise, noise_box; /* a share, and 2 x d lower and upper limits */
+  gmmkl_value family, shared;   /* ignored unless a word and a flag */
+  gmmkl_value diagonal;         /* a flag, for one variable, where the spread's shape cannot tell */
+  bool normalize;               /* the weights may have any positive sum */
 } gmmkl_model_parts;
 
 /* Checks every shape and value, and copies the numbers. Weights are rescaled if their sum is off by

@@ -1,5 +1,7 @@
 /* Builds a model from a host's arrays, whose shapes it checks. */
 
+#include <math.h>
+
 #include "base/memory.h"
 #include "model/mixture.h"
 #include "model/validate.h"
@@ -109,9 +111,16 @@ static bool is_given(const gmmkl_value *value) {
   return value->kind != GMMKL_ABSENT && (value->count > 0 || value->kind > GMMKL_WORDS);
 }
 
+static bool is_true(const gmmkl_value *value) {
+  return value->kind == GMMKL_NUMBERS && value->count == 1 && value->numbers[0] == 1;
+}
+
 static gmmkl_status take_extras(gmmkl_context *ctx, const gmmkl_model_parts *parts,
                                 gmmkl_model *model) {
   const gmmkl_value *names = &parts->names, *collapsed = &parts->collapsed;
+  if (parts->family.kind == GMMKL_WORDS && parts->family.count == 1)
+    model->family = parts->family.words[0];
+  model->shared = is_true(&parts->shared);
   if (is_given(names)) {
     if (names->kind != GMMKL_WORDS || names->count != model->d)
       return refuse(ctx, parts, "variable names",
@@ -128,6 +137,39 @@ static gmmkl_status take_extras(gmmkl_context *ctx, const gmmkl_model_parts *par
   return ctx->status;
 }
 
+static gmmkl_status take_noise(gmmkl_context *ctx, const gmmkl_model_parts *parts,
+                               gmmkl_model *model) {
+  const gmmkl_value *share = &parts->noise, *box = &parts->noise_box;
+  const size_t d = model->d;
+  if (is_given(share) || is_given(box)) {
+    if (share->kind != GMMKL_NUMBERS || share->count != 1)
+      return refuse(ctx, parts, "share of noise", gk_print("one number"), share);
+    model->noise = share->numbers[0];
+  }
+  if (!is_given(box)) return GMMKL_OK;
+  if (box->kind != GMMKL_NUMBERS || !(d == 1 ? is_vector(box, 2) : has_shape(box, 2, d, 1)))
+    return refuse(ctx, parts, "noise box",
+                  gk_print("a 2 x %zu matrix of lower and upper limits", d), box);
+  model->noise_box = gather(ctx, box->numbers, (layout){true, 1, 2}, 2, d);
+  return ctx->status;
+}
+
+/* Weights that cannot be rescaled are left for the checks to refuse. */
+static gmmkl_status normalize(gmmkl_context *ctx, gmmkl_model *model) {
+  double largest = 0, sum = 0;
+  for (size_t c = 0; c < model->k; c++) {
+    if (!(model->weights[c] >= 0 && isfinite(model->weights[c]))) return GMMKL_OK;
+    largest = fmax(largest, model->weights[c]);
+  }
+  if (largest == 0) return gk_fail_model(ctx, model->label, gk_print("the weights are all 0"));
+  double *weights = GK_NEW(ctx, double, model->k);
+  GK_TRY(ctx->status);
+  for (size_t c = 0; c < model->k; c++) sum += model->weights[c] / largest;
+  for (size_t c = 0; c < model->k; c++) weights[c] = model->weights[c] / largest / sum;
+  model->weights = weights;
+  return GMMKL_OK;
+}
+
 gmmkl_status gmmkl_model_new(gmmkl_context *ctx, const gmmkl_model_parts *parts,
                              const gmmkl_model **model) {
   gk_begin(ctx);
@@ -139,23 +181,20 @@ gmmkl_status gmmkl_model_new(gmmkl_context *ctx, const gmmkl_model_parts *parts,
   layout spread = {0};
   if (!find_layout(&parts->spread, parts->spread_kind, k, d, &spread))
     return refuse_spread(ctx, parts, k, d);
+  if (d == 1 && is_true(&parts->diagonal)) spread.diagonal = true;
   GK_TRY(gk_check_shape(ctx, k, d, spread.diagonal));
 
   gmmkl_model *result = GK_NEW(ctx, gmmkl_model, 1);
   GK_TRY(ctx->status);
   *result = (gmmkl_model){k, d, spread.diagonal, parts->weights.numbers, .label = parts->label};
   GK_TRY(take_extras(ctx, parts, result));
+  GK_TRY(take_noise(ctx, parts, result));
   const gk_mark mark = gk_mark_now(ctx);
   result->means = gather(ctx, parts->means.numbers, (layout){true, 1, k}, k, d);
   result->covariances = gather(ctx, parts->spread.numbers, spread, k, spread.diagonal ? d : d * d);
   GK_TRY(ctx->status);
   if (parts->spread_kind == GMMKL_SD) GK_TRY(square_sds(ctx, result));
-  gk_mixture checked;
-  GK_TRY((spread.diagonal ? gk_take_numbers : gk_prepare)(ctx, result, &checked));
-  gk_release_except(ctx, mark, checked.weights);
-  result->weights = checked.weights;
-  result->means = checked.means;
-  result->covariances = checked.covariances;
+  if (parts->normalize) GK_TRY(normalize(ctx, result));
   *model = result;
-  return GMMKL_OK;
+  return gk_settle_model(ctx, mark, result);
 }

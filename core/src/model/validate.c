@@ -4,7 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "model/mixture.h"
 
 gmmkl_status gk_fail_model(gmmkl_context *ctx, const char *label, gk_text fault) {
@@ -73,11 +72,32 @@ static gmmkl_status symmetrise(gmmkl_context *ctx, const gmmkl_model *model, con
   return GMMKL_OK;
 }
 
+static gmmkl_status check_noise(gmmkl_context *ctx, const gmmkl_model *model) {
+  if (!(model->noise >= 0 && model->noise < 1))
+    return gk_fail_model(ctx, model->label,
+                         gk_print("the share of noise must be at least 0 and below 1, not %s",
+                                  gk_number(model->noise).text));
+  if (model->noise > 0 && !model->noise_box)
+    return gk_fail_model(ctx, model->label, gk_print("the noise needs a box to spread over"));
+  for (size_t j = 0; model->noise_box && j < model->d; j++) {
+    const double lower = model->noise_box[j], upper = model->noise_box[model->d + j];
+    if (!(lower < upper && isfinite(upper - lower)))
+      return gk_fail_model(ctx, model->label,
+                           gk_print("the noise box must have finite limits, the lower one first, "
+                                    "but variable %s has %s and %s",
+                                    gk_variable(model->names, j).text, gk_number(lower).text,
+                                    gk_number(upper).text));
+  }
+  return GMMKL_OK;
+}
+
 gmmkl_status gk_take_numbers(gmmkl_context *ctx, const gmmkl_model *model, gk_mixture *m) {
   if (model->k == 0 || model->d == 0)
     return gk_fail_model(ctx, model->label, gk_print("a model needs a component and a variable"));
   GK_TRY(gk_mixture_new(ctx, model->k, model->d, model->diagonal, m));
   GK_TRY(take_weights(ctx, model, m));
+  GK_TRY(check_noise(ctx, model));
+  gk_set_noise(m, model->noise, model->noise_box);
   memcpy(m->means, model->means, m->k * m->d * sizeof(double));
   memcpy(m->covariances, model->covariances, m->k * m->cells * sizeof(double));
   for (size_t c = 0; c < m->k; c++) {
@@ -105,5 +125,15 @@ gmmkl_status gk_check_model(gmmkl_context *ctx, const gmmkl_model *model) {
   gk_mixture checked;
   GK_TRY(gk_prepare(ctx, model, &checked));
   gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_settle_model(gmmkl_context *ctx, gk_mark mark, gmmkl_model *model) {
+  gk_mixture checked;
+  GK_TRY((model->diagonal ? gk_take_numbers : gk_prepare)(ctx, model, &checked));
+  gk_release_except(ctx, mark, checked.weights);
+  model->weights = checked.weights;
+  model->means = checked.means;
+  model->covariances = checked.covariances;
   return GMMKL_OK;
 }

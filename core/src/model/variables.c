@@ -126,7 +126,10 @@ gmmkl_status gk_pick_variables(gmmkl_context *ctx, const gmmkl_model *model,
   double *means = GK_NEW(ctx, double, from.k * count);
   double *covariances = GK_NEW(ctx, double, from.k * cells);
   const char **names = from.names ? GK_NEW(ctx, const char *, count) : NULL;
+  double *box = from.noise_box ? GK_NEW(ctx, double, 2 * count) : NULL;
   GK_TRY(ctx->status);
+  for (size_t i = 0; box && i < 2 * count; i++)
+    box[i] = from.noise_box[i / count * d + positions[i % count]];
   for (size_t i = 0; names && i < count; i++) names[i] = from.names[positions[i]];
   for (size_t c = 0; c < from.k; c++)
     for (size_t i = 0; i < count; i++) {
@@ -138,8 +141,12 @@ gmmkl_status gk_pick_variables(gmmkl_context *ctx, const gmmkl_model *model,
         for (size_t j = 0; j < count; j++)
           covariances[target * count + j] = from.covariances[source * d + positions[j]];
     }
-  *result = (gmmkl_model){from.k,      count, from.diagonal,  from.weights, means,
-                          covariances, names, from.collapsed, .label = from.label};
+  *result = from;
+  result->d = count;
+  result->means = means;
+  result->covariances = covariances;
+  result->names = names;
+  result->noise_box = box;
   return GMMKL_OK;
 }
 

@@ -21,7 +21,7 @@ static inline gk_variables gk_variables_of(const gmmkl_model *model) {
 gmmkl_status gk_match_variables(gmmkl_context *ctx, gk_variables wanted, gk_variables offered,
                                 bool extras, const size_t **positions);
 
-/* The marginal over `count` distinct positions, in that order. It keeps names, marks and label. */
+/* The marginal over `count` distinct positions, in that order, with all else that the model has. */
 gmmkl_status gk_pick_variables(gmmkl_context *ctx, const gmmkl_model *model,
                                const size_t *positions, size_t count, gmmkl_model *result);
 

@@ -67,7 +67,16 @@
 %! assert (from_text (["\xEF\xBB\xBF", strrep(stored, "\n", "\r\n")]), a);
 %! turned = strrep (stored, '"k": 2, "covariance": "full"', '"covariance": "full", "k": 2');
 %! assert (from_text (turned), a);
-%! assert (load (gmmkl_test.folder ("tests", "version-1.txt")).a, a);
+%! saved = load (gmmkl_test.folder ("tests", "version-1.txt")).a;
+%! assert (through_file (saved), a, -1e-14);
+%! for [value, name] = saved
+%!   assert (a.(name), value);
+%! endfor
+
+%!test
+%! a = gmmread (gmmkl_test.folder ("tests", "version-2.json"));
+%! assert ({a.Noise, a.NoiseBox, gmmmarginal(a, "y").NoiseBox}, {0.125, [-10, -5; 10, 20], [-5; 20]});
+%! reopens (a);
 
 %!test
 %! [folder, guard] = gmmkl_test.scratch ();
@@ -82,14 +91,14 @@
 %!   gmmkl_test.contains (gmmkl_test.refusal (@() from_text (stored(1:cut))), "given.json");
 %! endfor
 
-%!error <newer> from_text (strrep (stored, '"version": 1', '"version": 2'))
+%!error <newer> from_text (strrep (stored, '"version": 1', '"version": 3'))
 %!error <not a gmmkl model> from_text ('{"name": "other"}')
 %!error <not a gmmkl model> from_text ("[1, 2]")
 %!error <"covariance_type"> from_text (strrep (stored, '_type": "full"', '_type": "tied"'))
 %!error <means> from_text (strrep (stored, "[4, 5]", "[4]"))
-%!error <component 2> from_text (strrep (stored, "[4, 5]", "[4, null]"))
+%!error <item 2> from_text (strrep (stored, "[4, 5]", "[4, null]"))
 %!error <"df"> from_text (strrep (stored, '"df": 11,', '"df": "11",'))
-%!error <nested> from_text (repmat ("[", 1, 1e6))
+%!error <nested> from_text (['{"a": ', repmat("[", 1, 1e6)])
 %!error <UTF-8> from_text (unicode2native (stored, "UTF-16LE"))
 
 ## A link stays a link, and a private file private.

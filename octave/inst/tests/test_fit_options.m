@@ -75,9 +75,7 @@
 %! endfor
 
 %!assert (steps ("Weights", ones (201, 1) / 201).BIC, steps ().BIC, 1e-8)
-%!error <one column> steps ("Weights", ones (201, 2))
 %!error <"Options"> steps ("Options", 3)
-%!error <"MaxIters"> steps ("Options", struct ("MaxIters", 3))
 
 ## With y missing at random, the estimates follow from the regression of y on x.
 %!test

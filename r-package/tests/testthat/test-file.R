@@ -18,7 +18,8 @@ test_that("models and fits come back exactly", {
     random_model(1, 1), random_model(1, 1, TRUE, "NA"), random_model(3, 1),
     random_model(1, 3, TRUE),
     random_model(2, 5, names = awkward), gmm(c(1, 1e-300), c(1e-16, -1e22), c(1e-200, 2^53)),
-    fit, gmm_marginal(fit, 2), gmm_fit(precip, 1)
+    fit, gmm_marginal(fit, 2), gmm_fit(precip, 1),
+    gmm(1, c(a = 0, b = 1), sd = 1:2, noise = 0.1, noise_box = rbind(c(-5, -6), 7:8))
   )
   for (model in models) expect_identical(round_trip(model), model)
 })
@@ -36,10 +37,25 @@ test_that("stored models of version 1 still work", {
   json <- read_gmm(test_path("stored", "version-1.json"))
   saved <- readRDS(test_path("stored", "version-1.rds"))
   expect_identical(json, saved$fit)
-  expect_named(json, names(gmm_fit(precip, 1)))
+  expect_length(json, 19)
   expect_equal(sum(dgmm(airquality, json, log = TRUE)), json$loglik)
   expect_output(print(summary(json)), "37 missing values.*Candidates")
   expect_equal(dgmm(c(1, 2), saved$diagonal), dnorm(1, 0, 2) * dnorm(2, 1, 3))
+})
+
+test_that("stored models of version 2 still work", {
+  model <- read_gmm(test_path("stored", "version-2.json"))
+  expect_equal(model$noise, 0.125)
+  expect_equal(model$noise_box, cbind(x = c(-10, 10), y = c(-5, 20)))
+  expect_equal(gmm_marginal(model, "y")$noise_box, cbind(y = c(-5, 20)))
+})
+
+test_that("only a model that a reader of version 1 would misread gets version 2", {
+  version <- function(noise) {
+    model <- gmm(1, 0, 1, noise = noise, noise_box = c(-1, 1))
+    jsonlite::read_json(write_gmm(model, withr::local_tempfile()))$version
+  }
+  expect_equal(c(version(0), version(0.01)), 1:2)
 })
 
 test_that("a byte order mark, Windows line ends and unknown fields do no harm", {
@@ -52,12 +68,12 @@ test_that("a wrong file is refused with its cause", {
     expect_refusal(read_gmm(written(sub(from, to, small, fixed = TRUE))), kind, ...)
   }
   refused('"gmmkl"', '"other"', "format")
-  refused('"version": 1', '"version": 2', "newer")
+  refused('"version": 1', '"version": 3', "newer")
   refused('"weights"', '"w"', 'no "weights"')
   refused('"means"', '"weights"', "twice")
   refused("[3, 4]", "[3]", '"means"')
-  refused("[7, 8]", '[7, "8"]', '"covariances"', "component 2")
-  refused("[3, 4]", "[null, 4]", '"means"', "component 2")
+  refused("[7, 8]", '[7, "8"]', '"covariances"', "item 2")
+  refused("[3, 4]", "[null, 4]", '"means"', "item 2")
   refused('"diagonal"', '"full"', '"covariances"')
   refused('["x", "y"]', '["x"]', '"variables"')
   refused("]]}", ']], "fit": {"loglik": "high"}}', "loglik")
@@ -65,7 +81,7 @@ test_that("a wrong file is refused with its cause", {
   for (end in seq(0, nchar(small) - 1, 7)) {
     expect_refusal(read_gmm(written(substr(small, 1, end))), "file")
   }
-  expect_refusal(read_gmm(written("[1, 2]")), "file", "not a JSON object")
+  expect_refusal(read_gmm(written("[1, 2]")), "file", "one JSON object")
   expect_refusal(read_gmm(written(paste0(strrep("[", 1e4), strrep("]", 1e4)))), "file")
   expect_refusal(read_gmm(test_path("stored", "version-1.rds")), "file", "not JSON")
   expect_refusal(read_gmm(tempfile()), "file", "no such file")

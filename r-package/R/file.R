@@ -15,9 +15,9 @@
 #' unlink(path)
 #' @export
 write_gmm <- function(model, file) {
-  fit <- checked_fit(model, "model")
+  text <- .Call(C_file_text, convert_model(model, "model"), "model")
   check_path(file)
-  replace_file(file, charToRaw(enc2utf8(model_json(fit))))
+  replace_file(file, charToRaw(text))
   invisible(file)
 }
 
@@ -25,53 +25,22 @@ check_path <- function(file) {
   if (!is_string(file) || !nzchar(file)) refuse("file", "the path of a file", file)
 }
 
-model_json <- function(fit) {
-  d <- ncol(fit$means)
-  variables <- colnames(fit$means)
-  spread <- fit$covariances
-  figures <- unclass(fit)[intersect(names(fit_figures), names(fit))]
-  fields <- c(
-    format = "\"gmmkl\"", version = "1",
-    variables = if (!is.null(variables)) jsonlite::toJSON(variables),
-    covariance_type = json_values(fit$covariance_type),
-    weights = json_array(fit$weights), means = json_array(t(fit$means), d),
-    covariances = if (is.matrix(spread)) json_array(t(spread), d) else json_array(spread, c(d, d)),
-    fit = if (length(figures) > 0) json_object(mapply(figure_json, figures, names(figures)), "  ")
-  )
-  paste0(json_object(fields, ""), "\n")
-}
-
-figure_json <- function(value, name) {
-  if (!is.data.frame(value)) {
-    return(if (fit_figures[[name]][2] == "one") json_values(value) else json_array(value))
-  }
-  if (any(dim(value) == 0)) return("[]")
-  cells <- Map(paste0, json_values(names(value)), ": ", lapply(value, json_values))
-  rows <- do.call(paste, c(unname(cells), sep = ", "))
-  paste0("[\n", paste0("      {", rows, "}", collapse = ",\n"), "\n    ]")
-}
-
-# jsonlite stops at 15 digits, so only text goes through it.
-json_values <- function(x) {
-  if (is.character(x)) {
-    return(vapply(enc2utf8(x), jsonlite::toJSON, "", auto_unbox = TRUE, USE.NAMES = FALSE))
-  }
-  text <- if (is.logical(x)) ifelse(x, "true", "false") else sprintf("%.17g", as.double(x))
-  replace(text, !is.finite(x), "null")
-}
-
-# `inner` holds the lengths of the nested arrays, from the innermost.
-json_array <- function(x, inner = NULL) {
-  items <- json_values(c(x))
-  for (size in inner) items <- apply(matrix(items, size), 2, json_brackets)
-  json_brackets(items)
-}
-
-json_brackets <- function(items) paste0("[", paste(items, collapse = ", "), "]")
-
-json_object <- function(fields, indent) {
-  members <- paste0(indent, "  ", quoted(names(fields)), ": ", fields, collapse = ",\n")
-  paste0("{\n", members, "\n", indent, "}")
+#' @rdname write_gmm
+#' @export
+read_gmm <- function(file) {
+  check_path(file)
+  fail <- function(why) abort("file", paste0("cannot read ", quoted(file), ": ", why))
+  if (!file.exists(file)) fail("there is no such file")
+  if (!.Call(C_is_regular_file, file)) fail("it is not a regular file")
+  if (file.access(file, 4) != 0) fail("there is no permission")
+  # A full path is never taken for a URL or for "stdin".
+  bytes <- readBin(normalizePath(file), "raw", min(file.size(file), .Machine$integer.max))
+  text <- .Call(C_check_file_text, file, bytes)
+  json <- tryCatch(jsonlite::parse_json(text), error = function(e) {
+    why <- iconv(sub("\n.*", "", conditionMessage(e), useBytes = TRUE), "UTF-8", "UTF-8", "byte")
+    fail(paste0("it is not valid JSON (", trimws(why), ")"))
+  })
+  .Call(C_read_file, file, json)
 }
 
 # Writes beside the file and then renames, so that the file is always whole, old or new.
