@@ -1,10 +1,12 @@
 #' A fit's likelihood, criteria and coefficients
 #'
 #' Smaller values of `AIC()` and `BIC()` are better, as elsewhere in R. mclust's BIC has the other
-#' sign. `vcov()`, `confint()` and `formula()` are errors: a mixture has none here.
+#' sign.
 #'
 #' @param object A fit from [gmm_fit()]. `coef()` takes any model.
-#' @param ... For `AIC()` and `BIC()`, more fits to compare.
+#' @param newdata Rows to score in place of those that were fitted, as [dgmm()] takes them. Any
+#'   model will then do. Empty rows are not counted.
+#' @param ... For `AIC()` and `BIC()`, more fits to compare. Otherwise, none is allowed.
 #' @param k The penalty per parameter.
 #' @return As for the generics. `coef()` gives a named vector: the weights, the means, and then the
 #'   variances, or the covariances on and below the diagonal.
@@ -12,24 +14,44 @@
 #' two <- gmm_fit(faithful, 2)
 #' three <- gmm_fit(faithful, 3)
 #' logLik(two)
+#' logLik(gmm_fit(faithful[1:200, ], 2), newdata = faithful[-(1:200), ])
 #' BIC(two, three)
 #' coef(two)
 #' @importFrom stats AIC BIC coef confint fitted formula logLik nobs predict residuals vcov
 #' @export
-logLik.gmmkl <- function(object, ...) {
+logLik.gmmkl <- function(object, newdata = NULL, ...) {
+  refuse_dots(...)
+  if (!is.null(newdata)) {
+    fit <- checked_fit(object, "object")
+    terms <- .Call(C_density, newdata, "newdata", fit, TRUE, list())
+    return(structure(sum(terms, na.rm = TRUE), df = fit[["df"]] %||% NA_real_,
+                     nobs = sum(!is.na(terms)), class = "logLik"))
+  }
   fit <- required_fit(object, "object", c("loglik", "df", "n"))
   structure(fit$loglik, df = fit$df, nobs = fit$n, class = "logLik")
 }
 
 #' @rdname logLik.gmmkl
 #' @export
-nobs.gmmkl <- function(object, ...) required_fit(object, "object", "n")$n
+nobs.gmmkl <- function(object, ...) {
+  # stats passes use.fallback, which permits a guess where none is needed here.
+  if (!identical(...names(), "use.fallback")) refuse_dots(...)
+  required_fit(object, "object", "n")$n
+}
+
+# Another package's fit may stand beside ours, but rows or a setting may not.
+check_other_fits <- function(...) {
+  for (other in list(...)) {
+    if (!is.object(other) || is.data.frame(other)) refuse("...", "more fits to compare", other)
+  }
+}
 
 # Other packages have methods for the class "gmm". Emptying .Class takes NextMethod() past them.
 
 #' @rdname logLik.gmmkl
 #' @export
 AIC.gmmkl <- function(object, ..., k = 2) {
+  check_other_fits(...)
   .Class <- character() # nolint: object_name_linter, object_usage_linter.
   NextMethod()
 }
@@ -37,6 +59,7 @@ AIC.gmmkl <- function(object, ..., k = 2) {
 #' @rdname logLik.gmmkl
 #' @export
 BIC.gmmkl <- function(object, ...) {
+  check_other_fits(...)
   .Class <- character() # nolint: object_name_linter, object_usage_linter.
   NextMethod()
 }
@@ -44,6 +67,7 @@ BIC.gmmkl <- function(object, ...) {
 #' @rdname logLik.gmmkl
 #' @export
 coef.gmmkl <- function(object, ...) {
+  refuse_dots(...)
   model <- parameters(object, "object")
   variables <- variable_names(model)
   named <- function(values, kind, parts) {

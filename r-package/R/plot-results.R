@@ -1,54 +1,140 @@
-# Pictures of a fit's candidates and of a test.
-
-plot_selection <- function(fit, ...) {
-  table <- fit$selection
-  criterion <- toupper(fit$criterion)
-  columns <- c("k", "covariance", "shared", "collapsed", "chosen", criterion)
-  if (!all(columns %in% names(table)) || !any(is.finite(table[[criterion]]))) {
-    refuse("x", "a fit with its table of candidates", kind = "model", found = "one with part of it")
-  }
-  table$value <- table[[criterion]]
-  table <- table[is.finite(table$value), ]
-  table <- table[order(table$k), ]
-  family <- paste0(table$covariance, ifelse(table$shared, ", shared", ""))
-  families <- unique(family)
-  key <- list(legend = families, col = plot_colours(length(families)),
-              lty = rep(1, length(families)), pch = c(16, 17, 15, 1, 2, 0)[seq_along(families)])
-  open_panel(list(xlim = range(table$k), ylim = range(table$value), xaxt = "n",
-                  xlab = "Components", ylab = paste(criterion, "(smaller is better)")), ...)
-  graphics::axis(1, unique(table$k))
-  for (i in seq_along(families)) {
-    rows <- table[family == families[i], ]
-    graphics::lines(rows$k, rows$value, type = "o", col = key$col[i], pch = key$pch[i], lwd = 2)
-  }
-  marks <- c(chosen = 1, collapsed = 4)
-  for (mark in names(marks)) {
-    rows <- table[table[[mark]], ]
-    if (nrow(rows) == 0) next
-    graphics::points(rows$k, rows$value, pch = marks[[mark]], cex = 2.2, lwd = 2)
-    key <- Map(c, key, list(mark, "black", NA, marks[[mark]]))
-  }
-  draw_key(key, cbind(table$k, table$value))
+#' Plot a comparison or a test
+#'
+#' A comparison is shown by the contours that enclose 50% and 90% of each sample's fit, over the
+#' samples' points. A star marks each variable that differs, and a numbered ring each component
+#' whose share differs, in the colour of the sample that has more of it. The legend gives the two
+#' shares. Up to five components are marked: those that add most to the divergence of the shares.
+#' "Differs" means an adjusted p-value of at most 1 - `level`.
+#'
+#' A test is shown by a histogram of its statistic over the permutations, and the observed value.
+#'
+#' @param x,object The result of [gmm_compare()] or [gmm_test()].
+#' @param variables The names or numbers of the variables to show, 12 at most. The default is the
+#'   four with the largest divergence.
+#' @param labels What the legend calls the two samples.
+#' @param mass The shares that the contours hold. The default is `c(0.5, 0.9)`.
+#' @param ... Settings, as for [plot.gmmkl()].
+#' @return `plot()` returns `x`, invisibly, and `autoplot()` a ggplot.
+#' @examples
+#' flowers <- split(iris[1:4], iris$Species)
+#' result <- gmm_compare(flowers$versicolor, flowers$virginica)
+#' plot(result)
+#' plot(result, variables = 3:4, labels = c("I. versicolor", "I. virginica"))
+#' plot(gmm_test(flowers$versicolor, flowers$virginica))
+#' @export
+plot.gmmkl_comparison <- function(x, variables = NULL, labels = NULL, ..., mass = NULL) {
+  settings <- plot_settings(...)
+  draw_picture(comparison_picture(x, variables, labels, mass, settings), settings)
+  invisible(x)
 }
 
-#' @rdname gmm_test
+#' @rdname plot.gmmkl_comparison
+#' @exportS3Method ggplot2::autoplot
+autoplot.gmmkl_comparison <- function(object, variables = NULL, # nolint: object_name_linter.
+                                      labels = NULL, ..., mass = NULL) {
+  settings <- plot_settings(..., .base = FALSE)
+  as_ggplot(comparison_picture(object, variables, labels, mass, settings), settings)
+}
+
+#' @rdname plot.gmmkl_comparison
 #' @export
 plot.gmmkl_test <- function(x, ...) {
-  if (!is.list(x) || !is.numeric(x[["null"]]) || !is_number(x[["statistic"]])) {
+  draw_picture(test_picture(x), plot_settings(...))
+  invisible(x)
+}
+
+#' @rdname plot.gmmkl_comparison
+#' @exportS3Method ggplot2::autoplot
+autoplot.gmmkl_test <- function(object, ...) { # nolint: object_name_linter.
+  as_ggplot(test_picture(object), plot_settings(..., .base = FALSE))
+}
+
+comparison_picture <- function(x, variables, labels, mass, settings) {
+  check_comparison(x)
+  table <- x$variables
+  variables <- variables %||% sort(utils::head(order(-table$estimate), 4))
+  picture <- model_picture(x$fits[c("x", "y")], x[["points"]], "contours", variables,
+                           labels %||% unname(x$data.name), mass, settings)
+  differs <- function(p) (p <= 1 - x$level + 1e-12) %in% TRUE
+  panels <- picture$panels
+  starred <- c(FALSE, differs(table$p.adjusted) & nrow(table) > 1)
+  panels$xlab <- paste0(panels$xlab, ifelse(starred[panels$across + 1], "*", ""))
+  panels$ylab <- paste0(panels$ylab, ifelse(starred[panels$up + 1], "*", ""))
+  if (nrow(panels) > 1) {
+    alone <- table[panels$across, ]
+    panels$note <- ifelse(panels$up == 0, sprintf("KL %s (%s)", figure_text(alone$estimate),
+                                                  interval_text(alone)), "")
+    panels$ymax <- panels$ymax * ifelse(panels$up == 0, 1.2, 1)
+  }
+  kl <- x$estimates["kl", ]
+  sub <- sprintf("KL %s (%g%% CI %s), p = %.2g", figure_text(kl$estimate), 100 * x$level,
+                 interval_text(kl), x$p.value)
+  if (any(starred[c(panels$across, panels$up) + 1])) sub <- paste0(sub, "; * variable differs")
+  marks <- component_marks(x, x$components[differs(x$components$p.adjusted), ], panels)
+  list(panels = panels, layers = c(picture$layers, marks), sub = sub)
+}
+
+check_comparison <- function(x) {
+  has <- function(name, columns, rows) {
+    table <- x[[name]]
+    is.data.frame(table) && all(columns %in% names(Filter(is.numeric, table))) && nrow(table) == rows
+  }
+  interval <- c("estimate", "conf.low", "conf.high")
+  whole <- is.list(x) && is.list(x[["fits"]]) && is_number(x[["level"]]) &&
+    is_number(x[["p.value"]])
+  if (whole) {
+    shapes <- lapply(x$fits[c("x", "y")], function(fit) dim(parameters(fit, "x$fits")$means))
+    whole <- identical(shapes[[1]], shapes[[2]]) && has("estimates", interval, 4) &&
+      has("variables", c(interval, "p.adjusted"), shapes[[1]][2]) &&
+      has("components", c("component", "share_x", "share_y", "p.adjusted"), shapes[[1]][1])
+  }
+  if (!whole) refuse("x", "the whole result of gmm_compare()", x)
+}
+
+figure_text <- function(x) ifelse(x >= 10, sprintf("%.0f", x), sprintf("%.2g", round(x, 4)))
+
+interval_text <- function(row) paste(figure_text(row$conf.low), "to", figure_text(row$conf.high))
+
+# A numbered ring at each component's centre in the sample that has more of it.
+component_marks <- function(x, changed, panels) {
+  gain <- changed$share_x - changed$share_y
+  changed <- utils::head(changed[order(-gain * log(changed$share_x / changed$share_y)), ], 5)
+  percent <- function(share) sprintf(if (share < 0.0995) "%.2g%%" else "%.0f%%", 100 * share)
+  layers <- list()
+  for (i in order(changed$component)) {
+    row <- changed[i, ]
+    side <- if (row$share_x > row$share_y) 1 else 2
+    centre <- x$fits[[c("x", "y")[side]]]$means[row$component, ]
+    ring <- function(...) picture_layer("points", ..., colour = side, size = 2.3, pch = 21)
+    label <- sprintf("%d: %s against %s", row$component, percent(row$share_x), percent(row$share_y))
+    layers <- c(layers, list(ring(label = label)))
+    for (at in which(panels$up > 0 | nrow(panels) == 1)) {
+      place <- unname(c(centre[c(panels$across[at], panels$up[at])], 0.06 * panels$ymax[at]))
+      layers <- c(layers, list(
+        ring(place[1], place[2], panel = at),
+        picture_layer("text", place[1], place[2], size = 0.8, label = format(row$component),
+                      panel = at)
+      ))
+    }
+  }
+  layers
+}
+
+test_picture <- function(x) {
+  if (!is.list(x) || !is.numeric(x[["null"]]) || !any(is.finite(x$null)) ||
+        !is_number(x[["statistic"]]) || !is_number(x[["p.value"]])) {
     refuse("x", "the result of gmm_test()", x)
   }
-  bars <- graphics::hist(x$null, breaks = 20, plot = FALSE)
-  colours <- plot_colours(2)
-  open_panel(list(xlim = range(bars$breaks, x$statistic, finite = TRUE),
-                  ylim = c(0, 1.3 * max(bars$counts)), ylab = "Permutations",
-                  xlab = paste0("Divergence (", names(x$statistic), ")")), ...)
-  graphics::rect(utils::head(bars$breaks, -1), 0, bars$breaks[-1], bars$counts, col = "grey70",
-                 border = "grey55")
-  marks <- c(x$null_median, x$statistic)
-  graphics::segments(marks, 0, marks, 1.05 * max(bars$counts), col = colours, lty = 2:1, lwd = 2)
-  graphics::legend("top", col = colours, lty = 2:1, lwd = 2, bty = "n", cex = 0.85, legend = c(
-    sprintf("Null median, %.3g", x$null_median),
-    sprintf("Observed, %.3g (p = %.2g)", x$statistic, x$p.value)
-  ))
-  invisible(x)
+  null <- x$null[is.finite(x$null)]
+  bars <- graphics::hist(null, breaks = min(2 * length(null)^0.4, 60), plot = FALSE)
+  top <- max(bars$counts)
+  observed <- sprintf("Observed, %.3g (p = %.2g)", x$statistic, x$p.value)
+  layers <- list(
+    picture_layer("area", rep(bars$breaks, each = 2), c(0, rep(bars$counts, each = 2), 0), 1, 0.55,
+                  label = counted(length(x$null), "permutation")),
+    picture_layer("line", rep(unname(x$statistic), 2), c(0, top), 2, size = 2, label = observed)
+  )
+  measure <- names(x$statistic) %||% "score"
+  single_picture(layers, if (measure == "score") "Score statistic" else
+    paste0("Divergence (", measure, ")"), "Permutations", y = c(0, 1.06 * top))
 }

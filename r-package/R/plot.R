@@ -1,160 +1,147 @@
-#' Plot a mixture
+#' Plot mixtures
 #'
-#' One variable gives the density over a histogram of the data, two give ellipses over the points,
-#' and more give a panel for each pair. An ellipse holds 95% of its component, and is thicker the
-#' greater the weight. The colours are Okabe and Ito's, which are safe for colour blindness.
+#' One variable gives densities over a histogram of the data, two give outlines over the points, and
+#' more give a panel for each pair. One model is shown by an ellipse for each component. Several are
+#' shown by contours of highest density, which enclose the smallest regions that hold 50% and 90% of
+#' each model. `autoplot()` gives the same pictures as ggplots, once ggplot2 is loaded.
 #'
-#' @param x A model.
+#' @section Settings:
+#' Every plot in this package takes these in `...`:
+#'
+#' | Setting | Sets |
+#' |---|---|
+#' | `col`, `lty`, `pch` | The colour, line type and symbol of each model, component or family |
+#' | `lwd`, `cex` | Factors on the widths of lines and on the sizes of points |
+#' | `legend` | `FALSE` for none, or a corner such as `"topleft"` |
+#' | `main`, `sub` | A title, and the line of results above the picture; `""` for none |
+#' | `xlim`, `ylim` | The ends of an axis; with several panels, also a list, one for each variable |
+#' | `xlab`, `ylab` | Its label; with several panels, one for each variable |
+#'
+#' `plot()` also takes `asp`, `log`, `axes`, `ann`, `frame.plot`, and parameters of [par()] such as
+#' `las`, `cex.axis` and `family`. The default colours are safe for colour blindness.
+#'
+#' @param x,object A model, or fits by group.
 #' @param y A second model to lay over the first.
-#' @param data Rows to show, as [dgmm()] takes them. Up to 5,000 are drawn as points, evenly spaced
-#'   through the data. With one model they take the colour of their likeliest component.
-#' @param what `"model"`, or `"selection"` for the criterion of each candidate that a fit compared.
-#' @param variables The names or numbers of the variables to show. The default is the first six.
-#' @param labels What the legend calls the two models.
-#' @param ... Graphical parameters, such as `main`, `xlab` or `xlim`.
-#' @return `x`, invisibly.
+#' @param data Rows to show, as [dgmm()] takes them, or a list with those of each model. Up to 5,000
+#'   are drawn as points, or 2,000 in a panel for each pair, evenly spaced through the data. Under
+#'   ellipses, they take the colour of their likeliest component.
+#' @param what `"model"`; `"ellipses"` or `"contours"`, to choose the outlines; `"selection"`, for
+#'   the criterion of each candidate that a fit compared; or `"profiles"`, for each component's
+#'   means across the variables, with intervals if `data` holds the rows that were fitted.
+#' @param variables The names or numbers of the variables to show, 12 at most. The default is the
+#'   first six. Profiles show any number, and by default all.
+#' @param labels What the legend calls the models or, in profiles, the components.
+#' @param mass The shares that the outlines hold. The default is 0.95 for ellipses, and
+#'   `c(0.5, 0.9)` for contours.
+#' @param standardise Whether profiles are in standard deviations from the mixture's mean, which is
+#'   the default, or in the variables' own units.
+#' @param level The confidence level of the profiles' intervals, 0.95 by default.
+#' @param weights For those intervals, the weights that the fit was given.
+#' @param by Each row's group, or the columns of `data` that hold it, to colour the points by.
+#' @param ... Settings, as below.
+#' @return `plot()` returns `x`, invisibly, and `autoplot()` a ggplot.
+#' @seealso [plot.gmmkl_comparison()] for comparisons and tests.
 #' @examples
 #' fit <- gmm_fit(faithful, 1:4)
 #' plot(fit, data = faithful)
 #' plot(fit, data = faithful, variables = "waiting")
 #' plot(fit, what = "selection")
+#' plot(gmm_fit(iris[1:4], 3), data = iris, what = "profiles")
 #'
-#' fits <- gmm_fit(iris[1:4], 1, by = iris$Species)
-#' plot(fits$versicolor, fits$virginica)
+#' fits <- gmm_fit(iris, 1, by = "Species")
+#' plot(fits, data = iris, by = "Species")
+#' plot(fits$versicolor, fits$virginica, variables = 3:4, col = c("black", "red"))
 #' @export
 plot.gmmkl <- function(x, y = NULL, data = NULL, what = "model", variables = NULL, labels = NULL,
-                       ...) {
-  if (choose_word(what, c("model", "selection"), "what") == "selection") {
-    plot_selection(required_fit(x, "x", c("selection", "criterion")), ...)
-    return(invisible(x))
-  }
-  labels <- labels %||% c(expression_text(substitute(x), "x"), expression_text(substitute(y), "y"))
-  if (!is.character(labels) || length(labels) != 2) refuse("labels", "two names", labels)
-  if (is.null(data) && (is.data.frame(y) || is.numeric(y))) {
-    data <- y
-    y <- NULL
-  }
-  scene <- make_scene(x, y, data, variables, labels)
-  if (length(scene$names) > 2) plot_pairs(scene, ...) else plot_panel(scene, ...)
+                       ..., mass = NULL, standardise = NULL, level = NULL, weights = NULL) {
+  typed <- c(expression_text(substitute(x), "x"), expression_text(substitute(y), "y"))
+  settings <- plot_settings(...)
+  asked <- mget(fit_picture_arguments)
+  draw_picture(fit_picture(x, what, asked, typed, settings), settings)
   invisible(x)
 }
 
-# Everything that a picture needs, cut down to the variables shown.
-make_scene <- function(x, y, data, variables, labels) {
-  model <- parameters(x, "x")
-  models <- c(list(model), if (!is.null(y)) list(match_variables(parameters(y, "y"), model)))
-  shown <- shown_variables(model, variables)
-  scene <- list(models = lapply(models, gmm_marginal, shown), names = variable_names(model)[shown])
-  if (!is.null(data)) {
-    rows <- model_columns(data, model)
-    drawn <- rows[round(seq(1, nrow(rows), length.out = min(nrow(rows), 5000))), , drop = FALSE]
-    scene$rows <- rows[, shown, drop = FALSE]
-    scene$points <- drawn[, shown, drop = FALSE]
-    scene$classes <- predict(model, drawn)
-  }
-  k <- length(model$weights)
-  if (is.null(y)) {
-    scene$key <- list(legend = sprintf("%d (%g%%)", seq_len(k), signif(100 * model$weights, 2)),
-                      col = plot_colours(k), lty = (seq_len(k) - 1) %/% 7 %% 6 + 1,
-                      title = "Component")
-  } else {
-    scene$key <- list(legend = labels, col = plot_colours(2), lty = 1:2)
-  }
-  scene
+#' @rdname plot.gmmkl
+#' @exportS3Method ggplot2::autoplot
+autoplot.gmmkl <- function(object, y = NULL, data = NULL, # nolint: object_name_linter.
+                           what = "model", variables = NULL, labels = NULL, ..., mass = NULL,
+                           standardise = NULL, level = NULL, weights = NULL) {
+  typed <- c(expression_text(substitute(object), "x"), expression_text(substitute(y), "y"))
+  settings <- plot_settings(..., .base = FALSE)
+  asked <- mget(fit_picture_arguments)
+  as_ggplot(fit_picture(object, what, asked, typed, settings), settings)
 }
 
-# Okabe and Ito's palette without its yellow, which is faint on white.
-plot_colours <- function(count) {
-  rep_len(c("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"), count)
+#' @rdname plot.gmmkl
+#' @export
+plot.gmmkl_fits <- function(x, data = NULL, by = NULL, what = "model", variables = NULL,
+                            labels = NULL, ..., mass = NULL) {
+  settings <- plot_settings(...)
+  draw_picture(fits_picture(x, data, by, what, variables, labels, mass, settings), settings)
+  invisible(x)
 }
 
-shown_variables <- function(model, variables) {
-  d <- ncol(model$means)
-  if (is.null(variables)) {
-    if (d > 6) message("Showing the first 6 of ", d, " variables; choose others with `variables`.")
-    return(seq_len(min(d, 6)))
-  }
-  gmm_marginal(model, variables)
-  if (length(variables) > 10) refuse("variables", "at most 10 variables", found = "more")
-  if (is.character(variables)) match(variables, colnames(model$means)) else as.integer(variables)
+#' @rdname plot.gmmkl
+#' @exportS3Method ggplot2::autoplot
+autoplot.gmmkl_fits <- function(object, data = NULL, by = NULL, # nolint: object_name_linter.
+                                what = "model", variables = NULL, labels = NULL, ..., mass = NULL) {
+  settings <- plot_settings(..., .base = FALSE)
+  as_ggplot(fits_picture(object, data, by, what, variables, labels, mass, settings), settings)
 }
 
-# The second model, with its variables in the order of the first's.
-match_variables <- function(other, model) {
-  variables <- colnames(model$means)
-  named <- !is.null(variables) && !is.null(colnames(other$means))
-  renamed <- named && !setequal(variables, colnames(other$means))
-  if (renamed || ncol(other$means) != ncol(model$means)) {
-    refuse("y", paste("a model of", toString(quoted(variable_names(model)), 200)),
-           kind = "mismatch", found = paste("of", toString(quoted(variable_names(other)), 200)))
+outline_words <- c("model", "ellipses", "contours") # in the order of the core's gmmkl_outline
+
+fit_picture_arguments <- c("y", "data", "variables", "labels", "mass", "standardise", "level",
+                           "weights")
+
+fit_picture <- function(x, what, asked, typed, settings) {
+  what <- choose_word(what, c(outline_words, "selection", "profiles"), "what")
+  if (is.null(asked$data) && (is.data.frame(asked$y) || is.numeric(asked$y))) {
+    asked[c("data", "y")] <- list(asked$y, NULL)
   }
-  if (is_reordering(colnames(other$means), variables)) gmm_marginal(other, variables) else other
+  used <- switch(what,
+    selection = NULL,
+    profiles = c("data", "variables", "labels", "standardise",
+                 if (!is.null(asked$data)) c("level", "weights")),
+    c("y", "data", "variables", "labels", "mass")
+  )
+  unused <- setdiff(names(Filter(Negate(is.null), asked)), used)
+  if (length(unused) > 0) {
+    abort("argument", paste0(quoted(unused[1]), " has no use with what = ", quoted(what),
+                             if (what == "profiles" && is.null(asked$data)) " and no \"data\""))
+  }
+  if (what == "selection") return(selection_picture(x))
+  if (what == "profiles") return(profile_picture(x, asked))
+  models <- c(list(x = x), if (!is.null(asked$y)) list(y = asked$y))
+  sets <- if (is_plain_list(asked$data)) asked$data else if (!is.null(asked$data)) list(asked$data)
+  labels <- if (is.null(asked$y)) asked$labels else asked$labels %||% typed
+  model_picture(models, sets, what, asked$variables, labels, asked$mass, settings)
 }
 
-# The data as a matrix with the model's variables, in its order. The core checks them first.
-model_columns <- function(data, model) {
-  count <- length(.Call(C_classify, data, "data", model, list()))
-  rows <- if (is.data.frame(data)) as.data.frame(data) else rows_as_frame(data, model, count)
-  at <- match(colnames(model$means), names(rows))
-  if (length(at) > 0 && !anyNA(at) && !anyDuplicated(at)) rows <- rows[at]
-  matrix(unlist(lapply(rows, as.double), use.names = FALSE), count, ncol(model$means))
+fits_picture <- function(x, data, by, what, variables, labels, mass, settings) {
+  fits <- checked_fits(x, "x")
+  what <- choose_word(what, outline_words, "what")
+  model_picture(labelled_models(fits, "x"), group_rows(data, by, names(fits)), what, variables,
+                labels %||% names(fits), mass, settings)
 }
 
-# Opens a panel. What the user gave in `...` overrides `defaults`.
-open_panel <- function(defaults, ...) {
-  arguments <- utils::modifyList(defaults, list(...))
-  do.call(graphics::plot.default, c(list(NA, NA, type = "n"), arguments), quote = TRUE)
-}
-
-plot_panel <- function(scene, ...) {
-  names <- scene$names
-  if (length(names) == 1) {
-    layers <- density_layers(scene, 1, list(...)[["xlim"]])
-    panel <- list(xlim = layers$limits, ylim = c(0, layers$top), xlab = names, ylab = "Density")
-    open_panel(panel, ...)
-    ink <- draw_densities(scene, layers)
-  } else {
-    limits <- lapply(1:2, axis_limits, scene = scene)
-    open_panel(list(xlim = limits[[1]], ylim = limits[[2]], xlab = names[1], ylab = names[2]), ...)
-    ink <- draw_ellipses(scene, 1:2, 0.6)
+model_picture <- function(models, sets, what, variables, labels, mass, settings) {
+  sets <- unname(as.list(sets))
+  names(sets) <- if (length(sets) == 1) "data" else sprintf("data[[%d]]", seq_along(sets))
+  drawn <- .Call(C_draw, models, sets, match(what, outline_words) - 1L, labels, variables, mass,
+                 unlist(settings$xlim))
+  d <- ncol(parameters(models[[1]])$means)
+  if (is.null(variables) && d > max(drawn$panels[c("across", "up")])) {
+    message("Showing the first ", max(drawn$panels$across), " of ", d,
+            " variables; choose others with `variables`.")
   }
-  draw_key(scene$key, ink)
-}
-
-plot_pairs <- function(scene, main = NULL, ...) {
-  d <- length(scene$names)
-  previous <- graphics::par(c("mfrow", "cex", "mex", "mar", "oma", "mgp"))
-  on.exit(graphics::par(previous))
-  graphics::par(mfrow = c(d, d), mar = rep(0.3, 4), oma = c(4, 4, if (is.null(main)) 1 else 3, 1))
-  limits <- lapply(seq_len(d), axis_limits, scene = scene)
-  for (row in seq_len(d)) {
-    for (column in seq_len(d)) {
-      if (column > row) graphics::plot.new() else plot_cell(scene, row, column, limits, ...)
-      if (row == 1 && column == d) {
-        do.call(graphics::legend, c("topright", key_arguments(scene$key), xpd = NA, cex = 1.2))
-      }
-    }
-  }
-  graphics::title(main, outer = TRUE)
-}
-
-plot_cell <- function(scene, row, column, limits, ...) {
-  panel <- list(xlim = limits[[column]], ylim = limits[[row]], xaxt = "n", yaxt = "n", ann = FALSE)
-  if (row == column) {
-    layers <- density_layers(scene, row)
-    open_panel(replace(panel, "ylim", list(c(0, layers$top))), ...)
-    draw_densities(scene, layers)
-  } else {
-    open_panel(panel, ...)
-    draw_ellipses(scene, c(column, row), 0.4)
-  }
-  label <- function(side, text) graphics::mtext(text, side, line = 2.5, cex = 0.8)
-  if (row == length(limits)) {
-    graphics::axis(1)
-    label(1, scene$names[column])
-  }
-  if (column == 1) {
-    graphics::axis(2)
-    label(2, if (row == 1) "Density" else scene$names[row])
-  }
+  table <- drawn$layers
+  ends <- cumsum(table$count)
+  layers <- lapply(seq_along(ends), function(i) {
+    at <- ends[i] - table$count[i] + seq_len(table$count[i])
+    picture_layer(table$kind[i], drawn$points$x[at], drawn$points$y[at], table$colour[i],
+                  table$tint[i], table$dash[i], table$size[i], label = table$label[i],
+                  panel = table$panel[i])
+  })
+  list(panels = drawn$panels, layers = layers)
 }

@@ -1,11 +1,12 @@
 #' Print and summarise a mixture
 #'
 #' `print()` shows how the fit went, and the first weights and means. `summary()` shows them all,
-#' with the standard deviations, the rounding steps that were found and the candidates compared.
+#' with the standard deviations, the rounding steps that were found and the ten best candidates.
+#' When the chosen candidate does not have the least criterion, both say why.
 #'
 #' @param x,object A model.
 #' @param digits The number of significant digits.
-#' @param ... Not used.
+#' @param ... None is allowed.
 #' @return `print()` returns `x`, invisibly. `summary()` returns a list of the model's fields, with
 #'   `sd`, the k x d standard deviations.
 #' @examples
@@ -14,6 +15,7 @@
 #' summary(fit)
 #' @export
 summary.gmmkl <- function(object, ...) {
+  refuse_dots(...)
   fit <- checked_fit(object, "object")
   structure(c(unclass(fit), list(sd = component_sds(fit))), class = "summary.gmmkl")
 }
@@ -21,6 +23,8 @@ summary.gmmkl <- function(object, ...) {
 #' @rdname summary.gmmkl
 #' @export
 print.gmmkl <- function(x, digits = max(3, getOption("digits") - 3), ...) {
+  refuse_dots(...)
+  check_digits(digits)
   fit <- checked_fit(x, "x")
   writeLines(c(header_lines(fit), "", "Weights and means:"))
   table <- means_table(fit)
@@ -32,6 +36,8 @@ print.gmmkl <- function(x, digits = max(3, getOption("digits") - 3), ...) {
 
 #' @export
 print.summary.gmmkl <- function(x, digits = max(3, getOption("digits") - 3), ...) {
+  refuse_dots(...)
+  check_digits(digits)
   section <- function(title, value, ...) {
     writeLines(c("", title))
     print(value, ...)
@@ -43,9 +49,38 @@ print.summary.gmmkl <- function(x, digits = max(3, getOption("digits") - 3), ...
     steps <- stats::setNames(x$resolution, variable_names(x))
     section("Rounding steps:", steps[steps > 0], digits = digits)
   }
-  if (NROW(x[["selection"]]) > 1) section("Candidates:", x$selection, row.names = FALSE)
+  table <- candidates(x)
+  if (NROW(table) > 1) print_candidates(table)
   invisible(x)
 }
+
+# The best ten and the chosen one. Notes go beneath, since they would make each row wrap.
+print_candidates <- function(table) {
+  ranked <- table[order(table$value, !table$chosen), ]
+  best <- ranked[seq_len(nrow(ranked)) <= 10 & !is.na(ranked$value) | ranked$chosen, ]
+  notes <- unique(ranked$note[nzchar(ranked$note)])
+  figures <- Filter(is.numeric, best[intersect(c("loglik", "AIC", "BIC", "ICL"), names(best))])
+  marks <- ifelse(nzchar(best$note), sprintf("[%d]", match(best$note, notes)), "")
+  shown <- data.frame(k = best$k, covariance = best$family, df = best[["df"]] %||% NA,
+                      lapply(figures, two_decimals),
+                      note = trimws(paste(ifelse(best$chosen, "chosen", ""), marks)))
+  part <- if (nrow(best) < nrow(table)) sprintf("; the best %d of %d in $selection", nrow(best),
+                                                nrow(table))
+  writeLines(c("", paste0("Candidates by ", attr(table, "criterion"), part, ":")))
+  print(shown, row.names = FALSE)
+  for (i in seq_along(notes)) {
+    count <- counted(sum(table$note %in% notes[i]), "candidate")
+    writeLines(strwrap(sprintf("[%d] %s (%s)", i, notes[i], count), exdent = 4))
+  }
+}
+
+check_digits <- function(digits) {
+  if (!is_number(digits) || !digits %in% 1:22) {
+    refuse("digits", "a whole number from 1 to 22", digits)
+  }
+}
+
+two_decimals <- function(x) ifelse(is.na(x), NA, sprintf("%.2f", x))
 
 means_table <- function(model) {
   table <- cbind(model$weights, model$means)
@@ -62,23 +97,38 @@ header_lines <- function(fit) {
     if (has("criterion") && NROW(fit[["selection"]]) > 1) {
       paste("Chosen by", toupper(fit$criterion), "among", counted(nrow(fit$selection), "candidate"))
     },
+    strwrap(passed_over_text(candidates(fit)), exdent = 2),
+    if (isTRUE(fit[["noise"]] > 0)) {
+      sprintf("Noise: %.3g%% of the whole; the weights share out the rest", 100 * fit$noise)
+    },
     if (any(fit[["collapsed"]])) paste("Collapsed components:", toString(which(fit$collapsed)))
   )
 }
 
 shape_line <- function(fit) {
   d <- ncol(fit$means)
-  spread <- c(if (isTRUE(fit[["shared"]])) "shared",
-              if (d > 1) fit[["family"]] %||% fit$covariance_type)
-  paste0("Gaussian mixture of ", counted(nrow(fit$means), "component"), " in ",
-         counted(d, "variable"),
-         if (length(spread) > 0) paste(", with", paste(spread, collapse = " "), "covariances"))
+  spread <- if (d > 1) covariance_words(fit) else if (isTRUE(fit[["shared"]])) "a shared variance"
+  line <- paste("Gaussian mixture of", counted(nrow(fit$means), "component"), "in",
+                counted(d, "variable"))
+  paste(c(line, spread), collapse = ", with ")
+}
+
+covariance_words <- function(fit) {
+  code <- fit[["code"]]
+  if (!isTRUE(grepl("^[EV][EVI]{2}$", code))) return(paste(fit_family(fit), "covariances"))
+  if (code %in% names(plain_families)) {
+    return(sprintf("%s covariances (%s)", plain_families[[code]], code))
+  }
+  letters <- strsplit(code, "")[[1]]
+  words <- paste(c(E = "equal", V = "varying")[letters], c("volume", "shape", "orientation"))
+  sprintf("%s covariances\n  (%s)", code, toString(replace(words, letters == "I", "diagonal")))
 }
 
 likelihood_line <- function(fit) {
   likelihood <- structure(fit$loglik, df = fit$df, nobs = fit$n, class = "logLik")
   gaps <- if (isTRUE(fit[["missing"]] > 0)) paste(" with", counted(fit$missing, "missing value"))
-  sprintf("Fitted to %s%s: log-likelihood %.2f, df %s, BIC %.2f", counted(round(fit$n, 1), "row"),
+  row <- if (identical(fit[["weight_type"]], "sampling")) "effective row" else "row"
+  sprintf("Fitted to %s%s: log-likelihood %.2f, df %s, BIC %.2f", counted(round(fit$n, 1), row),
           gaps %||% "", fit$loglik, format(fit$df), BIC(likelihood))
 }
 

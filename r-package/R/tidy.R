@@ -16,22 +16,26 @@ generics::augment
 #'
 #' @param x A model.
 #' @param data,newdata Rows, as [dgmm()] takes them. Give one of the two.
-#' @param ... Not used.
+#' @param ... None is allowed.
 #' @return `tidy()` gives a row per component and variable: `component`, `variable`, `weight`,
 #'   `mean` and `sd`.
 #'
 #'   `glance()` gives one row: `k`, `d`, `covariance`, `shared`, `logLik`, `df`, `AIC`, `BIC`,
-#'   `nobs`, `converged` and `collapsed`. A model that was not fitted has `NA` for a fit's figures.
+#'   `nobs`, `converged`, `collapsed`, `code`, `entropy`, `smallest` and `noise`. `entropy` is the
+#'   relative entropy of the classification: 1 if every row's component is certain, and 0 if the
+#'   rows say nothing about it. `smallest` is the share of the whole that the smallest component
+#'   has. A model that was not fitted has `NA` for a fit's figures.
 #'
 #'   `augment()` adds to the data each row's likeliest component `.class`, the probability
-#'   `.uncertainty` that it belongs to another, and its `.log_density`.
+#'   `.uncertainty` that it belongs to another, and its `.log_density`. Noise is class 0.
 #' @examples
 #' fit <- gmm_fit(faithful, 2)
 #' tidy(fit)
 #' glance(fit)
 #' head(augment(fit, faithful))
 #' @export
-tidy.gmmkl <- function(x, ...) {
+tidy.gmmkl <- function(x, data = NULL, ...) {
+  refuse_dots(...)
   model <- parameters(x, "x")
   d <- ncol(model$means)
   data.frame(
@@ -43,6 +47,7 @@ tidy.gmmkl <- function(x, ...) {
 #' @rdname tidy.gmmkl
 #' @export
 glance.gmmkl <- function(x, ...) {
+  refuse_dots(...)
   fit <- checked_fit(x, "x")
   figure <- function(name, absent = NA_real_) fit[[name]] %||% absent
   likelihood <- structure(figure("loglik"), df = figure("df"), nobs = figure("n"), class = "logLik")
@@ -50,20 +55,25 @@ glance.gmmkl <- function(x, ...) {
     k = nrow(fit$means), d = ncol(fit$means), covariance = figure("family", fit$covariance_type),
     shared = figure("shared", NA), logLik = figure("loglik"), df = figure("df"),
     AIC = AIC(likelihood), BIC = BIC(likelihood), nobs = figure("n"),
-    converged = figure("converged", NA), collapsed = any(figure("collapsed", FALSE))
+    converged = figure("converged", NA), collapsed = any(figure("collapsed", FALSE)),
+    code = figure("code", NA_character_), entropy = figure("entropy"),
+    smallest = min(gaussian_shares(fit)), noise = figure("noise", 0)
   )
 }
 
 #' @rdname tidy.gmmkl
 #' @export
 augment.gmmkl <- function(x, data = NULL, newdata = NULL, ...) {
+  refuse_dots(...)
+  if (!is.null(data) && !is.null(newdata)) abort("argument", "give \"data\" or \"newdata\", not both")
   data <- newdata %||% data
   if (is.null(data)) abort("argument", "a model keeps no rows, so \"data\" is needed")
   model <- parameters(x, "x")
   posterior <- .Call(C_posterior, data, "data", model, list())
   classes <- max.col(posterior, "first")
+  levels <- c(seq_along(model$weights), 0)[seq_len(ncol(posterior))] # noise comes last
   rows <- if (is.data.frame(data)) data else rows_as_frame(data, model, nrow(posterior))
-  rows$.class <- factor(classes, seq_along(model$weights))
+  rows$.class <- factor(levels[classes], sort(levels))
   rows$.uncertainty <- 1 - posterior[cbind(seq_along(classes), classes)]
   rows$.log_density <- dgmm(data, model, log = TRUE)
   rows
@@ -80,3 +90,6 @@ rows_as_frame <- function(data, model, count) {
   rows <- as.data.frame(matrix(as.double(data), count, columns))
   stats::setNames(rows, names %||% variable_names(model))
 }
+
+# Each component's share of the whole, noise included.
+gaussian_shares <- function(model) model$weights * (1 - (model[["noise"]] %||% 0))

@@ -1,0 +1,2 @@
+ENTRY(draw, 7)
+ENTRY(discriminate, 5)

@@ -52,7 +52,8 @@ test_that("rows are augmented and simulated", {
   expect_equal(as.integer(rows$.class), max.col(terms))
   expect_equal(rows$.uncertainty, apply(proportions(terms, 1), 1, min))
   expect_equal(augment(fit, c(3.6, 79)), rows[1, -1], ignore_attr = "row.names")
-  expect_equal(simulate(fit, 7, seed = 1), as.data.frame(rgmm(7, fit, seed = 1)))
+  expect_equal(simulate(fit, 7, seed = 1), as.data.frame(rgmm(7, fit, seed = 1)),
+               ignore_attr = "seed")
   expect_refusal(predict(fit), "argument", "newdata")
   expect_refusal(predict(fit, faithful, typo = "density"), "argument", "\"typo\"")
 })

@@ -31,11 +31,6 @@ test_that("names stay text, and the device's settings are restored", {
   expect_equal(settings(), before)
 })
 
-test_that("an ellipse holds 95% of its component", {
-  sigma <- matrix(c(4, -1.5, -1.5, 1), 2)
-  expect_equal(mahalanobis(ellipse(1:2, sigma), 1:2, sigma), rep(qchisq(0.95, 2), 101))
-})
-
 test_that("awkward models and data are drawn, and mismatches refused", {
   set.seed(1)
   expect_shown(plot(gmm_fit(airquality[1:3], 2), data = airquality), "Ozone")

@@ -1,0 +1,301 @@
+/* What the panels and the legend of a picture show. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "gmmkl/distribution.h"
+#include "model/data.h"
+#include "picture/outlines.h"
+#include "picture/stage.h"
+
+enum {
+  COLOURS = 9,            /* in the hosts' palette */
+  MOST_KEYS = 2 * COLOURS, /* what solid and dashed lines in those colours can tell apart */
+  DOT_ROUNDS = 4,         /* samples take turns, so that the last does not cover the others */
+  EVEN_POINTS = 300,      /* of a curve, across the panel */
+  NEAR_POINTS = 41        /* and within 4 sd of each mean, lest a narrow peak fall between them */
+};
+
+typedef struct {
+  gmmkl_context *ctx;
+  gk_canvas canvas;
+  gk_stage stage;
+  bool by_component; /* colours tell the components of a lone model apart, and not models */
+} painter;
+
+static gk_style model_style(const painter *p, size_t m) {
+  if (p->by_component && p->stage.models[0].k > 1) return (gk_style){"line", .dash = 1, .tint = 0.15, .size = 2};
+  /* Dashes keep two models apart in greyscale too. */
+  const size_t dash = p->stage.model_count == 2 ? m + 1 : m / COLOURS % 2 + 1;
+  return (gk_style){"line", m + 1, dash, .size = 2};
+}
+
+static gk_style component_style(size_t c) {
+  return (gk_style){"line", c + 1, c / COLOURS + 1, .size = 1.5};
+}
+
+static gk_style for_mass(const painter *p, gk_style style, size_t i) {
+  const double last = (double)(p->stage.mass_count - 1);
+  if (last > 0) style.size = 2.4 - 1.2 * (double)i / last;
+  return style;
+}
+
+/* Points are paler than the lines over them, and smaller the more there are. */
+static gk_style dot_style(const painter *p, size_t colour) {
+  const double size = 2.6 * pow(fmax((double)p->stage.dot_count, 100), -0.22);
+  return (gk_style){"points", colour, .tint = colour ? 0.55 : 0.68,
+                    .size = p->stage.d > 2 ? 0.85 * size : size};
+}
+
+static size_t dot_colour(const painter *p, size_t i) {
+  if (p->by_component) return (size_t)p->stage.dot_classes[i];
+  return p->stage.data_count > 1 ? p->stage.dot_sets[i] + 1 : 0;
+}
+
+static double dot_at(const gk_shown *v, size_t i) {
+  gk_random random = gk_random_stream(v->position, i);
+  return v->dots[i] + (v->jittered ? 0.6 * v->lattice.step * (gk_uniform(&random) - 0.5) : 0);
+}
+
+static gmmkl_status add_in_plane(painter *p, size_t panel, const size_t *pair, gk_style style,
+                                 gk_path path) {
+  for (size_t axis = 0; axis < 2; axis++) {
+    gk_shown *v = &p->stage.shown[pair[axis]];
+    if (!v->fixed) gk_widen(&v->range, axis ? path.y : path.x, path.count);
+  }
+  return gk_add_layer(&p->canvas, panel, style, path);
+}
+
+static gmmkl_status draw_dots(painter *p, size_t panel, const size_t *pair) {
+  const gk_stage *s = &p->stage;
+  const size_t colours = 1 + (p->by_component ? s->models[0].k : s->data_count);
+  const size_t rounds = s->data_count > 1 && s->data_count <= COLOURS ? DOT_ROUNDS : 1;
+  gk_path rest;
+  GK_TRY(gk_path_new(p->ctx, s->dot_count, &rest));
+  for (size_t turn = 0; turn < rounds * colours; turn++) {
+    gk_path path = {0, rest.x, rest.y};
+    for (size_t i = turn / colours; i < s->dot_count; i += rounds) {
+      if (dot_colour(p, i) != turn % colours) continue;
+      path.x[path.count] = dot_at(&s->shown[pair[0]], i);
+      path.y[path.count] = dot_at(&s->shown[pair[1]], i);
+      if (!isnan(path.x[path.count] + path.y[path.count])) path.count++;
+    }
+    rest = (gk_path){0, path.x + path.count, path.y + path.count};
+    GK_TRY(add_in_plane(p, panel, pair, dot_style(p, turn % colours), path));
+  }
+  return GMMKL_OK;
+}
+
+static gmmkl_model without_noise(gmmkl_model model) {
+  model.noise = 0;
+  model.noise_box = NULL;
+  return model;
+}
+
+static gmmkl_status draw_outlines(painter *p, size_t panel, const size_t *pair, size_t m,
+                                  const gmmkl_model *model) {
+  const gk_stage *s = &p->stage;
+  gk_path paths[GMMKL_MAX_CONTOURS];
+  if (s->contours) GK_TRY(gk_contours(p->ctx, model, s->masses, s->mass_count, paths));
+  const bool each = p->by_component;
+  for (size_t c = 0; c < (each ? model->k : 1); c++)
+    for (size_t i = 0; i < s->mass_count; i++) {
+      gk_style style = each ? component_style(c) : model_style(p, m);
+      if (!s->contours) style.size = each ? 1 + sqrt(model->weights[c]) : 1;
+      if (!s->contours)
+        GK_TRY(gk_ellipses(p->ctx, model, c, each ? c + 1 : model->k, s->masses[i], &paths[i]));
+      GK_TRY(add_in_plane(p, panel, pair, for_mass(p, style, i), paths[i]));
+    }
+  for (size_t c = 0; p->by_component && model->k > 1 && c < model->k; c++) {
+    const gk_text number = gk_print("%zu", c + 1);
+    gk_path centre;
+    GK_TRY(gk_path_new(p->ctx, 1, &centre));
+    *centre.x = model->means[2 * c];
+    *centre.y = model->means[2 * c + 1];
+    const gk_style style = {"text", .size = 0.9, .label = number.text};
+    if (model->weights[c] > 0) GK_TRY(add_in_plane(p, panel, pair, style, centre));
+  }
+  return GMMKL_OK;
+}
+
+static gmmkl_status draw_plane(painter *p, size_t panel, const size_t *pair) {
+  GK_TRY(draw_dots(p, panel, pair));
+  for (size_t m = 0; m < p->stage.model_count; m++) {
+    const gmmkl_model whole = without_noise(p->stage.models[m]);
+    gmmkl_model model;
+    GK_TRY(gk_pick_variables(p->ctx, &whole, pair, 2, &model));
+    GK_TRY(draw_outlines(p, panel, pair, m, &model));
+  }
+  return GMMKL_OK;
+}
+
+/* Besides what has been drawn, an axis holds the data and 99% of each model. */
+static gmmkl_status settle_range(painter *p, size_t j) {
+  gk_shown *v = &p->stage.shown[j];
+  if (v->fixed) return GMMKL_OK;
+  const gmmkl_value tails = {GMMKL_NUMBERS, 2, .numbers = (const double[]){0.005, 0.995}};
+  double ends[] = {v->lattice.range.low - v->lattice.step / 2,
+                   v->lattice.range.high + v->lattice.step / 2};
+  gk_widen(&v->range, ends, 2);
+  for (size_t m = 0; m < p->stage.model_count; m++) {
+    const gmmkl_model whole = without_noise(p->stage.models[m]);
+    gmmkl_model model;
+    GK_TRY(gk_pick_variables(p->ctx, &whole, &j, 1, &model));
+    GK_TRY(gmmkl_quantile(p->ctx, &model, &tails, false, ends));
+    gk_widen(&v->range, ends, 2);
+  }
+  /* Graphics devices refuse a range that is lost in the rounding of its ends. */
+  const double margin = fmax(0.04 * (v->range.high - v->range.low), 1e-12 * fabs(v->range.low));
+  v->range = (gk_range){v->range.low - margin, v->range.high + margin};
+  return GMMKL_OK;
+}
+
+static double peak_of(const gmmkl_model *model, size_t c) {
+  return (1 - model->noise) * model->weights[c] * 0.3989422804014327 / sqrt(model->covariances[c]);
+}
+
+/* A point mass has no height worth showing, and would flatten everything else. */
+static double visible_height(const gmmkl_model *model, gk_path curve) {
+  gk_range heights = {0, 0};
+  double broad = 0;
+  gk_widen(&heights, curve.y, curve.count);
+  for (size_t c = 0; c < model->k; c++)
+    if (!model->collapsed || !model->collapsed[c]) broad += peak_of(model, c);
+  return broad > 0 ? fmin(heights.high, 1.5 * broad) : heights.high;
+}
+
+static gmmkl_status trace_density(gmmkl_context *ctx, const gmmkl_model *model, gk_range range,
+                                  gk_path *curve) {
+  const double span = range.high - range.low;
+  GK_TRY(gk_path_new(ctx, EVEN_POINTS + NEAR_POINTS * gk_min(model->k, EVEN_POINTS), curve));
+  size_t count = 0;
+  for (; count < EVEN_POINTS; count++)
+    curve->x[count] = range.low + span * ((double)count / (EVEN_POINTS - 1));
+  for (size_t c = 0; c < model->k; c++) {
+    const double step = 8 * sqrt(model->covariances[c]) / (NEAR_POINTS - 1);
+    for (size_t i = 0; step < span / EVEN_POINTS && i < NEAR_POINTS && count < curve->count; i++) {
+      curve->x[count] = model->means[c] + step * ((double)i - 0.5 * (NEAR_POINTS - 1));
+      if (curve->x[count] > range.low && curve->x[count] < range.high) count++;
+    }
+  }
+  curve->count = count;
+  GK_TRY(gk_sort_values(ctx, curve->x, count));
+  const double *const columns[] = {curve->x};
+  const gmmkl_data data = {.rows = count, .d = 1, .columns = columns};
+  return gmmkl_density(ctx, model, &data, NULL, false, curve->y);
+}
+
+static gmmkl_status draw_components(painter *p, size_t panel, const gmmkl_model *model,
+                                    gk_path curve) {
+  for (size_t c = 0; c < model->k; c++) {
+    gk_path part;
+    GK_TRY(gk_path_new(p->ctx, curve.count, &part));
+    part.count = 0;
+    for (size_t i = 0; i < curve.count; i++) {
+      const double z = (curve.x[i] - model->means[c]) / sqrt(model->covariances[c]);
+      if (fabs(z) > 4.01) continue;
+      part.x[part.count] = curve.x[i];
+      part.y[part.count++] = peak_of(model, c) * exp(-z * z / 2);
+    }
+    GK_TRY(gk_add_layer(&p->canvas, panel, component_style(c), part));
+  }
+  return GMMKL_OK;
+}
+
+static gk_style bar_style(const painter *p, size_t set) {
+  if (p->stage.data_count == 1) return (gk_style){"area", .tint = 0.86};
+  return (gk_style){"line", set + 1, 1, .tint = 0.5, .size = 0.8};
+}
+
+static gmmkl_status draw_densities(painter *p, size_t panel, size_t j, gk_range *heights) {
+  const gk_stage *s = &p->stage;
+  const gk_shown *v = &s->shown[j];
+  gk_path path;
+  /* More than two histograms over each other cannot be read. */
+  for (size_t set = 0; s->data_count <= 2 && set < s->data_count; set++) {
+    const gk_bins bins = gk_choose_bins(v->lattice, s->data_count, v->range);
+    GK_TRY(gk_histogram(p->ctx, &s->data[set], j, bins, &path));
+    gk_widen(heights, path.y, path.count);
+    GK_TRY(gk_add_layer(&p->canvas, panel, bar_style(p, set), path));
+  }
+  for (size_t m = 0; m < s->model_count; m++) {
+    gmmkl_model model;
+    GK_TRY(gk_pick_variables(p->ctx, &s->models[m], &j, 1, &model));
+    GK_TRY(trace_density(p->ctx, &model, v->range, &path));
+    heights->high = fmax(heights->high, visible_height(&model, path));
+    GK_TRY(gk_add_layer(&p->canvas, panel, model_style(p, m), path));
+    if (p->by_component && model.k > 1) GK_TRY(draw_components(p, panel, &model, path));
+  }
+  heights->high = heights->high > 0 ? 1.06 * heights->high : 1;
+  return GMMKL_OK;
+}
+
+static gk_text percent(double share) {
+  return gk_print(share < 0.0995 ? "%.2g%%" : "%.0f%%", 100 * share);
+}
+
+static gmmkl_status draw_key(painter *p) {
+  const gk_stage *s = &p->stage;
+  const gmmkl_model *first = s->models;
+  const bool curves = s->model_count > 1 || (s->d != 2 && first->k > 1);
+  for (size_t m = 0; s->model_count <= MOST_KEYS && (curves || s->labels) && m < s->model_count;
+       m++) {
+    const gk_text number = s->model_count > 1 ? gk_print("Model %zu", m + 1) : gk_print("Mixture");
+    GK_TRY(gk_add_key(&p->canvas, model_style(p, m), s->labels ? s->labels[m] : number.text));
+  }
+  for (size_t c = 0; p->by_component && (first->k > 1 || s->d > 1) && c < first->k; c++) {
+    const gk_text share = percent((1 - first->noise) * first->weights[c]);
+    GK_TRY(gk_add_key(&p->canvas, component_style(c), gk_print("%zu (%s)", c + 1, share.text).text));
+  }
+  if (p->by_component && first->noise > 0 && s->dot_classes)
+    GK_TRY(gk_add_key(&p->canvas, dot_style(p, 0),
+                      gk_print("Noise (%s)", percent(first->noise).text).text));
+  for (size_t i = 0; s->d > 1 && i < s->mass_count; i++) {
+    const gk_style style = {"line", .dash = 1, .tint = 0.5, .size = 1.5};
+    const gk_text label = gk_print("%.3g%% %s", 100 * s->masses[i], s->contours ? "region" : "ellipse");
+    GK_TRY(gk_add_key(&p->canvas, for_mass(p, style, i), label.text));
+  }
+  for (size_t j = 0; s->d > 1 && j < s->d; j++)
+    if (s->shown[j].jittered) return gk_add_key(&p->canvas, dot_style(p, 0), "Jittered points");
+  return GMMKL_OK;
+}
+
+/* Until the picture is drawn, `across` and `up` count the shown variables, and are equal in a panel
+ * of densities. */
+static size_t lay_out(size_t d, gk_panel *panels) {
+  size_t count = 0;
+  if (d == 2) panels[count++] = (gk_panel){1, 1, .across = 0, .up = 1};
+  for (size_t row = 0; d != 2 && row < d; row++)
+    for (size_t column = 0; column <= row; column++)
+      panels[count++] = (gk_panel){row + 1, column + 1, .across = column, .up = row};
+  return count;
+}
+
+gmmkl_status gmmkl_draw(gmmkl_context *ctx, const gmmkl_scene *scene, gmmkl_picture *picture) {
+  gk_begin(ctx);
+  painter p = {.ctx = ctx, .canvas = {.ctx = ctx}};
+  GK_TRY(gk_set_stage(ctx, scene, &p.stage));
+  const gk_stage *s = &p.stage;
+  p.by_component = s->model_count == 1 && s->models[0].k <= MOST_KEYS && !s->contours;
+  gk_panel panels[GMMKL_MAX_SHOWN_VARIABLES * (GMMKL_MAX_SHOWN_VARIABLES + 1) / 2];
+  const size_t count = lay_out(s->d, panels);
+  for (size_t i = 0; i < count; i++)
+    if (panels[i].across != panels[i].up)
+      GK_TRY(draw_plane(&p, i + 1, (const size_t[]){panels[i].across, panels[i].up}));
+  for (size_t j = 0; j < s->d; j++) GK_TRY(settle_range(&p, j));
+  for (size_t i = 0; i < count; i++) {
+    const gk_shown *x = &s->shown[panels[i].across], *y = &s->shown[panels[i].up];
+    gk_range heights = {0, 0};
+    if (x == y) GK_TRY(draw_densities(&p, i + 1, panels[i].across, &heights));
+    panels[i] = (gk_panel){panels[i].row,
+                           panels[i].column,
+                           x->position + 1,
+                           x == y ? 0 : y->position + 1,
+                           x->name,
+                           x == y ? "Density" : y->name,
+                           x->range,
+                           x == y ? heights : y->range};
+  }
+  GK_TRY(draw_key(&p));
+  return gk_publish_picture(&p.canvas, panels, count, picture);
+}

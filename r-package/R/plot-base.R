@@ -1,0 +1,185 @@
+# Draws a picture with base graphics.
+
+par_settings <- c("adj", "bty", "family", "fg", "lab", "las", "lend", "ljoin", "mgp", "tck", "tcl",
+                  "xaxp", "xaxt", "yaxp", "yaxt", "xpd",
+                  outer(c("cex", "col", "font"), c("axis", "lab", "main", "sub"), paste, sep = "."))
+
+window_settings <- c("asp", "log", "xaxs", "yaxs")
+
+base_settings <- function() c(par_settings, window_settings, "axes", "ann", "frame.plot")
+
+draw_picture <- function(picture, settings) {
+  picture <- styled(picture, settings)
+  previous <- graphics::par(settings[intersect(names(settings), par_settings)])
+  on.exit(graphics::par(previous))
+  grDevices::dev.hold()
+  on.exit(grDevices::dev.flush(), add = TRUE)
+  if (nrow(picture$panels) > 1) draw_pairs(picture, settings) else draw_single(picture, settings)
+}
+
+draw_single <- function(picture, settings) {
+  graphics::plot.new()
+  panel <- picture$panels
+  corner <- NULL
+  if (length(picture$key) > 0) {
+    key <- key_arguments(picture$key, 0.85, graphics::par("pin")[2] * 0.5)
+    graphics::plot.window(0:1, 0:1, xaxs = "i", yaxs = "i")
+    box <- do.call(graphics::legend, c("top", key, plot = FALSE))$rect
+    room <- room_for_key(picture, c(box$w, box$h) + 0.015, settings)
+    panel <- room$panel
+    corner <- room$corner
+  }
+  draw_panel(picture, 1, panel, settings)
+  if (!isFALSE(settings[["axes"]])) {
+    if (is.null(picture$ticks)) graphics::axis(1) else draw_named_axis(picture$ticks)
+    graphics::axis(2)
+  }
+  if (!isFALSE(settings[["ann"]])) {
+    graphics::title(xlab = picture$xlab[[1]], ylab = picture$ylab[[1]])
+    draw_titles(settings[["main"]], picture$sub, graphics::par("pin")[1], outer = FALSE)
+  }
+  if (!is.null(corner)) do.call(graphics::legend, c(corner, key, inset = 0.015))
+}
+
+draw_pairs <- function(picture, settings) {
+  panels <- picture$panels
+  size <- max(panels$row)
+  previous <- graphics::par(c("mfrow", "cex", "mex", "mar", "oma"))
+  on.exit(graphics::par(previous))
+  top <- 0.5 + 2 * length(settings[["main"]][1]) + 1.2 * length(picture$sub[1])
+  graphics::par(mfrow = c(size, size), mar = rep(0.3, 4), oma = c(3.6, 3.6, top, 0.5))
+  graphics::par(cex = previous$cex * min(0.85, 3.3 / size + 0.05, grDevices::dev.size() / 6))
+  for (row in seq_len(size)) {
+    for (column in seq_len(size)) {
+      graphics::plot.new()
+      at <- which(panels$row == row & panels$column == column)
+      if (length(at) == 0) next
+      draw_panel(picture, at, panels[at, ], settings)
+      if (row == size) draw_outer_axis(1, picture$xlab[[column]], TRUE, settings)
+      if (column == 1) draw_outer_axis(2, picture$ylab[[row]], row > 1, settings)
+    }
+  }
+  if (length(picture$key) > 0) {
+    key <- key_arguments(picture$key, 1.05, graphics::par("fin")[2] * (size %/% 2))
+    corner <- list(graphics::grconvertX(1, "nic"), graphics::grconvertY(1, "nic"))
+    do.call(graphics::legend, c(corner, key, xjust = 1, xpd = NA))
+  }
+  if (!isFALSE(settings[["ann"]])) {
+    draw_titles(settings[["main"]], picture$sub, size * graphics::par("fin")[1], outer = TRUE)
+  }
+}
+
+draw_panel <- function(picture, at, panel, settings) {
+  window <- list(xlim = c(panel$xmin, panel$xmax), ylim = c(panel$ymin, panel$ymax), xaxs = "i",
+                 yaxs = "i")
+  given <- intersect(names(settings), window_settings)
+  do.call(graphics::plot.window, replace(window, given, settings[given]))
+  for (layer in Filter(function(layer) layer$panel == at, picture$layers)) {
+    switch(layer$kind,
+      area = graphics::polygon(layer$x, layer$y, col = layer$col, border = NA),
+      text = graphics::text(layer$x, layer$y, layer$label, col = layer$col, cex = layer$cex,
+                            font = 2),
+      graphics::lines(layer$x, layer$y, if (layer$kind == "line") "o" else "p", col = layer$col,
+                      bg = "white", lty = layer$lty, lwd = layer$lwd, pch = layer$pch,
+                      cex = layer$cex)
+    )
+  }
+  if (!is.null(panel[["note"]])) {
+    graphics::mtext(panel$note, 3, -1.2, cex = graphics::par("cex") * fitting(panel$note, 0.9))
+  }
+  if (!isFALSE(settings[["frame.plot"]] %||% settings[["axes"]])) graphics::box()
+}
+
+# `cex`, or less if the text would then be wider than `inches`.
+fitting <- function(text, cex, inches = 0.95 * graphics::par("pin")[1]) {
+  min(cex, inches / max(graphics::strwidth(text, "inches")))
+}
+
+draw_outer_axis <- function(side, label, ticked, settings) {
+  if (ticked && !isFALSE(settings[["axes"]])) {
+    ends <- graphics::par("usr")[2 * side - 1:0]
+    logged <- graphics::par(c("xlog", "ylog")[side])
+    graphics::axis(side, if (!logged) inner_ticks(ends), gap.axis = 0.5,
+                   mgp = settings[["mgp"]] %||% c(3, 0.6, 0), tcl = settings[["tcl"]] %||% -0.3)
+  }
+  if (isFALSE(settings[["ann"]])) return()
+  cex <- fitting(label, 1.1 * graphics::par("cex.lab"), graphics::par("pin")[side])
+  graphics::mtext(label, side, 2.2, cex = graphics::par("cex") * cex, las = 0,
+                  col = graphics::par("col.lab"), font = graphics::par("font.lab"))
+}
+
+# Names that do not fit side by side stand upright, in the margin that there is.
+draw_named_axis <- function(ticks) {
+  names <- names(ticks) %||% return(graphics::axis(1, ticks))
+  gap <- graphics::par("pin")[1] / abs(diff(graphics::par("usr")[1:2]))
+  cex <- fitting(names, graphics::par("cex.axis"), 0.9 * gap)
+  upright <- cex < 0.7
+  if (upright) {
+    margin <- graphics::par("mai")[1] - 1.2 * graphics::par("csi")
+    cex <- min(fitting(names, graphics::par("cex.axis"), margin), gap / graphics::par("csi"))
+  }
+  graphics::axis(1, ticks, names, cex.axis = cex, las = if (upright) 2 else 1, gap.axis = 0)
+}
+
+draw_titles <- function(main, sub, inches, outer) {
+  cex <- 0.85 * graphics::par("cex.sub") * if (outer) 1.2 else 1
+  if (is.character(sub)) {
+    wide <- graphics::strwidth(sub[1], "inches", cex = cex) / inches
+    if (wide > 1) sub <- strwrap(sub, nchar(sub[1]) / min(wide, 2) * 1.15)
+    cex <- fitting(sub, cex, inches)
+  }
+  lines <- if (is.character(sub)) sum(nzchar(sub)) else length(sub[1])
+  if (lines > 0) {
+    graphics::mtext(sub, 3, 0.3 + 0.9 * (lines:1 - 1), outer, cex = graphics::par("cex") * cex,
+                    las = 0, col = graphics::par("col.sub"), font = graphics::par("font.sub"))
+  }
+  graphics::title(main, line = if (lines > 0) 0.8 + 0.9 * lines else NA, outer = outer)
+}
+
+# In as many columns as keep it within a height in inches.
+key_arguments <- function(key, cex, height) {
+  field <- function(name) unlist(lapply(key, `[[`, name))
+  area <- field("kind") == "area"
+  rows <- max(floor(height / (cex * graphics::par("cin")[2] * graphics::par("cex"))) - 1, 4)
+  list(legend = field("label"), col = field("col"), lty = field("lty"), lwd = field("lwd"),
+       pch = ifelse(area, 15, field("pch")), pt.cex = ifelse(area, 1.8, pmin(field("cex"), 1.6)),
+       bty = "n", cex = cex, seg.len = 2.4, ncol = min(ceiling(length(key) / rows), 3))
+}
+
+# Finds the corner where a legend of `size`, in shares of the panel, hides nothing once one axis is
+# lengthened, and by least. An axis that the user set stays, and then the corner that hides least
+# is taken.
+room_for_key <- function(picture, size, settings) {
+  panel <- picture$panels
+  ends <- list(c(panel$xmin, panel$xmax), c(panel$ymin, panel$ymax))
+  ink <- Map(function(axis, range) (unlist(lapply(picture$layers, ink_of, axis)) - range[1]) /
+               diff(range), c("x", "y"), ends)
+  seen <- which(abs(ink$x - 0.5) <= 0.5 & abs(ink$y - 0.5) <= 0.5)
+  corners <- if (is.character(settings[["legend"]])) settings$legend else legend_corners
+  if (isTRUE(panel$ymin == 0) && length(corners) > 1) corners <- corners[1:2]
+  free <- is.null(settings[["log"]]) & c(is.null(settings[["xlim"]]), is.null(settings[["ylim"]]))
+  best <- list(cost = Inf)
+  for (corner in corners) {
+    far <- c(endsWith(corner, "right"), startsWith(corner, "top"))
+    towards <- Map(function(share, far) if (far) share[seen] else 1 - share[seen], ink, far)
+    under <- Map(function(share, size) share > 1 - size, towards, size)
+    for (axis in 1:2) {
+      stretch <- max(1, towards[[axis]][under[[3 - axis]]] / max(0.98 - size[axis], 0.01))
+      if (!free[axis] || stretch > 2) stretch <- 1
+      cost <- stretch + sum(towards[[axis]] / stretch > 1 - size[axis] & under[[3 - axis]])
+      if (cost < best$cost) {
+        best <- list(cost = cost, corner = corner, axis = axis, far = far[axis], stretch = stretch)
+      }
+    }
+  }
+  longer <- ends[[best$axis]] + (best$stretch - 1) * diff(ends[[best$axis]]) * (best$far - 1:0)
+  panel[paste0(c("x", "y")[best$axis], c("min", "max"))] <- as.list(longer)
+  list(corner = best$corner, panel = panel)
+}
+
+# A layer's places on one axis, with some along each long stroke of a line.
+ink_of <- function(layer, axis) {
+  at <- layer[[axis]]
+  if (layer$kind == "points" || length(at) > 200) return(at)
+  c(at, utils::head(at, -1) + outer(diff(at), 1:7 / 8))
+}

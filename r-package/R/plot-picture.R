@@ -1,0 +1,133 @@
+# A picture is a list that plot() and autoplot() both draw. It has the core's `panels` and `layers`
+# (see gmmkl/picture.h), and may have `sub`, a line of results, and `ticks`, named places on x.
+
+# A layer with a label has an entry in the legend, unless it is a text.
+picture_layer <- function(kind, x = NULL, y = NULL, colour = 0, tint = 0, dash = 1, size = 1,
+                          pch = if (kind == "points") 16 else NA, label = "", panel = 1) {
+  list(kind = kind, x = x, y = y, colour = colour, tint = tint, dash = dash, size = size, pch = pch,
+       label = label, panel = panel)
+}
+
+# A picture of one panel that holds all of its layers.
+single_picture <- function(layers, xlab, ylab, x = NULL, y = NULL, ...) {
+  extent <- function(axis) {
+    ends <- range(unlist(lapply(layers, `[[`, axis)), finite = TRUE)
+    ends + c(-1, 1) * max(0.06 * diff(ends), 1e-3 * (diff(ends) == 0) * max(abs(ends), 1))
+  }
+  x <- x %||% extent("x")
+  y <- y %||% extent("y")
+  panels <- data.frame(row = 1, column = 1, up = 0, xmin = x[1], xmax = x[2], ymin = y[1],
+                       ymax = y[2], xlab = xlab, ylab = ylab)
+  list(panels = panels, layers = layers, ...)
+}
+
+# Six of Okabe and Ito's colours and three of Paul Tol's, all made to survive colour blindness.
+plot_colours <- c("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#882255",
+                  "#999933", "#332288")
+
+plot_symbols <- c(16, 17, 15, 18, 1, 2, 0, 5, 6)
+
+legend_corners <- c("topright", "topleft", "bottomright", "bottomleft")
+
+cycled <- function(values, index) values[(index - 1) %% length(values) + 1]
+
+plot_settings <- function(..., .base = TRUE) {
+  settings <- Filter(Negate(is.null), list(...))
+  if (is.null(names(settings)) || !all(nzchar(names(settings)))) do.call(refuse_dots, settings, TRUE)
+  for (name in names(settings)) {
+    rule <- setting_rule(name)
+    if (is.null(rule) && !(.base && name %in% base_settings())) {
+      do.call(refuse_dots, settings[name], TRUE)
+    }
+    if (!is.null(rule) && !isTRUE(rule$test(settings[[name]]))) {
+      refuse(name, rule$wanted, settings[[name]])
+    }
+  }
+  settings
+}
+
+setting_rule <- function(name) {
+  rule <- function(wanted, test) list(wanted = wanted, test = test)
+  some <- function(x) (is.character(x) || is.numeric(x)) && length(x) > 0 && !anyNA(x)
+  is_range <- function(x) is.numeric(x) && length(x) == 2 && is.finite(diff(c(x))) && x[1] != x[2]
+  switch(name,
+    col = rule("colours", function(x) {
+      some(x) && is.matrix(tryCatch(grDevices::col2rgb(x), condition = identity))
+    }),
+    lty = rule("line types", function(x) some(x) && all(x %in% c(0:6, line_types))),
+    pch = rule("numbers of symbols", function(x) some(x) && is.numeric(x) && all(x %in% c(0:25, 46))),
+    lwd = , cex = rule("one number from 0 to 100", function(x) is_number(x) && x >= 0 && x <= 100),
+    legend = rule(paste("TRUE, FALSE or one of", toString(quoted(legend_corners))), function(x) {
+      isTRUE(x) || isFALSE(x) || is_string(x) && x %in% legend_corners
+    }),
+    main = , sub = , xlab = , ylab = rule("text", function(x) {
+      (is.character(x) || is.language(x) || identical(x, NA)) && length(x) > 0
+    }),
+    xlim = , ylim = rule("two different numbers, or a list of such pairs", function(x) {
+      if (is_plain_list(x)) length(x) > 0 && all(vapply(x, is_range, NA)) else is_range(x)
+    })
+  )
+}
+
+line_types <- c("blank", "solid", "dashed", "dotted", "dotdash", "longdash", "twodash")
+
+# Applies the settings: each layer gains `col`, `lty` and `lwd` or `cex`, and `key` lists those in
+# the legend. `xlab` and `ylab` become lists, with a label for each column and row.
+styled <- function(picture, settings) {
+  layers <- lapply(picture$layers, styled_layer, settings)
+  listed <- vapply(layers, function(layer) nzchar(layer$label) && layer$kind != "text", NA)
+  picture$key <- if (!isFALSE(settings[["legend"]])) layers[listed]
+  picture$layers <- Filter(function(layer) length(layer$x) > 0, layers)
+  picture$sub <- settings[["sub"]] %||% picture[["sub"]]
+  panels <- picture$panels
+  size <- max(panels$row)
+  pairs <- size > 1
+  each <- function(name, values) {
+    if (is.language(values) && !is.expression(values)) values <- list(values)
+    if (is.numeric(values)) values <- list(values)
+    if (!length(values) %in% c(0, 1, size)) {
+      refuse(name, paste0("one setting", if (pairs) ", or one for each variable"),
+             found = format(length(values)))
+    }
+    if (length(values) > 0) rep_len(as.list(values), size)
+  }
+  xlim <- each("xlim", settings[["xlim"]])
+  ylim <- each("ylim", settings[["ylim"]]) %||% if (pairs) xlim
+  planes <- !pairs | panels$up > 0
+  if (!is.null(xlim)) panels[c("xmin", "xmax")] <- do.call(rbind, xlim[panels$column])
+  if (!is.null(ylim)) panels[planes, c("ymin", "ymax")] <- do.call(rbind, ylim[panels$row[planes]])
+  picture$xlab <- each("xlab", settings[["xlab"]]) %||% as.list(panels$xlab[panels$row == size])
+  picture$ylab <- each("ylab", settings[["ylab"]]) %||%
+    c(panels$ylab[1], if (pairs) picture$xlab[-1])
+  picture$panels <- panels
+  picture
+}
+
+styled_layer <- function(layer, settings) {
+  own <- function(name) if (layer$colour > 0) cycled(settings[[name]], layer$colour)
+  layer$ink <- if (layer$colour > 0) own("col") %||% cycled(plot_colours, layer$colour) else "black"
+  shade <- c(grDevices::col2rgb(layer$ink, alpha = TRUE)) / 255
+  layer$ink <- grDevices::rgb(shade[1], shade[2], shade[3], shade[4])
+  # Mixed with white, since not every device can draw transparent colours.
+  pale <- shade + layer$tint * (1 - shade)
+  layer$col <- grDevices::rgb(pale[1], pale[2], pale[3], shade[4])
+  lty <- if (layer$kind == "line") own("lty") %||% layer$dash else 0
+  layer$lty <- if (is.numeric(lty)) line_types[lty + 1] else lty
+  if (!is.na(layer$pch) && layer$pch != 21) {
+    layer$pch <- own("pch") %||% (if (layer$pch == 16) settings[["pch"]][1]) %||% layer$pch
+  }
+  layer$lwd <- (settings[["lwd"]] %||% 1) * if (layer$kind == "line") layer$size else 1.5
+  layer$cex <- (settings[["cex"]] %||% 1) * if (layer$kind == "line") 1 else layer$size
+  layer
+}
+
+# Up to four round numbers, none so near an end that it would meet the next panel's.
+inner_ticks <- function(ends) {
+  inner <- sort(ends + c(1, -1) * 0.035 * diff(ends))
+  for (count in 5:2) {
+    ticks <- pretty(inner, count)
+    ticks <- ticks[ticks >= inner[1] & ticks <= inner[2]]
+    if (length(ticks) <= 4) break
+  }
+  ticks
+}

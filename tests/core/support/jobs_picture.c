@@ -1,0 +1,32 @@
+#include "support/jobs.h"
+
+#include "support/check.h"
+
+static gmmkl_status draw(job_run *run) {
+  const job_inputs *in = run->in;
+  const gmmkl_model *const models[] = {&in->f, &in->g}, *const line = &in->line;
+  const gmmkl_data sets[] = {in->gappy, in->y};
+  const gmmkl_scene scenes[] = {{2, 2, models, sets, .variables = *NUMBERS(1, 2)},
+                                {1, 1, models, sets, .variables = *NUMBERS(1, 2)},
+                                {1, 1, models, sets, .variables = *NUMBERS(2)},
+                                {1, 0, &line, .limits = *NUMBERS(-1, 1)}};
+  for (size_t i = 0; i < GK_COUNT(scenes); i++) {
+    gmmkl_picture picture;
+    GK_TRY(gmmkl_draw(run->ctx, &scenes[i], &picture));
+    digest_table(run, &picture.points);
+  }
+  return GMMKL_OK;
+}
+
+static gmmkl_status discriminate(job_run *run) {
+  const job_inputs *in = run->in;
+  const gmmkl_model *const models[] = {&in->f, &in->g};
+  gmmkl_options *options = NULL;
+  GK_TRY(options_for(run, GMMKL_JOB_DENSITY, &options));
+  GK_TRY(gmmkl_discriminate(run->ctx, models, 2, NUMBERS(1, 3), &in->gappy, options, in->out,
+                            in->out + 2 * in->gappy.rows));
+  digest(run, in->out, 3 * in->gappy.rows);
+  return GMMKL_OK;
+}
+
+const test_job picture_jobs[] = {JOB(draw), JOB(discriminate), {0}};
