@@ -117,6 +117,7 @@ static void bars_are_as_wide_as_the_step(void **state) {
 static void bad_and_huge_requests_are_refused(void **state) {
   gmmkl_context *ctx = *state;
   const gmmkl_model model = random_model(ctx, 1, 1000, 13, true), *const models[] = {&model};
+  const gmmkl_model huge = random_model(ctx, 1, 10000, 6, true);
   const struct {
     gmmkl_scene scene;
     gmmkl_status status;
@@ -133,7 +134,6 @@ static void bad_and_huge_requests_are_refused(void **state) {
   gmmkl_picture picture;
   for (size_t i = 0; i < GK_COUNT(cases); i++)
     assert_refused(ctx, gmmkl_draw(ctx, &cases[i].scene, &picture), cases[i].status, cases[i].text);
-  const gmmkl_model huge = random_model(ctx, 1, 10000, 6, true);
   const gmmkl_scene scene = {1, .models = (const gmmkl_model *[]){&huge}};
   assert_refused(ctx, gmmkl_draw(ctx, &scene, &picture), GMMKL_TOO_LARGE, "fewer variables");
 }

@@ -17,7 +17,7 @@ test_that("each layout has labelled axes and a legend", {
   expect_shown(plot(fit, faithful, variables = "waiting"), "waiting", "Density", "2 (64%)")
   expect_shown(plot(flowers$setosa, data = iris), names(iris)[1:4], "1 (100%)")
   expect_shown(plot(flowers$setosa, flowers$virginica), "flowers$setosa", "flowers$virginica")
-  expect_shown(plot(fit, what = "selection"), "BIC (smaller is better)", "diagonal", "chosen")
+  expect_shown(plot(fit, what = "selection"), "BIC (smaller is better)", "Chosen")
   expect_shown(plot(gmm_test(1:20, 31:50, 1, B = 9)), "Permutations", "Divergence (jeffreys)")
 })
 
