@@ -33,7 +33,7 @@ void gk_em_start(gk_em *em, const gk_mixture *start, gk_stopping stopping) {
   gk_accelerator_reset(em->accelerator);
   em->stopping = stopping;
   em->evaluated = em->done = em->converged = em->leaping = em->resumed = false;
-  em->iterations = em->failed_leaps = em->small_gains = 0;
+  em->iterations = em->passes = em->failed_leaps = em->small_gains = 0;
   em->plain_steps_due = FIRST_PLAIN_STEPS;
 }
 
@@ -116,6 +116,7 @@ static gmmkl_status accept(gmmkl_context *ctx, gk_em *em, const gk_statistics *s
 gmmkl_status gk_em_take(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums) {
   const double objective = *sums->loglik + gk_log_prior(&em->rules.objective, &em->trial);
   const double gain = em->evaluated ? (objective - em->objective) / gk_total_count(sums) : INFINITY;
+  em->passes++;
   if (em->leaping && !(gain >= 0)) return fall_back(ctx, em);
   if (!(*sums->loglik > 1e-10 * GK_LOWEST_LOG))
     return gk_fail(

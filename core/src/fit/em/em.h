@@ -18,7 +18,7 @@ typedef struct {
   gk_mixture current; /* the best so far, which the figures below describe */
   double loglik, doubt;
   double objective;
-  size_t iterations;
+  size_t iterations, passes; /* failed leaps are passes too */
   bool evaluated, done, converged;
   bool resumed; /* the start is an earlier run's end, so even the first step cannot descend */
   bool traced;

@@ -89,7 +89,9 @@ const gk_family *gk_family_named(const char *name, bool shared) {
 }
 
 const gk_family *gk_family_of(const gmmkl_model *model) {
-  return gk_family_named(model->diagonal ? "diagonal" : "full", false);
+  const gk_family *declared = model->family ? gk_family_named(model->family, model->shared) : NULL;
+  return declared ? declared
+                  : gk_family_named(model->diagonal ? "diagonal" : "full", model->shared);
 }
 
 /* In the volumes, the shapes or the orientations. */
