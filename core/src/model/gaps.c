@@ -134,6 +134,14 @@ gmmkl_status gk_gaps_log_terms(gmmkl_context *ctx, gk_gaps *gaps, const gk_mixtu
   return GMMKL_OK;
 }
 
+gmmkl_status gk_gaps_complete(gmmkl_context *ctx, gk_gaps *gaps, const gk_mixture *m,
+                              const double *precisions, size_t c) {
+  centre_block(gaps, m, c);
+  for (size_t r = 0; !m->diagonal && r < gaps->run_count; r++)
+    GK_TRY(complete_run(ctx, gaps, &gaps->runs[r], precisions + c * m->cells, m->d));
+  return GMMKL_OK;
+}
+
 static void add_conditional_covariance(const gk_gaps *gaps, const gk_run *run, double weight,
                                        size_t stride, double *second) {
   for (size_t a = 0; a < run->count; a++)

@@ -39,7 +39,11 @@ void gk_gaps_find(gk_gaps *gaps, const double *x, size_t d, size_t count);
 gmmkl_status gk_gaps_log_terms(gmmkl_context *ctx, gk_gaps *gaps, const gk_mixture *m,
                                const double *precisions, double *scratch, double *terms);
 
-/* Completes the block for component c, and adds each row's r C to the sums of squares `second`. */
+/* Fills `completed` for component c. */
+gmmkl_status gk_gaps_complete(gmmkl_context *ctx, gk_gaps *gaps, const gk_mixture *m,
+                              const double *precisions, size_t c);
+
+/* The same where rows have weight r, and adds each row's r C to the sums of squares `second`. */
 gmmkl_status gk_gaps_expect(gmmkl_context *ctx, gk_gaps *gaps, const gk_mixture *m,
                             const double *precisions, size_t c, const double *r, double *second);
 
