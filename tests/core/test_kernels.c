@@ -193,6 +193,71 @@ static void weighted_sums(void **state) {
   }
 }
 
+/* The sums of each monomial against five rows of the block `a`. */
+static void call_moments(const gk_kernel_set *set, const trial *t, double *out) {
+  double *monomials = GK_NEW(t->ctx, double, t->count / 5 * GK_BLOCK);
+  set->monomials(t->x, t->d, t->rows, t->b, t->diagonal, monomials);
+  set->add_inner_products(t->a, 5, monomials, t->count / 5, t->rows, out);
+}
+
+static void sums_of_monomials(void **state) {
+  for (size_t s = 0; s < 8; s++) {
+    trial t = new_trial(*state, 6 + s / 2);
+    t.diagonal = s % 2;
+    const size_t size = 3 * gk_ceil_div(1 + t.d + (t.diagonal ? t.d : t.d * (t.d + 1) / 2), 3);
+    t.count = 5 * size;
+    for (size_t at = 0; at < 5 * t.rows; at++) {
+      const size_t c = at / t.rows, i = at % t.rows;
+      const long double weight = t.a[c * GK_BLOCK + i];
+      long double *want = t.want + c * size, *next = want + 1 + t.d;
+      *want += weight;
+      for (size_t j = 0; j < t.d; j++) {
+        const long double weighted = weight * (t.x[j * GK_BLOCK + i] - t.b[j]);
+        want[1 + j] += weighted;
+        for (size_t m = t.diagonal ? j : 0; m <= j; m++)
+          *next++ += weighted * (t.x[m * GK_BLOCK + i] - t.b[m]);
+      }
+    }
+    check_sets(&t, call_moments);
+  }
+}
+
+static const uint16_t MEMBERS[] = {0, 3, 4, 11, 17, 23, 22};
+
+/* The members' log densities, and their sums of squares under the weights `a`. */
+static void call_listed(const gk_kernel_set *set, const trial *t, double *out) {
+  const size_t stride = gk_stride(t->d), count = GK_COUNT(MEMBERS);
+  double *by_row = GK_NEW(t->ctx, double, (GK_TILE + 4) * stride),
+                          *mean = by_row + GK_TILE * stride, *whitener = mean + stride,
+                          terms[GK_TILE];
+  const gk_sums sums = {mean, out + count, whitener + stride, whitener + 2 * stride};
+  gk_transpose_block(t->x, t->d, GK_TILE, by_row);
+  memcpy(mean, t->b, t->d * sizeof(double));
+  memcpy(whitener, t->a, t->d * sizeof(double));
+  set->log_gaussian_listed(by_row, t->d, MEMBERS, count, mean, whitener, -2.5, terms);
+  set->add_listed_sums(by_row, t->d, MEMBERS, count, t->a, true, t->scratch, &sums);
+  memcpy(out, terms, count * sizeof(double));
+  memcpy(out + count + 1, sums.second, t->d * sizeof(double));
+}
+
+static void listed_rows(void **state) {
+  for (size_t d = GK_WIDE; d < 42; d += 11) {
+    trial t = new_trial(*state, d);
+    const size_t count = GK_COUNT(MEMBERS);
+    t.diagonal = true;
+    t.count = count + 1 + d;
+    for (size_t i = 0; i < count; i++) {
+      t.want[i] = -2.5L;
+      t.want[count] += t.a[i];
+      for (size_t j = 0; j < d; j++) {
+        t.want[i] -= powl(product(&t, j, MEMBERS[i], t.b), 2) / 2;
+        t.want[count + 1 + j] += t.a[i] * powl(t.x[j * GK_BLOCK + MEMBERS[i]] - t.b[j], 2);
+      }
+    }
+    check_sets(&t, call_listed);
+  }
+}
+
 static void call_vector_operations(const gk_kernel_set *set, const trial *t, double *out) {
   out[0] = set->dot(t->a + 1, t->b, t->d);
   memcpy(out + 1, t->b, t->d * sizeof(double));
@@ -223,7 +288,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(the_portable_set_comes_last), TEST(log_gaussians),           TEST(affine_maps),
       TEST(softmax_and_its_logarithms),  TEST(the_largest_sum_of_logs), TEST(weighted_sums),
-      TEST(vector_operations),
+      TEST(vector_operations),           TEST(sums_of_monomials),       TEST(listed_rows),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

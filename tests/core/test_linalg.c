@@ -75,14 +75,15 @@ static void products_of_any_layout(void **state) {
                           INNER,
                           -0.5,
                           s % 2 ? gk_transposed(a, STEP) : gk_matrix(a, STEP),
-                          s % 2 ? gk_matrix(b, STEP) : gk_transposed(b, STEP)};
+                          s % 2 ? gk_matrix(b, STEP) : gk_transposed(b, STEP),
+                          s == 1 ? before : NULL};
     if (s == 0) assert_ok(ctx, gk_add_product(ctx, p, 0));
     if (s > 0) gk_kernel_set_at(s - 1)->add_product(&p);
     for (size_t at = 0; at < room; at += 3) {
       const size_t i = at / STEP, j = at % STEP;
       const long double sum = strided_dot(gk_from(p.a, i, 0).at, p.a.across, gk_from(p.b, 0, j).at,
                                           p.b.down, i < ROWS && j < COLUMNS ? INNER : 0);
-      assert_near(out[at], before[at] - sum / 2, 1e-13);
+      assert_near(out[at], before[p.starts && i < ROWS && j < COLUMNS ? i : at] - sum / 2, 1e-13);
     }
   }
 }

@@ -73,6 +73,7 @@ static gmmkl_status take_variables(gk_reader *in, gmmkl_stream *stream) {
   stream->driver.variables = stream->asked.variables;
   stream->driver.variables.label = NULL;
   stream->asked.driver = &stream->driver;
+  GK_TRY(gk_plan_for_variables(in->ctx, &stream->plan, stream->asked.variables.count));
   return gk_driver_start(in->ctx, &stream->driver);
 }
 

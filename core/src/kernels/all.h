@@ -25,6 +25,8 @@
 #include "kernels/softmax.h"
 #include "kernels/sums.h"
 
+#include "kernels/listed.h"
+
 #define KERNEL_SET(set_name)                                                                       \
   {                                                                                                \
     .name = (set_name), .log_gaussian_full = log_gaussian_full,                                    \
@@ -32,5 +34,7 @@
     .log_sum_exp = log_sum_exp, .sum_of_logs = sum_of_logs, .add_sums = add_sums, .dot = dot,      \
     .add_scaled = add_scaled, .exp = exp_each, .log = log_each,                                    \
     .normal_quantile = normal_quantile_each, .diagonal_kl = diagonal_kl, .blend = blend,           \
-    .scramble = scramble, .add_product = add_product,                                              \
+    .scramble = scramble, .monomials = monomials, .add_inner_products = add_inner_products,        \
+    .log_gaussian_listed = log_gaussian_listed, .add_listed_sums = add_listed_sums,                \
+    .add_product = add_product,                                                                    \
   }

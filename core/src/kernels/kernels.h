@@ -33,6 +33,25 @@ static inline size_t gk_stride(size_t d) { return d < GK_WIDE ? d : (d + 7) / 8 
 /* The doubles of `scratch` that any kernel may use. */
 static inline size_t gk_scratch_size(size_t d) { return GK_TILE * gk_stride(d) + 4096; }
 
+/* top = max(top, values), over a fixed length, which lets compilers vectorise it at -O2. */
+static inline void gk_raise_tile(const double *restrict values, double *restrict top) {
+  for (size_t i = 0; i < GK_TILE; i++) top[i] = values[i] > top[i] ? values[i] : top[i];
+}
+
+/* Copies a block to rows of gk_stride(d). */
+static inline void gk_transpose_block(const double *x, size_t d, size_t rows, double *by_row) {
+  const size_t stride = gk_stride(d);
+  for (size_t i = 0; i < rows; i += 4)
+    for (size_t j = 0; j < d; j++) {
+      const double *from = x + j * GK_BLOCK + i;
+      double *to = by_row + i * stride + j;
+      to[0] = from[0];
+      to[stride] = from[1];
+      to[2 * stride] = from[2];
+      to[3 * stride] = from[3];
+    }
+}
+
 /* One component's weighted sums of z = x - centre. */
 typedef struct {
   const double *centre; /* gk_stride(d) */
@@ -67,6 +86,7 @@ typedef struct {
   size_t rows, columns, inner;
   double factor;
   gk_strided a, b;
+  const double *starts; /* unless NULL, row i of `out` is first set to starts[i] */
 } gk_product;
 
 typedef struct {
@@ -96,6 +116,24 @@ typedef struct {
    * is row-major, and rows too light to change the count's last bit are skipped. */
   void (*add_sums)(const double *x, size_t d, size_t rows, const double *r, bool diagonal,
                    double *scratch, const gk_sums *sums);
+
+  /* The diagonal log density and the sums, for up to GK_BLOCK `members` of a row-major x with at
+   * least GK_WIDE variables. Mean and whitener are padded as its rows are. `out` has room for a
+   * whole tile. */
+  void (*log_gaussian_listed)(const double *x, size_t d, const uint16_t *members, size_t count,
+                              const double *mean, const double *whitener, double offset,
+                              double *out);
+  void (*add_listed_sums)(const double *x, size_t d, const uint16_t *members, size_t count,
+                          const double *r, bool diagonal, double *scratch, const gk_sums *sums);
+
+  /* Writes the block of 1, each z_i = x_i - origin_i, and then for each i the products z_i z_j with
+   * j up to i, or only the square if diagonal. */
+  void (*monomials)(const double *x, size_t d, size_t rows, const double *origin, bool diagonal,
+                    double *out);
+
+  /* out[i * b_count + j] += the sum over the rows of a_i b_j, for two blocks. 3 divides b_count. */
+  void (*add_inner_products)(const double *a, size_t a_count, const double *b, size_t b_count,
+                             size_t rows, double *out);
 
   /* The KL from each diagonal Gaussian a of a panel to each b of k others, at [b * GK_PANEL + a].
    * The panel holds GK_PANEL means and GK_PANEL variances per variable, then log determinants. For

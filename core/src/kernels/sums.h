@@ -172,6 +172,14 @@ KERNEL void add_wide_full(kept_rows *kept, size_t d, double *y, const gk_sums *s
   }
 }
 
+INLINE void add_kept_rows(kept_rows *kept, size_t d, bool diagonal, double *scratch,
+                          const gk_sums *sums) {
+  if (diagonal)
+    add_wide_diagonal(kept, d, sums);
+  else
+    add_wide_full(kept, d, scratch, sums);
+}
+
 KERNEL void add_sums(const double *x, size_t d, size_t rows, const double *r, bool diagonal,
                      double *scratch, const gk_sums *sums) {
   vec count[DEPTH];
@@ -186,8 +194,5 @@ KERNEL void add_sums(const double *x, size_t d, size_t rows, const double *r, bo
   }
   kept_rows kept;
   keep_heavy_rows(x, gk_stride(d), rows, r, *sums->count, &kept);
-  if (diagonal)
-    add_wide_diagonal(&kept, d, sums);
-  else
-    add_wide_full(&kept, d, scratch, sums);
+  add_kept_rows(&kept, d, diagonal, scratch, sums);
 }

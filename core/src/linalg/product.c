@@ -29,7 +29,8 @@ static gmmkl_status add_square(gmmkl_context *ctx, size_t task, size_t slot, voi
                            .inner = p->inner - first,
                            .factor = p->factor,
                            .a = gk_from(p->a, i, first),
-                           .b = gk_from(p->b, first, j)};
+                           .b = gk_from(p->b, first, j),
+                           .starts = p->starts ? p->starts + i : NULL};
   gk_kernels()->add_product(&part);
   return gk_poll(ctx, (double)(part.rows * part.columns * part.inner));
 }

@@ -32,7 +32,8 @@ bool gk_cholesky(gmmkl_context *ctx, const double *a, size_t d, double *lower) {
     const size_t to = gk_min(d, from + PANEL);
     double *rest = lower + from * d;
     const gk_product earlier = {rest + from, d,  d - from,           to - from,
-                                from,        -1, gk_matrix(rest, d), gk_transposed(rest, d)};
+                                from,        -1, gk_matrix(rest, d), gk_transposed(rest, d),
+                                NULL};
     if (gk_add_product(ctx, earlier, 0) != GMMKL_OK || !factor_panel(lower, lower, d, from, to))
       return false;
   }
@@ -50,8 +51,8 @@ void gk_invert_lower(gmmkl_context *ctx, const double *lower, size_t d, double *
   for (size_t from = 0; from < d; from += PANEL) {
     const size_t to = gk_min(d, from + PANEL);
     const gk_product earlier = {
-        inverse + from * d,   d, to - from, from, from, -1, gk_matrix(lower + from * d, d),
-        gk_matrix(inverse, d)};
+        inverse + from * d,    d,   to - from, from, from, -1, gk_matrix(lower + from * d, d),
+        gk_matrix(inverse, d), NULL};
     if (from > 0 && gk_add_product(ctx, earlier, GK_B_LOWER) != GMMKL_OK) return;
     for (size_t i = from; i < to; i++) {
       double *row = inverse + i * d;
@@ -76,7 +77,7 @@ void gk_solve_transposed(const double *lower, size_t d, double *x) {
 
 void gk_gram_of_lower(gmmkl_context *ctx, const double *lower, size_t d, double *out) {
   memset(out, 0, d * d * sizeof(double));
-  const gk_product gram = {out, d, d, d, d, 1, gk_transposed(lower, d), gk_matrix(lower, d)};
+  const gk_product gram = {out, d, d, d, d, 1, gk_transposed(lower, d), gk_matrix(lower, d), NULL};
   if (d > PANEL) (void)gk_add_product(ctx, gram, GK_ONLY_LOWER | GK_A_UPPER);
   for (size_t r = 0; d <= PANEL && r < d; r++)
     for (size_t i = 0; i <= r; i++)

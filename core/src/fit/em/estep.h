@@ -11,6 +11,16 @@ typedef struct gk_pass gk_pass;
 gmmkl_status gk_pass_new(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *shape,
                          gk_pass **pass);
 
+/* The same, with room for shortlists if the mixture is large (shortlist.h). */
+gmmkl_status gk_listing_pass_new(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *shape,
+                                 gk_pass **pass);
+
+/* Later runs look only at the pairs of row and component that matter under `m`. */
+gmmkl_status gk_pass_list(gmmkl_context *ctx, gk_pass *pass, const gk_mixture *m);
+
+/* The share of all pairs that a run looks at: exactly 1 if nothing is listed. */
+double gk_listed_share(const gk_pass *pass);
+
 /* The statistics stay valid until the next run. */
 gmmkl_status gk_pass_run(gmmkl_context *ctx, gk_pass *pass, const gk_mixture *m,
                          const gk_statistics **sums);

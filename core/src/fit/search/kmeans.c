@@ -1,4 +1,5 @@
-/* Greedy k-means++: each new centre is the best of a few rows, drawn by squared distance. */
+/* Greedy k-means++: each new centre is the best of a few rows, drawn by squared distance. Points
+ * are taken a block at a time against all the centres in question, so that they are read once. */
 #include <math.h>
 #include <string.h>
 
@@ -6,118 +7,161 @@
 #include "fit/search/scaled_rows.h"
 #include "linalg/linalg.h"
 
-typedef struct {
-  const gk_scaled_rows *points;
-  size_t k;
-  double *centres, *ones, *weights;
-  /* Per point, minus half the squared distance: to its centre, and to two candidates. */
-  double *nearest, *tried, *best;
-  double *cumulative;
-  uint32_t *labels;
-} workspace;
+/* Seeding measures each point k log k times, so it takes only so many: with 32 for each centre, a
+ * cluster of a tenth of the usual size is missed once in 25 times. */
+enum { SEEDING_POINTS = 4096, SEEDING_POINTS_EACH = 32 };
 
-static gmmkl_status measure(gmmkl_context *ctx, const workspace *space, const double *centre,
-                            double *out) {
-  const gk_scaled_rows *points = space->points;
-  for (size_t i = 0; i < points->count; i += GK_BLOCK)
-    gk_kernels()->log_gaussian_diagonal(points->blocks + i * points->d, points->d,
-                                        gk_padded(gk_min(GK_BLOCK, points->count - i)), centre,
-                                        space->ones, 0, out + i);
-  return gk_poll(ctx, (double)(points->count * (3 * points->d + 10)));
+typedef struct {
+  gk_scaled_rows points;
+  double *weights;
+  double *nearest; /* minus half the squared distance to the point's centre */
+  uint32_t *labels;
+} cloud;
+
+typedef struct {
+  size_t k, d;
+  double *centres; /* k, and then the candidates for the next */
+  double *ones;
+} seeds;
+
+static void measure(const cloud *all, const seeds *s, size_t centre, size_t from, double *out) {
+  gk_kernels()->log_gaussian_diagonal(all->points.blocks + from * s->d, s->d,
+                                      gk_padded(gk_min(GK_BLOCK, all->points.count - from)),
+                                      s->centres + centre * s->d, s->ones, 0, out);
 }
 
 /* Ties go to the earlier centre whatever the rounding, which on a grid would let units matter. */
-static void claim(const workspace *space, const double *closeness, uint32_t c) {
-  for (size_t i = 0; i < space->points->count; i++) {
-    const uint32_t closer = closeness[i] * (1 + 1e-9) > space->nearest[i];
-    space->labels[i] += closer * (c - space->labels[i]);
-    space->nearest[i] = closeness[i] > space->nearest[i] ? closeness[i] : space->nearest[i];
+static void claim(const cloud *all, size_t from, size_t count, const double *closeness,
+                  uint32_t c) {
+  double *nearest = all->nearest + from;
+  uint32_t *labels = all->labels + from;
+  for (size_t i = 0; i < count; i++) {
+    const uint32_t closer = closeness[i] * (1 + 1e-9) > nearest[i];
+    labels[i] += closer * (c - labels[i]);
+    nearest[i] = closeness[i] > nearest[i] ? closeness[i] : nearest[i];
   }
 }
 
-static void set_chances(const workspace *space, bool by_distance) {
+static void draw_candidates(const cloud *all, const seeds *s, size_t trials, gk_random *random,
+                            double *cumulative) {
   double sum = 0;
-  for (size_t i = 0; i < space->points->count; i++) {
-    sum += space->weights[i] * (by_distance ? -space->nearest[i] : space->nearest[i] < 0);
-    space->cumulative[i] = sum;
+  for (size_t i = 0; i < all->points.count; i++)
+    cumulative[i] = sum += all->weights[i] * (trials > 0 ? -all->nearest[i] : all->nearest[i] < 0);
+  for (size_t trial = 0; trial < gk_max(trials, 1); trial++) {
+    const size_t i = gk_random_pick(random, cumulative, all->points.count);
+    for (size_t j = 0; j < s->d; j++)
+      s->centres[(s->k + trial) * s->d + j] = all->points.blocks[gk_point_at(&all->points, i, j)];
   }
 }
 
-static void draw_centre(const workspace *space, gk_random *random, double *centre) {
-  const gk_scaled_rows *points = space->points;
-  const size_t i = gk_random_pick(random, space->cumulative, points->count);
-  for (size_t j = 0; j < points->d; j++) centre[j] = points->blocks[gk_point_at(points, i, j)];
-}
-
-static gmmkl_status add_centre(gmmkl_context *ctx, workspace *space, uint32_t c, size_t trials,
-                               gk_random *random) {
-  const size_t n = space->points->count, d = space->points->d;
-  double *candidate = space->centres + space->k * d, best_total = -INFINITY;
-  set_chances(space, trials > 0);
-  for (size_t trial = 0; trial < gk_max(trials, 1); trial++) {
-    draw_centre(space, random, candidate);
-    GK_TRY(measure(ctx, space, candidate, space->tried));
-    for (size_t i = 0; i < n; i++)
-      space->tried[i] = space->tried[i] > space->nearest[i] ? space->tried[i] : space->nearest[i];
-    const double total = gk_dot(space->tried, space->weights, n);
+/* `tried` has a padded list of the points for each trial. */
+static gmmkl_status add_centre(gmmkl_context *ctx, const cloud *all, const seeds *s, uint32_t c,
+                               size_t trials, double *tried) {
+  const size_t n = all->points.count, room = gk_padded(n);
+  for (size_t from = 0; from < n; from += GK_BLOCK) {
+    for (size_t trial = 0; trial < trials; trial++) {
+      double *out = tried + trial * room + from;
+      measure(all, s, s->k + trial, from, out);
+      for (size_t i = 0; i < gk_min(GK_BLOCK, n - from); i += GK_TILE)
+        gk_raise_tile(all->nearest + from + i, out + i);
+    }
+    GK_TRY(gk_poll(ctx, (double)(trials * GK_BLOCK * (3 * s->d + 10))));
+  }
+  size_t best = 0;
+  double best_total = -INFINITY;
+  for (size_t trial = 0; trial < trials; trial++) {
+    const double total = gk_dot(tried + trial * room, all->weights, n);
     if (trial > 0 && total * (1 + 1e-9) <= best_total) continue;
     best_total = total;
-    memcpy(space->centres + c * d, candidate, d * sizeof(double));
-    double *spare = space->best;
-    space->best = space->tried;
-    space->tried = spare;
+    best = trial;
   }
-  claim(space, space->best, c);
+  memcpy(s->centres + c * s->d, s->centres + (s->k + best) * s->d, s->d * sizeof(double));
+  claim(all, 0, n, tried + best * room, c);
   return GMMKL_OK;
 }
 
-static gmmkl_status update(gmmkl_context *ctx, const workspace *space, double *counts) {
-  const gk_scaled_rows *points = space->points;
-  const size_t d = points->d;
-  memset(counts, 0, space->k * sizeof(double));
-  memset(space->centres, 0, space->k * d * sizeof(double));
-  for (size_t i = 0; i < points->count; i++) {
-    const double *point = points->blocks + gk_point_at(points, i, 0), weight = space->weights[i];
-    double *centre = space->centres + space->labels[i] * d;
-    counts[space->labels[i]] += weight;
-    for (size_t j = 0; j < d; j++) centre[j] += weight * point[j * GK_BLOCK];
-    space->nearest[i] = -INFINITY;
+/* Every `step`-th point. */
+static gmmkl_status new_cloud(gmmkl_context *ctx, const gk_scaled_rows *points, size_t step,
+                              cloud *made) {
+  const size_t n = points->count / step, d = points->d;
+  *made = (cloud){.points = *points};
+  made->points.count = n;
+  made->weights = GK_NEW(ctx, double, n);
+  made->nearest = GK_NEW(ctx, double, gk_padded(n));
+  made->labels = GK_NEW(ctx, uint32_t, n);
+  if (step > 1) made->points.blocks = GK_NEW(ctx, double, (n + GK_BLOCK) * d);
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < n; i++) {
+    made->weights[i] = gk_weight_at(points->rows, i * step);
+    made->nearest[i] = -INFINITY;
+    for (size_t j = 0; step > 1 && j < d; j++)
+      made->points.blocks[gk_point_at(points, i, j)] =
+          points->blocks[gk_point_at(points, i * step, j)];
   }
-  for (uint32_t c = 0; c < space->k; c++) {
-    if (counts[c] == 0) continue;
-    for (size_t j = 0; j < d; j++) space->centres[c * d + j] /= counts[c];
-    GK_TRY(measure(ctx, space, space->centres + c * d, space->tried));
-    claim(space, space->tried, c);
+  return GMMKL_OK;
+}
+
+static gmmkl_status seed_centres(gmmkl_context *ctx, const cloud *some, const seeds *s,
+                                 size_t trials, gk_random *random) {
+  double *tried = GK_NEW(ctx, double, gk_max(trials, 1) * gk_padded(some->points.count));
+  GK_TRY(ctx->status);
+  for (uint32_t c = 0; c < s->k; c++) {
+    draw_candidates(some, s, c > 0 ? trials : 0, random, tried);
+    GK_TRY(add_centre(ctx, some, s, c, c > 0 ? gk_max(trials, 1) : 1, tried));
+  }
+  return GMMKL_OK;
+}
+
+/* A centre without points stays where it is. */
+static void move_centres(const cloud *all, const seeds *s, double *counts) {
+  const size_t d = s->d;
+  memset(counts, 0, s->k * sizeof(double));
+  for (size_t i = 0; i < all->points.count; i++) {
+    const double *point = all->points.blocks + gk_point_at(&all->points, i, 0);
+    double *centre = s->centres + all->labels[i] * d;
+    if (counts[all->labels[i]] == 0) memset(centre, 0, d * sizeof(double));
+    counts[all->labels[i]] += all->weights[i];
+    for (size_t j = 0; j < d; j++) centre[j] += all->weights[i] * point[j * GK_BLOCK];
+  }
+  for (size_t c = 0; c < s->k; c++)
+    for (size_t j = 0; counts[c] > 0 && j < d; j++) s->centres[c * d + j] /= counts[c];
+}
+
+static gmmkl_status assign(gmmkl_context *ctx, const cloud *all, const seeds *s) {
+  for (size_t from = 0; from < all->points.count; from += GK_BLOCK) {
+    const size_t count = gk_min(GK_BLOCK, all->points.count - from);
+    double closeness[GK_BLOCK];
+    for (size_t i = 0; i < count; i++) all->nearest[from + i] = -INFINITY;
+    for (uint32_t c = 0; c < s->k; c++) {
+      measure(all, s, c, from, closeness);
+      claim(all, from, count, closeness, c);
+      GK_TRY(gk_poll(ctx, (double)(count * (3 * s->d + 10))));
+    }
   }
   return GMMKL_OK;
 }
 
 gmmkl_status gk_kmeans(gmmkl_context *ctx, const gk_scaled_rows *points, size_t k,
                        gk_kmeans_style style, gk_random *random, uint32_t *labels) {
-  const size_t n = points->count, room = gk_padded(n);
   const gk_mark mark = gk_mark_now(ctx);
-  double *lists = GK_NEW(ctx, double, 5 * room), *counts = GK_NEW(ctx, double, k);
-  double *centres = GK_NEW(ctx, double, (k + 1) * points->d),
-                           *ones = GK_NEW(ctx, double, points->d);
-  GK_TRY(ctx->status);
-  workspace space = {points,
-                     k,
-                     centres,
-                     ones,
-                     lists,
-                     lists + room,
-                     lists + 2 * room,
-                     lists + 3 * room,
-                     lists + 4 * room,
-                     labels};
-  for (size_t j = 0; j < points->d; j++) ones[j] = 1;
-  for (size_t i = 0; i < n; i++) {
-    space.weights[i] = gk_weight_at(points->rows, i);
-    space.nearest[i] = -INFINITY;
-    labels[i] = 0;
+  const size_t step = gk_max(1, points->count / gk_max(SEEDING_POINTS, SEEDING_POINTS_EACH * k));
+  seeds s = {.k = k, .d = points->d};
+  s.centres = GK_NEW(ctx, double, (k + gk_max(style.trials, 1)) * s.d);
+  s.ones = GK_NEW(ctx, double, s.d);
+  double *counts = GK_NEW(ctx, double, k);
+  cloud all;
+  GK_TRY(new_cloud(ctx, points, step, &all));
+  for (size_t j = 0; j < s.d; j++) s.ones[j] = 1;
+  GK_TRY(seed_centres(ctx, &all, &s, style.trials, random));
+  for (size_t update = 0; update < style.updates; update++) {
+    move_centres(&all, &s, counts);
+    if (step == 1 || update + 1 < style.updates) GK_TRY(assign(ctx, &all, &s));
   }
-  for (uint32_t c = 0; c < k; c++) GK_TRY(add_centre(ctx, &space, c, c ? style.trials : 0, random));
-  for (size_t i = 0; i < style.updates; i++) GK_TRY(update(ctx, &space, counts));
+  if (step > 1) {
+    GK_TRY(new_cloud(ctx, points, 1, &all));
+    GK_TRY(assign(ctx, &all, &s));
+  }
+  memcpy(labels, all.labels, points->count * sizeof(uint32_t));
   gk_release(ctx, mark);
   return GMMKL_OK;
 }

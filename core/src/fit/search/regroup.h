@@ -1,0 +1,16 @@
+/* Many splits and merges at once.
+ *
+ * A start for a large mixture is wrong in many places: two components share a cluster here, and one
+ * covers two there. Other starts are as wrong elsewhere, and single moves mend one place for each
+ * run of EM. But each place can be judged on its own few rows. */
+#ifndef GK_REGROUP_H
+#define GK_REGROUP_H
+
+#include "fit/data/columns.h"
+
+/* Writes `fit` with every merge and split that together promise a gain, and counts those pairs. */
+gmmkl_status gk_regroup(gmmkl_context *ctx, const gk_sample *sample, const gk_columns *columns,
+                        const gk_rules *rules, const gk_mixture *fit, const gk_mixture *start,
+                        size_t *changes);
+
+#endif
