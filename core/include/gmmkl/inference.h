@@ -1,7 +1,33 @@
-/* Adaptation, standard errors and the test of the number of components. */
+/* Adapting a model to few rows, and the standard errors of a fit. */
 #ifndef GMMKL_INFERENCE_H
 #define GMMKL_INFERENCE_H
 
-#include "gmmkl/fit.h"
+#include "gmmkl/test.h"
+
+/* Counted in the fitted family's storage; and in the model's, for the covariance matrix. */
+#define GMMKL_MAX_PARAMETERS 2000
+#define GMMKL_MAX_COVARIED 10000
+
+typedef struct {
+  gmmkl_model model;
+  double n; /* the sample size */
+} gmmkl_adapted;
+
+/* One EM step from `model`, under a prior that is centred on it and worth "relevance" rows a
+ * component. Gives a result for each of the names in `by` or, if that is NULL, one. */
+gmmkl_status gmmkl_adapt(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_data *data,
+                         const gmmkl_labels *by, const gmmkl_options *options,
+                         const gmmkl_adapted **results);
+
+/* Sandwich standard errors and intervals for a fit of `data`. `fit_options` say what the fit
+ * maximised; its family and noise come from the model, unless "covariance" is among them.
+ *
+ * The table has a row for each weight, each mean, each entry of the covariances' lower triangles
+ * (column by column), and any noise. Its columns are parameter, component, variable, other,
+ * estimate, se, lower, upper, and a note that says why a standard error is NaN. Unless it is NULL,
+ * `covariance` gets the covariance matrix of those rows. */
+gmmkl_status gmmkl_intervals(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_data *data,
+                             const gmmkl_options *options, const gmmkl_options *fit_options,
+                             gmmkl_table *table, const double **covariance);
 
 #endif

@@ -1,4 +1,6 @@
 /* One fit per group, with the pooled rows' floors, so that the fits can be compared. */
+#include "analysis/groups.h"
+
 #include <math.h>
 
 #include "base/memory.h"
@@ -13,30 +15,29 @@ typedef struct {
   gk_columns columns;
   uint64_t seed;
   const char *const *names;
-  size_t *index, *starts; /* the rows' positions, group after group */
+  gk_groups groups;
 } job;
 
-static gmmkl_status sort_into_groups(gmmkl_context *ctx, const gmmkl_value *membership,
-                                     size_t groups, job *work) {
-  const gmmkl_data *data = &work->rows.data;
+gmmkl_status gk_sort_into_groups(gmmkl_context *ctx, const gmmkl_data *data,
+                                 const gmmkl_value *membership, size_t count, gk_groups *groups) {
   const char *by = ctx->host.spelling == GMMKL_SPELL_R ? "by" : "By";
   if (membership->kind != GMMKL_NUMBERS || membership->count != data->rows)
     return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
                    "\"%s\" must have a label for each of the %zu rows of %s, not %zu", by,
                    data->rows, gk_data_name(data).text, membership->count);
-  work->index = GK_NEW(ctx, size_t, data->rows);
-  size_t *ends = work->starts = GK_NEW(ctx, size_t, groups + 2);
+  groups->index = GK_NEW(ctx, size_t, data->rows);
+  size_t *ends = groups->starts = GK_NEW(ctx, size_t, count + 2);
   GK_TRY(ctx->status);
   for (size_t i = 0; i < data->rows; i++) {
     const double group = membership->numbers[i];
-    if (!(group >= 1 && group <= (double)groups) || group != floor(group))
+    if (!(group >= 1 && group <= (double)count) || group != floor(group))
       return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
                      "\"%s\" gives row %zu no group; label the row or drop it", by, i + 1);
     ends[(size_t)group + 1]++;
   }
-  for (size_t group = 1; group <= groups; group++) ends[group] += ends[group - 1];
+  for (size_t group = 1; group <= count; group++) ends[group] += ends[group - 1];
   for (size_t i = 0; i < data->rows; i++)
-    work->index[ends[(size_t)membership->numbers[i]]++] = gk_position(data, i);
+    groups->index[ends[(size_t)membership->numbers[i]]++] = gk_position(data, i);
   return GMMKL_OK;
 }
 
@@ -44,9 +45,7 @@ static gmmkl_status fit_group(gmmkl_context *ctx, size_t group, size_t slot, voi
                               gmmkl_packet *outcome) {
   (void)slot;
   const job *work = shared;
-  gk_rows rows = work->rows;
-  rows.data.index = work->index + work->starts[group];
-  rows.data.rows = work->starts[group + 1] - work->starts[group];
+  const gk_rows rows = gk_rows_of_group(work->rows, work->groups, group);
   const gmmkl_status status = gk_fit_quietly(ctx, &work->plan, rows, &work->columns,
                                              gk_child_seed(work->seed, group), outcome);
   return status == GMMKL_OK
@@ -89,7 +88,7 @@ gmmkl_status gmmkl_fit_groups(gmmkl_context *ctx, const gmmkl_data *data,
   job work = {.names = names->words};
   GK_TRY(gk_plan_fit(ctx, data, options, &work.plan, &work.rows));
   work.seed = gk_plan_seed(ctx, &work.plan);
-  GK_TRY(sort_into_groups(ctx, membership, groups, &work));
+  GK_TRY(gk_sort_into_groups(ctx, &work.rows.data, membership, groups, &work.groups));
   GK_TRY(gk_pool_columns(ctx, &work.plan, work.rows, &work.columns));
   const gmmkl_packet *outcomes = NULL;
   GK_TRY(gk_share(ctx, "Groups fitted", groups, fit_group, &work, &outcomes));

@@ -1,0 +1,2 @@
+ENTRY(adapt, 5)
+ENTRY(intervals, 5)

@@ -2,4 +2,49 @@
 
 #include "support/check.h"
 
-const test_job inference_jobs[] = {{0}};
+static gmmkl_status adaptation(job_run *run) {
+  gmmkl_options *options = NULL;
+  const gmmkl_adapted *results = NULL;
+  const gmmkl_labels by = {"by", run->in->membership, *WORDS("odd", "even")};
+  GK_TRY(options_for(run, GMMKL_JOB_ADAPT, &options));
+  GK_TRY(gmmkl_set(run->ctx, options, "update", WORDS("weights", "means", "covariances")));
+  GK_TRY(gmmkl_adapt(run->ctx, &run->in->f, &run->in->gappy, &by, options, &results));
+  for (size_t i = 0; i < by.names.count; i++) digest_model(run, &results[i].model);
+  return GMMKL_OK;
+}
+
+/* Each row takes a pass of its own, so a few stand for all. */
+static gmmkl_status standard_errors(job_run *run) {
+  gmmkl_options *options = NULL;
+  gmmkl_table table;
+  const double *covariance = NULL;
+  gmmkl_data few = run->in->gappy;
+  few.rows = gk_min(few.rows, 12);
+  GK_TRY(options_for(run, GMMKL_JOB_CONFINT, &options));
+  GK_TRY(gmmkl_intervals(run->ctx, &run->in->diagonal, &few, options, NULL, &table, &covariance));
+  digest_table(run, &table);
+  digest(run, covariance, table.rows * table.rows);
+  return GMMKL_OK;
+}
+
+/* With floors so high that they bind. */
+static gmmkl_status tied_covariances(job_run *run) {
+  static const char *const codes[] = {"VEI", "VEE", "EVE", "EVV"};
+  for (size_t i = 0; i < GK_COUNT(codes); i++) {
+    gmmkl_options *options = NULL;
+    const gmmkl_fit *fit = NULL;
+    GK_TRY(options_for(run, GMMKL_JOB_FIT, &options));
+    GK_TRY(
+        gmmkl_set(run->ctx, options, "start", &(gmmkl_value){GMMKL_MODEL, .model = &run->in->f}));
+    GK_TRY(gmmkl_set_word(run->ctx, options, "covariance", codes[i]));
+    GK_TRY(gmmkl_set_number(run->ctx, options, "nstart", 1));
+    GK_TRY(gmmkl_set_number(run->ctx, options, "max_iter", 2));
+    GK_TRY(gmmkl_set_number(run->ctx, options, "resolution", 4));
+    GK_TRY(gmmkl_fit_data(run->ctx, &run->in->x, options, &fit));
+    digest_fit(run, fit);
+  }
+  return GMMKL_OK;
+}
+
+const test_job inference_jobs[] = {
+    JOB(adaptation), JOB(standard_errors), JOB(tied_covariances), {0}};

@@ -1,0 +1,2 @@
+  GK_RELEVANCE,
+  GK_UPDATE,

@@ -4,3 +4,8 @@
   {GK_SHARED, FIT, "shared", "SharedCovariance", GK_FLAG, .several = true, NUMBER(0)},
   {GK_NOISE, FIT, "noise", "Noise", GK_FLAG, NUMBER(0)},
   {GK_PRIOR, FIT, "prior", "Prior", GK_REAL, .most = 1e15, NUMBER(0)},
+  {GK_RELEVANCE, ADAPT, "relevance", "Relevance", GK_REAL, .most = 1e15, NUMBER(16)},
+  {GK_UPDATE, ADAPT, "update", "Update", GK_WORD, .several = true,
+   CHOICES("weights", "means", "covariances"), WORD("means")},
+  {GK_WEIGHTS, ADAPT, "weights", "Weights", .type = GK_ANY},
+  {GK_WEIGHT_TYPE, ADAPT, "weight_type", "WeightType", GK_WORD, CHOICES("counts", "sampling")},

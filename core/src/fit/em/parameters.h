@@ -16,6 +16,13 @@ static inline size_t gk_score_size(size_t d, bool diagonal) {
   return 1 + d + (diagonal ? d : d * (d + 1) / 2);
 }
 
+/* Whether a component's coordinate number `a` belongs to its mean. */
+static inline bool gk_is_mean_coordinate(const gk_mixture *m, size_t a) {
+  for (size_t i = 0; i < m->d; i++)
+    if (a == gk_score_size(i, m->diagonal)) return true;
+  return false;
+}
+
 /* The gradient of the log-likelihood per row, to first order, from EM's `step` away from `m`.
  * `work` has 2 * cells numbers. */
 gmmkl_status gk_gradient_of_step(gmmkl_context *ctx, const gk_mixture *m, double *step,

@@ -1,0 +1,18 @@
+/* The rows that go with a given model. */
+#ifndef GK_MODEL_ROWS_H
+#define GK_MODEL_ROWS_H
+
+#include "base/options.h"
+#include "fit/data/totals.h"
+
+/* Binds the model's variables and the option "weights"; other named columns may hold anything. The
+ * rows are still to be arranged, and `totals` are those of the rows that count. `purpose` is as for
+ * gk_require_weight_type(). */
+gmmkl_status gk_rows_for_model(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_data *data,
+                               const gmmkl_options *options, const char *purpose, gk_rows *rows,
+                               gk_totals *totals);
+
+/* Arranges the rows, and gives their totals. */
+gmmkl_status gk_total_rows(gmmkl_context *ctx, gk_rows *rows, gk_totals *totals);
+
+#endif

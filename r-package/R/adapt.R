@@ -1,0 +1,48 @@
+#' Adapt a model to a few rows
+#'
+#' Moves each component of `model` towards the rows that it holds, as speaker recognition adapts a
+#' background model to one speaker. A component that holds `n` rows moves the share
+#' `n / (n + relevance)` of the way, so it works with any number of rows. The components keep their
+#' order, and any noise stays as it is.
+#'
+#' @param model A model, or anything that [as_gmm()] takes.
+#' @param x The rows, as for [dgmm()]. Values may be missing.
+#' @param relevance How many rows the model is worth in each component.
+#' @param update What moves: any of `"means"`, `"weights"` and `"covariances"`. Each covariance
+#'   moves on its own, whatever family the model was fitted in.
+#' @param by A group for each row, or the name of a column of `x`. Each group gets its own model.
+#' @inheritParams gmm_fit
+#' @return A model, with the sample size as `n`. With `by`, a list of them, which can be printed,
+#'   plotted and used to classify rows as fits by group can.
+#' @examples
+#' background <- gmm_fit(iris[1:4], 3, "diagonal")
+#' gmm_adapt(background, iris[1:20, ])
+#' gmm_adapt(background, iris, by = "Species", update = c("means", "weights"))
+#' @export
+gmm_adapt <- function(model, x, relevance = 16, update = "means", by = NULL, weights = NULL,
+                      weight_type = NULL, threads = NULL) {
+  options <- list(relevance = relevance, update = update, weights = weights,
+                  weight_type = weight_type, threads = threads)
+  groups <- NULL
+  if (!is.null(by)) {
+    parted <- take_groups(x, by)
+    x <- parted$x
+    groups <- parted$groups
+  }
+  result <- .Call(C_adapt, model, x, if (!is.null(by)) as.integer(groups), levels(groups), options)
+  models <- Map(function(model, n) `[[<-`(model, "n", n), result$models, result$sizes)
+  if (is.null(by)) models[[1]] else as_fits(stats::setNames(models, levels(groups)))
+}
+
+# Each row's group, and `x` without any columns that `by` names.
+take_groups <- function(x, by) {
+  names_columns <- is.character(by) && (length(by) != NROW(x) || all(by %in% colnames(x)))
+  if (names_columns && length(by) %in% seq_len(NCOL(x) - 1)) {
+    absent <- setdiff(by, colnames(x))
+    if (length(absent) > 0) refuse("by", "a column of \"x\", or a group for each row", absent[1])
+    columns <- colnames(x) %in% by
+    by <- as.data.frame(x[, by, drop = FALSE])
+    x <- if (is.data.frame(x)) as.data.frame(x)[!columns] else x[, !columns, drop = FALSE]
+  }
+  list(x = x, groups = as_groups(by))
+}
