@@ -187,7 +187,7 @@ static gmmkl_status find_influence(gmmkl_context *ctx, const problem *p, const g
   GK_TRY(solve(ctx, system, size, width));
   GK_TRY(gk_add_product(ctx,
                         (gk_product){influence, count, size, count, size, 1,
-                                     gk_matrix(pushes, size), gk_matrix(moves, width)},
+                                     gk_matrix(pushes, size), gk_matrix(moves, width), NULL},
                         0));
   gk_mixture_copy(&p->moved, p->m);
   GK_TRY(em_step(ctx, p, &p->sums, p->minus));
@@ -229,7 +229,7 @@ static gmmkl_status add_rows(gmmkl_context *ctx, const problem *p, bool sampling
     memset(moves, 0, rows * count * sizeof(double));
     GK_TRY(gk_add_product(ctx,
                           (gk_product){moves, count, rows, count, size, 1, gk_matrix(block, size),
-                                       gk_matrix(influence, count)},
+                                       gk_matrix(influence, count), NULL},
                           0));
     for (size_t i = 0; i < rows; i++) {
       const double weight = gk_weight_at(p->rows, from + i), copies = sampling ? 1 : weight,
@@ -243,7 +243,7 @@ static gmmkl_status add_rows(gmmkl_context *ctx, const problem *p, bool sampling
     if (result->joint)
       GK_TRY(gk_add_product(ctx,
                             (gk_product){result->covariance, count, count, count, rows, 1,
-                                         gk_transposed(moves, count), gk_matrix(moves, count)},
+                                         gk_transposed(moves, count), gk_matrix(moves, count), NULL},
                             GK_ONLY_LOWER));
   }
   return GMMKL_OK;
