@@ -61,12 +61,13 @@
 #' gmm_fit(as.numeric(names(counts)), 2, weights = counts)
 #' names(gmm_fit(iris, 1, by = "Species"))
 #' @export
-gmm_fit <- function(x, k = 1:9, covariance = "full", shared = FALSE, start = NULL, nstart = NULL,
+gmm_fit <- function(x, k = 1:9, covariance = NULL, shared = FALSE, start = NULL, nstart = NULL,
                     max_iter = NULL, tol = NULL, ridge = 0, weights = NULL, fixed = NULL,
                     resolution = NULL, criterion = "bic", by = NULL, seed = NULL, threads = NULL,
                     progress = NULL, cl = NULL, weight_type = NULL, noise = FALSE, prior = 0) {
+  by <- by %||% grouping_columns(x)
   options <- fit_options(x, list(
-    k = if (!missing(k)) k, covariance = if (!missing(covariance)) covariance,
+    k = if (!missing(k)) k, covariance = covariance,
     shared = if (!missing(shared)) shared, start = start, nstart = nstart, max_iter = max_iter,
     tol = tol, ridge = if (!missing(ridge)) ridge, weights = weights, fixed = fixed,
     resolution = resolution, criterion = if (!missing(criterion)) criterion, seed = seed,
@@ -84,6 +85,9 @@ gmm_fit <- function(x, k = 1:9, covariance = "full", shared = FALSE, start = NUL
 # Brings R's other ways to give a start or a resolution to the forms that the core takes.
 fit_options <- function(x, options, by = NULL) {
   start <- frame_to_matrix(options[["start"]])
+  if (is.character(start) && anyNA(start)) {
+    start <- factor(start, sort(unique(start), method = "radix"))
+  }
   if (is.factor(start)) start <- as.integer(droplevels(start))
   if (is.list(start) || isS4(start)) start <- convert_model(start, "start")
   not_variables <- unlist(Filter(is.character, list(options[["weights"]], by)))
@@ -102,24 +106,35 @@ align_resolution <- function(resolution, variables) {
   align_columns(resolution, variables)
 }
 
+# The columns by which dplyr has grouped a table, or NULL.
+grouping_columns <- function(x) {
+  if (inherits(x, "grouped_df")) setdiff(names(attr(x, "groups")), ".rows")
+}
+
 fit_groups <- function(x, by, options, cl) {
+  parts <- split_off(x, by)
+  arguments <- list(parts$x, as.integer(parts$groups), levels(parts$groups))
+  as_fits(share_out(cl, run_groups, arguments, options))
+}
+
+# The groups that `by` gives or names, and `x` without the columns that held them.
+split_off <- function(x, by, label = "by") {
   names_columns <- is.character(by) && (length(by) != NROW(x) || all(by %in% colnames(x)))
   if (names_columns && length(by) %in% seq_len(NCOL(x) - 1)) {
     absent <- setdiff(by, colnames(x))
-    if (length(absent) > 0) refuse("by", "a column of \"x\", or a group for each row", absent[1])
+    if (length(absent) > 0) refuse(label, "a column of \"x\", or a group for each row", absent[1])
     columns <- colnames(x) %in% by
     by <- as.data.frame(x[, by, drop = FALSE])
     x <- if (is.data.frame(x)) as.data.frame(x)[!columns] else x[, !columns, drop = FALSE]
   }
-  groups <- as_groups(by)
-  share_out(cl, run_groups, list(x, as.integer(groups), levels(groups)), options)
+  list(x = x, groups = as_groups(by, label))
 }
 
-as_groups <- function(by) {
+as_groups <- function(by, label = "by") {
   factors <- if (is.data.frame(by) || is.list(by) && !is.object(by)) as.list(by) else list(by)
   usable <- vapply(factors, function(one) is.atomic(one) && !is.raw(one) && NCOL(one) == 1, NA)
   if (!all(usable) || length(unique(lengths(factors))) != 1) {
-    refuse("by", "a group for each row, or a list of such vectors", by)
+    refuse(label, "a group for each row, or a list of such vectors", by)
   }
   factors <- lapply(unname(factors), function(one) factor(replace(one, is.na(one), NA)))
   if (length(factors) == 1) return(factors[[1]])

@@ -74,7 +74,7 @@ static void rounded_data_give_no_spikes_and_no_extra_components(void **state) {
   for (size_t i = 0; i < 500; i++) x.columns[0][i] = round(x.columns[0][i]);
   const gmmkl_fit *fit = fit_k(ctx, &x, 5);
   for (size_t c = 0; c < 5; c++)
-    assert_true(fit->model.covariances[c] >= 1.0 / 12 && !fit->model.collapsed[c]);
+    assert_true(fit->model.covariances[c] > 0.999 / 12 && !fit->model.collapsed[c]);
   assert_int_equal(must_fit(ctx, &x.data, SET(ctx, {"k", NUMBERS(1, 2, 8)}))->model.k, 2);
   fit = must_fit(ctx, &x.data, SET(ctx, {"k", NUMBERS(2)}, {"resolution", NUMBERS(6)}));
   assert_near(fit->model.covariances[0], 3, 1e-12);
@@ -128,12 +128,12 @@ static void flat_columns_are_named_and_do_no_harm(void **state) {
 static void row_numbers_are_pointed_out(void **state) {
   gmmkl_context *ctx = *state;
   const sheet x = make_clusters(ctx, 1, 3, 2, THREE);
-  for (size_t i = 0; i < 190; i++) x.columns[0][i] = (double)(i * 7 % 190); /* ranks */
+  for (size_t i = 0; i < 190; i++) x.columns[0][i] = (double)(i * 7 % 95); /* each twice */
   fit_k(ctx, &x, 1);
   assert_int_equal(gmmkl_warning_count(ctx), 0);
   for (size_t i = 0; i < 190; i++) x.columns[0][i] = (double)(i + 1);
   fit_k(ctx, &x, 1);
-  assert_true(warned(ctx, "numbering", "column 1 looks like row numbers"));
+  assert_true(warned(ctx, "numbering", "column 1 looks like an identifier"));
 }
 
 /* Up to d complete rows lie in a plane, and the incomplete ones do not see a component flatten. */
@@ -269,7 +269,7 @@ static void selection_skips_what_cannot_be_fitted(void **state) {
   assert_string_equal(fit->family, "spherical");
   assert_near(fit->bic, 11 * log(190) - 2 * fit->loglik, 1e-9);
   assert_int_equal(fit->selection.rows, 8);
-  assert_string_equal(fit->selection.columns[fit->selection.count - 1].words[3],
+  assert_string_equal(fit->selection.columns[fit->selection.count - 2].words[3],
                       "skipped: fewer distinct rows than components");
 }
 

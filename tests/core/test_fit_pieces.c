@@ -87,10 +87,11 @@ static void scoring_reaches_the_same_maximum_in_fewer_passes(void **state) {
 static void selection_on_large_data_drops_laggards(void **state) {
   gmmkl_context *ctx = *state;
   const sheet x = make_clusters(ctx, 1, 2, 1, (const double[]){20000, 1, 0, 15000, 1, 4});
-  const gmmkl_fit *fit =
-      fit_in_pieces(ctx, &x.data, SET(ctx, {"k", NUMBERS(1, 2, 4)}, {"nstart", NUMBERS(1)}));
+  const gmmkl_fit *fit = fit_in_pieces(
+      ctx, &x.data,
+      SET(ctx, {"k", NUMBERS(1, 2, 4)}, {"nstart", NUMBERS(1)}, {"covariance", WORDS("full")}));
   assert_true(fit->converged && fit->model.k == 2);
-  assert_string_equal(fit->selection.columns[fit->selection.count - 1].words[2],
+  assert_string_equal(fit->selection.columns[fit->selection.count - 2].words[2],
                       "stopped early: too far behind");
 }
 

@@ -44,7 +44,8 @@ static void only_matlab_names_ignore_case(void **state) {
   assert_ok(ctx, gmmkl_set_number(ctx, options, "maxITER", 7));
   assert_near(gk_option_number(options, GK_MAX_ITER), 7, 0);
   assert_ok(ctx, gmmkl_set_word(ctx, options, "CovarianceType", "Spherical"));
-  assert_int_equal(gk_option_choice(options, GK_COVARIANCE, 0), 2);
+  assert_ok(ctx, gmmkl_set_word(ctx, options, "Criterion", "ICL"));
+  assert_int_equal(gk_option_choice(options, GK_CRITERION, 0), 2);
   assert_refused(ctx, gmmkl_set_number(ctx, options, "maxiter", -1), GMMKL_BAD_ARGUMENT,
                  "\"MaxIter\" must be");
 }

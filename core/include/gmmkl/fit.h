@@ -6,17 +6,23 @@
 
 typedef struct {
   gmmkl_model model;
-  const char *family; /* "full", "diagonal" or "spherical" */
+  const char *family; /* "full", "diagonal", "spherical" or, for the other families, the code */
+  const char *code;   /* mclust's */
   bool shared, converged;
   double loglik, df, n, aic, bic, icl; /* smaller criteria are better */
-  size_t iterations;
+  double entropy;                /* of the classification, from 0 to 1 for one that is certain */
+  size_t iterations;             /* of the last run */
+  size_t passes;                 /* over the rows, with those of the search counted by their size */
   size_t missing;                /* values that were missing */
   size_t starts, starts_at_best; /* starts tried, and how many of them reached the best value */
   const double *resolution;      /* d rounding steps; 0 for a column that shows none */
   const double *trace;           /* iterations + 1 log-likelihoods, the last being `loglik` */
   const char *criterion;
+  /* What was maximised. `fixed` lists words. It and `weight_type` are NULL if there is none. */
+  const char *weight_type, *fixed;
+  double prior, ridge;
   /* A row per candidate: k, covariance, shared, loglik, df, AIC, BIC, ICL, converged, collapsed,
-   * chosen, and a note that says why one was skipped or passed over. */
+   * chosen, a note that says why one was skipped or passed over, and code. */
   gmmkl_table selection;
 } gmmkl_fit;
 

@@ -33,6 +33,8 @@ size_t gk_rows_needed(const gk_rules *rules, size_t d) {
 
 gk_rules gk_with_floors(gk_rules rules, const gk_columns *columns) {
   rules.floors = (gk_floors){columns->floors[rules.family->shape], 0};
+  rules.objective.variances = columns->variances;
+  rules.noise_box = rules.noise ? columns->box : NULL;
   return rules;
 }
 

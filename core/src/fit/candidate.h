@@ -5,13 +5,34 @@
 #include "fit/plan.h"
 #include "fit/search/search.h"
 
-typedef enum { GK_FITTED, GK_FEW_DISTINCT_ROWS, GK_FEW_ROWS, GK_GIVEN_UP } gk_fate;
+typedef enum {
+  GK_FITTED,
+  GK_FEW_DISTINCT_ROWS,
+  GK_FEW_ROWS,
+  GK_GIVEN_UP,  /* during EM on all the rows */
+  GK_OUTRUN,    /* before that, so that it has only its prospect */
+  GK_RULED_OUT, /* by the likelihood of a family that contains it */
+  GK_FATE_COUNT
+} gk_fate;
+
+/* How a start does on the sample's true rows. The first four are per row. */
+typedef struct {
+  double loglik, doubt;
+  double score;    /* the objective, less what is unearned */
+  double tie_gain; /* the score's lead over that on the smoothed rows */
+  bool narrow;     /* enough to gain from the ties */
+  double rows_passed;
+} gk_prospect;
 
 typedef struct {
   gk_fate fate;
   gk_rules rules;
-  gk_em em; /* unset if it could not be fitted */
+  gk_mixture start; /* k is 0 if it has none */
+  gk_prospect prospect;
+  double handicap; /* the part of its tie gain that does not count */
+  gk_em em;        /* of the last run, if it gets one */
   gk_start_count starts;
+  double rows_passed; /* before that run */
 } gk_candidate;
 
 static inline bool gk_has_model(gk_fate fate) { return fate == GK_FITTED || fate == GK_GIVEN_UP; }
@@ -27,6 +48,13 @@ gmmkl_status gk_count_distinct(gmmkl_context *ctx, const gk_rows *rows, size_t e
 /* The fewest rows that leave every covariance regular; 0 where a collapsed one is accepted. */
 size_t gk_rows_needed(const gk_rules *rules, size_t d);
 
+static inline gk_effort gk_effort_of(const gk_fit_plan *plan, uint64_t seed) {
+  return (gk_effort){plan->starts, plan->hasty ? GK_HASTY_SEARCH : GK_WHOLE_SEARCH,
+                     plan->stopping.max_iter, plan->stopping.tol, .seed = seed};
+}
+
+/* Adds what depends on the columns. All components get the same floors; gk_tailor() gives each its
+ * own. */
 gk_rules gk_with_floors(gk_rules rules, const gk_columns *columns);
 
 /* Writes the start that the options give. `rows` are those of any labels. */

@@ -8,6 +8,7 @@ gmmkl_status gk_plan_fit(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl
                          gk_fit_plan *plan, gk_rows *rows) {
   GK_TRY(gk_fit_plan_new(ctx, options, plan));
   GK_TRY(gk_bind_rows(ctx, data, gk_option_value(options, GK_WEIGHTS), rows));
+  GK_TRY(gk_plan_for_variables(ctx, plan, rows->data.d));
   const size_t labels = gk_option_value(options, GK_START)->count;
   if (plan->start_kind != GK_FROM_LABELS || gk_covers_rows(data, labels)) return GMMKL_OK;
   return gk_fail(ctx, GMMKL_MISMATCH, "\"%s\" has %zu labels, but %s has %zu row%s",

@@ -1,5 +1,4 @@
 /* EM in parts, for programs that run the loop themselves. */
-#include <float.h>
 #include <math.h>
 
 #include "base/memory.h"
@@ -13,6 +12,10 @@ struct gmmkl_statistics {
   gk_statistics sums;
 };
 
+static gk_rules rules_of(const gk_fit_plan *plan) {
+  return plan->automatic ? plan->largest : *plan->rules;
+}
+
 /* The statistics have the model's storage, so a diagonal model is widened unless the options ask
  * for diagonal or spherical covariances. */
 gmmkl_status gmmkl_accumulate(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_data *data,
@@ -23,7 +26,8 @@ gmmkl_status gmmkl_accumulate(gmmkl_context *ctx, const gmmkl_model *model, cons
   GK_TRY(gk_fit_plan_new(ctx, options, &plan));
   made->names = model->names;
   GK_TRY(gk_prepare(ctx, model, &made->model));
-  GK_TRY(gk_with_storage(ctx, &made->model, gk_stored_diagonal(plan.rules->family), &made->model));
+  GK_TRY(
+      gk_with_storage(ctx, &made->model, gk_stored_diagonal(rules_of(&plan).family), &made->model));
   GK_TRY(gk_statistics_new(ctx, &made->model, &made->sums));
   const gk_mark mark = gk_mark_now(ctx);
   gk_rows rows;
@@ -47,20 +51,16 @@ gmmkl_status gmmkl_merge(gmmkl_context *ctx, gmmkl_statistics *into, const gmmkl
   return GMMKL_OK;
 }
 
-/* No rows are at hand, so there is only the given resolution, and the precision of the means. */
+/* No rows are at hand, so only a given resolution sets a floor. */
 static gmmkl_status find_floors(gmmkl_context *ctx, const gk_mixture *m,
                                 const gmmkl_options *options, const double **result) {
-  gk_column *columns = GK_NEW(ctx, gk_column, m->d);
-  double *floors = GK_NEW(ctx, double, m->d);
-  GK_TRY(ctx->status);
-  GK_TRY(gk_override_steps(ctx, gk_option_value(options, GK_RESOLUTION), m->d, columns));
-  for (size_t j = 0; j < m->d; j++) {
-    double step = fmax(columns[j].step, 1e-140);
-    for (size_t c = 0; c < m->k; c++) step = fmax(step, DBL_EPSILON * fabs(gk_mean(m, c)[j]));
-    floors[j] = step * step / 12;
+  double *floors = GK_NEW(ctx, double, m->d), step = 0;
+  for (size_t j = 0; floors && j < m->d; j++) {
+    GK_TRY(gk_given_step(ctx, gk_option_value(options, GK_RESOLUTION), m->d, j, &step));
+    floors[j] = fmax(step * step / 12, GK_LEAST_VARIANCE);
   }
   *result = floors;
-  return GMMKL_OK;
+  return ctx->status;
 }
 
 gmmkl_status gmmkl_update(gmmkl_context *ctx, const gmmkl_statistics *statistics,
@@ -69,7 +69,7 @@ gmmkl_status gmmkl_update(gmmkl_context *ctx, const gmmkl_statistics *statistics
   const gk_mixture *previous = &statistics->model;
   gk_fit_plan plan;
   GK_TRY(gk_fit_plan_new(ctx, options, &plan));
-  gk_rules rules = *plan.rules;
+  gk_rules rules = rules_of(&plan);
   rules.k = previous->k;
   if (previous->diagonal != gk_stored_diagonal(rules.family))
     return gk_fail(ctx, GMMKL_MISMATCH, "the statistics were accumulated for another \"%s\"",

@@ -1,8 +1,13 @@
 #include "fit/launch.h"
 
+#include <math.h>
+
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "fit/data/smooth.h"
 #include "fit/em/scoring.h"
+#include "fit/ranking.h"
+#include "fit/scouting.h"
 
 static gmmkl_status refuse_candidate(gmmkl_context *ctx, const gk_driver *driver,
                                      const gk_candidate *candidate, double rows) {
@@ -45,24 +50,46 @@ static gmmkl_status admit_candidates(gmmkl_context *ctx, gk_driver *driver, cons
   return any ? GMMKL_OK : refuse_candidate(ctx, driver, smallest, rows);
 }
 
-typedef struct {
-  const gk_driver *driver;
-  const gk_sample *sample;
-  gk_landscape landscape;
-  bool whole;
-} launch;
-
-static gmmkl_status find_start(gmmkl_context *ctx, const launch *job, gk_candidate *candidate,
-                               const gk_mixture *start) {
-  const gk_driver *driver = job->driver;
-  const gk_fit_plan *plan = driver->plan;
+/* A given start stays as it is. A copy of it goes ahead, to find the floors. */
+static gmmkl_status take_given_start(gmmkl_context *ctx, const gk_stage *stage,
+                                     gk_candidate *candidate) {
+  const gk_driver *driver = stage->driver;
+  gk_rules rules;
   candidate->starts = (gk_start_count){1, 1};
-  if (plan->start_kind != GK_SEARCHED)
-    return gk_given_start(ctx, plan, &candidate->rules, driver->columns, driver->variables,
-                          driver->rows, start);
-  const gk_effort effort = {plan->starts, plan->hasty, plan->stopping.max_iter,
-                            gk_child_seed(driver->seed, start->k)};
-  return gk_search(ctx, &job->landscape, &candidate->rules, effort, start, &candidate->starts);
+  GK_TRY(gk_rules_on(ctx, stage, candidate, NULL, driver->totals.weight_sum, &rules));
+  rules.floors = candidate->rules.floors;
+  GK_TRY(gk_given_start(ctx, driver->plan, &rules, driver->columns, driver->variables, driver->rows,
+                        &candidate->em.current));
+  gk_mixture_copy(&candidate->start, &candidate->em.current);
+  if (!gk_needs_tailoring(&stage->tailoring) || driver->plan->stopping.tol == 0 || rules.k == 1)
+    return GMMKL_OK;
+  return gk_rehearse(ctx, stage, candidate, &candidate->start, &candidate->prospect);
+}
+
+static gmmkl_status find_start(gmmkl_context *ctx, const gk_stage *stage, gk_candidate *candidate) {
+  const gk_driver *driver = stage->driver;
+  const gk_mixture *shape = &candidate->em.current;
+  const bool searched = driver->plan->start_kind == GK_SEARCHED;
+  if (candidate->start.k == 0) {
+    GK_TRY(gk_mixture_new(ctx, shape->k, shape->d, shape->diagonal, &candidate->start));
+    const gk_mark mark = gk_mark_now(ctx);
+    GK_TRY(searched
+               ? gk_find_start(ctx, stage, candidate,
+                               gk_effort_of(driver->plan, gk_child_seed(driver->seed, shape->k)))
+               : take_given_start(ctx, stage, candidate));
+    gk_release(ctx, mark);
+  }
+  GK_TRY(
+      gk_rules_on(ctx, stage, candidate, &candidate->start, driver->total, &candidate->em.rules));
+  if (!searched) return GMMKL_OK;
+  gk_mixture_copy(shape, &candidate->start);
+  return driver->columns->tied ? gk_settle(ctx, &candidate->em.rules, shape) : GMMKL_OK;
+}
+
+/* EM moves a variable that few rows have by that share of the way, and so gains its square. */
+static gk_stopping stopping_for(const gk_driver *driver) {
+  const double share = gk_least_seen(&driver->totals);
+  return (gk_stopping){driver->plan->stopping.tol * share, driver->plan->stopping.max_iter};
 }
 
 /* Scoring runs on one thread, so it waits until plain passes have cost about as much as it would. A
@@ -78,46 +105,70 @@ static void plan_scoring(const gk_driver *driver, gk_em *em) {
 /* Later candidates tend to be larger, so they go first. */
 static gmmkl_status launch_candidate(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
   (void)slot;
-  const launch *job = shared;
-  const gk_fit_plan *plan = job->driver->plan;
-  gk_candidate *candidate = &job->driver->candidates[plan->count - 1 - task];
+  const gk_stage *stage = shared;
+  const gk_driver *driver = stage->driver;
+  gk_candidate *candidate = &driver->candidates[driver->plan->count - 1 - task];
   gk_em *em = &candidate->em;
   if (candidate->fate != GK_FITTED) return GMMKL_OK;
-  GK_TRY(gk_em_new(ctx, &candidate->rules, job->driver->totals.d, em));
-  gk_mark mark = gk_mark_now(ctx);
-  GK_TRY(find_start(ctx, job, candidate, &em->current));
-  gk_release(ctx, mark);
-  gk_em_start(em, &em->current, plan->stopping);
+  GK_TRY(gk_em_new(ctx, &candidate->rules, driver->totals.d, em));
+  GK_TRY(find_start(ctx, stage, candidate));
+  gk_em_start(em, &em->current, stopping_for(driver));
   em->traced = true;
-  em->resumed = plan->start_kind == GK_SEARCHED;
-  if (!job->whole) {
-    plan_scoring(job->driver, em);
+  em->resumed = driver->plan->start_kind == GK_SEARCHED;
+  if (!stage->whole) {
+    plan_scoring(driver, em);
     return GMMKL_OK;
   }
+  const gk_mark mark = gk_mark_now(ctx);
   gk_pass *pass = NULL;
   gk_report(ctx, "k = %zu: converging", em->trial.k);
-  GK_TRY(gk_pass_new(ctx, &job->sample->rows, &em->trial, &pass));
+  GK_TRY(gk_pass_new(ctx, &stage->sample->rows, &em->trial, &pass));
   GK_TRY(gk_em_run(ctx, em, pass, SIZE_MAX));
   gk_release_except(ctx, mark, em->trace);
   return GMMKL_OK;
 }
 
+static gmmkl_status set_stage(gmmkl_context *ctx, gk_stage *stage) {
+  enum { JURY_PER_ROW = 8 };
+  gk_driver *driver = stage->driver;
+  const gk_sample *sample = stage->sample, *smoothed = NULL;
+  driver->sample = sample->rows;
+  driver->sample_share = fmin(1, (double)sample->rows.data.rows / driver->totals.rows);
+  driver->total = stage->whole ? sample->total : driver->totals.weight_sum;
+  GK_TRY(gk_tailoring_new(ctx, driver->columns, &sample->rows,
+                          gk_totals_size(&driver->totals) / sample->total, &stage->tailoring));
+  if (driver->plan->start_kind != GK_SEARCHED) return GMMKL_OK;
+  GK_TRY(gk_smooth(ctx, sample, driver->columns, &smoothed));
+  GK_TRY(
+      gk_landscape_new(ctx, smoothed, driver->columns, &driver->plan->largest, &stage->landscape));
+  if (stage->whole || !driver->rows || driver->plan->largest.k == 1) return GMMKL_OK;
+  gk_sample *jury = GK_NEW(ctx, gk_sample, 1);
+  GK_TRY(ctx->status);
+  *jury = (gk_sample){*driver->rows, .total = driver->totals.weight_sum};
+  stage->jury = jury;
+  const size_t quota = JURY_PER_ROW * sample->rows.data.rows;
+  if (driver->rows->data.rows <= 4 * quota) return GMMKL_OK;
+  gmmkl_packet records;
+  GK_TRY(gk_draw_evenly(ctx, driver->rows, quota, 2, &records));
+  return gk_sample_new(ctx, &records, 1, driver->totals.d, false, jury);
+}
+
 gmmkl_status gk_launch_candidates(gmmkl_context *ctx, gk_driver *driver, const gk_sample *sample,
                                   bool whole) {
   const gk_fit_plan *plan = driver->plan;
-  launch job = {.driver = driver, .sample = sample, .whole = whole};
-  driver->sample = sample->rows;
-  GK_TRY(admit_candidates(ctx, driver, sample, job.whole));
-  if (plan->start_kind == GK_SEARCHED)
-    GK_TRY(gk_landscape_new(ctx, sample, driver->columns, &plan->largest, &job.landscape));
+  gk_stage stage = {.driver = driver, .sample = sample, .whole = whole};
+  GK_TRY(admit_candidates(ctx, driver, sample, whole));
+  GK_TRY(set_stage(ctx, &stage));
+  if (plan->automatic && plan->start_kind == GK_SEARCHED) GK_TRY(gk_scout(ctx, &stage));
   /* Threads go to the candidates if there are enough of them, and otherwise to each one's starts.
    */
   if (plan->count >= 3 * ctx->threads)
-    GK_TRY(gk_parallel(ctx, "Candidate fits", plan->count, launch_candidate, &job));
+    GK_TRY(gk_parallel(ctx, "Candidate fits", plan->count, launch_candidate, &stage));
   else
-    for (size_t task = 0; task < plan->count; task++) GK_TRY(launch_candidate(ctx, task, 0, &job));
-  driver->total = job.whole ? sample->total : driver->totals.weight_sum;
-  driver->question = job.whole ? GK_ASK_NOTHING : GK_ASK_SUMS;
+    for (size_t task = 0; task < plan->count; task++)
+      GK_TRY(launch_candidate(ctx, task, 0, &stage));
+  gk_set_handicaps(driver);
+  driver->question = whole ? GK_ASK_NOTHING : GK_ASK_SUMS;
   for (size_t i = 0; i < plan->count; i++)
     if (gk_is_running(&driver->candidates[i]))
       GK_TRY(gk_statistics_new(ctx, &driver->candidates[i].em.trial, &driver->sums[i]));

@@ -2,14 +2,26 @@
 #ifndef GK_RANKING_H
 #define GK_RANKING_H
 
+#include "fit/select/degeneracy.h"
 #include "fit/state.h"
 
 /* A candidate's log-likelihood on the scale of the sample size. */
 double gk_scaled_loglik(const gk_driver *driver, double loglik);
 
-/* Candidate i's criterion, without what its spikes add. `spikes` may be NULL. */
-gmmkl_status gk_fair_criterion(gmmkl_context *ctx, const gk_driver *driver, size_t i, bool *spikes,
-                               double *value);
+/* The criterion that the candidate would have with these figures per row of the sample. */
+double gk_criterion_at(const gk_driver *driver, const gk_candidate *candidate, double loglik,
+                       double doubt);
+
+/* Candidates that are wide beside the ties are compared by their plain likelihoods, and narrow ones
+ * as on the smoothed rows: a narrow one keeps only the tie gain of the best wide one. */
+void gk_set_handicaps(const gk_driver *driver);
+
+/* The fair criterion that its prospect promises. */
+double gk_expected_criterion(const gk_driver *driver, const gk_candidate *candidate);
+
+/* Candidate i's criterion, without its handicap and what is unearned. `collapsed` may be NULL. */
+gmmkl_status gk_fair_criterion(gmmkl_context *ctx, const gk_driver *driver, size_t i,
+                               gk_collapse *collapsed, double *value);
 
 /* Passes over large data are dear, so a candidate is dropped once it would stay behind even if it
  * kept its recent pace for a long time. */

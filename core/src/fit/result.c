@@ -1,44 +1,46 @@
-/* The packet holds the figures of struct `header`, a `row` per candidate, and then the chosen one's
- * parameters, spikes, rounding steps and trace. */
+/* The packet holds the figures of struct `header`, each candidate's standing, and then the chosen
+ * one's parameters, collapsed components, rounding steps and trace. */
 #include "fit/result.h"
 
 #include <math.h>
 
 #include "base/memory.h"
 #include "base/sort.h"
-#include "gmmkl/fit.h"
-#include "gmmkl/pieces.h"
+#include "fit/select/entropy.h"
+#include "fit/selection.h"
 
 typedef struct {
-  double chosen, n, missing, flat, iterations, starts, at_best;
+  double chosen, n, missing, flat, iterations, passes, starts, at_best, entropy, weighted, sampling;
 } header;
-
-typedef struct {
-  double fate, loglik, doubt, df, converged, collapsed;
-} row;
 
 typedef struct {
   const gk_driver *driver;
   header header;
-  row *rows;
-  bool *spikes;
+  gk_standing *rows;
+  gk_collapse *collapsed;
   size_t *order;
+  gk_mixture model;
 } conclusion;
 
 static gmmkl_status judge(gmmkl_context *ctx, const conclusion *c, size_t i, double *value) {
   const gk_driver *driver = c->driver;
   const gk_candidate *candidate = &driver->candidates[i];
-  row *figures = &c->rows[i];
-  *figures = (row){
-      candidate->fate, NAN, NAN, gk_free_parameters(&candidate->rules, driver->totals.d), 0, 0};
+  const double n = gk_totals_size(&driver->totals),
+               df = gk_free_parameters(&candidate->rules, driver->totals.d);
+  gk_standing *figures = &c->rows[i];
+  *figures = (gk_standing){candidate->fate, NAN, NAN, df, .narrow = candidate->handicap > 0};
   *value = INFINITY;
+  if (candidate->fate == GK_OUTRUN && driver->sample_share == 1) {
+    figures->loglik = n * candidate->prospect.loglik;
+    figures->doubt = n * candidate->prospect.doubt;
+  }
   if (!gk_has_model(candidate->fate)) return GMMKL_OK;
-  GK_TRY(gk_fair_criterion(ctx, driver, i, c->spikes, value));
+  GK_TRY(gk_fair_criterion(ctx, driver, i, c->collapsed, value));
   figures->loglik = gk_scaled_loglik(driver, candidate->em.loglik);
   figures->doubt = gk_scaled_loglik(driver, candidate->em.doubt);
   figures->converged = candidate->em.converged;
   for (size_t component = 0; component < candidate->rules.k; component++)
-    if (c->spikes[component]) figures->collapsed = 1;
+    if (c->collapsed[component] != GK_SOUND) figures->collapsed = 1;
   return GMMKL_OK;
 }
 
@@ -53,29 +55,32 @@ static void write_outcome(gk_writer *out, const void *source) {
   const conclusion *c = source;
   const gk_driver *driver = c->driver;
   const gk_em *em = &driver->candidates[(size_t)c->header.chosen].em;
-  const gk_mixture *m = &em->current;
+  const gk_mixture *m = &c->model;
   gk_put_numbers(out, (const double *)&c->header, sizeof(header) / sizeof(double));
   gk_put_numbers(out, (const double *)c->rows,
-                 driver->plan->count * (sizeof(row) / sizeof(double)));
+                 driver->plan->count * (sizeof(gk_standing) / sizeof(double)));
   for (size_t i = 0; i < m->k; i++) gk_put(out, m->weights[c->order[i]]);
   for (size_t i = 0; i < m->k; i++) gk_put_numbers(out, gk_mean(m, c->order[i]), m->d);
   for (size_t i = 0; i < m->k; i++) gk_put_numbers(out, gk_covariance(m, c->order[i]), m->cells);
-  for (size_t i = 0; i < m->k; i++) gk_put(out, c->spikes[c->order[i]]);
-  for (size_t j = 0; j < m->d; j++) gk_put(out, driver->columns->each[j].step);
+  gk_put(out, *em->current.noise);
+  gk_put_numbers(out, driver->columns->box, 2 * m->d);
+  for (size_t i = 0; i < m->k; i++) gk_put(out, c->collapsed[c->order[i]]);
+  for (size_t j = 0; j < m->d; j++) gk_put(out, driver->columns->each[j].ties.step);
   for (size_t i = 0; i <= em->iterations; i++) gk_put(out, gk_scaled_loglik(driver, em->trace[i]));
 }
 
 gmmkl_status gk_conclude(gmmkl_context *ctx, const gk_driver *driver, gmmkl_packet *outcome) {
   const gk_fit_plan *plan = driver->plan;
-  conclusion c = {.driver = driver,
-                  .rows = GK_NEW(ctx, row, plan->count),
-                                 .spikes = GK_NEW(ctx, bool, plan->largest.k),
-                                                  .order = GK_NEW(ctx, size_t, plan->largest.k)};
+  conclusion c = {.driver = driver, .rows = GK_NEW(ctx, gk_standing, plan->count)};
+  c.collapsed = GK_NEW(ctx, gk_collapse, plan->largest.k);
+  c.order = GK_NEW(ctx, size_t, plan->largest.k);
   GK_TRY(ctx->status);
   size_t chosen = SIZE_MAX;
-  double best = INFINITY, value = 0;
+  double best = INFINITY, value = 0, rows_passed = 0, entropy = 0;
   for (size_t i = 0; i < plan->count; i++) {
     GK_TRY(judge(ctx, &c, i, &value));
+    rows_passed += driver->candidates[i].rows_passed +
+                   (double)driver->candidates[i].em.passes * driver->totals.rows;
     /* Families can coincide, as all do for one component in one variable. Then the first wins. */
     if (driver->candidates[i].fate != GK_FITTED || (chosen != SIZE_MAX && value > best - 1e-6))
       continue;
@@ -86,118 +91,102 @@ gmmkl_status gk_conclude(gmmkl_context *ctx, const gk_driver *driver, gmmkl_pack
   const gk_candidate *winner = &driver->candidates[chosen];
   const bool flat = gk_flat_directions(driver->columns, winner->rules.family->shape) > 0 &&
                     !gk_regularises(&winner->rules.objective) && !winner->rules.fixed.covariances;
+  GK_TRY(gk_classification_entropy(ctx, &driver->sample, &winner->em.current, &entropy));
   c.header = (header){(double)chosen,
                       gk_totals_size(&driver->totals),
                       driver->totals.missing,
                       flat,
                       (double)winner->em.iterations,
+                      ceil(rows_passed / driver->totals.rows),
                       (double)winner->starts.starts,
-                      (double)winner->starts.at_best};
+                      (double)winner->starts.at_best,
+                      entropy,
+                      driver->totals.weighted && !driver->totals.weighing.guessed,
+                      driver->totals.weighing.sampling};
+  GK_TRY(gk_with_storage(ctx, &winner->em.current, gk_stored_diagonal(plan->largest.family),
+                         &c.model));
   GK_TRY(order_components(ctx, &winner->em.current, plan->start_kind == GK_SEARCHED, c.order));
   return gk_pack(ctx, write_outcome, &c, outcome);
 }
 
-static const char *note_for(const row *figures, bool passed_over) {
-  static const char *const fates[] = {"", "skipped: fewer distinct rows than components",
-                                      "skipped: too few rows for full covariances",
-                                      "stopped early: too far behind"};
-  if (passed_over) return "passed over: its lead comes from a spike or from very few rows";
-  return figures->fate >= 0 && figures->fate <= GK_GIVEN_UP ? fates[(size_t)figures->fate] : "";
-}
-
-static gmmkl_status tabulate(gmmkl_context *ctx, const gk_fit_plan *plan, const header *head,
-                             const row *rows, gmmkl_table *table) {
-  enum { K, LOGLIK, DF, BIC, AIC, ICL, NUMBERS };
-  enum { SHARED, CONVERGED, COLLAPSED, CHOSEN, FLAGS };
-  const size_t count = plan->count, chosen = (size_t)head->chosen;
-  double *numbers = GK_NEW(ctx, double, NUMBERS * count);
-  bool *flags = GK_NEW(ctx, bool, FLAGS * count);
-  const char **words = GK_NEW(ctx, const char *, 2 * count);
-  GK_TRY(ctx->status);
-  for (size_t i = 0; i < count; i++) {
-    numbers[K * count + i] = (double)plan->rules[i].k;
-    numbers[LOGLIK * count + i] = rows[i].loglik;
-    numbers[DF * count + i] = rows[i].df;
-    for (gk_criterion criterion = GK_BIC; criterion <= GK_ICL; criterion++)
-      numbers[(BIC + criterion) * count + i] =
-          gk_criterion_value(criterion, rows[i].loglik, rows[i].doubt, rows[i].df, head->n);
-    flags[SHARED * count + i] = plan->rules[i].family->shared;
-    flags[CONVERGED * count + i] = rows[i].converged != 0;
-    flags[COLLAPSED * count + i] = rows[i].collapsed != 0;
-    flags[CHOSEN * count + i] = i == chosen;
-    words[i] = plan->rules[i].family->name;
-  }
-  const double *values = numbers + (BIC + plan->criterion) * count;
-  for (size_t i = 0; i < count; i++)
-    words[count + i] = note_for(&rows[i], values[i] < values[chosen] - 1e-6);
-  const gmmkl_column columns[] = {{"k", .numbers = numbers + K * count},
-                                  {"covariance", .words = words},
-                                  {"shared", .flags = flags + SHARED * count},
-                                  {"loglik", .numbers = numbers + LOGLIK * count},
-                                  {"df", .numbers = numbers + DF * count},
-                                  {"AIC", .numbers = numbers + AIC * count},
-                                  {"BIC", .numbers = numbers + BIC * count},
-                                  {"ICL", .numbers = numbers + ICL * count},
-                                  {"converged", .flags = flags + CONVERGED * count},
-                                  {"collapsed", .flags = flags + COLLAPSED * count},
-                                  {"chosen", .flags = flags + CHOSEN * count},
-                                  {"note", .words = words + count}};
-  *table = (gmmkl_table){count, GK_COUNT(columns),
-                         gk_clone(ctx, columns, GK_COUNT(columns), sizeof *columns)};
-  return ctx->status;
-}
-
-static gmmkl_status read_model(gk_reader *in, const gk_rules *rules, gk_variables variables,
-                               bool flat, gmmkl_model *model, gk_concerns *concerns) {
-  const size_t k = rules->k, d = variables.count;
-  bool *collapsed = GK_NEW(in->ctx, bool, k), *spikes = GK_NEW(in->ctx, bool, k);
+static gmmkl_status read_model(gk_reader *in, const gk_rules *rules, bool flat, gmmkl_model *model,
+                               gk_concerns *concerns) {
+  const size_t k = model->k, d = model->d;
+  bool *collapsed = GK_NEW(in->ctx, bool, k);
+  gk_collapse *kinds = GK_NEW(in->ctx, gk_collapse, k);
   GK_TRY(in->ctx->status);
-  *model = (gmmkl_model){.k = k,
-                         .d = d,
-                         .diagonal = gk_stored_diagonal(rules->family),
-                         .names = variables.names,
-                         .collapsed = collapsed};
+  model->collapsed = collapsed;
+  model->family = rules->family->name;
+  model->shared = rules->family->shared;
   model->weights = gk_get_numbers(in, k);
   model->means = gk_get_numbers(in, k * d);
   model->covariances = gk_get_numbers(in, k * (model->diagonal ? d : d * d));
-  *concerns = (gk_concerns){.spikes = spikes};
+  model->noise = gk_get(in);
+  model->noise_box = gk_get_numbers(in, 2 * d);
+  if (!rules->noise) model->noise_box = NULL;
+  concerns->collapsed = kinds;
   for (size_t c = 0; c < k; c++) {
-    spikes[c] = gk_get(in) != 0;
-    collapsed[c] = spikes[c] || flat;
-    concerns->spike_count += spikes[c];
+    kinds[c] = (gk_collapse)gk_get_size(in, GK_POINT_MASS);
+    collapsed[c] = kinds[c] != GK_SOUND || flat;
+    concerns->spike_count += kinds[c] != GK_SOUND;
   }
   return in->ctx->status;
+}
+
+static const char *fixed_words(gk_fixed fixed) {
+  static const char *const words[] = {NULL,
+                                      "weights",
+                                      "means",
+                                      "weights means",
+                                      "covariances",
+                                      "weights covariances",
+                                      "means covariances",
+                                      "weights means covariances"};
+  return words[fixed.weights + 2 * fixed.means + 4 * fixed.covariances];
 }
 
 gmmkl_status gk_publish(gmmkl_context *ctx, gmmkl_packet outcome, const gk_fit_plan *plan,
                         gk_variables variables, gmmkl_fit *fit, gk_concerns *concerns) {
   static const char *const criteria[] = {"bic", "aic", "icl"};
   gk_reader in = {ctx, outcome};
-  header head = {.chosen = (double)gk_get_size(&in, plan->count - 1)};
+  const size_t chosen = gk_get_size(&in, plan->count - 1), d = variables.count;
   in.rest = outcome;
-  row *rows = GK_NEW(ctx, row, plan->count);
+  header head;
+  gk_standing *rows = GK_NEW(ctx, gk_standing, plan->count);
   gk_get_into(&in, (double *)&head, sizeof head / sizeof(double));
-  gk_get_into(&in, (double *)rows, plan->count * (sizeof(row) / sizeof(double)));
+  gk_get_into(&in, (double *)rows, plan->count * (sizeof(gk_standing) / sizeof(double)));
   GK_TRY(ctx->status);
-  const gk_rules *rules = &plan->rules[(size_t)head.chosen];
-  const row *best = &rows[(size_t)head.chosen];
-  *fit = (gmmkl_fit){.family = rules->family->name,
-                     .shared = rules->family->shared,
-                     .converged = best->converged != 0,
-                     .loglik = best->loglik,
-                     .df = best->df,
-                     .n = head.n,
-                     .aic = gmmkl_aic(best->loglik, best->df),
-                     .bic = gmmkl_bic(best->loglik, best->df, head.n),
-                     .icl = gk_criterion_value(GK_ICL, best->loglik, best->doubt, best->df, head.n),
-                     .iterations = (size_t)head.iterations,
-                     .missing = (size_t)head.missing,
-                     .starts = (size_t)head.starts,
-                     .starts_at_best = (size_t)head.at_best,
-                     .criterion = criteria[plan->criterion]};
-  GK_TRY(read_model(&in, rules, variables, head.flat != 0, &fit->model, concerns));
-  concerns->unconverged = !fit->converged && plan->stopping.tol > 0 && plan->stopping.max_iter > 0;
-  fit->resolution = gk_get_numbers(&in, variables.count);
+  const gk_rules *rules = &plan->rules[chosen];
+  const gk_standing *best = &rows[chosen];
+  *fit = (gmmkl_fit){
+      .model = {rules->k, d, gk_stored_diagonal(plan->largest.family), .names = variables.names},
+      .family = rules->family->name,
+      .code = gk_family_code(rules->family, d),
+      .shared = rules->family->shared,
+      .converged = best->converged != 0,
+      .loglik = best->loglik,
+      .df = best->df,
+      .n = head.n,
+      .aic = gmmkl_aic(best->loglik, best->df),
+      .bic = gmmkl_bic(best->loglik, best->df, head.n),
+      .icl = gk_criterion_value(GK_ICL, best->loglik, best->doubt, best->df, head.n),
+      .entropy = head.entropy,
+      .iterations = (size_t)head.iterations,
+      .passes = (size_t)head.passes,
+      .missing = (size_t)head.missing,
+      .starts = (size_t)head.starts,
+      .starts_at_best = (size_t)head.at_best,
+      .criterion = criteria[plan->criterion],
+      .weight_type = head.weighted == 0   ? NULL
+                     : head.sampling != 0 ? "sampling"
+                                          : "counts",
+      .prior = rules->objective.prior_rows,
+      .ridge = rules->objective.ridge,
+      .fixed = fixed_words(rules->fixed)};
+  *concerns = (gk_concerns){chosen, .unconverged = !fit->converged && plan->stopping.tol > 0 &&
+                                                   plan->stopping.max_iter > 0};
+  GK_TRY(read_model(&in, rules, head.flat != 0, &fit->model, concerns));
+  fit->resolution = gk_get_numbers(&in, d);
   fit->trace = gk_get_numbers(&in, fit->iterations + 1);
-  return tabulate(ctx, plan, &head, rows, &fit->selection);
+  return gk_tabulate(ctx, plan, rows, chosen, head.n, d, &fit->selection);
 }

@@ -12,9 +12,10 @@ gmmkl_status gk_conclude(gmmkl_context *ctx, const gk_driver *driver, gmmkl_pack
 
 /* What a fit has to be warned about, besides its columns. */
 typedef struct {
+  size_t chosen; /* among the plan's candidates */
   bool unconverged;
-  const bool *spikes; /* k */
-  size_t spike_count;
+  const gk_collapse *collapsed; /* k */
+  size_t spike_count;           /* of those that are not sound */
 } gk_concerns;
 
 /* The fit borrows the packet and the names. */

@@ -28,7 +28,8 @@ typedef struct {
   gk_candidate *candidates;
   gk_statistics *sums;
 
-  gk_rows sample; /* on which the candidates were launched */
+  gk_rows sample;      /* on which the candidates were launched */
+  double sample_share; /* its size over that of the data */
   size_t distinct_rows, passes;
   double total; /* the weight of the rows on which the candidates' EM runs */
 } gk_driver;

@@ -1,16 +1,16 @@
 /* What a user must be told about a fit. */
 #include "base/memory.h"
 #include "fit/result.h"
-#include "gmmkl/fit.h"
-#include "gmmkl/pieces.h"
+#include "fit/wild_rows.h"
 
 void gk_warn_of_columns(gmmkl_context *ctx, const gk_columns *columns, const char *const *names,
                         bool diagonal) {
-  if (columns->numbered)
-    gk_warn(
-        ctx, "numbering",
-        "column %s looks like row numbers, and was fitted as a variable; drop it unless it is one",
-        gk_variable(names, 0).text);
+  for (size_t j = 0; j < columns->d; j++)
+    if (columns->each[j].identifier)
+      gk_warn(ctx, "numbering",
+              "column %s looks like an identifier or row numbers, and was fitted as a variable; "
+              "drop it unless it is a measurement",
+              gk_variable(names, j).text);
   gk_text constants = {""};
   for (size_t j = 0, listed = 0; j < columns->d; j++)
     if (columns->each[j].constant)
@@ -35,17 +35,39 @@ void gk_warn_unconverged(gmmkl_context *ctx, const gmmkl_fit *fit, const gk_conc
         gk_option_name(ctx, GK_START));
 }
 
-static void warn_of_spikes(gmmkl_context *ctx, const gmmkl_fit *fit, const gk_concerns *concerns) {
+/* "component 2" or "components 1 and 3"; empty if none has collapsed in that way. */
+static gk_text collapsed_ones(const gk_concerns *concerns, size_t k, gk_collapse kind) {
   gk_text list = {""};
-  for (size_t c = 0, listed = 0; c < fit->model.k; c++)
-    if (concerns->spikes[c])
-      gk_list_add(&list, gk_print("%zu", c + 1).text, listed++, concerns->spike_count, "and");
-  if (concerns->spike_count > 0)
+  size_t count = 0;
+  for (size_t c = 0; c < k; c++) count += concerns->collapsed[c] == kind;
+  for (size_t c = 0, listed = 0; c < k; c++)
+    if (concerns->collapsed[c] == kind)
+      gk_list_add(&list, gk_print("%zu", c + 1).text, listed++, count, "and");
+  return count == 0 ? list : gk_print("component%s %s", gk_plural(count), list.text);
+}
+
+static void warn_of_collapse(gmmkl_context *ctx, const gmmkl_fit *fit,
+                             const gk_concerns *concerns) {
+  const gk_text masses = collapsed_ones(concerns, fit->model.k, GK_POINT_MASS),
+                flats = collapsed_ones(concerns, fit->model.k, GK_FLAT);
+  if (*masses.text)
     gk_warn(ctx, "collapsed",
-            "component%s %s collapsed onto tied values or too few rows, so a floor decides the "
-            "width there; lower k, or give \"%s\" or \"%s\"",
-            gk_plural(concerns->spike_count), list.text, gk_option_name(ctx, GK_RESOLUTION),
-            gk_option_name(ctx, GK_RIDGE));
+            "%s collapsed onto a point mass, so a floor decides the width there; if the values "
+            "were only rounded, give their step as \"%s\"",
+            masses.text, gk_option_name(ctx, GK_RESOLUTION));
+  if (*flats.text)
+    gk_warn(ctx, "collapsed",
+            "%s collapsed onto too few distinct rows, so a floor decides the width there; lower k, "
+            "or give a \"%s\"",
+            flats.text, gk_option_name(ctx, GK_PRIOR));
+}
+
+static void note_largest_k(gmmkl_context *ctx, const gk_driver *driver, size_t k) {
+  bool chose = false;
+  for (size_t i = 0; i < driver->plan->count; i++) chose = chose || driver->plan->rules[i].k < k;
+  if (chose && k == driver->plan->largest.k)
+    gk_warn(ctx, "note",
+            "the chosen k, %zu, is the largest that was tried; a larger one may fit better", k);
 }
 
 static void warn_of_empty(gmmkl_context *ctx, const gmmkl_fit *fit, const gk_fit_plan *plan) {
@@ -62,9 +84,13 @@ gmmkl_status gk_finish(gmmkl_context *ctx, const gk_driver *driver, const gmmkl_
   gk_concerns concerns;
   GK_TRY(gk_conclude(ctx, driver, &outcome));
   GK_TRY(gk_publish(ctx, outcome, driver->plan, driver->variables, result, &concerns));
-  gk_warn_of_columns(ctx, driver->columns, driver->variables.names, result->model.diagonal);
+  const gk_candidate *chosen = &driver->candidates[concerns.chosen];
+  gk_warn_of_columns(ctx, driver->columns, driver->variables.names,
+                     gk_stored_diagonal(chosen->rules.family));
   gk_warn_unconverged(ctx, result, &concerns);
-  warn_of_spikes(ctx, result, &concerns);
+  warn_of_collapse(ctx, result, &concerns);
+  gk_warn_of_wild_rows(ctx, driver, chosen);
+  note_largest_k(ctx, driver, result->model.k);
   warn_of_empty(ctx, result, driver->plan);
   *fit = result;
   return GMMKL_OK;

@@ -24,6 +24,13 @@ const gk_figure_row gk_figure_rows[] = {
     {FIELD(resolution), .matlab_name = "Resolution", .length = GK_PER_VARIABLE},
     {FIELD(trace), .matlab_name = "Trace", .length = GK_PER_ITERATION},
     {FIELD(selection), .matlab_name = "Selection"},
+    {FIELD(code), .matlab_name = "ModelName"},
+    {FIELD(entropy), .matlab_name = "Entropy"},
+    {FIELD(passes), .matlab_name = "NumPasses"},
+    {FIELD(weight_type), .matlab_name = "WeightType"},
+    {FIELD(prior), .matlab_name = "Prior"},
+    {FIELD(ridge), .matlab_name = "RegularizationValue"},
+    {FIELD(fixed), .matlab_name = "Fixed"},
 };
 
 const size_t gk_figure_count = GK_COUNT(gk_figure_rows);

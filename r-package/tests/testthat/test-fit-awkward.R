@@ -82,7 +82,7 @@ test_that("heavy overlap is followed to the maximum", {
 test_that("BIC finds the number of clusters, and skips what cannot be fitted", {
   set.seed(8)
   expect_length(gmm_fit(three$x)$weights, 3)
-  table <- suppressWarnings(gmm_fit(three$x[1:12, ], c(1, 13)))$selection
+  table <- suppressWarnings(gmm_fit(three$x[1:12, ], c(1, 13), "full"))$selection
   expect_equal(is.na(table$loglik), c(FALSE, TRUE))
 })
 

@@ -85,7 +85,7 @@ test_that("the iteration limit warns, and progress is shown only on request", {
   set.seed(5)
   expect_warning(fit <- gmm_fit(faithful, 4, max_iter = 2), class = "gmmkl_warning_convergence")
   expect_false(fit$converged)
-  shown <- function(...) capture.output(invisible(gmm_fit(quakes, 1:3, ...)), type = "message")
+  shown <- function(...) capture.output(invisible(gmm_fit(quakes, 3, ...)), type = "message")
   expect_match(shown(progress = TRUE), "[0-9]")
   expect_length(shown(progress = FALSE), 0)
 })

@@ -1,35 +1,42 @@
-/* What a fit knows about each column: its scale, its rounding, and the floors that follow. */
+/* What a fit knows about each column: its scale, its ties, and the floors that follow. */
 #ifndef GK_COLUMNS_H
 #define GK_COLUMNS_H
 
-#include "fit/data/subsample.h"
-#include "fit/data/totals.h"
+#include "fit/data/ties.h"
 #include "fit/family/mstep.h"
+
+#define GK_LEAST_VARIANCE 1e-290
 
 typedef struct {
   double median;
-  double spread;   /* a robust standard deviation of the whole column */
-  double width;    /* the same without the empty stretches between clusters */
-  double step;     /* of the rounding, or 0 */
-  double least_sd; /* far below any two distinct values, so only a point mass ever meets it */
+  double spread; /* a robust standard deviation of the whole column */
+  double width;  /* the same without the empty stretches between clusters */
+  gk_ties ties;
   double crowd_from, crowd_to; /* if crowded: a stretch far denser than what lies beside it */
-  bool crowded, constant, collinear;
+  bool crowded, constant, collinear, identifier;
 } gk_column;
 
 typedef struct {
   size_t d;
   gk_column *each;
-  /* Variances per column, for each gk_shape. A component at its spike floors has collapsed; the
-   * floors proper are those, or the rounding's step^2 / 12 if that is more. */
-  double *floors[GK_SHAPE_COUNT], *spike_floors[GK_SHAPE_COUNT];
+  /* Variances per column, for each shape. Only a singular component ever meets the least. The
+   * floors are those of a component that holds all the rows. */
+  double *least[GK_SHAPE_COUNT], *floors[GK_SHAPE_COUNT];
+  double *variances; /* the squared widths; 0 for a constant */
+  double *box;       /* of a noise component */
   size_t constant_count, dependent_count;
   gk_weighing weighing;
-  bool crowded;
-  bool numbered;      /* the first column counts the rows */
+  bool crowded, tied;
   double effective;   /* what a row counts for: below 1 if weights are uneven and not counts */
   double complete;    /* the share of rows that have every value */
   gk_text dependence; /* the first dependent column, in words */
 } gk_columns;
+
+/* A Gaussian fitted to n rows overstates precisions by n / (n - rank - 2). From here on that is
+ * less than 1.5. */
+static inline double gk_enough_rows(const gk_mixture *m) {
+  return 3 * (m->diagonal ? 1 : (double)m->d) + 7;
+}
 
 /* `resolution` is the option. Linear dependence is looked for only if `full`. */
 gmmkl_status gk_describe_columns(gmmkl_context *ctx, const gk_sample *sample,
@@ -42,9 +49,9 @@ static inline size_t gk_flat_directions(const gk_columns *columns, gk_shape shap
   return columns->constant_count + (shape == GK_FULL ? columns->dependent_count : 0);
 }
 
-/* Sets each column's step from the option "resolution", if that was given. */
-gmmkl_status gk_override_steps(gmmkl_context *ctx, const gmmkl_value *resolution, size_t d,
-                               gk_column *each);
+/* Column j's step by the option "resolution", or NaN if that was not given. */
+gmmkl_status gk_given_step(gmmkl_context *ctx, const gmmkl_value *resolution, size_t d, size_t j,
+                           double *step);
 
 /* Marks the columns that take part in a linear dependence. */
 gmmkl_status gk_find_collinear(gmmkl_context *ctx, const gk_rows *rows, const char *const *names,

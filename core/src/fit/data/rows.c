@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/options.h"
 #include "base/random.h"
+#include "fit/data/row_numbers.h"
 #include "kernels/kernels.h"
 
 static const double LARGEST_WEIGHT = 1e100;
@@ -31,8 +32,8 @@ bool gk_covers_rows(const gmmkl_data *data, size_t count) {
   return data->index || count == data->rows;
 }
 
-gmmkl_status gk_bind_rows(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_value *weights,
-                          gk_rows *rows) {
+static gmmkl_status bind_weights(gmmkl_context *ctx, const gmmkl_data *data,
+                                 const gmmkl_value *weights, gk_rows *rows) {
   const bool numbers = weights->kind == GMMKL_NUMBERS;
   const bool one_column =
       weights->kind == GMMKL_WORDS || (numbers && data->d > 1 && data->rows != 1);
@@ -45,6 +46,12 @@ gmmkl_status gk_bind_rows(gmmkl_context *ctx, const gmmkl_data *data, const gmmk
                    gk_describe(weights).text);
   *rows = (gk_rows){.weights = weights->numbers};
   return gk_pick_columns(ctx, data, NULL, data->d, &rows->data);
+}
+
+gmmkl_status gk_bind_rows(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_value *weights,
+                          gk_rows *rows) {
+  GK_TRY(bind_weights(ctx, data, weights, rows));
+  return gk_leave_out_row_numbers(ctx, &rows->data);
 }
 
 static gmmkl_status check_weights(gmmkl_context *ctx, const gk_rows *rows, bool *all_positive) {

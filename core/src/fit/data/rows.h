@@ -22,12 +22,12 @@ static inline double gk_weight_at(const gk_rows *rows, size_t i) {
 /* Whether an array of `count` can be read like a column of the data. */
 bool gk_covers_rows(const gmmkl_data *data, size_t count);
 
-/* Sets the data and the weights from the option "weights", and refuses columns of text. The rows
- * are then still to be arranged. */
+/* Sets the data and the weights from the option "weights", refuses columns of text, and leaves
+ * out row numbers. The rows are then still to be arranged. */
 gmmkl_status gk_bind_rows(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_value *weights,
                           gk_rows *rows);
 
-/* The same, where the option can only be a column or absent. */
+/* The first two of those, where the option can only be a column or absent. */
 gmmkl_status gk_bind_weight_column(gmmkl_context *ctx, const gmmkl_data *data,
                                    const gmmkl_value *choice, gk_rows *rows);
 

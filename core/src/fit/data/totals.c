@@ -1,6 +1,7 @@
 #include "fit/data/totals.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/options.h"
@@ -12,6 +13,8 @@ static const double LARGEST_VALUE = 1e140, SMALLEST_RANGE = 1e-130;
 gmmkl_status gk_totals_new(gmmkl_context *ctx, size_t d, gk_totals *totals) {
   *totals =
       (gk_totals){.d = d, .lowest = GK_NEW(ctx, double, d), .highest = GK_NEW(ctx, double, d)};
+  totals->seen = GK_NEW(ctx, double, d);
+  totals->levels = GK_NEW(ctx, gk_levels, d);
   GK_TRY(ctx->status);
   for (size_t j = 0; j < d; j++) {
     totals->lowest[j] = INFINITY;
@@ -39,6 +42,21 @@ static void add_weights(gk_totals *totals, const gk_rows *rows) {
   totals->weight_norm = hypot(totals->weight_norm, largest * sqrt(squares));
 }
 
+static void add_level(gk_levels *levels, gk_level level) {
+  if (levels->count > GK_MOST_LEVELS) return;
+  gk_level *at = levels->each;
+  for (size_t span = levels->count; span > 1; span -= span / 2)
+    at += at[span / 2].value <= level.value ? span / 2 : 0;
+  if (levels->count > 0 && at->value == level.value) {
+    at->rows += level.rows;
+    at->weight += level.weight;
+  } else if (levels->count++ < GK_MOST_LEVELS) {
+    at += levels->count > 1 && at->value < level.value;
+    memmove(at + 1, at, (size_t)(levels->each + levels->count - 1 - at) * sizeof *at);
+    *at = level;
+  }
+}
+
 typedef struct {
   const gk_totals *totals;
   const gk_rows *rows;
@@ -48,6 +66,7 @@ static gmmkl_status add_range(gmmkl_context *ctx, size_t j, size_t slot, void *s
   (void)slot;
   const range_job *job = shared;
   const size_t n = job->rows->data.rows, span = 4096;
+  gk_levels *levels = &job->totals->levels[j];
   double lowest = job->totals->lowest[j], highest = job->totals->highest[j];
   for (size_t from = 0; from < n; from += span) {
     for (size_t i = from; i < gk_min(n, from + span); i++) {
@@ -55,6 +74,9 @@ static gmmkl_status add_range(gmmkl_context *ctx, size_t j, size_t slot, void *s
       lowest = value < lowest ? value : lowest;
       highest = value > highest ? value : highest;
     }
+    for (size_t i = from; i < gk_min(n, from + span) && levels->count <= GK_MOST_LEVELS; i++)
+      if (!isnan(gk_value_at(job->rows, i, j)))
+        add_level(levels, (gk_level){gk_value_at(job->rows, i, j), 1, gk_weight_at(job->rows, i)});
     GK_TRY(gk_poll(ctx, 8 * (double)gk_min(span, n)));
   }
   job->totals->lowest[j] = lowest;
@@ -66,10 +88,13 @@ gmmkl_status gk_totals_add_rows(gmmkl_context *ctx, gk_totals *totals, const gk_
   totals->rows += (double)rows->data.rows;
   totals->left_out += (double)rows->left_out;
   add_weights(totals, rows);
-  for (size_t i = rows->complete; i < rows->data.rows; i++) {
-    for (size_t j = 0; j < totals->d; j++)
-      totals->missing += isnan(gk_value_at(rows, i, j)) ? 1 : 0;
-    GK_TRY(gk_poll(ctx, 8 * (double)totals->d));
+  for (size_t j = 0; j < totals->d; j++) {
+    size_t missing = 0;
+    for (size_t i = rows->complete; i < rows->data.rows; i++)
+      missing += isnan(gk_value_at(rows, i, j)) != 0;
+    totals->missing += (double)missing;
+    totals->seen[j] += (double)(rows->data.rows - missing);
+    GK_TRY(gk_poll(ctx, 8 * (double)(rows->data.rows - rows->complete)));
   }
   return gk_parallel(ctx, NULL, totals->d, add_range, &(range_job){totals, rows});
 }
@@ -84,6 +109,13 @@ void gk_totals_write(gk_writer *out, const gk_totals *totals) {
   gk_put(out, totals->fractional);
   gk_put_numbers(out, totals->lowest, totals->d);
   gk_put_numbers(out, totals->highest, totals->d);
+  for (size_t j = 0; j < totals->d; j++) {
+    const gk_levels *levels = &totals->levels[j];
+    gk_put(out, totals->seen[j]);
+    gk_put_size(out, levels->count);
+    if (levels->count <= GK_MOST_LEVELS)
+      gk_put_numbers(out, (const double *)levels->each, 3 * levels->count);
+  }
 }
 
 void gk_totals_add_written(gk_reader *in, gk_totals *totals) {
@@ -96,6 +128,16 @@ void gk_totals_add_written(gk_reader *in, gk_totals *totals) {
   if (gk_get(in) != 0) totals->fractional = true;
   for (size_t j = 0; j < totals->d; j++) totals->lowest[j] = fmin(totals->lowest[j], gk_get(in));
   for (size_t j = 0; j < totals->d; j++) totals->highest[j] = fmax(totals->highest[j], gk_get(in));
+  for (size_t j = 0; j < totals->d; j++) {
+    totals->seen[j] += gk_get(in);
+    const size_t count = gk_get_size(in, GK_MOST_LEVELS + 1);
+    if (count > GK_MOST_LEVELS) totals->levels[j].count = count;
+    for (size_t i = 0; count <= GK_MOST_LEVELS && i < count; i++) {
+      gk_level level = {0};
+      gk_get_into(in, (double *)&level, 3);
+      add_level(&totals->levels[j], level);
+    }
+  }
 }
 
 /* Weights that were normalised and then stored with three digits still count as normalised. */
@@ -128,6 +170,12 @@ gmmkl_status gk_require_weight_type(gmmkl_context *ctx, gk_weighing weighing, co
 double gk_totals_size(const gk_totals *totals) {
   const double root = totals->weight_sum / totals->weight_norm;
   return totals->weighing.sampling ? root * root : totals->weight_sum;
+}
+
+double gk_least_seen(const gk_totals *totals) {
+  double least = totals->rows;
+  for (size_t j = 0; j < totals->d; j++) least = fmin(least, totals->seen[j]);
+  return least / totals->rows;
 }
 
 gmmkl_status gk_totals_check(gmmkl_context *ctx, const gk_totals *totals, gk_variables variables) {

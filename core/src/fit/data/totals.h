@@ -10,6 +10,18 @@ typedef struct {
   bool guessed;  /* neither the option "weight_type" nor the sum of the weights told */
 } gk_weighing;
 
+enum { GK_MOST_LEVELS = 64 };
+
+typedef struct {
+  double value, rows, weight;
+} gk_level;
+
+/* A column's values in ascending order, while they are few. One more than the most means many. */
+typedef struct {
+  size_t count;
+  gk_level each[GK_MOST_LEVELS];
+} gk_levels;
+
 typedef struct {
   size_t d;
   double rows, left_out, missing;
@@ -17,6 +29,8 @@ typedef struct {
   bool weighted, fractional; /* some weight is not 1; some is not whole */
   gk_weighing weighing;
   double *lowest, *highest; /* per column; the wrong way round while it has no value */
+  double *seen;             /* per column, the rows that have it */
+  gk_levels *levels;
 } gk_totals;
 
 gmmkl_status gk_totals_new(gmmkl_context *ctx, size_t d, gk_totals *totals);
@@ -33,6 +47,9 @@ gmmkl_status gk_require_weight_type(gmmkl_context *ctx, gk_weighing weighing, co
 
 /* The sample size: the sum of counts, or the effective size of other weights. */
 double gk_totals_size(const gk_totals *totals);
+
+/* The share of the rows that have the rarest variable. */
+double gk_least_seen(const gk_totals *totals);
 
 /* Refuses data without rows, and columns that are empty or beyond the range of doubles. */
 gmmkl_status gk_totals_check(gmmkl_context *ctx, const gk_totals *totals, gk_variables variables);

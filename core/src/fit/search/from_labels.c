@@ -29,7 +29,8 @@ static gmmkl_status find_means(gmmkl_context *ctx, const gk_rows *rows, const ui
 }
 
 static gmmkl_status add_scatter(gmmkl_context *ctx, const gk_rows *rows, const uint32_t *labels,
-                                const gk_mixture *m, const gk_statistics *sums, double *members) {
+                                const gk_mixture *m, const gk_statistics *sums, double *members,
+                                double *seen) {
   const size_t d = m->d;
   double *z = GK_NEW(ctx, double, d);
   GK_TRY(ctx->status);
@@ -43,6 +44,7 @@ static gmmkl_status add_scatter(gmmkl_context *ctx, const gk_rows *rows, const u
     for (size_t j = 0; j < d; j++) {
       const double value = gk_value_at(rows, i, j);
       z[j] = isnan(value) ? 0 : value - gk_mean(m, c)[j];
+      seen[c * d + j] += isnan(value) ? 0 : weight;
       if (m->diagonal)
         second[j] += weight * z[j] * z[j];
       else
@@ -51,6 +53,16 @@ static gmmkl_status add_scatter(gmmkl_context *ctx, const gk_rows *rows, const u
     if (i % 64 == 0) GK_TRY(gk_poll(ctx, 256 * (double)m->cells));
   }
   return GMMKL_OK;
+}
+
+/* Without this, a variable with many gaps would start far too narrow. */
+static void allow_for_gaps(const gk_mixture *m, const gk_statistics *sums, const double *seen) {
+  for (size_t at = 0; at < m->k * m->d; at++) {
+    const size_t c = at / m->d, j = at % m->d;
+    if (seen[at] > 0)
+      sums->second[c * sums->cells + j * (m->diagonal ? 1 : sums->stride + 1)] *=
+          sums->counts[c] / seen[at];
+  }
 }
 
 static gmmkl_status shrink(gmmkl_context *ctx, const gk_mixture *m, const gk_statistics *sums,
@@ -73,13 +85,14 @@ gmmkl_status gk_mixture_from_labels(gmmkl_context *ctx, const gk_rows *rows, con
                                     const gk_columns *columns, const gk_rules *rules,
                                     double prior_rows, const gk_mixture *m) {
   const gk_mark mark = gk_mark_now(ctx);
-  double *members = GK_NEW(ctx, double, m->k);
+  double *members = GK_NEW(ctx, double, m->k * (1 + m->d));
   gk_statistics sums;
   gk_mixture centres;
   GK_TRY(gk_statistics_new(ctx, m, &sums));
   GK_TRY(gk_mixture_new(ctx, m->k, m->d, m->diagonal, &centres));
   GK_TRY(find_means(ctx, rows, labels, columns, &centres));
-  GK_TRY(add_scatter(ctx, rows, labels, &centres, &sums, members));
+  GK_TRY(add_scatter(ctx, rows, labels, &centres, &sums, members, members + m->k));
+  allow_for_gaps(m, &sums, members + m->k);
   GK_TRY(shrink(ctx, m, &sums, members, prior_rows));
   gk_rules free_rules = *rules;
   free_rules.fixed = (gk_fixed){0};

@@ -23,7 +23,8 @@ struct gk_moves {
   size_t best_split;
   double *screen_classes; /* each row's likeliest component, from 1 */
   double *classes;
-  size_t *misfits; /* the sample's rows, least likely first */
+  const gk_cell *crowd; /* or NULL */
+  size_t *misfits;      /* the sample's rows, least likely first */
 };
 
 /* A move in the making: `start` has lost component `freed` to `host`. */
@@ -75,10 +76,13 @@ gmmkl_status gk_moves_new(gmmkl_context *ctx, const gk_landscape *landscape, con
                                 .classes = GK_NEW(ctx, double, sample->rows),
                                                   .misfits = GK_NEW(ctx, size_t, sample->rows)};
   made->screen_classes = screen == sample ? made->classes : GK_NEW(ctx, double, screen->rows);
-  GK_TRY(gk_evaluate(ctx, fit, sample,
+  gk_mixture gaussians = *fit;
+  gaussians.noise = &(double){0};
+  GK_TRY(gk_evaluate(ctx, &gaussians, sample,
                      (gk_evaluation){.log_density = log_density, .labels = made->classes}));
   if (screen != sample)
-    GK_TRY(gk_evaluate(ctx, fit, screen, (gk_evaluation){.labels = made->screen_classes}));
+    GK_TRY(gk_evaluate(ctx, &gaussians, screen, (gk_evaluation){.labels = made->screen_classes}));
+  made->crowd = gk_most_crowded(&landscape->cells, log_density);
   GK_TRY(gk_order(ctx, log_density, sample->rows, made->misfits));
   GK_TRY(gk_rank_mergers(ctx, fit, &landscape->screen->rows, made->screen_classes, &made->mergers));
   GK_TRY(scale_by_components(ctx, made));
@@ -178,7 +182,30 @@ static gmmkl_status seed_on_misfit(gmmkl_context *ctx, move *mv) {
   return ctx->status;
 }
 
-/* EM does not find a point mass, or a very narrow component, inside a cluster by itself. */
+static void make_narrow(const move *mv, size_t j, double mean, double variance) {
+  const gk_mixture *m = mv->start;
+  double *covariance = gk_covariance(m, mv->freed);
+  for (size_t other = 0; !m->diagonal && other < m->d; other++)
+    covariance[j * m->d + other] = covariance[other * m->d + j] = 0;
+  covariance[gk_variance_at(m, j)] = variance;
+  gk_mean(m, mv->freed)[j] = mean;
+}
+
+/* On a cell of rows that is crowded in all columns at once. */
+static gmmkl_status seed_on_cell(gmmkl_context *ctx, move *mv) {
+  const gk_landscape *landscape = mv->moves->landscape;
+  const gk_cell *cell = mv->moves->crowd;
+  const size_t *members = landscape->cells.members + cell->from, c = class_of(mv, members[0]);
+  branch(mv, c, fmin(0.5, cell->share / mv->start->weights[c]));
+  for (size_t j = 0; j < mv->start->d; j++) {
+    double mean = 0, variance = 0;
+    gk_cell_moments(&landscape->sample->rows, members, cell->to - cell->from, j, &mean, &variance);
+    make_narrow(mv, j, mean, 2 * variance);
+  }
+  return ctx->status;
+}
+
+/* On a stretch of one column. */
 static gmmkl_status seed_on_crowd(gmmkl_context *ctx, move *mv) {
   const gk_landscape *landscape = mv->moves->landscape;
   const gk_mixture *m = mv->start;
@@ -189,11 +216,7 @@ static gmmkl_status seed_on_crowd(gmmkl_context *ctx, move *mv) {
       const double value = gk_value_at(&landscape->sample->rows, row, j);
       if (!(column->crowded && value >= column->crowd_from && value <= column->crowd_to)) continue;
       branch(mv, class_of(mv, row), 0.2);
-      double *covariance = gk_covariance(m, mv->freed);
-      for (size_t other = 0; !m->diagonal && other < m->d; other++)
-        covariance[j * m->d + other] = covariance[other * m->d + j] = 0;
-      covariance[gk_variance_at(m, j)] = pow((column->crowd_to - column->crowd_from) / 2, 2);
-      gk_mean(m, mv->freed)[j] = value;
+      make_narrow(mv, j, value, pow((column->crowd_to - column->crowd_from) / 2, 2));
       return GMMKL_OK;
     }
   return split_lengthwise(ctx, mv);
@@ -223,16 +246,19 @@ gmmkl_status gk_make_move(gmmkl_context *ctx, const gk_moves *moves, size_t inde
       split_lengthwise,     seed_on_misfit, split_at_random, seed_on_crowd,
       split_core_from_halo, seed_on_misfit, loosen,          split_lengthwise};
   const gk_mark mark = gk_mark_now(ctx);
-  move mv = {
-      .moves = moves, .start = start, .first = index < 2, .random = gk_random_stream(seed, index)};
+  const bool on_cell = index == 5 && moves->crowd;
+  move mv = {.moves = moves,
+             .start = start,
+             .first = index < 2 || on_cell,
+             .random = gk_random_stream(seed, index)};
   const struct gk_merger merger = moves->mergers.each[pick_rank(&mv, moves->mergers.count)];
   mv.host = merger.heavier;
   mv.freed = merger.lighter;
   gk_mixture_copy(start, moves->fit);
   gk_absorb(start, mv.host, start, mv.freed);
   const size_t kind = index % GK_COUNT(kinds);
-  GK_TRY((kind + 1 == GK_COUNT(kinds) && start->d >= FREEZING_VARIABLES ? loosen
-                                                                        : kinds[kind])(ctx, &mv));
+  const bool frozen = kind + 1 == GK_COUNT(kinds) && start->d >= FREEZING_VARIABLES;
+  GK_TRY((on_cell ? seed_on_cell : frozen ? loosen : kinds[kind])(ctx, &mv));
   for (size_t c = 0; c < start->k; c++)
     GK_TRY(gk_apply_floors(ctx, start, c, gk_floors_of(moves->rules->floors, c)));
   gk_release(ctx, mark);

@@ -6,10 +6,9 @@
 
 #include "base/memory.h"
 #include "fit/search/moves.h"
-#include "fit/search/short_runs.h"
 
 /* Starts are run in heats, so that memory does not grow with their number. */
-enum { HEAT = 48, MOVES_PER_ROUND = 8, MOST_CLIMBS = 3 };
+enum { HEAT = 48, MOVES_PER_ROUND = 8, MOST_CLIMBS = 3, KEPT = 4 };
 
 typedef struct {
   size_t starts, finalists;
@@ -24,6 +23,7 @@ typedef struct {
   budget budget;
   gk_runner *runners; /* the leaders, best first, and then room for a race */
   size_t leaders;
+  gk_maxima *found; /* with room for one more than are kept */
   const gk_moves *moves;
   size_t first; /* the number of the race's first start or move */
   uint64_t seed;
@@ -36,23 +36,26 @@ static budget plan_budget(const search *s) {
   /* An incomplete row costs about five complete ones. */
   const size_t rows = 5 * sample->data.rows - 4 * sample->complete;
   if (k == 1) return (budget){.starts = 1, .finalists = 1, .climbs = 1};
+  if (s->effort.depth == GK_HINTS_ONLY) return (budget){.climbs = 1};
+  if (s->effort.depth == GK_FEW_STARTS) return (budget){.starts = 4, .finalists = 1, .climbs = 1};
+  const bool hasty = s->effort.depth == GK_HASTY_SEARCH;
   const double cost =
       (double)rows * gk_row_cost(k, s->landscape->columns->d, gk_stored_diagonal(s->rules->family));
-  const double share = s->effort.hasty ? 1.0 / 6 : fmax(0.25, fmin(1, sqrt(1e7 / cost)));
+  const double share = hasty ? 1.0 / 6 : fmax(0.25, fmin(1, sqrt(1e7 / cost)));
   const size_t patience = (size_t)(share * 32), affordable = 1 + (size_t)(2e10 / cost);
   return (budget){.starts = s->effort.starts ? s->effort.starts : (size_t)(share * HEAT),
                   .finalists = 1 + (size_t)(share * 6),
-                  .climbs = s->effort.hasty ? 1 : gk_min(MOST_CLIMBS, 1 + (size_t)(2e6 / cost)),
+                  .climbs = hasty ? 1 : gk_min(MOST_CLIMBS, 1 + (size_t)(2e6 / cost)),
                   .patience = patience,
                   .most_moves =
                       s->effort.starts == 1 ? 0 : gk_min(3 * patience + 2 * k, affordable)};
 }
 
-static gk_race race_on(const search *s, const gk_sample *sample, double tol, size_t max_iter) {
+static gk_race race_on(const search *s, const gk_sample *sample) {
   return (gk_race){.columns = s->landscape->columns,
                    .rules = s->rules,
                    .sample = sample,
-                   .stopping = {tol, gk_max(1, gk_min(max_iter, s->effort.max_iter))},
+                   .stopping = gk_loosely((gk_stopping){s->effort.tol, s->effort.max_iter}),
                    .source = s};
 }
 
@@ -68,25 +71,57 @@ static gmmkl_status moved_start(gmmkl_context *ctx, const void *source, size_t i
   return gk_make_move(ctx, s->moves, s->first + index, s->seed, start);
 }
 
-/* Those that lead so far keep their places through the next heat. */
-static gmmkl_status run_starts(gmmkl_context *ctx, search *s) {
-  gk_race heat = race_on(s, s->landscape->screen, 1e-4, 16);
-  const gk_race final = race_on(s, s->landscape->sample, 1e-6, 100);
-  heat.starter = seeded_start;
-  for (s->first = 0; s->first < s->budget.starts; s->first += HEAT) {
-    size_t count = gk_min(HEAT, s->budget.starts - s->first);
-    for (size_t i = 0; i < count; i++) s->runners[s->leaders + i].starts = 1;
-    gk_report(ctx, "k = %zu: %zu of %zu starts tried", s->rules->k, s->first, s->budget.starts);
-    GK_TRY(gk_run_race(ctx, &heat, s->runners + s->leaders, &count));
-    count = s->leaders + gk_min(count, s->budget.finalists);
-    GK_TRY(gk_run_race(ctx, &final, s->runners, &count));
-    s->leaders = gk_min(count, s->budget.climbs);
+static void copy_runner(gk_runner *to, const gk_runner *from) {
+  const gk_mixture own = to->mixture;
+  gk_mixture_copy(&own, &from->mixture);
+  *to = *from;
+  to->mixture = own;
+}
+
+/* Runs a race on the sample, and keeps the best maxima met so far. */
+static gmmkl_status run_and_keep(gmmkl_context *ctx, const search *s, const gk_race *race,
+                                 gk_runner *runners, size_t *count) {
+  gk_maxima *found = s->found;
+  GK_TRY(gk_run_race(ctx, race, runners, count, &found->rows_passed));
+  for (size_t i = 0; i < gk_min(*count, KEPT); i++) {
+    gk_runner *added = &found->each[found->count++];
+    copy_runner(added, &runners[i]);
+    /* A leader of an earlier heat comes again with the starts that it had. */
+    for (gk_runner *kept = found->each; added->starts > 0 && kept < added; kept++)
+      if (gk_same_maximum(&kept->mixture, &added->mixture)) kept->starts = 0;
+    gk_rank_runners(found->each, &found->count);
+    found->count = gk_min(found->count, KEPT);
   }
   return GMMKL_OK;
 }
 
+/* Those that lead so far keep their places through the next heat. The hints lead at first. */
+static gmmkl_status run_starts(gmmkl_context *ctx, search *s) {
+  gk_race heat = race_on(s, s->landscape->screen);
+  const gk_race final = race_on(s, s->landscape->sample);
+  heat.starter = seeded_start;
+  heat.stopping = (gk_stopping){fmax(1e-4, heat.stopping.tol), gk_min(16, heat.stopping.max_iter)};
+  for (; s->leaders < s->effort.hint_count; s->leaders++) {
+    const gk_mixture *start = &s->runners[s->leaders].mixture;
+    gk_mixture hint;
+    GK_TRY(gk_with_storage(ctx, s->effort.hints[s->leaders], start->diagonal, &hint));
+    gk_mixture_copy(start, &hint);
+  }
+  do {
+    size_t count = gk_min(HEAT, s->budget.starts - s->first);
+    for (size_t i = 0; i < count; i++) s->runners[s->leaders + i].starts = 1;
+    gk_report(ctx, "k = %zu: %zu of %zu starts tried", s->rules->k, s->first, s->budget.starts);
+    if (count > 0)
+      GK_TRY(gk_run_race(ctx, &heat, s->runners + s->leaders, &count, &s->found->rows_passed));
+    count = s->leaders + gk_min(count, s->budget.finalists);
+    GK_TRY(run_and_keep(ctx, s, &final, s->runners, &count));
+    s->leaders = gk_min(count, s->budget.climbs);
+  } while ((s->first += HEAT) < s->budget.starts);
+  return GMMKL_OK;
+}
+
 static gmmkl_status climb(gmmkl_context *ctx, search *s, gk_runner *leader) {
-  gk_race round = race_on(s, s->landscape->sample, 1e-6, 100);
+  gk_race round = race_on(s, s->landscape->sample);
   gk_runner *challengers = s->runners + s->leaders;
   round.starter = moved_start;
   round.leader = leader;
@@ -102,15 +137,14 @@ static gmmkl_status climb(gmmkl_context *ctx, search *s, gk_runner *leader) {
       s->seed = gk_child_seed(s->seed, made);
     }
     size_t count = MOVES_PER_ROUND;
+    for (size_t i = 0; i < count; i++) challengers[i].starts = 0;
     gk_report(ctx, "k = %zu: %zu split-and-merge moves tried", s->rules->k, made);
-    GK_TRY(gk_run_race(ctx, &round, challengers, &count));
+    GK_TRY(run_and_keep(ctx, s, &round, challengers, &count));
     s->first += MOVES_PER_ROUND;
     const double gain = challengers->score - leader->score;
     if (gain < 1e-7 || (gain < 1e-4 && gk_same_maximum(&leader->mixture, &challengers->mixture)))
       continue;
-    gk_mixture_copy(&leader->mixture, &challengers->mixture);
-    leader->score = challengers->score;
-    leader->starts = 1;
+    copy_runner(leader, challengers);
     s->first = 0;
   }
   gk_release(ctx, mark);
@@ -123,25 +157,41 @@ static gmmkl_status run_moves(gmmkl_context *ctx, search *s) {
   do {
     GK_TRY(climb(ctx, s, &s->runners[climbed++]));
   } while (climbed < s->leaders && 4 * s->runners->starts < s->budget.starts);
-  gk_rank_runners(s->runners, &climbed);
+  return GMMKL_OK;
+}
+
+static gmmkl_status new_runners(gmmkl_context *ctx, const search *s, size_t count,
+                                gk_runner **runners) {
+  *runners = GK_NEW(ctx, gk_runner, count);
+  for (size_t i = 0; *runners && i < count; i++)
+    GK_TRY(gk_mixture_new(ctx, s->rules->k, s->landscape->columns->d,
+                          gk_stored_diagonal(s->rules->family), &(*runners)[i].mixture));
+  return ctx->status;
+}
+
+gmmkl_status gk_find_maxima(gmmkl_context *ctx, const gk_landscape *landscape,
+                            const gk_rules *rules, gk_effort effort, gk_maxima *found) {
+  search s = {landscape, rules, effort, .found = found, .seed = effort.seed};
+  s.budget = plan_budget(&s);
+  *found = (gk_maxima){.starts = s.budget.starts};
+  GK_TRY(new_runners(ctx, &s, rules->k > 1 ? KEPT + 1 : 2 + effort.hint_count, &found->each));
+  const gk_mark mark = gk_mark_now(ctx);
+  const size_t racing =
+      gk_max(gk_min(s.budget.starts, HEAT), s.budget.most_moves ? MOVES_PER_ROUND : 0);
+  GK_TRY(new_runners(ctx, &s, gk_max(s.budget.climbs, effort.hint_count) + racing, &s.runners));
+  GK_TRY(run_starts(ctx, &s));
+  GK_TRY(run_moves(ctx, &s));
+  gk_release(ctx, mark);
   return GMMKL_OK;
 }
 
 gmmkl_status gk_search(gmmkl_context *ctx, const gk_landscape *landscape, const gk_rules *rules,
                        gk_effort effort, const gk_mixture *best, gk_start_count *count) {
   const gk_mark mark = gk_mark_now(ctx);
-  search s = {.landscape = landscape, .rules = rules, .effort = effort, .seed = effort.seed};
-  s.budget = plan_budget(&s);
-  const size_t room = s.budget.climbs + gk_max(gk_min(s.budget.starts, HEAT),
-                                               s.budget.most_moves ? MOVES_PER_ROUND : 0);
-  s.runners = GK_NEW(ctx, gk_runner, room);
-  GK_TRY(ctx->status);
-  for (size_t i = 0; i < room; i++)
-    GK_TRY(gk_mixture_new(ctx, best->k, best->d, best->diagonal, &s.runners[i].mixture));
-  GK_TRY(run_starts(ctx, &s));
-  GK_TRY(run_moves(ctx, &s));
-  gk_mixture_copy(best, &s.runners->mixture);
-  *count = (gk_start_count){s.budget.starts, s.runners->starts};
+  gk_maxima found;
+  GK_TRY(gk_find_maxima(ctx, landscape, rules, effort, &found));
+  gk_mixture_copy(best, &found.each->mixture);
+  *count = (gk_start_count){found.starts, found.each->starts};
   gk_release(ctx, mark);
   return GMMKL_OK;
 }

@@ -2,20 +2,46 @@
 #ifndef GK_SEARCH_H
 #define GK_SEARCH_H
 
+#include "fit/search/short_runs.h"
 #include "fit/search/starts.h"
 
+typedef enum {
+  GK_WHOLE_SEARCH,
+  GK_HASTY_SEARCH, /* for the many refits of a test */
+  GK_FEW_STARTS,   /* and no moves */
+  GK_HINTS_ONLY
+} gk_depth;
+
 typedef struct {
-  size_t starts; /* 0 to let the size of the problem decide */
-  bool hasty;    /* for a pilot, and for the many refits of a test */
+  size_t starts; /* 0 to let the depth and the size of the problem decide */
+  gk_depth depth;
   size_t max_iter;
+  double tol;
   uint64_t seed;
+  const gk_mixture *const *hints; /* further starts, of any family */
+  size_t hint_count;
 } gk_effort;
+
+/* Close enough to a maximum to tell it from the others. */
+static inline gk_stopping gk_loosely(gk_stopping asked) {
+  return (gk_stopping){asked.tol > 1e-6 ? asked.tol : 1e-6, gk_max(1, gk_min(asked.max_iter, 100))};
+}
+
+typedef struct {
+  gk_runner *each; /* distinct, and the best first */
+  size_t count, starts;
+  double rows_passed;
+} gk_maxima;
+
+/* The best few maxima on the landscape's sample. */
+gmmkl_status gk_find_maxima(gmmkl_context *ctx, const gk_landscape *landscape,
+                            const gk_rules *rules, gk_effort effort, gk_maxima *found);
 
 typedef struct {
   size_t starts, at_best;
 } gk_start_count;
 
-/* Writes a mixture close to the best maximum found on the landscape's sample. */
+/* Writes the best of them. */
 gmmkl_status gk_search(gmmkl_context *ctx, const gk_landscape *landscape, const gk_rules *rules,
                        gk_effort effort, const gk_mixture *best, gk_start_count *count);
 

@@ -48,7 +48,7 @@ bool gk_same_maximum(const gk_mixture *a, const gk_mixture *b) {
 }
 
 static bool is_futile(const gk_race *race, const gk_em *em, double recent_gain) {
-  const double behind = race->leader->score * race->sample->total - em->loglik;
+  const double behind = race->leader->score * race->sample->total - em->objective;
   return behind > 0 && (behind > LOOKS_TO_CATCH_UP * recent_gain ||
                         gk_same_maximum(&em->current, &race->leader->mixture));
 }
@@ -63,13 +63,16 @@ static gmmkl_status run_lane(gmmkl_context *ctx, size_t index, size_t slot, void
   double earlier = -INFINITY, unearned = 0;
   while (!em->done) {
     GK_TRY(gk_em_run(ctx, em, work->lanes[slot].pass, LOOK_EVERY));
-    if (race->leader && is_futile(race, em, em->loglik - earlier)) break;
-    earlier = em->loglik;
+    if (race->leader && is_futile(race, em, em->objective - earlier)) break;
+    earlier = em->objective;
   }
   gk_mixture_copy(&runner->mixture, &em->current);
-  GK_TRY(gk_inspect_spikes(ctx, race->columns, race->rules, &em->current, race->sample->total, NULL,
-                           &unearned));
-  runner->score = em->loglik / race->sample->total - unearned;
+  GK_TRY(
+      gk_unearned(ctx, race->columns, race->rules, &em->current, race->sample->total, &unearned));
+  runner->passes = em->passes;
+  runner->loglik = em->loglik / race->sample->total;
+  runner->doubt = em->doubt / race->sample->total;
+  runner->score = em->objective / race->sample->total - unearned;
   return GMMKL_OK;
 }
 
@@ -104,8 +107,8 @@ void gk_rank_runners(gk_runner *runners, size_t *count) {
   *count = join_twins(runners, *count);
 }
 
-gmmkl_status gk_run_race(gmmkl_context *ctx, const gk_race *race, gk_runner *runners,
-                         size_t *count) {
+gmmkl_status gk_run_race(gmmkl_context *ctx, const gk_race *race, gk_runner *runners, size_t *count,
+                         double *rows_passed) {
   const gk_mark mark = gk_mark_now(ctx);
   const size_t slots = gk_slots(ctx, *count);
   job work = {race, runners, GK_NEW(ctx, lane, slots)};
@@ -116,6 +119,8 @@ gmmkl_status gk_run_race(gmmkl_context *ctx, const gk_race *race, gk_runner *run
   }
   GK_TRY(gk_parallel(ctx, NULL, *count, run_lane, &work));
   gk_release(ctx, mark);
+  for (size_t i = 0; i < *count; i++)
+    *rows_passed += (double)(runners[i].passes * race->sample->rows.data.rows);
   gk_rank_runners(runners, count);
   return GMMKL_OK;
 }

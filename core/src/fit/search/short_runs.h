@@ -7,8 +7,10 @@
 
 typedef struct {
   gk_mixture mixture;
-  double score;  /* the log-likelihood per row, less what spikes add */
-  size_t starts; /* that led here */
+  double loglik, doubt; /* per row */
+  double score;         /* the objective per row, less what is unearned */
+  size_t passes;        /* in its last race */
+  size_t starts;        /* that led here */
 } gk_runner;
 
 /* Writes the start of runner number `index`. */
@@ -29,9 +31,9 @@ typedef struct {
  * number of distinct ones. */
 void gk_rank_runners(gk_runner *runners, size_t *count);
 
-/* Runs them in parallel, and ranks them. */
-gmmkl_status gk_run_race(gmmkl_context *ctx, const gk_race *race, gk_runner *runners,
-                         size_t *count);
+/* Runs them in parallel, ranks them, and adds to `rows_passed`. */
+gmmkl_status gk_run_race(gmmkl_context *ctx, const gk_race *race, gk_runner *runners, size_t *count,
+                         double *rows_passed);
 
 /* Whether two mixtures have all but the same components, in any order. */
 bool gk_same_maximum(const gk_mixture *a, const gk_mixture *b);

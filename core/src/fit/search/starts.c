@@ -20,6 +20,7 @@ gmmkl_status gk_landscape_new(gmmkl_context *ctx, const gk_sample *sample,
     GK_TRY(gk_sample_new(ctx, &records, 1, d, false, screen));
     landscape->screen = screen;
   }
+  if (largest->k > 1) GK_TRY(gk_cut_into_cells(ctx, sample, columns, &landscape->cells));
   const gk_rows *rows = &landscape->screen->rows;
   return gk_scale_rows_all_ways(ctx, rows, columns,
                                 !gk_stored_diagonal(largest->family) && rows->data.rows > d,

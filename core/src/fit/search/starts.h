@@ -2,6 +2,7 @@
 #ifndef GK_STARTS_H
 #define GK_STARTS_H
 
+#include "fit/search/crowds.h"
 #include "fit/search/scaled_rows.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
   const gk_sample *sample; /* on which fits are compared */
   const gk_sample *screen; /* on which starts are made and first run: the sample, or part of it */
   gk_scaled_rows spaces[GK_SPACE_COUNT]; /* of the screen */
+  gk_cells cells;                        /* of the sample */
 } gk_landscape;
 
 /* For families up to `largest`. */

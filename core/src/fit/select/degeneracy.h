@@ -4,10 +4,22 @@
 
 #include "fit/data/columns.h"
 
-/* For a mixture fitted to `rows` rows. `spikes` marks each component that is a point mass, or is
- * flat in a direction where the data are not; it may be NULL. `unearned` receives the
- * log-likelihood per row that should not count when fits are compared. */
-gmmkl_status gk_inspect_spikes(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules,
-                               const gk_mixture *m, double rows, bool *spikes, double *unearned);
+/* The log-likelihood per row that should not count when fits are compared, because too few rows
+ * vouch for it. The mixture was fitted to `rows` rows. */
+gmmkl_status gk_unearned(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules,
+                         const gk_mixture *m, double rows, double *per_row);
+
+/* Whether some component is narrow enough, beside its floors, to gain from the ties. */
+gmmkl_status gk_is_narrow(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules,
+                          const gk_mixture *m, bool *narrow);
+
+typedef enum {
+  GK_SOUND,
+  GK_FLAT, /* in a direction where the data are not */
+  GK_POINT_MASS
+} gk_collapse;
+
+gmmkl_status gk_find_collapsed(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules,
+                               const gk_mixture *m, double rows, gk_collapse *collapsed);
 
 #endif
