@@ -95,7 +95,7 @@ static void sort_axes(const frame *f, size_t c) {
     }
 }
 
-static void set_variances(const frame *f) {
+static void set_variances(const frame *f, bool turned) {
   const size_t d = f->d;
   for (size_t c = 0; c < f->k; c++) {
     const double *scatter = gk_covariance(f->p->m, c), *floors = gk_floors_of(f->p->floors, c);
@@ -111,7 +111,7 @@ static void set_variances(const frame *f) {
       f->on.floors[c * d + a] = least;
       f->on.spreads[c * d + a] = spread > visible ? spread : visible;
     }
-    if (f->stride) sort_axes(f, c);
+    if (f->stride && turned) sort_axes(f, c);
   }
   f->p->rule(&f->on);
 }
@@ -121,7 +121,7 @@ static void set_variances(const frame *f) {
 static double turn_pair(const frame *f, size_t from, size_t to, size_t a, size_t b, double along,
                         double across) {
   const size_t d = f->d;
-  if (!(fabs(across) > 1e-15 * along) || (along == 0 && across == 0)) return 0;
+  if (across == 0 && along >= 0) return 0;
   const double length = sqrt(along * along + across * across), far = length + fabs(along);
   const double scale = 1 / sqrt(2 * length * far), near = across * scale;
   const double cosine = along < 0 ? near : far * scale, sine = along < 0 ? far * scale : near;
@@ -171,7 +171,7 @@ static gmmkl_status sweep_axes(gmmkl_context *ctx, const frame *f) {
       for (size_t a = 0; a < b; a++) gain += f->stride ? turn_each(f, a, b) : turn_all(f, a, b);
       GK_TRY(gk_poll(ctx, (double)(f->k * b * (12 * f->d + 60))));
     }
-    set_variances(f);
+    set_variances(f, true);
   }
   return GMMKL_OK;
 }
@@ -197,7 +197,7 @@ static gmmkl_status begin(gmmkl_context *ctx, const gk_projection *p, size_t str
   GK_TRY(new_frame(ctx, p, stride, f));
   GK_TRY(first_axes(ctx, f));
   GK_TRY(turn_scatters(ctx, f));
-  set_variances(f);
+  set_variances(f, !(p->near && gk_knows_axes(p->near)));
   return GMMKL_OK;
 }
 
