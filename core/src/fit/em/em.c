@@ -8,6 +8,9 @@
 /* Far from a maximum, plain steps do as well as any. */
 enum { FIRST_PLAIN_STEPS = 2, LONGEST_PAUSE = 16 };
 
+/* Per row. Nearly singular covariances were seen to round the likelihood by 1e-10. */
+static const double LARGEST_ROUNDING = 1e-7;
+
 /* Scoring that has not converged in so many iterations will not repay its cost. */
 enum { MOST_SCORED = 40 };
 
@@ -96,6 +99,7 @@ static gmmkl_status accept(gmmkl_context *ctx, gk_em *em, const gk_statistics *s
   const size_t small_gains_needed = gk_always_climbs(&em->rules.objective) ? 1 : 2;
   swap(&em->current, &em->trial);
   em->iterations += em->evaluated;
+  em->stepped = em->evaluated && !em->leaping;
   em->evaluated = true;
   em->loglik = *sums->loglik;
   em->objective = objective;
@@ -122,8 +126,14 @@ gmmkl_status gk_em_take(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums
     return gk_fail(
         ctx, GMMKL_CANNOT_FIT,
         "some rows are too far from every component of the start; rescale the data or the start");
-  /* EM cannot descend, so a fall is rounding: the maximum is reached, and this step stays there. */
-  if (gain < 0 && (em->iterations > 0 || em->resumed) && em->stopping.tol > 0 &&
+  /* EM cannot descend from a step of its own, so a fall is rounding: the maximum is reached, and this
+   * step stays there. A leap or a start may have stood below a floor. */
+  const bool strayed = !em->stepped && gain < -LARGEST_ROUNDING;
+  if (strayed && em->iterations > 0 && gk_always_climbs(&em->rules.objective)) {
+    em->plain_steps_due = LONGEST_PAUSE;
+    gk_accelerator_reset(em->accelerator);
+  }
+  if (gain < 0 && !strayed && (em->iterations > 0 || em->resumed) && em->stopping.tol > 0 &&
       gk_always_climbs(&em->rules.objective)) {
     em->done = em->converged = true;
     em->iterations++;

@@ -1,8 +1,9 @@
 /* Families whose covariances are D' diag(v) D, with an axis in each row of D. Sweeps of plane
  * rotations turn the axes, a rule sets the variances along them, and each lowers the cost.
  *
- * The floor along an axis a is a' F a. It turns with the axis, which the sweeps do not foresee, so
- * a result that rests on a floor must also beat that of the axes it began with. */
+ * The floor along an axis a is a' F a. It turns with the axis, which the rotations do not foresee.
+ * So a result that rests on a floor must beat that of a second, wary try, in which no rotation lifts
+ * a floor above the variance along it. */
 #include <math.h>
 #include <string.h>
 
@@ -14,6 +15,7 @@
 /* Sweeps converge fast, and EM's next step has to turn the axes again. So another sweep is made
  * only while the last one lowered the cost by more than this. */
 static const double WORTH_A_SWEEP = 1e-3;
+static const double NEGLIGIBLE = 1e-26; /* a gain that moves nothing by more than 1e-13 */
 enum { MOST_SWEEPS = 8 };
 
 typedef struct {
@@ -95,7 +97,7 @@ static void sort_axes(const frame *f, size_t c) {
     }
 }
 
-static void set_variances(const frame *f, bool turned) {
+static void set_variances(const frame *f, bool sorting) {
   const size_t d = f->d;
   for (size_t c = 0; c < f->k; c++) {
     const double *scatter = gk_covariance(f->p->m, c), *floors = gk_floors_of(f->p->floors, c);
@@ -111,67 +113,69 @@ static void set_variances(const frame *f, bool turned) {
       f->on.floors[c * d + a] = least;
       f->on.spreads[c * d + a] = spread > visible ? spread : visible;
     }
-    if (f->stride && turned) sort_axes(f, c);
+    if (f->stride && sorting) sort_axes(f, c);
   }
   f->p->rule(&f->on);
 }
 
-/* Turns axes a and b of components `from` to `to`, by the angle u that makes
- * along cos 2u + across sin 2u greatest. Returns what that gains on u = 0. */
-static double turn_pair(const frame *f, size_t from, size_t to, size_t a, size_t b, double along,
-                        double across) {
-  const size_t d = f->d;
-  if (across == 0 && along >= 0) return 0;
-  const double length = sqrt(along * along + across * across), far = length + fabs(along);
-  const double scale = 1 / sqrt(2 * length * far), near = across * scale;
-  const double cosine = along < 0 ? near : far * scale, sine = along < 0 ? far * scale : near;
-  if (!(isfinite(scale) && scale > 0)) return 0;
-  double *axes = f->axes + from * f->stride;
-  gk_rotate_rows(axes + a * d, axes + b * d, d, cosine, sine);
-  for (size_t c = from; c < to; c++)
-    gk_rotate_symmetric(f->turned + c * d * d, d, a, b, cosine, sine);
-  return length - along;
-}
+typedef struct {
+  size_t from, to; /* the components that have these axes */
+  size_t a, b;
+} plane;
 
-/* Jacobi's rotation, which is best for any variances in the order of the spreads. The components
- * take turns, so that the processor can overlap their roots and divisions. */
-static double turn_each(const frame *f, size_t a, size_t b) {
+static bool keeps_floors(const frame *f, plane at, double cosine, double sine) {
   const size_t d = f->d;
-  double gain = 0;
-  for (size_t c = 0; c < f->k; c++) {
-    const double *s = f->turned + c * d * d, *spreads = f->on.spreads + c * d;
-    const double half = 0.5 * (s[a * (d + 1)] - s[b * (d + 1)]), between = s[a * d + b];
-    const double unit = 1 / (spreads[a] + spreads[b]),
-                 squared = (between / spreads[a]) * (between / spreads[b]);
-    if (squared < 1e-28) continue;
-    gain += f->on.shares[c] * squared;
-    turn_pair(f, c, c + 1, a, b, fabs(half) * unit, (half < 0 ? -between : between) * unit);
+  const double *a = f->axes + at.from * f->stride + at.a * d, *b = a + (at.b - at.a) * d;
+  for (size_t c = at.from; c < at.to; c++) {
+    const double *floors = gk_floors_of(f->p->floors, c), *v = f->on.variances + c * d;
+    double first = 0, second = 0;
+    for (size_t j = 0; j < d; j++) {
+      const double x = cosine * a[j] + sine * b[j], y = cosine * b[j] - sine * a[j];
+      first += x * x * floors[j];
+      second += y * y * floors[j];
+    }
+    if (first > (1 + GK_LEAST_SHARE) * v[at.a] || second > (1 + GK_LEAST_SHARE) * v[at.b])
+      return false;
   }
-  return gain;
+  return true;
 }
 
-/* The best rotation for the present variances. */
-static double turn_all(const frame *f, size_t a, size_t b) {
-  const size_t d = f->d;
+/* For the present variances, turning by the angle u lowers the cost by
+ * along (cos 2u - 1) + across sin 2u. Takes the best angle, and returns that gain. */
+static double turn(const frame *f, plane at, bool wary) {
+  const size_t d = f->d, a = at.a, b = at.b;
   double along = 0, across = 0;
-  for (size_t c = 0; c < f->k; c++) {
+  for (size_t c = at.from; c < at.to; c++) {
     const double *s = f->turned + c * d * d, *v = f->on.variances + c * d;
     const double weight = f->on.shares[c] * (1 / v[b] - 1 / v[a]);
     along += weight * 0.5 * (s[a * (d + 1)] - s[b * (d + 1)]);
     across += weight * s[a * d + b];
   }
-  return turn_pair(f, 0, f->k, a, b, along, across);
+  if (across * across <= NEGLIGIBLE * along) return 0;
+  const double length = sqrt(along * along + across * across), far = length + fabs(along);
+  const double scale = 1 / sqrt(2 * length * far), near = across * scale;
+  const double cosine = along < 0 ? near : far * scale, sine = along < 0 ? far * scale : near;
+  if (!(scale > 0 && scale < 1e100) || (wary && !keeps_floors(f, at, cosine, sine))) return 0;
+  double *axes = f->axes + at.from * f->stride;
+  gk_rotate_rows(axes + a * d, axes + b * d, d, cosine, sine);
+  for (size_t c = at.from; c < at.to; c++)
+    gk_rotate_symmetric(f->turned + c * d * d, d, a, b, cosine, sine);
+  return along < 0 ? far : across * (across / far);
 }
 
-static gmmkl_status sweep_axes(gmmkl_context *ctx, const frame *f) {
+/* Components with their own axes take turns, so that the processor can overlap their roots. */
+static gmmkl_status sweep_axes(gmmkl_context *ctx, const frame *f, bool wary) {
+  const size_t together = f->stride ? 1 : f->k;
   double gain = INFINITY;
   for (size_t sweep = 0; sweep < MOST_SWEEPS && gain > WORTH_A_SWEEP; sweep++) {
     gain = 0;
     for (size_t b = 1; b < f->d; b++) {
-      for (size_t a = 0; a < b; a++) gain += f->stride ? turn_each(f, a, b) : turn_all(f, a, b);
+      for (size_t a = 0; a < b; a++)
+        for (size_t c = 0; c < f->k; c += together)
+          gain += turn(f, (plane){c, c + together, a, b}, wary);
       GK_TRY(gk_poll(ctx, (double)(f->k * b * (12 * f->d + 60))));
     }
-    set_variances(f, true);
+    set_variances(f, !wary);
   }
   return GMMKL_OK;
 }
@@ -236,13 +240,14 @@ static gmmkl_status compose(gmmkl_context *ctx, const frame *f) {
 
 static gmmkl_status project_on_axes(gmmkl_context *ctx, const gk_projection *p, size_t stride) {
   const gk_mark mark = gk_mark_now(ctx);
-  frame moved, unmoved;
-  const frame *best = &moved;
-  GK_TRY(begin(ctx, p, stride, &moved));
-  GK_TRY(sweep_axes(ctx, &moved));
-  if (p->near && rests_on_a_floor(&moved.on)) {
-    GK_TRY(begin(ctx, p, stride, &unmoved));
-    if (cost(&unmoved.on) < cost(&moved.on)) best = &unmoved;
+  frame bold, wary;
+  const frame *best = &bold;
+  GK_TRY(begin(ctx, p, stride, &bold));
+  GK_TRY(sweep_axes(ctx, &bold, false));
+  if (rests_on_a_floor(&bold.on)) {
+    GK_TRY(begin(ctx, p, stride, &wary));
+    GK_TRY(sweep_axes(ctx, &wary, true));
+    if (cost(&wary.on) < cost(&bold.on)) best = &wary;
   }
   GK_TRY(compose(ctx, best));
   gk_release(ctx, mark);
