@@ -23,26 +23,14 @@ gmm_adapt <- function(model, x, relevance = 16, update = "means", by = NULL, wei
                       weight_type = NULL, threads = NULL) {
   options <- list(relevance = relevance, update = update, weights = weights,
                   weight_type = weight_type, threads = threads)
+  by <- by %||% grouping_columns(x)
   groups <- NULL
   if (!is.null(by)) {
-    parted <- take_groups(x, by)
+    parted <- split_off(x, by)
     x <- parted$x
     groups <- parted$groups
   }
   result <- .Call(C_adapt, model, x, if (!is.null(by)) as.integer(groups), levels(groups), options)
   models <- Map(function(model, n) `[[<-`(model, "n", n), result$models, result$sizes)
   if (is.null(by)) models[[1]] else as_fits(stats::setNames(models, levels(groups)))
-}
-
-# Each row's group, and `x` without any columns that `by` names.
-take_groups <- function(x, by) {
-  names_columns <- is.character(by) && (length(by) != NROW(x) || all(by %in% colnames(x)))
-  if (names_columns && length(by) %in% seq_len(NCOL(x) - 1)) {
-    absent <- setdiff(by, colnames(x))
-    if (length(absent) > 0) refuse("by", "a column of \"x\", or a group for each row", absent[1])
-    columns <- colnames(x) %in% by
-    by <- as.data.frame(x[, by, drop = FALSE])
-    x <- if (is.data.frame(x)) as.data.frame(x)[!columns] else x[, !columns, drop = FALSE]
-  }
-  list(x = x, groups = as_groups(by))
 }

@@ -5,6 +5,7 @@
 #include "analysis/model_rows.h"
 #include "base/memory.h"
 #include "fit/em/sandwich.h"
+#include "fit/em/tailor.h"
 #include "fit/in_memory.h"
 #include "gmmkl/inference.h"
 #include "kernels/normal.h"
@@ -113,8 +114,13 @@ static gmmkl_status recall_fit(gmmkl_context *ctx, const gmmkl_model *model, con
   GK_TRY(gk_pool_columns(ctx, &plan, work->rows, &columns));
   GK_TRY(gk_arrange_rows(ctx, &work->rows));
   GK_TRY(gk_with_storage(ctx, &work->given, gk_stored_diagonal(plan.rules->family), &work->m));
+  const double row_weight = work->totals.weight_sum / gk_totals_size(&work->totals);
   work->rules = gk_with_floors(*plan.rules, &columns);
-  return GMMKL_OK;
+  work->rules.objective.prior_rows *= row_weight;
+  work->rules.floors.variances = columns.least[work->rules.family->shape];
+  gk_tailoring tailoring;
+  GK_TRY(gk_tailoring_new(ctx, &columns, &work->rows, 1 / row_weight, &tailoring));
+  return gk_tailor(ctx, &tailoring, &work->m, row_weight, &work->rules);
 }
 
 /* Wallace's approximation, which at the level 0.95 is within 0.3% from 5 degrees of freedom. */

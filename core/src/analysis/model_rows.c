@@ -13,7 +13,14 @@ static gmmkl_status bind(gmmkl_context *ctx, const gmmkl_model *model, const gmm
     return gk_columns_for(ctx, gk_variables_of(model), &rows->data, &rows->data);
   }
   GK_TRY(gk_columns_for(ctx, gk_variables_of(model), data, &own));
-  if (!column) return gk_bind_rows(ctx, &own, weights, rows);
+  if (!column) {
+    /* A variable of the model stays, even if its name is one that row numbers have. */
+    gmmkl_data nameless = own;
+    nameless.names = NULL;
+    GK_TRY(gk_bind_rows(ctx, &nameless, weights, rows));
+    rows->data = own;
+    return GMMKL_OK;
+  }
   const size_t *chosen = NULL;
   *rows = (gk_rows){.data = own};
   GK_TRY(gk_find_variables(ctx, gk_columns_of(data), gk_option_name(ctx, GK_WEIGHTS), weights,

@@ -77,6 +77,8 @@ test_that("adaptation takes groups, weights and further columns", {
   expect_equal(gmm_adapt(base, iris, weights = rep(7, 150), weight_type = "sampling"),
                gmm_adapt(base, iris))
   expect_refusal(gmm_adapt(base, rows, weights = "count"), "argument", "weight_type")
+  expect_equal(c(gmm_adapt(gmm(1, c(X = 0, y = 0), diag(2)), cbind(X = 1:48, y = 4))$means),
+               c(24.5, 4) * 0.75)
   expect_refusal(gmm_adapt(base, iris[0, ]), "data", "no rows")
 })
 
