@@ -2,30 +2,74 @@
 ## @deftypefn  {} {} gmmplot (@var{a})
 ## @deftypefnx {} {} gmmplot (@var{a}, @var{b})
 ## @deftypefnx {} {} gmmplot (@var{a}, @var{data})
-## @deftypefnx {} {} gmmplot (@dots{}, @var{name}, @var{value}, @dots{})
-## @deftypefnx {} {} gmmplot (@var{a}.Selection)
+## @deftypefnx {} {} gmmplot (@var{fits})
+## @deftypefnx {} {} gmmplot (@var{r})
 ## @deftypefnx {} {} gmmplot (@var{stats})
+## @deftypefnx {} {} gmmplot (@var{a}.Selection)
+## @deftypefnx {} {} gmmplot (@dots{}, @var{name}, @var{value}, @dots{})
 ## @deftypefnx {} {@var{h} =} gmmplot (@dots{})
-## Draw a Gaussian mixture, or two on top of each other.
+## Draw one Gaussian mixture, two, or a cell array of @var{fits}; the result @var{r} of
+## @code{gmmcompare}; or the @var{stats} of @code{gmmtest}.  @var{h} holds the axes.
 ##
-## One variable gives the density, two give an ellipse that holds 95% of each component, and more
-## give a panel for each pair.  A heavier ellipse has a larger weight.  @var{h} holds the axes.
+## One variable gives densities, two give outlines, and more give a panel for each pair.  One model
+## is shown by an ellipse for each component.  Several are shown by contours of highest density,
+## which enclose the smallest regions that hold 50% and 90% of each model.
+##
+## In a comparison, a star marks each variable that differs, and a numbered ring each of up to five
+## components whose share differs, in the colour of the sample that has more of it.
 ##
 ## @table @asis
 ## @item @qcode{"Data"}
-## Rows to draw beneath, as a histogram or as points, of which at most 5,000 are shown.  The columns
-## are the variables of @var{a}.  For two models, it may be a cell array with the rows of each.
+## Rows to draw beneath, as a histogram or as up to 5,000 points.  The columns are the variables of
+## the first model.  For several models, it may be a cell array with the rows of each.
+##
+## @item @qcode{"By"}
+## For @var{fits}, the group of each row of @qcode{"Data"}, as @code{gmmfit} was given it.
 ##
 ## @item @qcode{"Variables"}
-## The numbers or names of those to draw.  By default, all of them, or the first 6 with a warning.
+## The numbers or names of up to 12 to draw.  By default the first 6, or in a comparison the 4 with
+## the largest divergence.
 ##
 ## @item @qcode{"Names"}
-## What the legend calls the models.  For two, the default is @qcode{"a"} and @qcode{"b"}.
+## What the legend calls the models, the samples or, in profiles, the components.
+##
+## @item @qcode{"Mass"}
+## The shares that the outlines hold: 0.95 for ellipses and @code{[0.5, 0.9]} for contours.
+##
+## @item @qcode{"What"}
+## @qcode{"model"}, the default, or @qcode{"ellipses"} or @qcode{"contours"} to choose the outlines.
+##
+## @qcode{"selection"} draws the criterion of each candidate that a fit compared, as giving its
+## @code{Selection} does.  @qcode{"Criterion"} is then @qcode{"BIC"}, @qcode{"AIC"} or
+## @qcode{"ICL"}.
+##
+## @qcode{"profiles"} draws each component's means across all variables, in standard deviations
+## from the mixture's mean unless @qcode{"Standardise"} is false.  If @qcode{"Data"} holds the rows
+## that were fitted, it adds intervals, with @qcode{"Level"}, @qcode{"Weights"},
+## @qcode{"WeightType"} and @qcode{"Fit"} as for @code{gmmconfint}.
 ## @end table
 ##
-## Given a fit's @code{Selection}, it draws each candidate's criterion against its number of
-## components.  The option @qcode{"Criterion"} is then @qcode{"BIC"}, the default, @qcode{"AIC"} or
-## @qcode{"ICL"}.  Given the @var{stats} of @code{gmmtest}, it draws the null distribution.
+## Every picture takes these settings.  The default colours are safe for colour blindness.
+##
+## @table @asis
+## @item @qcode{"Colors"}, @qcode{"LineStyles"}, @qcode{"Markers"}
+## A row of red, green and blue, or a string, for each model, component or family.
+##
+## @item @qcode{"LineWidth"}, @qcode{"MarkerSize"}
+## Factors on the widths of lines and on the sizes of points.
+##
+## @item @qcode{"Legend"}
+## @qcode{"off"}, or a corner such as @qcode{"northwest"}.
+##
+## @item @qcode{"Title"}, @qcode{"Subtitle"}
+## A title, and the line of results beneath it.
+##
+## @item @qcode{"XLim"}, @qcode{"YLim"}, @qcode{"XLabel"}, @qcode{"YLabel"}
+## The ends of an axis, and its label.  With several panels, a row or a string for each variable.
+##
+## @item @qcode{"Parent"}
+## The axes to draw in.  Under @code{hold on}, a picture of one panel is added to what is there.
+## @end table
 ##
 ## @example
 ## @group
@@ -34,28 +78,93 @@
 ## gmmplot (a, "Data", X);
 ## @end group
 ## @end example
-## @seealso{gmmfit, gmmtest}
+## @seealso{gmmfit, gmmcompare, gmmtest}
 ## @end deftypefn
 
 function h = gmmplot (a, varargin)
   check_usage ("gmmplot", nargin, 1, Inf, "h = gmmplot (a, b, \"Data\", X)");
   if (isfield (a, "chosen"))
-    panels = plot_selection (a, plot_options (varargin, struct ("Criterion", "BIC")).Criterion);
+    options = plot_options (varargin, "Criterion");
+    picture = plot_selection (a, merge (isempty (options.Criterion), "BIC", options.Criterion));
+  elseif (isfield (a, "estimates"))
+    options = plot_options (varargin, "Variables", "Names", "Mass");
+    picture = plot_comparison (a, options);
   elseif (isfield (a, "null"))
-    check_usage ("gmmplot", nargin, 1, 1, "h = gmmplot (stats)");
-    panels = plot_null (a);
+    options = plot_options (varargin);
+    picture = plot_null (a);
   else
-    panels = plot_models (plot_scene (a, varargin{:}));
+    [picture, options] = of_models (a, varargin);
   endif
+  panels = plot_draw (picture, options);
   if (nargout > 0)
     h = panels;
   endif
 endfunction
 
+function [picture, options] = of_models (a, pairs)
+  [models, labels] = deal ({a}, {"a"});
+  if (iscell (a) && ! isempty (a))
+    models = a(:)';
+    labels = arrayfun (@(i) sprintf ("fits{%d}", i), 1:numel (a), "UniformOutput", false);
+  endif
+  if (! isempty (pairs) && isnumeric (pairs{1}))
+    pairs = [{"Data"}, pairs];
+  elseif (! isempty (pairs) && ! ischar (pairs{1}) && ! iscell (a))
+    [models{2}, labels{2}] = deal (pairs{1}, "b");
+    pairs = [{"Names", labels}, pairs(2:end)];
+  endif
+  kinds = {"model", "ellipses", "contours", "selection", "profiles"}(1:3 + 2 * isscalar (models));
+  at = 2 * find (strcmpi (pairs(1:2:end-1), "What"), 1, "last");
+  what = [pairs(at), {"model"}]{1};
+  if (! is_word (what) || ! any (strcmpi (what, kinds)))
+    error ("gmmkl:argument", "gmmplot: \"What\" must be one of %s, not %s", strjoin (kinds, ", "),
+           describe (what));
+  endif
+  switch (lower (what))
+    case "selection"
+      options = plot_options (pairs, "What", "Criterion");
+      if (! isscalar (models{1}) || ! all (isfield (models{1}, {"Selection", "Criterion"}))
+          || isempty (models{1}.Selection))
+        error ("gmmkl:model", "gmmplot: \"a\" must be a fit with its table of candidates");
+      endif
+      picture = plot_selection (models{1}.Selection, merge (isempty (options.Criterion),
+                                                            models{1}.Criterion, options.Criterion));
+    case "profiles"
+      options = plot_options (pairs, "What", "Data", "Variables", "Names", "Standardise", "Level",
+                              "Weights", "WeightType", "Fit");
+      picture = plot_profiles (models{1}, options);
+    otherwise
+      options = by_group (plot_options (pairs, "What", "Data", "By", "Variables", "Names", "Mass"),
+                          numel (models));
+      picture = plot_models (models, labels, find (strcmpi (what, kinds)) - 1, options);
+  endswitch
+endfunction
+
+## Divides the rows among the COUNT models, and names those after the groups.
+function options = by_group (options, count)
+  if (isempty (options.By))
+    return;
+  endif
+  [membership, names] = __gmm_groups__ (options.By, "By");
+  X = options.Data;
+  if (is_real_array (X) && isvector (X) && numel (membership) > 1)
+    X = X(:);
+  endif
+  if (! is_real_array (X) || rows (X) != numel (membership) || numel (names) != count)
+    error ("gmmkl:argument", "gmmplot: \"By\" must put each row of \"Data\" in one of %d groups",
+           count);
+  endif
+  options.Data = arrayfun (@(group) X(membership == group, :), 1:count, "UniformOutput", false);
+  options.Names = merge (isempty (options.Names), names, options.Names);
+endfunction
+
 %!shared a
 %! a = gmm (1, [0, 0], eye (2));
 %!error <"Colour"> gmmplot (a, "Colour", "red")
-%!error <"Data" must have 2 columns> gmmplot (a, "Data", ones (5, 3))
-%!error <"Data" must have 2 columns> gmmplot (a, ones (5, 3))
+%!error <"Colors" must be rows> gmmplot (a, "Colors", [255, 0, 0])
+%!error <"Data" has 3> gmmplot (a, "Data", ones (5, 3))
+%!error <"Data" has 3> gmmplot (a, ones (5, 3))
 %!error <"Names"> gmmplot (a, a, "Names", {"one"})
+%!error <unknown option "Mass"> gmmplot (a, "What", "profiles", "Mass", 0.5)
+%!error <"By"> gmmplot ({a, a}, ones (3, 2), "By", 1:3)
 %!error id=gmmkl:mismatch gmmplot (a, gmm (1, 0, 1))

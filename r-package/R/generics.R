@@ -9,7 +9,7 @@
 #' @param ... For `AIC()` and `BIC()`, more fits to compare. Otherwise, none is allowed.
 #' @param k The penalty per parameter.
 #' @return As for the generics. `coef()` gives a named vector: the weights, the means, and then the
-#'   variances, or the covariances on and below the diagonal.
+#'   variances, or the covariances on and below the diagonal. The share of any noise comes last.
 #' @examples
 #' two <- gmm_fit(faithful, 2)
 #' three <- gmm_fit(faithful, 3)
@@ -82,7 +82,8 @@ coef.gmmkl <- function(object, ...) {
     named(model$covariances[c(lower)], "covariance", pairs)
   }
   means <- named(t(model$means), "mean", paste0(".", variables))
-  c(named(model$weights, "weight", ""), means, spread)
+  noise <- if (isTRUE(model[["noise"]] > 0)) model$noise
+  c(named(model$weights, "weight", ""), means, spread, noise = noise)
 }
 
 # Without the methods below, those of CRAN's gmm package would answer for a mixture.

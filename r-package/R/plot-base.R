@@ -152,21 +152,23 @@ key_arguments <- function(key, cex, height) {
 room_for_key <- function(picture, size, settings) {
   panel <- picture$panels
   ends <- list(c(panel$xmin, panel$xmax), c(panel$ymin, panel$ymax))
-  ink <- Map(function(axis, range) (unlist(lapply(picture$layers, ink_of, axis)) - range[1]) /
-               diff(range), c("x", "y"), ends)
-  seen <- which(abs(ink$x - 0.5) <= 0.5 & abs(ink$y - 0.5) <= 0.5)
+  ink <- Map(c("x", "y"), ends, f = function(axis, range) {
+    (unlist(lapply(picture$layers, ink_of, axis)) - range[1]) / diff(range)
+  })
+  seen <- which(abs(ink$x - 0.5) <= 1.5 & abs(ink$y - 0.5) <= 1.5)
   corners <- if (is.character(settings[["legend"]])) settings$legend else legend_corners
   if (isTRUE(panel$ymin == 0) && length(corners) > 1) corners <- corners[1:2]
   free <- is.null(settings[["log"]]) & c(is.null(settings[["xlim"]]), is.null(settings[["ylim"]]))
+  under <- function(share, size) share > 1 - size & share <= 1
   best <- list(cost = Inf)
   for (corner in corners) {
     far <- c(endsWith(corner, "right"), startsWith(corner, "top"))
     towards <- Map(function(share, far) if (far) share[seen] else 1 - share[seen], ink, far)
-    under <- Map(function(share, size) share > 1 - size, towards, size)
     for (axis in 1:2) {
-      stretch <- max(1, towards[[axis]][under[[3 - axis]]] / max(0.98 - size[axis], 0.01))
+      beside <- towards[[axis]][under(towards[[3 - axis]], size[3 - axis])]
+      stretch <- max(1, beside / max(0.98 - size[axis], 0.01))
       if (!free[axis] || stretch > 2) stretch <- 1
-      cost <- stretch + sum(towards[[axis]] / stretch > 1 - size[axis] & under[[3 - axis]])
+      cost <- stretch + sum(under(beside / stretch, size[axis]))
       if (cost < best$cost) {
         best <- list(cost = cost, corner = corner, axis = axis, far = far[axis], stretch = stretch)
       }
@@ -181,5 +183,5 @@ room_for_key <- function(picture, size, settings) {
 ink_of <- function(layer, axis) {
   at <- layer[[axis]]
   if (layer$kind == "points" || length(at) > 200) return(at)
-  c(at, utils::head(at, -1) + outer(diff(at), 1:7 / 8))
+  c(at, utils::head(at, -1) + outer(diff(at), 1:31 / 32))
 }

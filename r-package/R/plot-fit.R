@@ -43,7 +43,7 @@ profile_picture <- function(x, asked) {
   model <- parameters(x, "x")
   k <- length(model$weights)
   shown <- variable_positions(model, asked$variables)
-  labels <- asked$labels %||% sprintf("%d (%.2g%%)", seq_len(k), 100 * gaussian_shares(model))
+  labels <- asked$labels %||% sprintf("%d (%s)", seq_len(k), percent_text(gaussian_shares(model)))
   if (!is.character(labels) || length(labels) != k) {
     refuse("labels", "a name for each component", labels)
   }
@@ -54,18 +54,18 @@ profile_picture <- function(x, asked) {
   centre <- model$weights %*% model$means
   spread <- sqrt(model$weights %*% (component_sds(model)^2 + sweep(model$means, 2, centre)^2))
   rescale <- function(values) (if (standardise) (values - centre) / spread else values)[shown]
-  level <- asked$level %||% 0.95
-  table <- if (is.null(asked$data)) tidy.gmmkl(x) else
-    tidy.gmmkl(x, asked$data, conf.int = TRUE, level = level, weights = asked$weights)
+  table <- do.call(tidy.gmmkl, c(list(x), Filter(length, asked[c("data", interval_arguments)])),
+                   quote = TRUE)
+  bars <- "conf.low" %in% names(table)
   layers <- lapply(seq_len(k), function(i) {
     rows <- table[table$component == i, ]
     at <- seq_along(shown) + (i - (k + 1) / 2) * min(0.06, 0.4 / k)
     list(picture_layer("line", at, rescale(rows$mean), i, dash = (i - 1) %/% 9 %% 3 + 1, size = 1.6,
                        pch = cycled(plot_symbols, i), label = if (k <= 18) labels[i] else ""),
-         if (!is.null(asked$data)) error_bars(at, rescale(rows$conf.low), rescale(rows$conf.high), i))
+         if (bars) error_bars(at, rescale(rows$conf.low), rescale(rows$conf.high), i))
   })
   ylab <- paste0(if (standardise) "Standardised mean" else "Mean",
-                 if (!is.null(asked$data)) sprintf(", with %g%% interval", 100 * level))
+                 if (bars) sprintf(", with %g%% interval", 100 * (asked$level %||% 0.95)))
   single_picture(Filter(length, unlist(layers, FALSE)), "", ylab, x = c(0.6, length(shown) + 0.4),
                  ticks = stats::setNames(seq_along(shown), variable_names(model)[shown]))
 }

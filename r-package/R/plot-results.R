@@ -93,20 +93,22 @@ check_comparison <- function(x) {
 
 figure_text <- function(x) ifelse(x >= 10, sprintf("%.0f", x), sprintf("%.2g", round(x, 4)))
 
+percent_text <- function(share) sprintf(ifelse(share < 0.0995, "%.2g%%", "%.0f%%"), 100 * share)
+
 interval_text <- function(row) paste(figure_text(row$conf.low), "to", figure_text(row$conf.high))
 
 # A numbered ring at each component's centre in the sample that has more of it.
 component_marks <- function(x, changed, panels) {
   gain <- changed$share_x - changed$share_y
   changed <- utils::head(changed[order(-gain * log(changed$share_x / changed$share_y)), ], 5)
-  percent <- function(share) sprintf(if (share < 0.0995) "%.2g%%" else "%.0f%%", 100 * share)
   layers <- list()
   for (i in order(changed$component)) {
     row <- changed[i, ]
     side <- if (row$share_x > row$share_y) 1 else 2
     centre <- x$fits[[c("x", "y")[side]]]$means[row$component, ]
     ring <- function(...) picture_layer("points", ..., colour = side, size = 2.3, pch = 21)
-    label <- sprintf("%d: %s against %s", row$component, percent(row$share_x), percent(row$share_y))
+    label <- sprintf("%d: %s against %s", row$component, percent_text(row$share_x),
+                     percent_text(row$share_y))
     layers <- c(layers, list(ring(label = label)))
     for (at in which(panels$up > 0 | nrow(panels) == 1)) {
       place <- unname(c(centre[c(panels$across[at], panels$up[at])], 0.06 * panels$ymax[at]))
@@ -135,6 +137,7 @@ test_picture <- function(x) {
     picture_layer("line", rep(unname(x$statistic), 2), c(0, top), 2, size = 2, label = observed)
   )
   measure <- names(x$statistic) %||% "score"
-  single_picture(layers, if (measure == "score") "Score statistic" else
-    paste0("Divergence (", measure, ")"), "Permutations", y = c(0, 1.06 * top))
+  xlab <- switch(measure, score = "Score statistic (standard deviations)",
+                 paste0("Divergence (", measure, ")"))
+  single_picture(layers, xlab, "Permutations", y = c(0, 1.06 * top))
 }

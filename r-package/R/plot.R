@@ -36,7 +36,7 @@
 #' @param standardise Whether profiles are in standard deviations from the mixture's mean, which is
 #'   the default, or in the variables' own units.
 #' @param level The confidence level of the profiles' intervals, 0.95 by default.
-#' @param weights For those intervals, the weights that the fit was given.
+#' @param weights,weight_type,fit For those intervals, as for [confint.gmmkl()].
 #' @param by Each row's group, or the columns of `data` that hold it, to colour the points by.
 #' @param ... Settings, as below.
 #' @return `plot()` returns `x`, invisibly, and `autoplot()` a ggplot.
@@ -53,7 +53,8 @@
 #' plot(fits$versicolor, fits$virginica, variables = 3:4, col = c("black", "red"))
 #' @export
 plot.gmmkl <- function(x, y = NULL, data = NULL, what = "model", variables = NULL, labels = NULL,
-                       ..., mass = NULL, standardise = NULL, level = NULL, weights = NULL) {
+                       ..., mass = NULL, standardise = NULL, level = NULL, weights = NULL,
+                       weight_type = NULL, fit = list()) {
   typed <- c(expression_text(substitute(x), "x"), expression_text(substitute(y), "y"))
   settings <- plot_settings(...)
   asked <- mget(fit_picture_arguments)
@@ -65,7 +66,8 @@ plot.gmmkl <- function(x, y = NULL, data = NULL, what = "model", variables = NUL
 #' @exportS3Method ggplot2::autoplot
 autoplot.gmmkl <- function(object, y = NULL, data = NULL, # nolint: object_name_linter.
                            what = "model", variables = NULL, labels = NULL, ..., mass = NULL,
-                           standardise = NULL, level = NULL, weights = NULL) {
+                           standardise = NULL, level = NULL, weights = NULL, weight_type = NULL,
+                           fit = list()) {
   typed <- c(expression_text(substitute(object), "x"), expression_text(substitute(y), "y"))
   settings <- plot_settings(..., .base = FALSE)
   asked <- mget(fit_picture_arguments)
@@ -91,8 +93,10 @@ autoplot.gmmkl_fits <- function(object, data = NULL, by = NULL, # nolint: object
 
 outline_words <- c("model", "ellipses", "contours") # in the order of the core's gmmkl_outline
 
-fit_picture_arguments <- c("y", "data", "variables", "labels", "mass", "standardise", "level",
-                           "weights")
+interval_arguments <- c("level", "weights", "weight_type", "fit")
+
+fit_picture_arguments <- c("y", "data", "variables", "labels", "mass", "standardise",
+                           interval_arguments)
 
 fit_picture <- function(x, what, asked, typed, settings) {
   what <- choose_word(what, c(outline_words, "selection", "profiles"), "what")
@@ -102,10 +106,10 @@ fit_picture <- function(x, what, asked, typed, settings) {
   used <- switch(what,
     selection = NULL,
     profiles = c("data", "variables", "labels", "standardise",
-                 if (!is.null(asked$data)) c("level", "weights")),
+                 if (!is.null(asked$data)) interval_arguments),
     c("y", "data", "variables", "labels", "mass")
   )
-  unused <- setdiff(names(Filter(Negate(is.null), asked)), used)
+  unused <- setdiff(names(Filter(length, asked)), used)
   if (length(unused) > 0) {
     abort("argument", paste0(quoted(unused[1]), " has no use with what = ", quoted(what),
                              if (what == "profiles" && is.null(asked$data)) " and no \"data\""))

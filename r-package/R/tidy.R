@@ -15,10 +15,15 @@ generics::augment
 #' Methods for the generics that broom uses. They work with or without it.
 #'
 #' @param x A model.
-#' @param data,newdata Rows, as [dgmm()] takes them. Give one of the two.
-#' @param ... None is allowed.
+#' @param data,newdata Rows, as [dgmm()] takes them. For `tidy()`, those that were fitted.
+#'   `augment()` takes either name.
+#' @param conf.int Whether to add standard errors and intervals, which need `data`.
+#' @param level,conf.level Their confidence level, 0.95 by default. The second is broom's name.
+#' @param ... For intervals, `weights`, `weight_type`, `fit` and `threads`, as for
+#'   [confint.gmmkl()]. Otherwise, none is allowed.
 #' @return `tidy()` gives a row per component and variable: `component`, `variable`, `weight`,
-#'   `mean` and `sd`.
+#'   `mean` and `sd`. Intervals add `std.error`, `conf.low` and `conf.high` for the mean,
+#'   `weight.low`, `weight.high`, `sd.low`, `sd.high`, and a `note` that says why any is `NA`.
 #'
 #'   `glance()` gives one row: `k`, `d`, `covariance`, `shared`, `logLik`, `df`, `AIC`, `BIC`,
 #'   `nobs`, `converged`, `collapsed`, `code`, `entropy`, `smallest` and `noise`. `entropy` is the
@@ -30,18 +35,44 @@ generics::augment
 #'   `.uncertainty` that it belongs to another, and its `.log_density`. Noise is class 0.
 #' @examples
 #' fit <- gmm_fit(faithful, 2)
-#' tidy(fit)
+#' tidy(fit, data = faithful, conf.int = TRUE)
 #' glance(fit)
 #' head(augment(fit, faithful))
 #' @export
-tidy.gmmkl <- function(x, data = NULL, ...) {
-  refuse_dots(...)
+tidy.gmmkl <- function(x, data = NULL,
+                       conf.int = !is.null(data), # nolint: object_name_linter. broom's name.
+                       level = NULL, ..., conf.level = level) { # nolint: object_name_linter.
   model <- parameters(x, "x")
   d <- ncol(model$means)
-  data.frame(
+  table <- data.frame(
     component = rep(seq_along(model$weights), each = d), variable = variable_names(model),
     weight = rep(model$weights, each = d), mean = c(t(model$means)), sd = c(t(component_sds(model)))
   )
+  if (!isTRUE(conf.int) && !isFALSE(conf.int)) refuse("conf.int", "TRUE or FALSE", conf.int)
+  if (!conf.int) {
+    refuse_dots(...)
+    if (!is.null(data) || !is.null(level)) {
+      abort("argument", "\"data\" and \"level\" have no use without conf.int = TRUE")
+    }
+    return(table)
+  }
+  if (!is.null(level) && !identical(level, conf.level)) {
+    abort("argument", "give \"level\" or \"conf.level\", not both")
+  }
+  cbind(table, interval_columns(x, data, conf.level, table$component, ...))
+}
+
+interval_columns <- function(x, data, level, components, ..., weights = NULL, weight_type = NULL,
+                             fit = list(), threads = NULL) {
+  refuse_dots(...)
+  if (is.null(data)) abort("argument", "a model keeps no rows, so intervals need \"data\"")
+  all <- parameter_intervals(x, data, level, weights, weight_type, fit, threads)
+  part <- split(all, all$parameter)
+  notes <- cbind(part$mean$note, part$variance$note, part$weight$note[components])
+  data.frame(std.error = part$mean$se, conf.low = part$mean$lower, conf.high = part$mean$upper,
+             weight.low = part$weight$lower[components], weight.high = part$weight$upper[components],
+             sd.low = sqrt(part$variance$lower), sd.high = sqrt(part$variance$upper),
+             note = apply(notes, 1, function(row) paste(unique(row[nzchar(row)]), collapse = "; ")))
 }
 
 #' @rdname tidy.gmmkl

@@ -1,40 +1,45 @@
-## Draws a criterion of a fit's candidates against their number of components.
+## The picture of a criterion against the candidates' numbers of components. Only the six families
+## that come nearest to winning get a colour and a place in the legend.
 
-function panel = plot_selection (table, criterion)
-  if (! is_word (criterion) || ! any (strcmpi (criterion, {"BIC", "AIC", "ICL"})))
-    error ("gmmkl:argument", "gmmplot: \"Criterion\" must be \"BIC\", \"AIC\" or \"ICL\"");
-  endif
-  criterion = upper (criterion);
-  numbers = cellfun (@(name) column (table, name), {"k", criterion, "shared", "chosen"},
-                     "UniformOutput", false);
-  [k, score, shared, chosen] = numbers{:};
-  if (! isfield (table, "covariance") || ! all (cellfun (@is_word, {table.covariance})))
-    refuse ("covariance");
-  endif
-  [names, ~, family] = unique (strcat ({table.covariance}, {"", ", shared"}(1 + (shared == 1))));
+function picture = plot_selection (table, criterion)
+  found = candidates ("gmmplot", table, criterion);
+  [~, order] = sortrows ([! found.chosen; found.value]');
+  order = order(! isnan (found.value(order)));
+  [~, firsts] = unique (found.family(order), "first");
+  families = found.family(order(sort (firsts)));
+  ks = unique (found.k(isfinite (found.k)));
 
-  panel = newplot ();
-  for i = 1:numel (names)
-    points = sortrows ([k; score](:, family == i)');
-    handles(i) = line (panel, points(:, 1), points(:, 2), "color", plot_colour (i),
-                       "marker", "os^dv>"(mod (i - 1, 6) + 1), "linewidth", 1.5);
+  ## The worst candidates would squeeze those that matter into a strip, so they may be cut off.
+  values = found.value(order);
+  top = max ([found.value(strcmp (found.family, families{1})), ...
+              quantile(values(:), merge (numel (ks) > 2, 0.6, 1), 1, 7)]);
+  shown = [min(values), top] + [-1, 1] * max (0.06 * (top - min (values)), 1);
+
+  named = min (numel (families), 6);
+  layers = [];
+  for i = [named+1:numel(families), 1:named]
+    points = sortrows ([found.k; found.value](:, strcmp (found.family, families{i}))');
+    style = {"tint", 0.75, "marker", "."};
+    if (i <= named)
+      label = [families{i}, merge(any (points(:, 2) < shown(2)), "", ", off the scale")];
+      style = {"colour", i, "size", 1.6, "marker", "o^sdv>"(i), "label", label};
+    endif
+    layers = [layers, plot_layer("line", points(:, 1), points(:, 2), style{:})];
   endfor
-  handles(end+1) = line (panel, [k(chosen == 1), NaN], [score(chosen == 1), NaN], "color", "k",
-                         "marker", "o", "markersize", 14, "linestyle", "none");
-  ticks = unique (k);
-  set (panel, "xlim", [min(k), max(k)] + [-0.5, 0.5], "xtick", ticks(1:ceil (end / 12):end));
-  plot_labels (panel, "number of components", [criterion, " (smaller is better)"]);
-  plot_legend (panel, handles, [names, {"chosen"}], "northeastoutside");
-endfunction
-
-function values = column (table, name)
-  if (isempty (table) || ! isfield (table, name)
-      || ! all (cellfun (@(value) is_real_array (value) && isscalar (value), {table.(name)})))
-    refuse (name);
+  if (numel (families) > named)
+    layers(end+1) = plot_layer ("line", [], [], "tint", 0.75, "label", "Others");
   endif
-  values = cellfun (@double, {table.(name)});
-endfunction
-
-function refuse (name)
-  error ("gmmkl:argument", "gmmplot: the selection table has no usable field \"%s\"", name);
+  collapsed = found.collapsed & ! found.passed_over & ismember (found.family, families(1:named));
+  for mark = {found.chosen, "o", "Chosen"; found.passed_over, "x", "Passed over"
+              collapsed, "s", "Collapsed"}'
+    if (any (mark{1}))
+      layers(end+1) = plot_layer ("points", found.k(mark{1}), found.value(mark{1}), "size", 2.2,
+                                  "marker", mark{2}, "label", mark{3});
+    endif
+  endfor
+  picture = plot_single (layers, "Components", [found.criterion, " (smaller is better)"]);
+  [picture.panels.xmin, picture.panels.xmax] = deal (ks(1) - 0.4, ks(end) + 0.4);
+  [picture.panels.ymin, picture.panels.ymax] = deal (shown(1), shown(2));
+  picture.ticks = ks(1:ceil (end / 12):end);
+  picture.subtitle = found.why;
 endfunction

@@ -6,7 +6,7 @@
 function text = plot_text (text)
   if (iscell (text))
     text = cellfun (@plot_text, text, "UniformOutput", false);
-  elseif (strcmp (get (gcf (), "__graphics_toolkit__"), "gnuplot"))
+  elseif (uses_gnuplot ())
     for special = ['\"`@', char(1:31)]
       text = strrep (text, special, sprintf ('\\%03o', double (special)));
     endfor

@@ -1,0 +1,222 @@
+## Draws a picture in the place of the current axes, or of the "Parent", and returns its axes.
+
+function panels = plot_draw (picture, options)
+  if (! isempty (options.Parent))
+    set (0, "currentfigure", ancestor (options.Parent, "figure"));
+    set (gcf (), "currentaxes", options.Parent);
+  endif
+  picture = plot_style (picture, options);
+  layers = picture.layers;
+  picture.key = layers(! cellfun ("isempty", {layers.label}) & ! strcmp ({layers.kind}, "text")
+                       & ! strcmp (options.Legend, "off"));
+  if (isscalar (picture.panels))
+    panels = draw_single (picture, options);
+  else
+    panels = draw_pairs (picture, options);
+  endif
+endfunction
+
+function panel = draw_single (picture, options)
+  panel = newplot ();
+  frame = picture.panels;
+  earlier = flipud (get (panel, "children"));
+  limits = [frame.xmin, frame.xmax; frame.ymin, frame.ymax];
+  given = ! [isempty(options.XLim); isempty(options.YLim)];
+  if (! isempty (earlier))
+    held = [xlim(panel); ylim(panel)];
+    limits(! given, :) = [min(limits(:, 1), held(:, 1)), max(limits(:, 2), held(:, 2))](! given, :);
+  endif
+  draw_layers (panel, picture.layers, 1);
+  set (panel, "box", "on", "layer", "top");
+  if (isfield (picture, "ticks"))
+    set (panel, "xtick", picture.ticks);
+  endif
+  label (panel, "xlabel", frame.xlab, options.XLabel);
+  label (panel, "ylabel", frame.ylab, options.YLabel);
+  lines = heading (options.Title, picture.subtitle, inches (panel, "position")(1));
+  label (panel, "title", lines, options.Title, "fontsize", get (panel, "fontsize"),
+         "fontweight", merge (isempty (options.Title), "normal", "bold"));
+  named = earlier(arrayfun (@(h) isprop (h, "displayname") && ! isempty (get (h, "displayname")),
+                            earlier));
+  corners = line (panel, [NaN, NaN], [NaN, NaN], "linestyle", "none");  # before the legend is made
+  if (! isempty (picture.key))
+    handles = [named; arrayfun(@(entry) draw_entry (panel, entry), picture.key(:))];
+    names = [cellstr(get (named, "displayname"))(1:numel (named)); plot_text({picture.key.label}')];
+    limits = add_legend (panel, handles, names, limits, given, options.Legend);
+  endif
+  set (panel, "xlim", limits(1, :), "ylim", limits(2, :));
+  if (isfield (picture, "tick_labels"))
+    name_ticks (panel, picture.tick_labels);
+  endif
+  release_on_adding (panel, corners, limits, given);
+endfunction
+
+## Names that do not fit side by side are slanted, and the panel gives up height for them. They are
+## texts, since not every toolkit can turn tick labels or leave them uninterpreted.
+function name_ticks (panel, names)
+  extent = inches (panel, "position");
+  longest = max (cellfun (@numel, names)) * 0.55 * get (panel, "fontsize") / 72;
+  style = {"horizontalalignment", "center"};
+  if (longest * numel (names) > 0.85 * extent(1))
+    style = {"horizontalalignment", "right", "rotation", 40};
+    share = min (max (longest * sind (40) - 0.2, 0) / extent(2), 0.4);
+    place = get (panel, "position");
+    set (panel, "position", place + [0, 1, 0, -1] * share * place(4));
+  endif
+  set (panel, "xticklabel", {});
+  below = ylim (panel)(1) - diff (ylim (panel)) * 0.12 / inches (panel, "position")(2);
+  for i = 1:numel (names)
+    text (panel, i, below, plot_text (names{i}), style{:}, "interpreter", "none", "clipping", "off");
+  endfor
+endfunction
+
+## Fixed limits would crop whatever is added later. So they stay only until something is, and two
+## unseen corners then keep what is there in view.
+function release_on_adding (panel, corners, limits, given)
+  set (corners, "xdata", limits(1, :), "ydata", limits(2, :), "tag", "gmmplot corners");
+  addlistener (panel, "children", @(~, ~) release (panel, corners, limits, given));
+endfunction
+
+function release (panel, corners, limits, given)
+  for axis = find (! given' & isgraphics (corners))
+    name = ["xy"(axis), "lim"];
+    if (isequal (get (panel, name), limits(axis, :)))
+      set (panel, [name, "mode"], "auto");
+    endif
+  endfor
+endfunction
+
+function draw_layers (panel, layers, index)
+  for layer = layers([layers.panel] == index & ! cellfun ("isempty", {layers.x}))
+    if (strcmp (layer.kind, "area"))
+      patch (panel, "xdata", layer.x, "ydata", layer.y, layer.properties{:});
+    elseif (strcmp (layer.kind, "text"))
+      text (panel, layer.x, layer.y, layer.label, layer.properties{:});
+    else
+      line (panel, layer.x, layer.y, layer.properties{:});
+    endif
+  endfor
+endfunction
+
+## A line of no points, which stands for a layer in a legend.
+function handle = draw_entry (panel, entry, x = NaN, y = NaN)
+  properties = entry.properties;
+  if (strcmp (entry.kind, "area"))
+    properties = {"color", properties{2}, "linewidth", 6};
+  endif
+  handle = line (panel, x, y, properties{:});
+  set (handle, "markersize", min (get (handle, "markersize"), 10));
+endfunction
+
+## Under "hold on", a label that is there already stays, unless another was ASKED for.
+function label (panel, name, words, asked, varargin)
+  handle = get (panel, name);
+  if (! isempty (words) && (! isempty (asked) || isempty (get (handle, "string"))))
+    set (handle, "interpreter", "none", "string", plot_text (words), varargin{:});
+  endif
+endfunction
+
+## The lines of the title and the subtitle, at about 14 letters to an inch.
+function lines = heading (main, subtitle, width)
+  pattern = sprintf ('\\S.{0,%d}(?=\\s|$)|\\S+', max (floor (14 * width), 20));
+  lines = [{main}(! isempty (main)), regexp(subtitle, pattern, "match")];
+endfunction
+
+function extent = inches (panel, property)
+  pixels = getpixelposition (ancestor (panel, "figure"))(3:4);
+  extent = get (panel, property)(3:4) .* pixels / get (0, "screenpixelsperinch");
+endfunction
+
+function limits = add_legend (panel, handles, names, limits, given, corner)
+  points = 0.9 * get (panel, "fontsize");
+  ## A letter is about 0.6 of the font's size wide, and a sample takes 7 letters.
+  row = merge (uses_gnuplot (), 2.1, 1.5);
+  needed = points / 72 * [0.6 * (max (cellfun (@numel, names)) + 7), row * numel(names) + 1];
+  [corner, limits] = plot_room (panel, needed ./ inches (panel, "position"), limits, given, corner);
+  ## The names come last, as legend would take some of them for commands, and all of them for TeX.
+  key = legend (panel, handles, repmat ({"-"}, size (names)), "location", corner);
+  set (key, "interpreter", "none", "box", "off", "fontsize", points);
+  set (key, "string", names);
+endfunction
+
+function panels = draw_pairs (picture, options)
+  frames = picture.panels;
+  count = max ([frames.row]);
+  old = newplot ();
+  if (! isempty (get (old, "children")))
+    error ("gmmkl:argument", ["gmmplot: \"hold on\" keeps one panel, but this picture has %d; ", ...
+                              "choose one or two \"Variables\""], numel (frames));
+  endif
+  alone = isscalar (findobj (gcf (), "type", "axes"));
+  area = merge (alone, [0, 0, 1, 1], get (old, "outerposition"));
+  extent = merge (alone, 1 ./ get (old, "outerposition")(3:4), 1) .* inches (old, "outerposition");
+  delete (old);
+  lines = heading (options.Title, picture.subtitle, extent(1));
+  margins = min ([0.65, 0.5, 0.1, 0.1 + 0.2 * numel(lines)] ./ extent([1, 2, 1, 2]), 0.25);
+  cell_size = (1 - margins(1:2) - margins(3:4)) / count;
+  panels = zeros (size (frames));
+  for i = 1:numel (frames)
+    frame = frames(i);
+    corner = margins(1:2) + cell_size .* [frame.column - 1, count - frame.row];
+    place = [area(1:2) + area(3:4) .* corner, 0.94 * area(3:4) .* cell_size];
+    panels(i) = draw_cell (place, frame, count, picture.layers, i);
+  endfor
+  draw_margin (area, extent, lines, ! isempty (options.Title), picture.key);
+  set (gcf (), "currentaxes", panels(end));
+  if (alone)
+    set (gcf (), "nextplot", "replacechildren");  # or the next plot would land in one panel
+  endif
+endfunction
+
+function panel = draw_cell (place, frame, count, layers, index)
+  panel = axes ("position", place, "fontsize", 8, "box", "on", "layer", "top");
+  draw_layers (panel, layers, index);
+  set (panel, "xlim", [frame.xmin, frame.xmax], "ylim", [frame.ymin, frame.ymax], "xtick", [],
+       "ytick", []);
+  if (frame.row == count)
+    set (panel, "xtick", inner_ticks (frame.xmin, frame.xmax));
+    label (panel, "xlabel", frame.xlab, []);
+  endif
+  if (frame.column == 1)
+    set (panel, "ytick", merge (frame.up > 0, inner_ticks (frame.ymin, frame.ymax), []));
+    label (panel, "ylabel", frame.ylab, []);
+  endif
+  if (isfield (frame, "note") && ! isempty (frame.note))
+    text (panel, (frame.xmin + frame.xmax) / 2, frame.ymin + 0.92 * (frame.ymax - frame.ymin),
+          frame.note, "horizontalalignment", "center", "fontsize", 7);
+  endif
+endfunction
+
+## Up to four round numbers, none so near an end that it would meet the next panel's.
+function ticks = inner_ticks (low, high)
+  inner = [low, high] + [1, -1] * 0.035 * (high - low);
+  for step = 10 ^ floor (log10 (diff (inner) / 5)) * [1, 2, 5, 10, 20]
+    ticks = step * [ceil(inner(1) / step):floor(inner(2) / step)] + 0;  # + 0 turns -0 into 0
+    if (numel (ticks) <= 4)
+      return;
+    endif
+  endfor
+endfunction
+
+## The titles, and the legend in the empty half, where a panel's own cannot go in every toolkit.
+## These unseen axes measure inches from the top left.
+function draw_margin (area, extent, lines, titled, key)
+  margin = axes ("position", area, "xlim", [0, extent(1)], "ylim", [-extent(2), 0],
+                 "visible", "off", "hittest", "off");
+  for i = 1:numel (lines)
+    text (margin, extent(1) / 2, 0.05 - 0.2 * i, plot_text (lines{i}), "interpreter", "none",
+          "horizontalalignment", "center", "fontweight", merge (titled && i == 1, "bold", "normal"));
+  endfor
+  if (isempty (key))
+    return;
+  endif
+  pitch = min (0.18, 0.45 * extent(2) / numel (key));
+  left = max (extent(1) - 0.6 - 0.07 * max (cellfun (@numel, {key.label})), 0.45 * extent(1));
+  for i = 1:numel (key)
+    y = -0.05 - 0.2 * numel (lines) - pitch * i;
+    x = left + merge (strcmp (key(i).kind, "points"), 0.175, [0, 0.35]);
+    draw_entry (margin, key(i), x, y + 0 * x);
+    text (margin, left + 0.42, y, plot_text (key(i).label), "interpreter", "none",
+          "fontsize", 50 * pitch);
+  endfor
+endfunction
