@@ -114,7 +114,8 @@ function [picture, options] = of_models (a, pairs)
     pairs = [{"Names", labels}, pairs(2:end)];
   endif
   kinds = {"model", "ellipses", "contours", "selection", "profiles"}(1:3 + 2 * isscalar (models));
-  at = 2 * find (strcmpi (pairs(1:2:end-1), "What"), 1, "last");
+  is_what = @(name) is_word (name) && strcmpi (name, "What");
+  at = 2 * find (cellfun (is_what, pairs(1:2:end-1)), 1, "last");
   what = [pairs(at), {"model"}]{1};
   if (! is_word (what) || ! any (strcmpi (what, kinds)))
     error ("gmmkl:argument", "gmmplot: \"What\" must be one of %s, not %s", strjoin (kinds, ", "),

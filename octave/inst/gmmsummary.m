@@ -76,7 +76,7 @@ function [row, part] = tabulate_fit (fit, group)
   number = @(name) double (field (fit, name, @(x) is_real_array (x) && isscalar (x), NaN));
   word = @(name, absent) field (fit, name, @is_word, absent);
   stored = merge (model.DiagonalSigma, "diagonal", "full");
-  family = family_label (word ("Code", ""), word ("CovarianceType", stored),
+  family = family_label (word ("ModelName", ""), word ("CovarianceType", stored),
                          number ("SharedCovariance"));
   noise = sum (model.Noise);
   row = struct ("group", {{group}}, "nobs", number ("NumObservations"), "k", k,

@@ -19,7 +19,9 @@ function options = plot_options (pairs, varargin)
   endfor
   for rule = rules'
     value = options.(rule{1});
-    if (! (isnumeric (value) && isempty (value)) && ! rule{3} (value))
+    if (isnumeric (value) && isempty (value))
+      options.(rule{1}) = [];
+    elseif (! rule{3} (value))
       error ("gmmkl:argument", "gmmplot: \"%s\" must be %s, not %s", rule{1:2}, describe (value));
     endif
   endfor
