@@ -6,16 +6,16 @@
 
 #include <strings.h>
 
-evaluation to_evaluation(host_call *call) {
+evaluation to_evaluation(host_call *call, gmmkl_job job, const char *const *positions) {
   evaluation task = {.model = to_model(call, call->args[0], "a")};
-  argument_list rest = name_arguments(call, 2, GMMKL_JOB_DENSITY, NULL);
+  argument_list rest = name_arguments(call, 2, job, positions);
   task.data = to_data(call, call->args[1], "X", take_argument(&rest, "VariableNames"), task.model);
-  task.options = to_options(call, GMMKL_JOB_DENSITY, &rest);
+  task.options = to_options(call, job, &rest);
   return task;
 }
 
 void evaluate_density(host_call *call, bool logarithm) {
-  const evaluation task = to_evaluation(call);
+  const evaluation task = to_evaluation(call, GMMKL_JOB_DENSITY, NULL);
   call->out[0] = new_matrix(call, task.data.rows, 1);
   host_check(call, gmmkl_density(call->ctx, task.model, &task.data, task.options, logarithm,
                                  mxGetPr(call->out[0])));

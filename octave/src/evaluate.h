@@ -12,8 +12,8 @@ typedef struct {
   const gmmkl_options *options;
 } evaluation;
 
-/* Reads (a, X, "Name", value, ...). */
-evaluation to_evaluation(host_call *call);
+/* Reads (a, X, "Name", value, ...). `positions` is as for name_arguments(). */
+evaluation to_evaluation(host_call *call, gmmkl_job job, const char *const *positions);
 
 void evaluate_density(host_call *call, bool logarithm);
 

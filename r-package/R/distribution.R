@@ -3,13 +3,17 @@
 #' Density, random draws and, in one dimension, the distribution and quantile functions. These last
 #' two keep their relative accuracy far into either tail.
 #'
+#' All four count a model's noise component. Its draws and probabilities lie within its box, but its
+#' density is the same outside the box, so that a wild row does not get a density of 0.
+#'
 #' @param x A matrix or data frame with a row per point. If it and the model both name their
 #'   variables, they are matched by name, and other columns are ignored. A vector is many points to
 #'   a one-dimensional model, and otherwise one point. A row with missing values gets the density of
-#'   the values that it has.
+#'   the values that it has, and a row with none gets `NA`.
 #' @param log Whether to return the logarithm, which does not underflow.
 #' @param n The number of draws.
-#' @param labels Whether to give the draws an attribute `"component"`, with the source of each.
+#' @param labels Whether to give the draws an attribute `"component"`, with the source of each:
+#'   0 for the noise.
 #' @param q Quantiles.
 #' @param p Probabilities.
 #' @param lower.tail Whether probabilities are of values below the quantile, or above it.

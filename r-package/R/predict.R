@@ -1,31 +1,56 @@
-#' Classify rows, or simulate new ones
+#' Classify rows, find outliers, or simulate new rows
 #'
 #' A fit keeps no rows, so that it can be shared without its data. `predict()` therefore needs
-#' `newdata`, and `fitted()` and `residuals()` are errors.
+#' `newdata`, and `fitted()` and `residuals()` are errors. A row with missing values is judged by
+#' those that it has.
+#'
+#' | `type` | Gives for each row |
+#' |---|---|
+#' | `"class"` | Its likeliest component, or 0 for the noise |
+#' | `"posterior"` | Its probability of belonging to each component. The noise is a last column, `"0"` |
+#' | `"density"` | Its density, as from [dgmm()] |
+#' | `"p.value"` | The model's mass where the density is lower than at this row |
+#' | `"mahalanobis"` | Its squared Mahalanobis distance from each component |
+#'
+#' The p-values are uniform for rows that come from the model, whichever values they lack, so one
+#' threshold serves for all. They are exact for one Gaussian or for well separated ones. Otherwise
+#' they come from a fixed numerical rule that is accurate to a few percent, in the far tail too.
+#' They make no allowance for the model having been fitted. A noise component is part of the model,
+#' so the rows that it explains get p-values up to about its share.
 #'
 #' @param object A model.
-#' @param newdata Rows, as [dgmm()] takes them. They may be incomplete.
-#' @param type `"class"`, `"posterior"` or `"density"`.
+#' @param newdata Rows, as [dgmm()] takes them.
+#' @param type One of the words in the table.
 #' @param nsim The number of rows to draw.
-#' @param ... Not used.
+#' @param ... Must be empty.
 #' @inheritParams gmm_kl
-#' @return `predict()` gives each row's likeliest component, the matrix of its probabilities of
-#'   belonging to each, or its density. `simulate()` gives a data frame.
+#' @return `predict()` gives a vector, or a matrix with a column per component. `simulate()` gives a
+#'   data frame, whose attribute `"seed"` repeats it: the given seed, or else the value of
+#'   `.Random.seed` before the call.
 #' @examples
 #' fit <- gmm_fit(iris[1:4], 3)
 #' table(predict(fit, iris), iris$Species)
 #' predict(fit, c(6, 2.8, 4.9, NA), type = "posterior")
+#' iris[predict(fit, iris, type = "p.value") < 0.02, ]
 #' simulate(fit, 3)
 #' @export
 predict.gmmkl <- function(object, newdata, type = "class", threads = NULL, ...) {
   refuse_dots(...)
   if (missing(newdata)) abort("argument", "a model keeps no rows, so \"newdata\" is needed")
   options <- list(threads = threads)
-  switch(choose_word(type, c("class", "posterior", "density"), "type"),
+  switch(choose_word(type, c("class", "posterior", "density", "p.value", "mahalanobis"), "type"),
     class = .Call(C_classify, newdata, "newdata", object, options),
-    posterior = .Call(C_posterior, newdata, "newdata", object, options),
-    density = .Call(C_density, newdata, "newdata", object, FALSE, options)
+    posterior = name_noise(.Call(C_posterior, newdata, "newdata", object, options), object),
+    density = .Call(C_density, newdata, "newdata", object, FALSE, options),
+    p.value = .Call(C_outlier_p, newdata, "newdata", object, options),
+    mahalanobis = .Call(C_distances, newdata, "newdata", object, options)
   )
+}
+
+name_noise <- function(posterior, model) {
+  k <- length(model[["weights"]])
+  if (k > 0 && ncol(posterior) > k) colnames(posterior) <- c(seq_len(k), 0)
+  posterior
 }
 
 #' @rdname predict.gmmkl
@@ -33,12 +58,38 @@ predict.gmmkl <- function(object, newdata, type = "class", threads = NULL, ...) 
 #' @export
 simulate.gmmkl <- function(object, nsim = 1, seed = NULL, threads = NULL, ...) {
   refuse_dots(...)
-  rows <- as.data.frame(rgmm(nsim, object, seed = seed, threads = threads))
-  stats::setNames(rows, variable_names(parameters(object, "object")))
+  if (is.null(seed) && !exists(".Random.seed", globalenv())) stats::runif(1)
+  state <- if (is.null(seed)) get(".Random.seed", globalenv())
+  model <- parameters(object, "object")
+  rows <- as.data.frame(rgmm(nsim, model, seed = seed, threads = threads))
+  structure(stats::setNames(rows, variable_names(model)),
+            seed = state %||% structure(seed, kind = as.list(RNGkind())))
 }
 
+# The first choice that begins with `word`.
 choose_word <- function(word, choices, label) {
-  at <- if (is_string(word)) pmatch(word, choices) else NA
+  at <- if (is_string(word) && nzchar(word)) match(TRUE, startsWith(choices, word)) else NA
   if (is.na(at)) refuse(label, paste("one of", toString(quoted(choices))), word)
-  choices[at]
+  if (word %in% choices) word else choices[at]
+}
+
+#' Cut points between components
+#'
+#' For a model of one variable, the values at which each component gives way to the next, in the
+#' order of their means. There the two are equally probable.
+#'
+#' A wide component also beats a narrow neighbour on that neighbour's far side. That is not a cut.
+#' A component that never beats its neighbours is passed over with a warning, so that the cuts always
+#' ascend. Of two components with the same mean, the heavier counts.
+#'
+#' @inheritParams gmm_marginal
+#' @return A vector, whose names such as `"1|2"` tell the components below and above each cut.
+#' @examples
+#' cuts <- gmm_cuts(gmm_fit(faithful$waiting, 2))
+#' cuts
+#' table(cut(faithful$waiting, c(-Inf, cuts, Inf)))
+#' @export
+gmm_cuts <- function(model) {
+  cuts <- .Call(C_cuts, model)
+  stats::setNames(cuts$cut, paste(cuts$below, cuts$above, sep = "|"))
 }

@@ -1,6 +1,8 @@
 /* Entry points that evaluate a model at data, or draw from it. */
 #include "binding.h"
 
+#include <string.h>
+
 typedef struct {
   const gmmkl_model *model;
   gmmkl_data data;
@@ -8,15 +10,15 @@ typedef struct {
 } query;
 
 /* From the data, their label, the model and the options. */
-static query read_query(session *s, const SEXP *args) {
+static query read_query(session *s, gmmkl_job job, const SEXP *args) {
   query q = {.model = read_model(s, args[2], "model")};
   q.data = read_data(s, args[0], read_text(s, Rf_asChar(args[1])), q.model);
-  q.options = read_options(s, GMMKL_JOB_DENSITY, args[3]);
+  q.options = read_options(s, job, args[3]);
   return q;
 }
 
 static SEXP density(session *s, const SEXP *args) {
-  const query q = read_query(s, args);
+  const query q = read_query(s, GMMKL_JOB_DENSITY, args);
   const bool logarithm = read_flag(s, args[4], "log");
   SEXP out = PROTECT(new_numbers(s, q.data.rows));
   check(s, gmmkl_density(s->ctx, q.model, &q.data, q.options, logarithm, REAL(out)));
@@ -29,8 +31,8 @@ SEXP r_density(SEXP x, SEXP label, SEXP model, SEXP logarithm, SEXP options) {
 }
 
 static SEXP posterior(session *s, const SEXP *args) {
-  const query q = read_query(s, args);
-  SEXP out = PROTECT(new_matrix(s, q.data.rows, q.model->k, NULL));
+  const query q = read_query(s, GMMKL_JOB_DENSITY, args);
+  SEXP out = PROTECT(new_matrix(s, q.data.rows, gmmkl_class_count(q.model), NULL));
   check(s, gmmkl_posterior(s->ctx, q.model, &q.data, q.options, REAL(out), NULL));
   UNPROTECT(1);
   return out;
@@ -41,7 +43,7 @@ SEXP r_posterior(SEXP x, SEXP label, SEXP model, SEXP options) {
 }
 
 static SEXP classify(session *s, const SEXP *args) {
-  const query q = read_query(s, args);
+  const query q = read_query(s, GMMKL_JOB_DENSITY, args);
   SEXP labels = PROTECT(new_numbers(s, q.data.rows));
   check(s, gmmkl_posterior(s->ctx, q.model, &q.data, q.options, NULL, REAL(labels)));
   SEXP out = Rf_coerceVector(labels, INTSXP);
@@ -52,6 +54,58 @@ static SEXP classify(session *s, const SEXP *args) {
 SEXP r_classify(SEXP x, SEXP label, SEXP model, SEXP options) {
   return run_session(classify, (SEXP[]){x, label, model, options});
 }
+
+static SEXP distances(session *s, const SEXP *args) {
+  const query q = read_query(s, GMMKL_JOB_DENSITY, args);
+  SEXP out = PROTECT(new_matrix(s, q.data.rows, q.model->k, NULL));
+  const gmmkl_evaluation wanted = {.distances = REAL(out)};
+  check(s, gmmkl_evaluate(s->ctx, q.model, &q.data, q.options, &wanted));
+  UNPROTECT(1);
+  return out;
+}
+
+SEXP r_distances(SEXP x, SEXP label, SEXP model, SEXP options) {
+  return run_session(distances, (SEXP[]){x, label, model, options});
+}
+
+static SEXP outlier_p(session *s, const SEXP *args) {
+  const query q = read_query(s, GMMKL_JOB_OUTLIER, args);
+  SEXP out = PROTECT(new_numbers(s, q.data.rows));
+  check(s, gmmkl_outlier_p(s->ctx, q.model, &q.data, q.options, REAL(out)));
+  UNPROTECT(1);
+  return out;
+}
+
+SEXP r_outlier_p(SEXP x, SEXP label, SEXP model, SEXP options) {
+  return run_session(outlier_p, (SEXP[]){x, label, model, options});
+}
+
+/* The completed columns side by side, copy after copy, with their places in the data. */
+static SEXP impute(session *s, const SEXP *args) {
+  const query q = read_query(s, GMMKL_JOB_IMPUTE, args);
+  gmmkl_imputation filled;
+  check(s, gmmkl_impute(s->ctx, q.model, &q.data, q.options, &filled));
+  const size_t d = q.model->d, width = d * (filled.draws ? filled.draws : 1);
+  SEXP out = PROTECT(new_matrix(s, q.data.rows, width, NULL));
+  SEXP columns = PROTECT(new_numbers(s, d));
+  if (q.data.rows) memcpy(REAL(out), filled.values, q.data.rows * width * sizeof(double));
+  for (size_t j = 0; j < d; j++) REAL(columns)[j] = (double)(filled.columns[j] + 1);
+  Rf_setAttrib(out, Rf_install("columns"), columns);
+  UNPROTECT(2);
+  return out;
+}
+
+SEXP r_impute(SEXP x, SEXP label, SEXP model, SEXP options) {
+  return run_session(impute, (SEXP[]){x, label, model, options});
+}
+
+static SEXP cuts(session *s, const SEXP *args) {
+  gmmkl_table table;
+  check(s, gmmkl_cuts(s->ctx, read_model(s, args[0], "model"), &table));
+  return make_table(&table);
+}
+
+SEXP r_cuts(SEXP model) { return run_session(cuts, &model); }
 
 static SEXP sample(session *s, const SEXP *args) {
   const gmmkl_value n = read_value(s, args[0]);

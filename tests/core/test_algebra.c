@@ -152,7 +152,8 @@ static void empty_components_go_first_and_marks_follow(void **state) {
   assert_near(small->covariances[0], 1e-9, 0);
   assert_true(small->collapsed[0] && !small->collapsed[1]);
   assert_string_equal(small->names[0], "a");
-  assert_refused(ctx, gmmkl_reduce(ctx, &model, NUMBERS(6), &small), GMMKL_BAD_ARGUMENT, "most 5");
+  assert_ok(ctx, gmmkl_reduce(ctx, &model, NUMBERS(INFINITY), &small));
+  assert_all_near(small->means, model.means, 5, 0);
   assert_refused(ctx, gmmkl_reduce(ctx, &model, NUMBERS(0), &small), GMMKL_BAD_ARGUMENT, "not 0");
 }
 

@@ -45,9 +45,4 @@ gmmkl_status gmmkl_dist(gmmkl_context *ctx, const gmmkl_model *const *x, size_t 
 gmmkl_status gmmkl_explain(gmmkl_context *ctx, const gmmkl_model *f, const gmmkl_model *g,
                            const gmmkl_options *options, gmmkl_table *result);
 
-/* Merges components by Runnalls' rule until k are left. The mean and covariance are kept, except
- * that a diagonal model stays diagonal and keeps the variances only. */
-gmmkl_status gmmkl_reduce(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_value *k,
-                          const gmmkl_model **result);
-
 #endif

@@ -1,4 +1,4 @@
-/* Densities and posteriors of rows. */
+/* Densities, posteriors and distances of rows. */
 #include "model/density.h"
 
 #include <math.h>
@@ -6,138 +6,96 @@
 
 #include "base/memory.h"
 #include "base/options.h"
-#include "base/parallel.h"
-#include "gmmkl/distribution.h"
 #include "model/data.h"
-#include "model/gaps.h"
+#include "model/terms.h"
 
-enum { BLOCKS_PER_TASK = 16 };
-
-typedef struct {
-  double *x, *terms, *scratch;
-  gk_gaps *gaps; /* these two are made when a missing value turns up */
-  double *precisions;
-} workspace;
-
-typedef struct {
-  const gk_mixture *m;
-  const gmmkl_data *data;
-  gk_evaluation out;
-  workspace *spaces;
-} job;
-
-static bool block_is_finite(const double *x, size_t d, size_t count) {
-  for (size_t j = 0; j < d; j++)
-    if (!gk_surely_finite(x + j * GK_BLOCK, count)) return false;
-  return true;
-}
-
-static gmmkl_status incomplete_terms(gmmkl_context *ctx, const gk_mixture *m, workspace *space,
-                                     size_t count) {
-  if (!space->gaps) {
-    space->precisions = GK_NEW(ctx, double, m->k * m->cells);
-    GK_TRY(gk_gaps_new(ctx, m, &space->gaps));
-    GK_TRY(gk_precisions(ctx, m, space->precisions));
-  }
-  gk_gaps_find(space->gaps, space->x, m->d, count);
-  return gk_gaps_log_terms(ctx, space->gaps, m, space->precisions, space->scratch, space->terms);
-}
-
-static void write_log_density(const job *work, const workspace *space, bool complete, size_t from,
-                              size_t count) {
-  double values[GK_BLOCK], *out = work->out.log_density + from;
-  gk_kernels()->log_sum_exp(space->terms, work->m->k, gk_padded(count), values);
-  for (size_t i = 0; i < count; i++)
-    out[i] = values[i] > 0.5 * GK_LOWEST_LOG ? values[i] : -INFINITY;
-  for (size_t r = 0; !complete && r < space->gaps->run_count; r++) {
-    const gk_run *run = &space->gaps->runs[r];
-    for (size_t i = run->from; run->count == work->m->d && i < run->to; i++) out[i] = NAN;
+/* An empty row hands back its own NaN, so that a host's NA stays NA. */
+static void mark_empty_rows(const gk_terms *block, double *out) {
+  for (size_t r = 0; !block->complete && r < block->gaps->run_count; r++) {
+    const gk_run *run = &block->gaps->runs[r];
+    for (size_t i = run->from; run->count == block->m->d && i < run->to; i++) out[i] = block->x[i];
   }
 }
 
-static gmmkl_status refuse_distant_row(gmmkl_context *ctx, const gmmkl_data *data, size_t row) {
-  for (size_t j = 0; j < data->d; j++)
-    if (isinf(data->columns[j][gk_position(data, row)]))
-      return gk_refuse_infinite(ctx, data, row, j);
-  return gk_fail(ctx, GMMKL_BAD_DATA,
-                 "row %zu of %s is too far from every component to tell them apart",
-                 gk_position(data, row) + 1, gk_data_name(data).text);
+static void write_log_density(const gk_terms *block, double *out) {
+  const double gaussian_share = block->classes > block->m->k ? log1p(-*block->m->noise) : 0;
+  double values[GK_BLOCK];
+  gk_kernels()->log_sum_exp(block->terms, block->classes, gk_padded(block->count), values);
+  for (size_t i = 0; i < block->count; i++)
+    out[i] = values[i] > 0.5 * GK_LOWEST_LOG ? values[i] + gaussian_share : -INFINITY;
+  mark_empty_rows(block, out);
 }
 
-static gmmkl_status write_posterior(gmmkl_context *ctx, const job *work, double *terms, size_t from,
-                                    size_t count) {
-  const size_t k = work->m->k;
-  double ones[GK_BLOCK], top[GK_BLOCK], total[GK_BLOCK];
-  for (size_t i = 0; i < GK_BLOCK; i++) ones[i] = 1;
-  gk_kernels()->softmax(terms, k, gk_padded(count), ones, top, total);
-  for (size_t i = 0; i < count; i++)
-    if (top[i] < 0.5 * GK_LOWEST_LOG) return refuse_distant_row(ctx, work->data, from + i);
-  for (size_t c = 0; work->out.posterior && c < k; c++)
-    memcpy(work->out.posterior + c * work->data->rows + from, terms + c * GK_BLOCK,
-           count * sizeof(double));
-  for (size_t i = 0; work->out.labels && i < count; i++) {
-    size_t best = 0;
-    for (size_t c = 1; c < k; c++)
-      best = terms[c * GK_BLOCK + i] > terms[best * GK_BLOCK + i] ? c : best;
-    work->out.labels[from + i] = (double)(best + 1);
-  }
+/* A row completed by its conditional means is as distant as the values that it holds. */
+static gmmkl_status write_distances(gmmkl_context *ctx, const gk_terms *block, size_t c,
+                                    double *out) {
+  const gk_mixture *m = block->m;
+  const size_t rows = gk_padded(block->count);
+  double halves[GK_BLOCK];
+  if (!block->complete) GK_TRY(gk_gaps_complete(ctx, block->gaps, m, block->precisions, c));
+  gk_log_term(m, c, block->complete ? gk_mean(m, c) : block->gaps->origin, 0,
+              block->complete ? block->x : block->gaps->completed, rows, block->scratch, halves);
+  for (size_t i = 0; i < block->count; i++)
+    out[i] = halves[i] > GK_LOWEST_LOG ? fabs(2 * halves[i]) : INFINITY;
+  mark_empty_rows(block, out);
+  return gk_poll(ctx, (double)(rows * (m->cells + 10)));
+}
+
+static gmmkl_status evaluate_block(gmmkl_context *ctx, gk_terms *block, const void *shared) {
+  const gk_evaluation *out = shared;
+  const size_t rows = block->data->rows, from = block->from;
+  for (size_t c = 0; out->distances && c < block->m->k; c++)
+    GK_TRY(write_distances(ctx, block, c, out->distances + c * rows + from));
+  if (out->log_density || out->labels || out->posterior) GK_TRY(gk_find_terms(ctx, block));
+  if (out->log_density) write_log_density(block, out->log_density + from);
+  if (out->labels) GK_TRY(gk_find_labels(ctx, block, out->labels + from));
+  if (out->posterior) GK_TRY(gk_find_posteriors(ctx, block));
+  for (size_t c = 0; out->posterior && c < block->classes; c++)
+    memcpy(out->posterior + c * rows + from, block->terms + c * GK_BLOCK,
+           block->count * sizeof(double));
   return GMMKL_OK;
 }
 
-static gmmkl_status evaluate_task(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
-  const job *work = shared;
-  const gk_mixture *m = work->m;
-  workspace *space = &work->spaces[slot];
-  const size_t span = BLOCKS_PER_TASK * GK_BLOCK, end = gk_min(work->data->rows, (task + 1) * span);
-  for (size_t from = task * span; from < end; from += GK_BLOCK) {
-    const size_t count = gk_min(GK_BLOCK, end - from);
-    gk_load_block(work->data, from, count, space->x);
-    const bool complete = block_is_finite(space->x, m->d, count);
-    GK_TRY(complete ? gk_log_terms(ctx, m, space->x, gk_padded(count), space->scratch, space->terms)
-                    : incomplete_terms(ctx, m, space, count));
-    if (work->out.log_density) write_log_density(work, space, complete, from, count);
-    if (work->out.posterior || work->out.labels)
-      GK_TRY(write_posterior(ctx, work, space->terms, from, count));
-  }
+static gmmkl_status evaluate(gmmkl_context *ctx, const gk_mixture *m, bool noisy,
+                             const gmmkl_data *data, const gk_evaluation *out) {
+  GK_TRY(gk_visit_blocks(ctx, m, noisy, data, evaluate_block, out));
+  if (!out->loglik) return GMMKL_OK;
+  *out->loglik = 0;
+  for (size_t i = 0; out->log_density && i < data->rows; i++)
+    if (!isnan(out->log_density[i])) *out->loglik += out->log_density[i];
   return GMMKL_OK;
 }
 
 gmmkl_status gk_evaluate(gmmkl_context *ctx, const gk_mixture *m, const gmmkl_data *data,
                          gk_evaluation out) {
-  const gk_mark mark = gk_mark_now(ctx);
-  const size_t tasks = gk_ceil_div(data->rows, BLOCKS_PER_TASK * GK_BLOCK),
-               slots = gk_slots(ctx, tasks);
-  job work = {m, data, out, GK_NEW(ctx, workspace, slots)};
-  for (size_t slot = 0; work.spaces && slot < slots; slot++) {
-    work.spaces[slot].x = GK_NEW(ctx, double, m->d * GK_BLOCK);
-    work.spaces[slot].terms = GK_NEW(ctx, double, m->k * GK_BLOCK);
-    work.spaces[slot].scratch = GK_NEW(ctx, double, gk_scratch_size(m->d));
-  }
-  GK_TRY(gk_parallel(ctx, NULL, tasks, evaluate_task, &work));
-  gk_release(ctx, mark);
-  return GMMKL_OK;
+  return evaluate(ctx, m, false, data, &out);
 }
 
-static gmmkl_status evaluate_model(gmmkl_context *ctx, const gmmkl_model *model,
-                                   const gmmkl_data *data, const gmmkl_options *options,
-                                   gk_evaluation out) {
+gmmkl_status gk_evaluate_with_noise(gmmkl_context *ctx, const gk_mixture *m, const gmmkl_data *data,
+                                    gk_evaluation out) {
+  return evaluate(ctx, m, true, data, &out);
+}
+
+gmmkl_status gmmkl_evaluate(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_data *data,
+                            const gmmkl_options *options, const gmmkl_evaluation *out) {
   GK_TRY(gk_begin_job(ctx, GMMKL_JOB_DENSITY, &options));
   const gk_mark mark = gk_mark_now(ctx);
   gk_mixture m;
   gmmkl_data columns;
   GK_TRY(gk_prepare(ctx, model, &m));
   GK_TRY(gk_columns_for(ctx, gk_variables_of(model), data, &columns));
-  GK_TRY(gk_evaluate(ctx, &m, &columns, out));
+  GK_TRY(gk_evaluate_with_noise(ctx, &m, &columns, *out));
   gk_release(ctx, mark);
   return GMMKL_OK;
 }
 
 gmmkl_status gmmkl_density(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_data *data,
                            const gmmkl_options *options, bool logarithm, double *out) {
-  GK_TRY(evaluate_model(ctx, model, data, options, (gk_evaluation){.log_density = out}));
+  GK_TRY(gmmkl_evaluate(ctx, model, data, options, &(gmmkl_evaluation){.log_density = out}));
   for (size_t from = 0; !logarithm && from < data->rows; from += GK_BLOCK) {
     /* libm's exp, because the kernels' stops short of the smallest densities. */
-    for (size_t i = from; i < gk_min(data->rows, from + GK_BLOCK); i++) out[i] = exp(out[i]);
+    for (size_t i = from; i < gk_min(data->rows, from + GK_BLOCK); i++)
+      if (!isnan(out[i])) out[i] = exp(out[i]);
     GK_TRY(gk_poll(ctx, 30 * (double)GK_BLOCK));
   }
   return GMMKL_OK;
@@ -145,6 +103,6 @@ gmmkl_status gmmkl_density(gmmkl_context *ctx, const gmmkl_model *model, const g
 
 gmmkl_status gmmkl_posterior(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_data *data,
                              const gmmkl_options *options, double *posterior, double *labels) {
-  return evaluate_model(ctx, model, data, options,
-                        (gk_evaluation){.posterior = posterior, .labels = labels});
+  return gmmkl_evaluate(ctx, model, data, options,
+                        &(gmmkl_evaluation){.posterior = posterior, .labels = labels});
 }

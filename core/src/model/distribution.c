@@ -1,5 +1,7 @@
 /* The distribution and quantile functions in one dimension. An upper tail is the lower tail of the
  * mirrored mixture, so no small probability is ever taken from 1. */
+#include "model/distribution.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -7,9 +9,8 @@
 #include "base/text.h"
 #include "gmmkl/distribution.h"
 #include "kernels/normal.h"
-#include "model/mixture.h"
 
-/* The mixture of `sign` times the variable. */
+/* The mixture of `sign` times the variable. Its weights have made room for the noise. */
 typedef struct {
   const gk_mixture *m;
   double sign;
@@ -19,8 +20,17 @@ static double standardised(side s, size_t c, double x) {
   return (x - s.sign * s.m->means[c]) / s.m->factors[c];
 }
 
+/* The lower end of the noise's box, and its width. */
+static double box_start(side s) { return s.sign > 0 ? s.m->noise_box[0] : -s.m->noise_box[1]; }
+static double box_width(side s) { return s.m->noise_box[1] - s.m->noise_box[0]; }
+
+static double noise_below(side s, double x) {
+  if (*s.m->noise == 0) return 0;
+  return *s.m->noise * fmin(fmax((x - box_start(s)) / box_width(s), 0), 1);
+}
+
 static double lower_tail(side s, double x) {
-  double sum = 0, total = 0;
+  double sum = noise_below(s, x), total = *s.m->noise;
   for (size_t c = 0; c < s.m->k; c++) {
     sum += s.m->weights[c] * gk_normal_cdf(standardised(s, c, x));
     total += s.m->weights[c];
@@ -30,14 +40,18 @@ static double lower_tail(side s, double x) {
 
 typedef struct {
   double excess; /* cdf - p */
-  double noise;  /* the rounding error of that */
+  double error;  /* the rounding error of that */
   double density;
 } probe;
 
 /* A component below x counts as its whole weight less its upper tail. The weights then cancel
  * against p first, and the tails keep their digits in the gaps between components. */
 static probe probe_at(side s, double x, double p) {
-  double passed = 0, tails = 0, size = 0, density = 0;
+  double passed = noise_below(s, x), tails = 0, size = 0, density = 0;
+  if (passed > 0 && passed < *s.m->noise) {
+    density = *s.m->noise / box_width(s);
+    size = passed;
+  }
   for (size_t c = 0; c < s.m->k; c++) {
     const double z = standardised(s, c, x), tail = s.m->weights[c] * gk_normal_cdf(-fabs(z));
     if (z > 0) passed += s.m->weights[c];
@@ -66,7 +80,7 @@ static double solve(side s, double p, double low, double high) {
   double x = 0.5 * low + 0.5 * high, last_step = INFINITY;
   while (low < x && x < high) {
     const probe at = probe_at(s, x, p);
-    if (fabs(at.excess) < at.noise) return x;
+    if (fabs(at.excess) < at.error) return x;
     if (at.excess == 0 ? is_past_the_gap(s, x) : at.excess > 0)
       high = x;
     else
@@ -87,6 +101,7 @@ static double lower_quantile(side s, double p) {
   if (p == 0) return -INFINITY;
   const double z = p == 0.5 ? 0 : gk_normal_quantile(p);
   double low = INFINITY, high = -INFINITY;
+  if (*s.m->noise > 0) low = high = box_start(s) + p * box_width(s);
   for (size_t c = 0; c < s.m->k; c++) {
     const double own = s.sign * s.m->means[c] + s.m->factors[c] * z;
     low = fmin(low, own);
@@ -95,15 +110,23 @@ static double lower_quantile(side s, double p) {
   return low < high ? solve(s, p, nextafter(low, -DBL_MAX), high) : low;
 }
 
+gmmkl_status gk_prepare_line(gmmkl_context *ctx, const gmmkl_model *model, gk_mixture *m) {
+  GK_TRY(gk_prepare(ctx, model, m));
+  if (m->d == 1) return GMMKL_OK;
+  return gk_fail(ctx, GMMKL_MISMATCH,
+                 "%s must be one-dimensional, but has %zu variables; take a marginal first",
+                 gk_label(model->label, "the model").text, m->d);
+}
+
 static gmmkl_status begin(gmmkl_context *ctx, const gmmkl_model *model, const char *argument,
                           const gmmkl_value *value, gk_mixture *m) {
   gk_begin(ctx);
-  GK_TRY(gk_prepare(ctx, model, m));
+  GK_TRY(gk_prepare_line(ctx, model, m));
+  for (size_t c = 0; c < m->k; c++) {
+    m->weights[c] *= 1 - *m->noise;
+    gk_set_peak(m, c);
+  }
   gk_drop_empty(m);
-  if (m->d != 1)
-    return gk_fail(ctx, GMMKL_MISMATCH,
-                   "%s must be one-dimensional, but has %zu variables; take a marginal first",
-                   gk_label(model->label, "the model").text, m->d);
   if (value->kind != GMMKL_NUMBERS)
     return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"%s\" must be numbers, not %s", argument,
                    gk_describe(value).text);

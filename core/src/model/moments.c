@@ -1,6 +1,7 @@
 /* The Gaussian with a mixture's mean and covariance. */
 #include "base/memory.h"
 #include "gmmkl/algebra.h"
+#include "model/derived.h"
 #include "model/merge.h"
 
 gmmkl_status gmmkl_moments(gmmkl_context *ctx, const gmmkl_model *model,
@@ -17,9 +18,6 @@ gmmkl_status gmmkl_moments(gmmkl_context *ctx, const gmmkl_model *model,
   }
   whole.weights[0] = 1;
   GK_TRY(gk_factorise_derived(ctx, &whole, 0));
-  gmmkl_model view = gk_view(&whole);
-  view.names = model->names;
-  if (model->collapsed) view.collapsed = gk_clone(ctx, &collapsed, 1, sizeof collapsed);
-  *result = gk_clone(ctx, &view, 1, sizeof view);
-  return ctx->status;
+  const bool *marks = model->collapsed ? gk_clone(ctx, &collapsed, 1, sizeof collapsed) : NULL;
+  return gk_hand_over(ctx, &whole, model->names, marks, result);
 }

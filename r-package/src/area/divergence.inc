@@ -1,4 +1,3 @@
-ENTRY(reduce, 2)
 ENTRY(kl, 3)
 ENTRY(similarity, 3)
 ENTRY(divergence, 3)

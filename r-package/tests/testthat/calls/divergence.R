@@ -3,6 +3,5 @@ list(
   list("gmm_similarity", f = fit, g = g, method = c("va", "min")),
   list("gmm_divergence", f = fit, g = g, measure = "cs", method = "auto"),
   list("gmm_explain", f = fit, g = g, by = "variable", tol = 0.1),
-  list("gmm_dist", x = list(fit, g), measure = "jeffreys", method = "va", y = NULL, cl = NULL),
-  list("gmm_reduce", model = fit, k = 1)
+  list("gmm_dist", x = list(fit, g), measure = "jeffreys", method = "va", y = NULL, cl = NULL)
 )

@@ -1,0 +1,85 @@
+/* The points at which one component of a one-dimensional mixture gives way to the next. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "gmmkl/distribution.h"
+#include "model/distribution.h"
+
+typedef struct {
+  double mean, sd, log_peak, weight;
+  size_t number; /* from 1 */
+} bump;
+
+static int by_mean(const void *first, const void *second) {
+  const bump *a = first, *b = second;
+  if (a->mean != b->mean) return a->mean < b->mean ? -1 : 1;
+  return a->number < b->number ? -1 : 1;
+}
+
+/* Where b overtakes a: -Inf if b is always the likelier, and Inf if a is. In a's standard units u,
+ * the log odds of b are (1 - r^2) u^2 / 2 + r q u + log(peak ratio) - q^2 / 2, with r the ratio of
+ * the sds and q the gap in b's units. Only one of its roots rises. About one centre neither
+ * component is below the other, and the heavier stands for both. */
+static double overtaking(const bump *a, const bump *b) {
+  const double q = (b->mean - a->mean) / b->sd, r = a->sd / b->sd;
+  const double lead = 2 * (b->log_peak - a->log_peak) / q / q;
+  if (!isfinite(lead)) return a->weight >= b->weight ? INFINITY : -INFINITY;
+  const double discriminant = 1 - lead * (1 - r) * (1 + r);
+  if (discriminant < 0) return r > 1 ? INFINITY : -INFINITY;
+  return a->mean + a->sd * q * (1 - lead) / (r + sqrt(discriminant));
+}
+
+/* Keeps, in place, the bumps that lead between their two cuts, and gives their number. */
+static size_t keep_leaders(bump *bumps, size_t k, double *cuts) {
+  size_t kept = 0;
+  for (size_t c = 0; c < k; c++) {
+    double cut = -INFINITY;
+    while (kept > 0) {
+      cut = overtaking(&bumps[kept - 1], &bumps[c]);
+      if (cut > (kept > 1 ? cuts[kept - 2] : -INFINITY)) break;
+      kept--;
+    }
+    if (cut == INFINITY) continue;
+    if (kept > 0) cuts[kept - 1] = cut;
+    bumps[kept++] = bumps[c];
+  }
+  return kept;
+}
+
+static void warn_of_hidden(gmmkl_context *ctx, const bool *leads, size_t k, size_t hidden) {
+  gk_text list = {""};
+  for (size_t c = 0, at = 0; c < k && at < 10; c++)
+    if (!leads[c]) gk_list_add(&list, gk_print("%zu", c + 1).text, at++, hidden, "and");
+  gk_warn(ctx, "hidden", "no cut borders component%s %s%s, since neighbours are likelier",
+          gk_plural(hidden), list.text, hidden > 10 ? " and more" : "");
+}
+
+gmmkl_status gmmkl_cuts(gmmkl_context *ctx, const gmmkl_model *model, gmmkl_table *result) {
+  gk_begin(ctx);
+  gk_mixture m;
+  GK_TRY(gk_prepare_line(ctx, model, &m));
+  bump *bumps = GK_NEW(ctx, bump, m.k);
+  bool *leads = GK_NEW(ctx, bool, m.k);
+  double *cuts = GK_NEW(ctx, double, 2 * m.k);
+  gmmkl_column *columns = GK_NEW(ctx, gmmkl_column, 3);
+  GK_TRY(ctx->status);
+  size_t count = 0;
+  for (size_t c = 0; c < m.k; c++)
+    if (m.weights[c] > 0)
+      bumps[count++] = (bump){m.means[c], m.factors[c], m.log_peaks[c], m.weights[c], c + 1};
+  qsort(bumps, count, sizeof(bump), by_mean);
+  count = keep_leaders(bumps, count, cuts);
+  double *numbers = cuts + m.k;
+  for (size_t i = 0; i < count; i++) {
+    numbers[i] = (double)bumps[i].number;
+    leads[bumps[i].number - 1] = true;
+  }
+  if (count < m.k) warn_of_hidden(ctx, leads, m.k, m.k - count);
+  columns[0] = (gmmkl_column){"cut", .numbers = cuts};
+  columns[1] = (gmmkl_column){"below", .numbers = numbers};
+  columns[2] = (gmmkl_column){"above", .numbers = numbers + 1};
+  *result = (gmmkl_table){count - 1, 3, columns};
+  return GMMKL_OK;
+}

@@ -1,0 +1,109 @@
+#include "model/terms.h"
+
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "model/data.h"
+
+enum { ROWS_PER_TASK = 16 * GK_BLOCK };
+
+typedef struct {
+  gk_terms *blocks; /* one per slot */
+  gk_block_visitor visit;
+  const void *shared;
+} tour;
+
+static gmmkl_status load(gmmkl_context *ctx, gk_terms *block) {
+  const gk_mixture *m = block->m;
+  gk_load_block(block->data, block->from, block->count, block->x);
+  block->complete = true;
+  for (size_t j = 0; block->complete && j < m->d; j++)
+    block->complete = gk_surely_finite(block->x + j * GK_BLOCK, block->count);
+  if (block->complete) return GMMKL_OK;
+  if (!block->gaps) {
+    block->precisions = GK_NEW(ctx, double, m->k * m->cells);
+    GK_TRY(gk_gaps_new(ctx, m, &block->gaps));
+    GK_TRY(gk_precisions(ctx, m, block->precisions));
+  }
+  gk_gaps_find(block->gaps, block->x, m->d, block->count);
+  return GMMKL_OK;
+}
+
+static gmmkl_status visit_task(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
+  const tour *work = shared;
+  gk_terms *block = &work->blocks[slot];
+  const size_t end = gk_min(block->data->rows, (task + 1) * ROWS_PER_TASK);
+  for (block->from = task * ROWS_PER_TASK; block->from < end; block->from += GK_BLOCK) {
+    block->count = gk_min(GK_BLOCK, end - block->from);
+    GK_TRY(load(ctx, block));
+    GK_TRY(work->visit(ctx, block, work->shared));
+  }
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_visit_blocks(gmmkl_context *ctx, const gk_mixture *m, bool noisy,
+                             const gmmkl_data *data, gk_block_visitor visit, const void *shared) {
+  const gk_mark mark = gk_mark_now(ctx);
+  const size_t tasks = gk_ceil_div(data->rows, ROWS_PER_TASK), slots = gk_slots(ctx, tasks);
+  const size_t classes = m->k + (noisy && *m->noise > 0);
+  tour work = {GK_NEW(ctx, gk_terms, slots), visit, shared};
+  for (size_t slot = 0; work.blocks && slot < slots; slot++) {
+    gk_terms *block = &work.blocks[slot];
+    *block = (gk_terms){m, data, classes, .x = GK_NEW(ctx, double, m->d * GK_BLOCK)};
+    block->terms = GK_NEW(ctx, double, classes *GK_BLOCK);
+    block->scratch = GK_NEW(ctx, double, gk_scratch_size(m->d));
+  }
+  GK_TRY(gk_parallel(ctx, NULL, tasks, visit_task, &work));
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_find_terms(gmmkl_context *ctx, const gk_terms *block) {
+  const gk_mixture *m = block->m;
+  const size_t rows = gk_padded(block->count);
+  if (block->classes > m->k)
+    gk_noise_term(m, block->complete ? NULL : block->x, rows, block->terms + m->k * GK_BLOCK);
+  if (block->complete) return gk_log_terms(ctx, m, block->x, rows, block->scratch, block->terms);
+  return gk_gaps_log_terms(ctx, block->gaps, m, block->precisions, block->scratch, block->terms);
+}
+
+static gmmkl_status refuse_distant_row(gmmkl_context *ctx, const gmmkl_data *data, size_t row) {
+  for (size_t j = 0; j < data->d; j++)
+    if (isinf(data->columns[j][gk_position(data, row)]))
+      return gk_refuse_infinite(ctx, data, row, j);
+  return gk_fail(ctx, GMMKL_BAD_DATA,
+                 "row %zu of %s is too far from every component to tell them apart",
+                 gk_position(data, row) + 1, gk_data_name(data).text);
+}
+
+gmmkl_status gk_find_posteriors(gmmkl_context *ctx, const gk_terms *block) {
+  double ones[GK_BLOCK], top[GK_BLOCK], total[GK_BLOCK];
+  for (size_t i = 0; i < GK_BLOCK; i++) ones[i] = 1;
+  gk_kernels()->softmax(block->terms, block->classes, gk_padded(block->count), ones, top, total);
+  for (size_t i = 0; i < block->count; i++)
+    if (top[i] < 0.5 * GK_LOWEST_LOG) return refuse_distant_row(ctx, block->data, block->from + i);
+  return GMMKL_OK;
+}
+
+/* A fixed length lets compilers vectorise it at -O2. */
+static void keep_leaders(const double *restrict terms, double label, double *restrict top,
+                         double *restrict labels) {
+  for (size_t i = 0; i < GK_TILE; i++) {
+    const double term = terms[i], best = top[i], held = labels[i];
+    labels[i] = term > best ? label : held;
+  }
+  for (size_t i = 0; i < GK_TILE; i++) top[i] = terms[i] > top[i] ? terms[i] : top[i];
+}
+
+gmmkl_status gk_find_labels(gmmkl_context *ctx, const gk_terms *block, double *out) {
+  double top[GK_BLOCK], labels[GK_BLOCK];
+  for (size_t i = 0; i < GK_BLOCK; i++) top[i] = labels[i] = 0.5 * GK_LOWEST_LOG;
+  for (size_t c = 0; c < block->classes; c++)
+    for (size_t i = 0; i < block->count; i += GK_TILE)
+      keep_leaders(block->terms + c * GK_BLOCK + i, c < block->m->k ? (double)(c + 1) : 0, top + i,
+                   labels + i);
+  for (size_t i = 0; i < block->count; i++) {
+    if (labels[i] < 0) return refuse_distant_row(ctx, block->data, block->from + i);
+    out[i] = labels[i];
+  }
+  return GMMKL_OK;
+}

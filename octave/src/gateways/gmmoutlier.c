@@ -1,0 +1,14 @@
+#include "../evaluate.h"
+#include "../results.h"
+
+static void body(host_call *call) {
+  const evaluation task = to_evaluation(call, GMMKL_JOB_OUTLIER, NULL);
+  call->out[0] = new_matrix(call, task.data.rows, 1);
+  host_check(call, gmmkl_outlier_p(call->ctx, task.model, &task.data, task.options,
+                                   mxGetPr(call->out[0])));
+}
+
+void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
+  static const host_gateway gateway = {.body = body, .usage = "p = gmmoutlier (a, X)", .required = 2, .variadic = true, .outputs = 1};
+  host_run(&gateway, nlhs, plhs, nrhs, prhs);
+}

@@ -1,0 +1,50 @@
+#' Fill in missing values
+#'
+#' Replaces each missing value by its mean under the model, given the rest of its row, or by random
+#' draws from that distribution. A noise component counts.
+#'
+#' Conditional means are the best single guesses, but vary less than the real values do. For an
+#' analysis of the completed data, use draws. They take the model as known, so they leave out the
+#' uncertainty of its fit.
+#'
+#' This is also regression by a mixture: fit the predictors and the responses together, and pass new
+#' rows whose responses are `NA`.
+#'
+#' @inheritParams gmm_marginal
+#' @inheritParams gmm_kl
+#' @param x Rows, as [dgmm()] takes them.
+#' @param draws The number of random completions, up to 100,000, or 0 for conditional means.
+#' @return `x` with the gaps in the model's variables filled, and all else as it was. With `draws`,
+#'   a list of that many.
+#' @examples
+#' fit <- gmm_fit(airquality[1:4], 2)
+#' head(gmm_impute(fit, airquality))
+#' sapply(gmm_impute(fit, airquality, draws = 5), function(rows) mean(rows$Ozone))
+#'
+#' gmm_impute(gmm_fit(faithful, 2), data.frame(eruptions = 2:5, waiting = NA))
+#' @export
+gmm_impute <- function(model, x, draws = 0, seed = NULL, threads = NULL) {
+  values <- .Call(C_impute, x, "x", model, list(draws = draws, seed = seed, threads = threads))
+  columns <- attr(values, "columns")
+  complete <- function(copy) {
+    own <- values[, (copy - 1) * length(columns) + seq_along(columns), drop = FALSE]
+    if (!is.data.frame(x)) {
+      return(fill_gaps(x, c(outer(seq_len(nrow(own)), (columns - 1) * nrow(own), "+")), own))
+    }
+    for (j in seq_along(columns)) {
+      x[[columns[j]]] <- fill_gaps(x[[columns[j]]], seq_len(nrow(own)), own[, j])
+    }
+    x
+  }
+  if (isTRUE(draws > 0)) lapply(seq_len(draws), complete) else complete(1)
+}
+
+# Puts `values` in those of `places` that are missing. A class stays if it stores plain doubles.
+fill_gaps <- function(x, places, values) {
+  gaps <- is.na(x)[places]
+  if (!any(gaps)) return(x)
+  if (is.object(x) && (!is.double(x) || inherits(x, "integer64"))) {
+    x <- structure(as.double(x), dim = dim(x), dimnames = dimnames(x), names = names(x))
+  }
+  structure(replace(unclass(x), places[gaps], values[gaps]), class = oldClass(x))
+}
