@@ -55,7 +55,7 @@ static void conditioning_refuses_bad_values(void **state) {
     const gmmkl_value *variables, *values;
     const char *text;
   } bad[] = {{NUMBERS(1, 2), NUMBERS(0), "2 numbers"},
-             {NUMBERS(1, 3), NUMBERS(0, NAN), "NaN for variable \"c\""},
+             {NUMBERS(1, 3), NUMBERS(0, INFINITY), "Inf for variable \"c\""},
              {NUMBERS(1), WORDS("x"), "not \"x\""},
              {NUMBERS(1), NUMBERS(1e300), "too far"},
              {NUMBERS(1, 2, 3, 4, 5), NUMBERS(0, 0, 0, 0, 0), "every variable"}};
