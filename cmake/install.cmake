@@ -3,6 +3,7 @@ include(CMakePackageConfigHelpers)
 set(config_dir "${CMAKE_INSTALL_LIBDIR}/cmake/gmmkl")
 
 install(DIRECTORY core/include/ TYPE INCLUDE)
+install(FILES LICENSE core/src/divergence/integrate/joe-kuo-licence.txt TYPE DOC)
 install(TARGETS gmmkl EXPORT gmmkl)
 install(EXPORT gmmkl NAMESPACE gmmkl:: FILE gmmkl-config.cmake DESTINATION "${config_dir}")
 write_basic_package_version_file(gmmkl-config-version.cmake COMPATIBILITY SameMinorVersion)

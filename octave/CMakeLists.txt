@@ -4,20 +4,23 @@ find_program(OCTAVE_CLI octave-cli REQUIRED)
 list(TRANSFORM OpenMP_C_LIBRARIES PREPEND "-Wl," OUTPUT_VARIABLE openmp_libraries)
 execute_process(COMMAND "${MKOCTFILE}" -p OCTINCLUDEDIR OUTPUT_VARIABLE octave_headers
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND "${MKOCTFILE}" -p OCTLIBDIR OUTPUT_VARIABLE octave_libraries
+                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 
 set(inst "${CMAKE_CURRENT_BINARY_DIR}/inst")
+file(GLOB_RECURSE public_headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/core/include/*.h")
 file(GLOB shared_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB gateway_sources CONFIGURE_DEPENDS src/gateways/*.c)
 
 # mkoctfile knows the C++ dialect that Octave's headers need.
 add_custom_command(
-  OUTPUT peek.o
+  OUTPUT internals.o
   COMMAND "${MKOCTFILE}" "-I${PROJECT_SOURCE_DIR}/core/include" -c
-          "${CMAKE_CURRENT_SOURCE_DIR}/src/peek.cc" -o peek.o
-  DEPENDS src/peek.cc src/peek.h "${PROJECT_SOURCE_DIR}/core/include/gmmkl.h"
+          "${CMAKE_CURRENT_SOURCE_DIR}/src/internals.cc" -o internals.o
+  DEPENDS src/internals.cc src/internals.h ${public_headers}
   VERBATIM)
 
-add_library(gmmkl_octave STATIC ${shared_sources} "${CMAKE_CURRENT_BINARY_DIR}/peek.o")
+add_library(gmmkl_octave STATIC ${shared_sources} "${CMAKE_CURRENT_BINARY_DIR}/internals.o")
 add_library(gmmkl_gateways OBJECT ${gateway_sources})
 target_include_directories(gmmkl_octave SYSTEM PUBLIC "${octave_headers}")
 target_compile_options(gmmkl_octave PUBLIC -fexceptions)
@@ -32,7 +35,7 @@ foreach(source IN LISTS gateway_sources)
   add_custom_command(
     OUTPUT "${inst}/${name}.mex"
     COMMAND "${MKOCTFILE}" --mex -o "${inst}/${name}.mex" "${object}" "$<TARGET_FILE:gmmkl_octave>"
-            "$<TARGET_FILE:gmmkl>" ${openmp_libraries} -lm
+            "$<TARGET_FILE:gmmkl>" "-L${octave_libraries}" -loctinterp -loctave ${openmp_libraries} -lm
     DEPENDS gmmkl gmmkl_octave gmmkl_gateways "${object}"
     VERBATIM)
   list(APPEND mex_files "${inst}/${name}.mex")

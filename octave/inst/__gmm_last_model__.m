@@ -4,14 +4,7 @@ function model = __gmm_last_model__ (newer)
   persistent kept = [];
   mlock ();
   if (nargin > 0)
-    ## Octave 10 only lends the numbers that a MEX file passes, and arithmetic copies them.
-    kept = structfun (@copy, newer, "UniformOutput", false);
+    kept = newer;
   endif
   model = kept;
-endfunction
-
-function value = copy (value)
-  if (isfloat (value))
-    value = value * 1;
-  endif
 endfunction

@@ -3,6 +3,8 @@ MKOCTFILE ?= mkoctfile
 
 COMPILER := $(shell $(MKOCTFILE) -p CC)
 OCTAVE_INCLUDES := $(shell $(MKOCTFILE) -p INCFLAGS)
+# internals.cc uses these. Octave 10 would leave its symbols undefined, which a DLL cannot do.
+OCTAVE_LIBRARIES := -L"$(shell $(MKOCTFILE) -p OCTLIBDIR)" $(shell $(MKOCTFILE) -p OCTAVE_LIBS)
 OPENMP := $(shell echo 'int main(void) { return 0; }' | \
   $(COMPILER) -fopenmp -include omp.h -x c - -o openmp.probe 2>/dev/null && echo -fopenmp)
 COMPILE = $(COMPILER) -std=gnu11 -O2 -fPIC -fvisibility=hidden -Icore/include $(CPPFLAGS) $(CFLAGS)
@@ -20,18 +22,18 @@ $(CORE): %.o: %.c $(PUBLIC) $(wildcard core/src/*/*.h core/src/*/*/*.h)
 $(SHARED) $(GATEWAYS): %.o: %.c $(PUBLIC) $(wildcard *.h)
 	$(COMPILE) -fexceptions $(OCTAVE_INCLUDES) -c $< -o $@
 
-peek.o: peek.cc peek.h
+internals.o: internals.cc internals.h $(PUBLIC)
 	$(MKOCTFILE) -Icore/include -c $< -o $@
 
 # An archive, so that each MEX file takes only the parts that it uses.
-libgmmkl.a: peek.o $(SHARED) $(CORE)
+libgmmkl.a: internals.o $(SHARED) $(CORE)
 	rm -f $@
 	$(AR) rcs $@ $^
 
 ../inst/%.mex: gateways/%.o libgmmkl.a
-	$(MKOCTFILE) --mex -o $@ $^ $(OPENMP) -lm
+	$(MKOCTFILE) --mex -o $@ $^ $(OCTAVE_LIBRARIES) $(OPENMP) -lm
 
 clean:
-	rm -f $(CORE) $(SHARED) $(GATEWAYS) peek.o libgmmkl.a openmp.probe ../inst/*.mex
+	rm -f $(CORE) $(SHARED) $(GATEWAYS) internals.o libgmmkl.a openmp.probe ../inst/*.mex
 
 .PHONY: all clean

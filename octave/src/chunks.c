@@ -3,7 +3,7 @@
 #include "chunks.h"
 
 #include "convert.h"
-#include "interrupt.h"
+#include "internals.h"
 #include "results.h"
 
 typedef struct {

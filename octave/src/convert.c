@@ -1,6 +1,6 @@
 #include "convert.h"
 
-#include "peek.h"
+#include "internals.h"
 
 #include <string.h>
 

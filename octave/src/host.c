@@ -1,6 +1,6 @@
 #include "host.h"
 
-#include "interrupt.h"
+#include "internals.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -21,7 +21,7 @@ mxArray *from_model(const gmmkl_model *model);
 mxArray *from_fit(const gmmkl_fit *fit);
 mxArray *from_stored(const gmmkl_model *model, const gmmkl_figures *figures);
 
-/* A struct of columns. */
+/* A struct of columns. A dot in a name becomes an underscore. */
 mxArray *from_table(const gmmkl_table *table);
 
 #pragma GCC visibility pop

@@ -5,14 +5,18 @@
 #'
 #' | Package | Fits taken |
 #' |---|---|
-#' | mclust | `Mclust()` and `densityMclust()`, without a noise component |
+#' | mclust | `Mclust()`, `densityMclust()`, `me()`, `summary(mclustBIC())` and `MclustDA()` |
 #' | mixtools | `normalmixEM()`, `normalmixEM2comp()`, `normalmixMMlc()` and `mvnormalmixEM()` |
 #' | ClusterR | `GMM()` |
-#' | flexmix | `flexmix()` with `FLXMCmvnorm()` or `FLXMCnorm1()`, and no concomitant variables |
+#' | flexmix | `flexmix(y ~ 1)`, also with `FLXMCmvnorm()` or `FLXMCnorm1()` |
+#'
+#' mclust keeps only the volume of its noise component, so the model's box is the range of the data,
+#' scaled to that volume. The names that mclust makes up for unnamed columns are dropped.
 #'
 #' @param x A fitted mixture, or a plain list with the fields that [gmm()] returns.
 #' @param ... For methods.
-#' @return A model, as from [gmm()]. One of this package's is checked, and returned as it is.
+#' @return A model, as from [gmm()]. One of this package's is checked, and returned as it is. A
+#'   `MclustDA()` fit gives a named list, with a model for each class.
 #' @examplesIf requireNamespace("mclust", quietly = TRUE)
 #' library(mclust)
 #' theirs <- Mclust(faithful, 2, verbose = FALSE)
@@ -31,7 +35,9 @@ as_gmm.gmmkl <- function(x, ...) {
 #' @export
 as_gmm.default <- function(x, ...) {
   fields <- c("weights", "means", "covariance_type", "covariances")
-  if (!is.list(x) || is.object(x) || !all(fields %in% names(x))) refuse_model(x)
+  if (!is.list(x) || is.object(x)) refuse_model(x)
+  if (all(c("modelName", "parameters") %in% names(x))) return(as_gmm.Mclust(x))
+  if (!all(fields %in% names(x))) refuse_model(x)
   as_gmm(structure(x, class = c("gmmkl", "gmm")))
 }
 
@@ -42,17 +48,47 @@ as_gmm.gmm <- function(x, ...) refuse_model(x, "an object of another package's c
 as_gmm.Mclust <- function(x, ...) {
   fitted <- required_fields(x, "parameters")$parameters
   required_fields(fitted, c("pro", "mean", "variance"))
-  if (!is.null(fitted[["Vinv"]])) refuse_model(x, "an mclust fit with a noise component")
-  k <- length(fitted$pro)
   variance <- required_fields(fitted$variance, "d")
-  variables <- colnames(x[["data"]]) %||% rownames(fitted$mean)
-  if (variance$d == 1) {
-    # For a plain vector, mclust makes up a name from the call.
-    return(gmm(fitted$pro, unname(fitted$mean), variances = rep_len(variance[["sigmasq"]], k)))
+  k <- length(fitted$mean) / variance$d
+  means <- matrix(fitted$mean, k, byrow = TRUE, dimnames = list(NULL, mclust_names(x)))
+  noise <- fitted[["Vinv"]]
+  weights <- if (is.null(noise)) fitted$pro else proportions(fitted$pro[seq_len(k)])
+  model <- if (variance$d == 1) {
+    gmm(weights, means, variances = rep_len(variance[["sigmasq"]], k))
+  } else if (isTRUE(grepl("I$", variance$modelName))) {
+    gmm(weights, means, variances = unname(t(apply(variance[["sigma"]], 3, diag))))
+  } else {
+    gmm(weights, means, unname(variance[["sigma"]]))
   }
-  means <- matrix(fitted$mean, k, byrow = TRUE, dimnames = list(NULL, variables))
-  if (!isTRUE(grepl("I$", variance$modelName))) return(gmm(fitted$pro, means, variance[["sigma"]]))
-  gmm(fitted$pro, means, variances = unname(t(apply(variance[["sigma"]], 3, diag))))
+  if (is.null(noise)) return(model)
+  model$noise <- fitted$pro[k + 1]
+  sds <- component_sds(model)
+  model$noise_box <- box_of_volume(rbind(x[["data"]], means - sds, means + sds), 1 / noise)
+  parameters(model, "x")
+}
+
+#' @export
+as_gmm.summary.mclustBIC <- as_gmm.Mclust
+
+#' @export
+as_gmm.MclustDA <- function(x, ...) {
+  lapply(required_fields(x, "models")$models, function(class) as_gmm.Mclust(c(class, x["call"])))
+}
+
+# mclust names unnamed columns after the argument that held them: x1 and x2, or x if there is one.
+mclust_names <- function(fit) {
+  names <- colnames(fit[["data"]]) %||% rownames(fit$parameters$mean)
+  argument <- deparse(fit[["call"]][["data"]], nlines = 1)
+  made_up <- if (length(names) == 1) argument else paste0(argument, seq_along(names))
+  if (!identical(names, made_up)) names
+}
+
+# The range of the rows, stretched about its centre.
+box_of_volume <- function(rows, volume) {
+  box <- unname(apply(rows, 2, range))
+  sides <- box[2, ] - box[1, ]
+  sides <- sides * exp((log(volume) - sum(log(sides))) / length(sides))
+  rbind(colMeans(box) - sides / 2, colMeans(box) + sides / 2)
 }
 
 #' @export
@@ -84,11 +120,16 @@ as_gmm.flexmix <- function(x, ...) {
   if (x@concomitant@name != "FLXPconstant") {
     refuse_model(x, "a flexmix fit with concomitant variables")
   }
-  gaussian <- paste("model-based", c("Gaussian clustering", "univariate Gaussian clustering"))
-  if (length(x@model) != 1 || !x@model[[1]]@name %in% gaussian) {
-    refuse_model(x, "a flexmix fit of another model than FLXMCmvnorm() or FLXMCnorm1()")
-  }
   parts <- lapply(x@components, function(component) component[[1]]@parameters)
+  kind <- if (length(x@model) == 1) x@model[[1]]@name else ""
+  constant <- kind == "FLXMRglm:gaussian" && all(x@model[[1]]@offset == 0) &&
+    all(vapply(parts, function(part) identical(names(part[["coef"]]), "(Intercept)"), NA))
+  if (constant) {
+    return(gmm(x@prior, vapply(parts, `[[`, 0, "coef"), sd = vapply(parts, `[[`, 0, "sigma")))
+  }
+  if (!kind %in% paste("model-based", c("Gaussian clustering", "univariate Gaussian clustering"))) {
+    refuse_model(x, "a flexmix fit of a regression, or of another distribution")
+  }
   means <- do.call(rbind, lapply(parts, function(part) part[["center"]] %||% part[["mean"]]))
   gmm(x@prior, means, lapply(parts, function(part) part[["cov"]] %||% part[["sd"]]^2))
 }
@@ -113,6 +154,9 @@ convert_model <- function(x, label) {
     around <- regmatches(said, regexpr("\"x\"", said, fixed = TRUE), invert = TRUE)[[1]]
     stop(replace(e, "message", paste(around, collapse = quoted(label))))
   })
+  if (inherits(x, "MclustDA")) {
+    refuse(label, "one model, such as an element of as_gmm() of it", x, "model")
+  }
   if (!is.list(model) || !inherits(model, "gmmkl")) {
     refuse(label, "an object whose as_gmm() method returns a model", model, "model")
   }

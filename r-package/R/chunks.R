@@ -88,21 +88,20 @@ local_pieces <- function(chunks) {
 
 remote_pieces <- function(chunks, options, cl) {
   team <- open_team(cl, options[["threads"]])
-  size <- length(team$nodes)
+  size <- length(cl)
   relay <- warning_relay()
   setup <- list(chunks$keys, piece_labels(chunks$keys), chunks$read, chunks$budget)
-  ask_team(team, open_reader, rep(list(setup), size))
+  ask_team(team, "open_reader", rep(list(setup), size))
   # Pieces are dealt in turn, and asked for in rounds so that few replies are held at once.
   ask <- function(request, pieces, take) {
     for (round in split(seq_len(pieces), (seq_len(pieces) - 1) %/% (64 * size))) {
       owners <- (round - 1) %% size + 1
       tasks <- lapply(unname(split(round, owners)), function(own) list(request, own))
-      answers <- unsplit(ask_team(team, answer_pieces, tasks), owners)
+      answers <- unsplit(ask_team(team, "answer_pieces", tasks), owners)
       for (answer in answers) take(relay(answer))
     }
   }
-  close <- function() if (is_idle(team)) ask_team(team, close_reader, rep(list(list()), size))
-  list(ask = ask, close = close)
+  list(ask = ask, close = function() close_team(team))
 }
 
 # Passes on an answer's reply, and each distinct warning once, however many passes repeat it.
@@ -146,14 +145,9 @@ read_piece <- function(read, key, label) {
   list(rows = rows, warnings = paste0("reading ", quoted(label), ": ", said, recycle0 = TRUE))
 }
 
-# What a worker keeps between the requests of one fit.
-worker <- new.env()
-
 open_reader <- function(...) {
   worker$reader <- piece_reader(...)
   NULL
 }
 
 answer_pieces <- function(request, pieces) lapply(pieces, worker$reader, request = request)
-
-close_reader <- function() worker$reader <- NULL

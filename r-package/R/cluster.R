@@ -2,65 +2,85 @@
 
 check_cluster <- function(cl) {
   if (is.null(cl)) return(invisible())
-  is_node <- function(node) is.list(node) && is.object(node)
-  usable <- inherits(cl, "cluster") && is.list(cl) && length(cl) > 0 && all(vapply(cl, is_node, NA))
-  if (!usable) refuse("cl", "a cluster from parallel::makeCluster()", cl)
+  usable <- inherits(cl, "cluster") && is.list(cl) && length(cl) > 0
+  if (!usable || !all(vapply(cl, is.object, NA))) {
+    refuse("cl", "a cluster from parallel::makeCluster()", cl)
+  }
 }
 
-# Calls run(<inputs>, options, share) here or, in parts, on a cluster.
+# Calls run(<inputs>, options, share) here or, in parts, on a cluster. A worker can speak only when
+# it has finished a part, so progress needs several rounds, each of which repeats the job's set-up.
 share_out <- function(cl, run, inputs, options) {
   finish <- function(share) do.call(run, c(inputs, list(options, share)), quote = TRUE)
   if (is.null(cl)) return(finish(NULL))
   options$seed <- options[["seed"]] %||% .Call(C_draw_seed)
-  threads <- options[["threads"]]
-  team <- open_team(cl, if (is_number(threads) && threads >= 1) threads)
-  parts <- length(team$nodes)
-  tasks <- lapply(seq_len(parts), function(part) c(inputs, list(options, c(part, parts))))
-  finish(ask_team(team, run, tasks))
+  team <- open_team(cl, options[["threads"]])
+  on.exit(close_team(team))
+  progress <- progress_line(options[["progress"]])
+  on.exit(progress$close(), add = TRUE)
+  rounds <- if (progress$wanted) 5L else 1L
+  size <- length(cl)
+  quiet <- replace(options, "progress", FALSE)
+  job <- c(lapply(inputs, with_plain_na), list(quiet))
+  results <- list()
+  for (round in seq_len(rounds)) {
+    progress$show(sprintf("On %s: %d%% done", counted(size, "worker"), 100 * (round - 1) / rounds))
+    tasks <- lapply((round - 1L) * size + seq_len(size), function(part) {
+      list(c(part, rounds * size), if (round == 1) run, if (round == 1) job)
+    })
+    results <- c(results, ask_team(team, "do_part", tasks))
+  }
+  progress$close()
+  finish(results)
+}
+
+# As the core's: a line that comes after two seconds of interactive use, or at once if asked for.
+progress_line <- function(asked) {
+  wanted <- if (is.null(asked)) interactive() else isTRUE(asked == 1)
+  from <- Sys.time() + if (is.null(asked)) 2 else 0
+  width <- 0
+  show <- function(line) {
+    if (!wanted || Sys.time() < from) return()
+    cat("\r", formatC(line, width = -width), if (!nzchar(line)) "\r", sep = "", file = stderr())
+    width <<- nchar(line)
+  }
+  list(wanted = wanted, show = show, close = function() if (width > 0) show(""))
+}
+
+# What a worker keeps between the requests of one job.
+worker <- new.env()
+
+clear_worker <- function() rm(list = names(worker), envir = worker)
+
+do_part <- function(share, run, job) {
+  if (!is.null(run)) list2env(list(run = run, job = job), worker)
+  do.call(worker$run, c(worker$job, list(share)), quote = TRUE)
 }
 
 # The greeting is short, so it reaches a worker that is still busy with an interrupted job, and that
 # job's replies are out of the way before anything long is sent.
 open_team <- function(cl, threads) {
-  team <- list2env(list(nodes = unname(unclass(cl)), idle = TRUE))
-  version <- getNamespaceVersion(topenv())
+  team <- list2env(list(cl = cl, idle = TRUE))
   libraries <- c(dirname(getNamespaceInfo(topenv(), "path")), .libPaths())
-  environment(greet) <- baseenv()
-  ports <- vapply(team$nodes, node_port, 0L)
-  for (port in unique(ports)) .Call(C_no_delay, port, FALSE)
-  hosts <- exchange(team, greet, Map(list, list(libraries), ports))
-  for (i in seq_along(hosts)) {
-    if (!identical(hosts[[i]]$version, version)) {
-      abort("cluster", worker = i, paste0(
-        worker_name(team, i), " has gmmkl ", hosts[[i]]$version, ", but this session has ", version
-      ))
-    }
-  }
-  team$threads <- if (is.null(threads)) share_cores(hosts) else rep(threads, length(cl))
+  hosts <- exchange(team, "greet", rep(list(list()), length(cl)), libraries)
+  given <- is_number(threads) && threads >= 1
+  team$threads <- if (given) rep(threads, length(cl)) else share_cores(hosts)
   team
 }
 
-# Runs on a worker that may not have the package, so it uses nothing of it before loading it.
-greet <- function(libraries, port) {
-  package <- loadNamespace("gmmkl", lib.loc = c(libraries, .libPaths()))
-  c(list(version = getNamespaceVersion(package)), package$prepare_worker(port))
+close_team <- function(team) {
+  if (team$idle) exchange(team, "clear_worker", rep(list(list()), length(team$cl)))
 }
 
-node_port <- function(node) {
-  if (!inherits(node[["con"]], "sockconn") || !is_open_socket(node$con)) return(NA_integer_)
-  strtoi(sub(".*:", "", summary(node$con)$description))
-}
-
-prepare_worker <- function(port) {
-  close_reader()
-  .Call(C_no_delay, port, TRUE)
+greet <- function() {
+  clear_worker()
   describe_worker()
 }
 
 describe_worker <- function() {
-  pinned <- if (.Platform$OS.type == "unix") utils::getFromNamespace("mcaffinity", "parallel")()
-  list(cores = paste(c(Sys.info()[["nodename"]], pinned), collapse = " "),
-       threads = .Call(C_default_threads))
+  pinned <- if (.Platform$OS.type == "unix") getExportedValue("parallel", "mcaffinity")()
+  list(threads = .Call(C_default_threads),
+       cores = paste(c(Sys.info()[["nodename"]], pinned), collapse = " "))
 }
 
 # Workers that run on the same cores of the same machine divide them.
@@ -69,11 +89,10 @@ share_cores <- function(hosts) {
   pmax(1, vapply(hosts, `[[`, 0, "threads") %/% as.vector(table(cores)[cores]))
 }
 
-# Calls `task` on the first workers, each with its own list of arguments. Every reply is in before
-# an error is raised, which leaves the cluster fit for its next use.
+# Calls the package's function `task` on the first workers, each with its own list of arguments.
+# Every reply is in before an error is raised, which leaves the cluster fit for its next use.
 ask_team <- function(team, task, arguments) {
-  calls <- Map(list, list(task), arguments, team$threads[seq_along(arguments)])
-  results <- exchange(team, serve, calls)
+  results <- exchange(team, "serve", Map(list, task, arguments, team$threads[seq_along(arguments)]))
   for (result in results) {
     if (inherits(result, "gmmkl_error")) stop(replace(result, "call", list(user_call())))
   }
@@ -81,13 +100,6 @@ ask_team <- function(team, task, arguments) {
 }
 
 serve <- function(task, arguments, threads) {
-  tryCatch(with_threads(threads, do.call(task, arguments, quote = TRUE)),
+  tryCatch(with_threads(threads, do.call(task, arguments, quote = TRUE, envir = topenv())),
            gmmkl_error = function(e) replace(e, "call", list(NULL)))
-}
-
-is_idle <- function(team) team$idle
-
-worker_name <- function(team, i) {
-  host <- team$nodes[[i]][["host"]]
-  paste0("worker ", i, if (is_string(host)) paste(" on", quoted(host)))
 }

@@ -1,90 +1,97 @@
-# Tagged calls to a cluster's workers. parallel::clusterApply() takes whatever reply comes next,
-# which after an interrupt is the previous call's, so this uses the two steps beneath it.
+# Calls to a cluster's workers. They go through parallel::clusterApply(), so any backend serves.
 
-traffic <- new.env()
-traffic$calls <- 0
-traffic$torn <- list()
+# What a worker evaluates. It may not have loaded the package yet, or have another version. This is
+# a call, because a function would travel with its byte code, and short messages are much quicker.
+relay <- quote({
+  reply <- list(tag = tag)
+  tryCatch({
+    package <- loadNamespace("gmmkl", lib.loc = c(libraries, .libPaths()))
+    own <- getNamespaceVersion(package)
+    if (own != version) stop("it has gmmkl ", own, ", but this session has ", version)
+    reply$value <- do.call(package[[name]], arguments, quote = TRUE)
+  }, error = function(e) reply$fault <<- conditionMessage(e),
+  interrupt = function(signal) reply$fault <<- "it was interrupted")
+  reply
+})
 
-# Calls `fun` on the first workers, each with its own list of arguments, and returns their values.
-exchange <- function(team, fun, arguments) {
-  traffic$calls <- traffic$calls + 1
-  tag <- paste("gmmkl", Sys.getpid(), format(as.double(Sys.time()), digits = 16), traffic$calls)
+# Calls the package's function `name` on the first workers, each with its own list of arguments, and
+# returns their values.
+exchange <- function(team, name, arguments, libraries = NULL) {
+  cl <- team$cl[seq_along(arguments)]
+  tag <- basename(tempfile("gmmkl"))
+  version <- getNamespaceVersion(topenv())
+  calls <- lapply(unname(arguments), function(own) {
+    list(tag = tag, name = name, arguments = own, libraries = libraries, version = version)
+  })
   team$idle <- FALSE
-  for (i in seq_along(arguments)) transfer(team, i, "sendCall", fun, arguments[[i]], tag = tag)
-  replies <- vector("list", length(arguments))
-  waiting <- seq_along(arguments)
-  while (length(waiting) > 0) {
-    i <- waiting[first_ready(team$nodes[waiting])]
-    reply <- transfer(team, i, "recvData")
-    if (is.list(reply) && identical(reply[["tag"]], tag)) {
-      replies[[i]] <- reply
-      waiting <- setdiff(waiting, i)
-    }
+  check_sockets(cl)
+  replies <- in_one_piece(team, {
+    got <- tryCatch(parallel::clusterApply(cl, calls, eval, expr = relay, enclos = baseenv()),
+                    error = function(e) report_loss(cl, e))
+    lapply(seq_along(got), function(i) own_reply(cl, i, got[[i]], tag))
+  })
+  lapply(seq_along(replies), function(i) {
+    fault <- replies[[i]][["fault"]]
+    if (is.null(fault)) return(replies[[i]][["value"]])
+    abort("cluster", paste0(worker_name(cl, i), " failed: ", fault), worker = i)
+  })
+}
+
+worker_name <- function(cl, i) {
+  host <- cl[[i]][["host"]]
+  paste0("worker ", i, if (is_string(host)) paste(" on", quoted(host)))
+}
+
+lost <- function(cl, i, why) {
+  abort("cluster", paste0(worker_name(cl, i), " is lost (", why, "); make a new cluster"),
+        worker = i)
+}
+
+# parallel does not say which worker failed it, so each is asked in turn.
+report_loss <- function(cl, error) {
+  for (i in seq_along(cl)) {
+    tryCatch(parallel::clusterCall(cl[i], Sys.getpid),
+             error = function(e) lost(cl, i, conditionMessage(error)))
   }
-  team$idle <- TRUE
-  lapply(seq_along(replies), function(i) reply_value(team, i, replies[[i]]))
+  abort("cluster", paste0("the cluster failed (", conditionMessage(error), "); make a new one"))
 }
 
-reply_value <- function(team, i, reply) {
-  if (isTRUE(reply$success)) return(reply$value)
-  abort("cluster", paste0(worker_name(team, i), " failed: ", trimws(reply$value)), worker = i)
+# After an interrupted call, a worker's first replies answer that call. parallel has no function
+# that only receives, but a socket can be read directly.
+own_reply <- function(cl, i, reply, tag) {
+  socket <- cl[[i]][["con"]]
+  while (!is.list(reply) || !identical(reply[["tag"]], tag)) {
+    if (!inherits(socket, "sockconn")) lost(cl, i, "it did not answer this call")
+    reply <- tryCatch(unserialize(socket)$value,
+                      error = function(e) lost(cl, i, conditionMessage(e)))
+  }
+  reply
 }
 
-# Waits in a way that Ctrl-C can stop between messages, and that notices any worker's death at once.
-first_ready <- function(nodes) {
-  sockets <- lapply(nodes, `[[`, "con")
-  repeat {
-    if (all(vapply(sockets, inherits, NA, "sockconn"))) {
-      ready <- socketSelect(sockets, timeout = 1)
-    } else {
-      ready <- vapply(nodes, has_message, NA)
-      if (!any(ready)) Sys.sleep(0.0005)
-    }
-    if (any(ready)) return(which.max(ready))
+# R reuses the numbers of closed connections, so a stopped cluster's may now be another file's.
+check_sockets <- function(cl) {
+  for (i in seq_along(cl)) {
+    socket <- cl[[i]][["con"]]
+    if (!inherits(socket, "sockconn")) next
+    open <- socket %in% getAllConnections() &&
+      identical(attr(getConnection(socket), "conn_id"), attr(socket, "conn_id"))
+    if (!open) lost(cl, i, "its connection is closed")
   }
 }
 
-# MPI's own wait spins on a core that a worker needs. Other kinds of node are simply read.
-has_message <- function(node) {
-  if (!inherits(node, "MPInode")) return(TRUE)
-  as.logical(getExportedValue("Rmpi", "mpi.iprobe")(node$rank, node$RECVTAG, node$comm))
-}
-
-# Sends or receives one message.
-transfer <- function(team, i, step, ...) {
-  node <- team$nodes[[i]]
-  lost <- function(why) {
-    abort("cluster", paste0(worker_name(team, i), " is lost (", why, "); make a new cluster"),
-          worker = i)
-  }
-  id <- attr(node[["con"]], "conn_id")
-  if (!is.null(id)) {
-    if (!is_open_socket(node$con)) lost("its connection is closed")
-    if (any(vapply(traffic$torn, identical, NA, id))) lost("an interrupt cut one of its messages")
-  }
-  engine <- utils::getFromNamespace(step, if (inherits(node, "MPInode")) "snow" else "parallel")
-  tryCatch(in_one_piece(engine(node, ...), id), error = function(e) lost(conditionMessage(e)))
-}
-
-# A connection that stops in the middle of a message can never be read in step again, and sockets
-# ignore suspendInterrupts(). So the first interrupt waits until `code` is done. A second one goes
-# through, for a worker that has frozen, and the connection is refused from then on.
-in_one_piece <- function(code, id) {
+# A connection that stops in the middle of a message can never be read in step again. So the first
+# interrupt waits until `code` is done. A second one goes through, for a worker that takes too long.
+in_one_piece <- function(team, code) {
   held <- NULL
   value <- withCallingHandlers(code, interrupt = function(signal) {
     if (is.null(held)) {
       held <<- signal
+      message("Waiting for the workers to finish this round. Interrupt again to stop at once.")
       tryInvokeRestart("resume")
     }
-    traffic$torn <- c(traffic$torn, id)
   })
+  team$idle <- TRUE
   if (is.null(held)) return(value)
   signalCondition(held)
   invokeRestart("abort")
-}
-
-# R reuses the numbers of closed connections, so a stopped cluster's may now be another file's.
-is_open_socket <- function(con) {
-  con %in% getAllConnections() &&
-    identical(attr(getConnection(con), "conn_id"), attr(con, "conn_id"))
 }

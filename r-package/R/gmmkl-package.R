@@ -1,3 +1,6 @@
+# The help page's \Sexpr makes R CMD build install the package, even without vignettes. So a build
+# that cannot reach the core stops, where it would write a tarball without one.
+
 #' Fit Gaussian mixtures and measure how they differ
 #'
 #' [gmm_fit()] fits a mixture, and [gmm_kl()] gives the Kullback-Leibler divergence between two.
@@ -32,20 +35,14 @@
 #' A model may have 10,000 components, and 100,000 variables, or 2,000 with full covariances. One
 #' model or result may hold 1e9 numbers, and one estimate may use 1e12 draws.
 #'
+#' @section Version:
+#' This is version \Sexpr[stage=build]{utils::packageDescription("gmmkl")$Version}.
+#'
 #' @useDynLib gmmkl, .registration = TRUE, .fixes = "C_"
 #' @keywords internal
 "_PACKAGE"
 
-.onLoad <- function(libname, pkgname) {
-  .Call(C_set_up, topenv(), interactive())
-  if (is_forked()) .Call(C_limit_threads, 1)
-}
-
-# The C code notices a fork that comes after loading. This notices one that came before.
-is_forked <- function() {
-  .Platform$OS.type == "unix" && isNamespaceLoaded("parallel") &&
-    utils::getFromNamespace("isChild", "parallel")()
-}
+.onLoad <- function(libname, pkgname) .Call(C_set_up, topenv(), interactive())
 
 # Runs `code` on at most `threads` threads.
 with_threads <- function(threads, code) {

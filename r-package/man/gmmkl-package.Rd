@@ -44,6 +44,11 @@ A model may have 10,000 components, and 100,000 variables, or 2,000 with full co
 model or result may hold 1e9 numbers, and one estimate may use 1e12 draws.
 }
 
+\section{Version}{
+
+This is version \Sexpr[stage=build]{utils::packageDescription("gmmkl")$Version}.
+}
+
 \author{
 \strong{Maintainer}: The gmmkl authors \email{maintainers@users.noreply.gmmkl.example} [copyright holder]
 

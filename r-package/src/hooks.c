@@ -1,27 +1,20 @@
 /* What R lends to the core: random numbers, interrupts, a console, and a cap on threads. */
 #include "binding.h"
 
-#ifndef _WIN32
-#include <pthread.h>
-#endif
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { CRAN_THREADS = 2 };
 
 static SEXP package;
-static bool interactive, forked;
+static pid_t at_console; /* the process that has an interactive user, or 0 */
 static size_t thread_cap;
-
-static void note_fork(void) { forked = true; }
 
 SEXP r_set_up(SEXP namespace_env, SEXP is_interactive) {
   package = namespace_env;
-  interactive = Rf_asLogical(is_interactive) == TRUE;
-#ifndef _WIN32
-  if (pthread_atfork(NULL, NULL, note_fork) != 0) thread_cap = 1;
-#endif
+  at_console = Rf_asLogical(is_interactive) == TRUE ? getpid() : 0;
   return R_NilValue;
 }
 
@@ -34,8 +27,7 @@ SEXP r_limit_threads(SEXP cap) {
 }
 
 static size_t max_threads(void) {
-  /* OpenMP's threads do not survive a fork, and a child that waits for them hangs. */
-  if (thread_cap == 1 || forked) return 1;
+  if (thread_cap == 1) return 1;
   /* NOLINTNEXTLINE(concurrency-mt-unsafe): only R's own thread comes here */
   const char *checking = getenv("_R_CHECK_LIMIT_CORES_");
   const bool limited = checking && *checking && *checking != 'f' && *checking != 'F';
@@ -120,7 +112,7 @@ static void progress(void *user, const char *line) {
 gmmkl_host make_host(session *s) {
   return (gmmkl_host){.spelling = GMMKL_SPELL_R,
                       .max_threads = max_threads(),
-                      .interactive = interactive && !forked,
+                      .interactive = at_console != 0 && at_console == getpid(),
                       .user = s,
                       .draw_seed = draw_seed,
                       .interrupted = interrupted,

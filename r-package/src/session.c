@@ -7,7 +7,10 @@
 
 struct block {
   block *next;
-  max_align_t memory[];
+  union {
+    long double number;
+    void *pointer;
+  } memory[]; /* R 4.2 for Windows compiles C99, which lacks max_align_t */
 };
 
 static void raise_error(session *s, gmmkl_status status, const char *text) {

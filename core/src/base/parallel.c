@@ -8,6 +8,10 @@
 #include <time.h>
 #ifdef _OPENMP
 #include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 #endif
 
 #include "base/memory.h"
@@ -30,11 +34,34 @@ static gmmkl_status run_serially(gmmkl_context *ctx, loop *work) {
 }
 
 #ifdef _OPENMP
+/* Linux marks a process that was forked and runs the same program, in the ninth of these fields. */
+static bool marked_as_fork(void) {
+  enum { PF_FORKNOEXEC = 0x40 };
+  char line[256] = "";
+  FILE *status = fopen("/proc/self/stat", "r");
+  if (!status) return false;
+  const char *at = fread(line, 1, sizeof line - 1, status) > 0 ? strrchr(line, ')') : NULL;
+  (void)fclose(status);
+  for (int field = 2; at && field < 9; field++) at = strchr(at + 1, ' ');
+  return at && (strtoul(at, NULL, 10) & PF_FORKNOEXEC) != 0;
+}
+
+/* OpenMP's threads do not survive a fork, and a child that waits for them hangs. They may have been
+ * started before this code was loaded, by another library or another MEX file; only Linux can tell
+ * that. The answer is kept because it concerns the process, and not a context. */
+static bool is_fork(void) {
+  static atomic_long original; /* the first process to ask, or -1 if that was a fork */
+  const long own = (long)getpid();
+  if (atomic_load(&original) == 0) atomic_store(&original, marked_as_fork() ? -1 : own);
+  return atomic_load(&original) != own;
+}
+
 /* OpenMP aborts the process when it cannot start a thread, so a wild request is cut down. */
 enum { MOST_THREADS_PER_CORE = 4 };
 
 size_t gk_thread_count(const gmmkl_context *ctx, size_t wanted) {
   size_t threads = wanted ? wanted : (size_t)omp_get_max_threads();
+  if (threads > 1 && is_fork()) return 1;
   if (threads > MOST_THREADS_PER_CORE)
     threads = gk_min(threads, MOST_THREADS_PER_CORE * (size_t)omp_get_num_procs());
   return ctx->host.max_threads ? gk_min(threads, ctx->host.max_threads) : threads;

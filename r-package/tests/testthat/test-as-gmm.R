@@ -20,8 +20,48 @@ test_that("mclust's fits have mclust's density", {
   }
   expect_identical(colnames(as_gmm(fits[[4]])$means), names(iris)[1:4])
   expect_identical(as_gmm(fits[[4]])$covariance_type, "diagonal")
-  noisy <- silently(Mclust(faithful, 2, initialization = list(noise = 1:272 %% 20 == 0)))
-  expect_refusal(gmm_kl(fits[[1]], noisy), "model", "\"g\"", "noise")
+})
+
+test_that("mclust's noise has mclust's density", {
+  skip_if_not_installed("mclust")
+  silently(withr::local_package("mclust"))
+  for (x in list(faithful, faithful$waiting)) {
+    fit <- silently(Mclust(x, 2, initialization = list(noise = 1:272 %% 20 == 0)))
+    want <- dens(data = x, modelName = fit$modelName, parameters = fit$parameters)
+    expect_equal(dgmm(x, fit), unname(want))
+    expect_equal(as_gmm(fit)$noise, fit$parameters$pro[3])
+  }
+})
+
+test_that("mclust's made-up names are dropped, and real ones kept", {
+  skip_if_not_installed("mclust")
+  silently(withr::local_package("mclust"))
+  x <- y <- unname(as.matrix(faithful))
+  names_of <- function(fit) colnames(as_gmm(silently(fit))$means)
+  expect_equal(gmm_kl(silently(Mclust(x, 2)), silently(Mclust(y, 2))), 0, ignore_attr = TRUE)
+  expect_null(names_of(densityMclust(x, 2, plot = FALSE)))
+  expect_null(names_of(summary(mclustBIC(x, 2), x)))
+  expect_null(names_of(MclustDA(x, x[, 1] > 3, G = 1)$models[[1]]))
+  expect_null(names_of(Mclust(faithful$waiting, 2)))
+  expect_null(names_of(densityMclust(faithful$waiting, 2, plot = FALSE)))
+  expect_identical(names_of(Mclust(faithful["waiting"], 2)), "waiting")
+})
+
+test_that("mclust's other results have mclust's density", {
+  skip_if_not_installed("mclust")
+  silently(withr::local_package("mclust"))
+  x <- iris[1:4]
+  classes <- silently(list(MclustDA(x, iris$Species, G = 1:2),
+                           MclustDA(x, iris$Species, modelType = "EDDA")))
+  fits <- c(classes[[1]]$models, classes[[2]]$models, silently(list(
+    me(data = x, modelName = "VEV", z = unmap(iris$Species)), summary(mclustBIC(x, 2), x)
+  )))
+  for (fit in fits) {
+    want <- dens(data = x, modelName = fit$modelName, parameters = fit$parameters)
+    expect_equal(dgmm(x, fit), unname(want))
+  }
+  expect_identical(labels(gmm_dist(as_gmm(classes[[2]]))), levels(iris$Species))
+  expect_refusal(gmm_kl(classes[[1]], fits[[1]]), "model", "\"f\"", "one model")
 })
 
 test_that("mixtools' fits have mixtools' likelihood", {
@@ -59,6 +99,7 @@ test_that("flexmix's fits have flexmix's likelihood", {
   expect_same(x, flexmix::FLXMCmvnorm(diagonal = FALSE))
   expect_same(x, flexmix::FLXMCmvnorm())
   expect_same(x[, 2], flexmix::FLXMCnorm1())
+  expect_same(x[, 2], flexmix::FLXMRglm())
   expect_refusal(as_gmm(flexmix::flexmix(waiting ~ eruptions, faithful, k = 2)), "model", "flexmix")
   guided <- cluster(x[, 2], flexmix::FLXMCnorm1(), concomitant = flexmix::FLXPmultinom(~ x[, 1]))
   expect_refusal(as_gmm(guided), "model", "concomitant")

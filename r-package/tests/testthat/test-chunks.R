@@ -88,19 +88,29 @@ test_that("workers on one machine divide its cores", {
   hosts <- c(rep(list(host("big", 16)), 3), rep(list(host("small", 1)), 2), list(host("own", 4)))
   expect_equal(share_cores(hosts), c(5, 5, 5, 1, 1, 4))
   team <- open_team(local_cluster(2), NULL)
-  threads <- ask_team(team, describe_worker, list(list(), list()))
+  threads <- ask_team(team, "describe_worker", list(list(), list()))
   expect_lte(threads[[1]]$threads + threads[[2]]$threads, max(2, describe_worker()$threads))
 })
 
-test_that("both ends of a cluster's sockets are told not to delay", {
-  skip_on_os("windows")
+test_that("progress on a cluster changes no result", {
   cl <- local_cluster(2)
-  port <- node_port(cl[[1]])
-  no_delay <- function(port, remote) .Call(asNamespace("gmmkl")$C_no_delay, port, remote)
-  environment(no_delay) <- baseenv()
-  expect_gte(no_delay(port, FALSE), 2)
-  expect_equal(ask_team(open_team(cl, 1), no_delay, list(list(port, TRUE))), list(1))
-  expect_equal(no_delay(NA, FALSE), 0)
+  fit <- function(...) gmm_fit(iris, 1, by = "Species", seed = 1, ...)
+  said <- capture.output(shown <- fit(cl = cl, progress = TRUE), type = "message")
+  expect_match(paste(said, collapse = ""), "On 2 workers: 0% done.*80% done")
+  expect_identical(shown, fit())
+  expect_equal(parallel::clusterEvalQ(cl, names(asNamespace("gmmkl")$worker)),
+               list(character(), character()))
+})
+
+test_that("a cluster of mirai's serves too", {
+  # Debian lacks it, so it is not among the packages that R CMD check insists on.
+  skip_if_not_installed("mirai")
+  cl <- getExportedValue("mirai", "make_cluster")(2)
+  withr::defer(parallel::stopCluster(cl))
+  expect_identical(steps(list_chunks(pieces), seed = 1, cl = cl), steps(list_chunks(pieces), seed = 1))
+  fit <- function(...) gmm_fit(iris, 2, by = "Species", seed = 1, ...)
+  expect_identical(fit(cl = cl), fit())
+  expect_refusal(steps(list_chunks(replace(pieces, "a", "text")), cl = cl), "data", "\"a\"")
 })
 
 test_that("a worker that dies, or a cluster that was stopped, is an error", {

@@ -1,0 +1,179 @@
+/* The MEX interface converts every field of a struct, on the way in and on the way out. That would
+ * make a small divergence four times as slow, and a small step of algebra twice as slow. */
+#include <octave/oct.h>
+
+#include <octave/mxarray.h>
+#include <octave/oct-map.h>
+
+#include "internals.h"
+
+#include <algorithm>
+#include <new>
+#include <string>
+
+extern "C" void *mxMalloc(size_t size);
+
+namespace {
+
+bool peek_numbers(const octave_value &field, gmmkl_value &value) {
+  const dim_vector dims = field.dims();
+  const bool plain = (field.is_real_matrix() || field.is_real_scalar()) && field.is_double_type() &&
+                     !field.issparse() && !field.is_diag_matrix() && !field.is_perm_matrix();
+  if (!plain || dims.ndims() > 3) return false;
+  value.kind = GMMKL_NUMBERS;
+  value.count = static_cast<size_t>(dims.numel());
+  value.numbers = static_cast<const double *>(field.mex_get_data());
+  value.rank = static_cast<size_t>(dims.ndims());
+  for (int i = 0; i < dims.ndims(); i++) value.dims[i] = static_cast<size_t>(dims(i));
+  return value.numbers != nullptr;
+}
+
+bool peek_flags(const octave_value &field, gmmkl_value &value) {
+  if (field.issparse() || field.ndims() > 2 || (field.rows() != 1 && field.columns() != 1))
+    return false;
+  const boolNDArray flags = field.bool_array_value();
+  value.kind = GMMKL_NUMBERS;
+  value.count = static_cast<size_t>(flags.numel());
+  auto *numbers = static_cast<double *>(mxMalloc((value.count + 1) * sizeof(double)));
+  std::copy_n(flags.data(), value.count, numbers);
+  value.numbers = numbers;
+  return true;
+}
+
+/* One block holds the pointers, and then the text that they point to. */
+bool peek_words(const Cell &names, gmmkl_value &value) {
+  std::string text;
+  for (octave_idx_type j = 0; j < names.numel(); j++) {
+    if (!names(j).is_string() || names(j).rows() != 1 || names(j).ndims() != 2) return false;
+    text.append(static_cast<const char *>(names(j).mex_get_data()),
+                static_cast<size_t>(names(j).numel()))
+        .push_back('\0');
+  }
+  if (std::count(text.begin(), text.end(), '\0') != names.numel()) return false;
+  value.kind = GMMKL_WORDS;
+  value.count = static_cast<size_t>(names.numel());
+  auto *words = static_cast<const char **>(mxMalloc(value.count * sizeof(char *) + text.size()));
+  char *next = reinterpret_cast<char *>(words + value.count);
+  text.copy(next, text.size());
+  for (size_t j = 0; j < value.count; next += std::char_traits<char>::length(next) + 1)
+    words[j++] = next;
+  value.words = words;
+  return true;
+}
+
+bool peek_value(const octave_value &field, gmmkl_value &value) {
+  value = gmmkl_value();
+  if (field.is_string()) return peek_words(Cell(field), value);
+  if (!field.is_defined() || ((field.iscell() || field.is_double_type()) && field.isempty()))
+    return true;
+  if (field.iscell()) return peek_words(field.cell_value(), value);
+  return field.islogical() ? peek_flags(field, value) : peek_numbers(field, value);
+}
+
+/* From numbers that go row by row. */
+octave_value from_rows(const double *numbers, size_t rows, size_t columns) {
+  Matrix matrix(static_cast<octave_idx_type>(rows), static_cast<octave_idx_type>(columns));
+  double *cells = matrix.fortran_vec();
+  for (size_t i = 0; i < rows; i++)
+    for (size_t j = 0; j < columns; j++) cells[j * rows + i] = numbers[i * columns + j];
+  return matrix;
+}
+
+/* gmdistribution holds a shared covariance once. */
+octave_value from_covariances(const gmmkl_model &model, bool shared) {
+  const auto d = static_cast<octave_idx_type>(model.d), k = static_cast<octave_idx_type>(model.k);
+  const octave_idx_type rows = model.diagonal ? 1 : d, size = rows * d;
+  const double *all = model.covariances;
+  shared = shared && std::equal(all + size, all + size * k, all);
+  NDArray pages(dim_vector(rows, d, shared ? 1 : k));
+  std::copy_n(all, pages.numel(), pages.fortran_vec());
+  return pages;
+}
+
+octave_value from_marks(const gmmkl_model &model) {
+  boolMatrix marks(1, static_cast<octave_idx_type>(model.k));
+  std::copy_n(model.collapsed, model.k, marks.fortran_vec());
+  return marks;
+}
+
+octave_value from_word(const char *word) { return std::string(word ? word : ""); }
+
+octave_value from_names(const gmmkl_model &model) {
+  Cell names(model.names ? 1 : 0, model.names ? static_cast<octave_idx_type>(model.d) : 0);
+  for (octave_idx_type j = 0; j < names.numel(); j++) names(j) = from_word(model.names[j]);
+  return names;
+}
+
+/* A struct array, with an element per row. */
+octave_value from_table(const gmmkl_table &table) {
+  const dim_vector dims(static_cast<octave_idx_type>(table.rows), 1);
+  octave_map result(dims);
+  for (const gmmkl_column *column = table.columns; column < table.columns + table.count; column++) {
+    Cell cells(dims);
+    for (octave_idx_type i = 0; i < cells.numel(); i++)
+      cells(i) = column->numbers ? octave_value(column->numbers[i])
+                 : column->flags ? octave_value(column->flags[i])
+                                 : from_word(column->words[i]);
+    result.setfield(column->name, cells);
+  }
+  return result;
+}
+
+octave_value from_figure(const gmmkl_figure &figure, const octave_value &absent) {
+  switch (figure.kind) {
+  case GMMKL_FIGURE_NUMBER: return figure.number;
+  case GMMKL_FIGURE_FLAG: return figure.number != 0;
+  case GMMKL_FIGURE_WORD: return from_word(figure.word);
+  case GMMKL_FIGURE_NUMBERS: return from_rows(figure.numbers, 1, figure.count);
+  case GMMKL_FIGURE_TABLE: return from_table(figure.table);
+  default: return absent;
+  }
+}
+
+} // namespace
+
+bool interrupt_is_pending(void *) { return octave_interrupt_state > 0; }
+
+bool peek_fields(const void *array, size_t count, const char *const *names, gmmkl_value *values) {
+  /* Only while Octave still holds the struct as its own value do the numbers outlive this call. */
+  const auto *wrapper = static_cast<const mxArray *>(array);
+  if (!wrapper->is_octave_value()) return false;
+  const octave_value record = mxArray::as_octave_value(wrapper);
+  if (!record.isstruct() || record.numel() != 1) return false;
+  const octave_scalar_map fields = record.scalar_map_value();
+  for (size_t i = 0; i < count; i++)
+    if (!peek_value(fields.getfield(names[i]), values[i])) return false;
+  return true;
+}
+
+void become_model(void *array, const gmmkl_model *model, const gmmkl_figures *figures) {
+  const size_t k = model->k, d = model->d;
+  const octave_value absent = Matrix();
+  const std::pair<const char *, octave_value> own[] = {
+      {"mu", from_rows(model->means, k, d)},
+      {"Sigma", from_covariances(*model, figures->shared)},
+      {"ComponentProportion", from_rows(model->weights, 1, k)},
+      {"NumComponents", static_cast<double>(k)},
+      {"NumVariables", static_cast<double>(d)},
+      {"VariableNames", from_names(*model)},
+      {"DiagonalSigma", model->diagonal},
+      {"Noise", model->noise_box ? octave_value(model->noise) : absent},
+      {"NoiseBox", model->noise_box ? from_rows(model->noise_box, 2, d) : absent},
+      {"Collapsed", model->collapsed ? from_marks(*model) : absent}};
+  static const octave_fields keys = [&] { /* every model has the same */
+                                          octave_fields names;
+                                          for (const auto &field : own) names.getfield(field.first);
+                                          for (size_t i = 0; i < figures->count; i++)
+                                            names.getfield(figures->each[i].name);
+                                          return names;
+  }();
+  octave_scalar_map fields(keys);
+  octave_idx_type at = 0;
+  for (const auto &field : own) fields.contents(at++) = field.second;
+  for (size_t i = 0; i < figures->count; i++)
+    fields.contents(at++) = from_figure(figures->each[i], absent);
+  /* In place, because Octave frees only the arrays that it has handed out. */
+  const octave_value result(fields);
+  static_cast<mxArray *>(array)->~mxArray();
+  new (array) mxArray(false, result);
+}
