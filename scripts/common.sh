@@ -5,6 +5,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 root=$PWD
 build=$root/build
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+# R compiles the core anew for each installation, with the same command. The cache does that once.
+export PATH=/usr/lib/ccache:$PATH CCACHE_DIR=$build/ccache CCACHE_NOHASHDIR=1
 
 say() { printf '\n== %s\n' "$*"; }
 
@@ -63,4 +65,10 @@ make_scratch() {
 conda_environment() {
   [[ -d $1/conda-meta ]] ||
     quietly micromamba create --yes --override-channels --channel conda-forge --prefix "$@"
+}
+
+need_micromamba() {
+  command -v micromamba >/dev/null && return
+  echo "This task needs micromamba on the PATH." >&2
+  return 1
 }

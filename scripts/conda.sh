@@ -13,15 +13,12 @@ inside() {
 
 export OMP_WAIT_POLICY=passive
 if (($# == 0)); then
-  if ! command -v micromamba >/dev/null; then
-    echo "This task needs micromamba on the PATH." >&2
-    exit 1
-  fi
+  need_micromamba
   need core hosts packages
   make_scratch
   clone_project
   inside r r-base r-jsonlite r-generics r-testthat r-callr r-withr r-mclust r-clusterr r-remotes \
-    r-knitr r-rmarkdown
+    r-knitr r-rmarkdown r-flexmix r-mixtools r-mvtnorm r-mirai r-pkgbuild
   inside octave octave
   exit
 fi

@@ -35,7 +35,7 @@
 %! assert (a.VariableNames, {"x", "y"});
 
 ## Sorted pieces still lead to the best fit.
-%!assert (gmmfit (in_pieces (pieces), 1:4, "Seed", 1).BIC, gmmfit (X, 3, "Seed", 1).BIC, 0.01)
+%!assert (gmmfit (in_pieces (pieces), 1:4, "Seed", 1).BIC, gmmfit (X, 1:4, "Seed", 1).BIC, 0.01)
 
 %!test
 %! [folder, guard] = gmmkl_test.scratch ();
