@@ -9,15 +9,18 @@
 ## dropped.  @var{X} may also be data in pieces, from @code{gmmchunks}.
 ##
 ## Several values of @var{k}, @qcode{"CovarianceType"} or @qcode{"SharedCovariance"} are compared,
-## and the best fit is returned.  Options' names may be in any case.
+## and the best fit is returned.  @code{gmmfit (@var{X})} chooses @var{k} and the family of
+## covariances by BIC.  Options' names may be in any case.
 ##
 ## @table @asis
 ## @item @qcode{"K"} (default @code{1:9})
 ## The same as @var{k}, which may be left out or @code{[]}.  With a @qcode{"Start"}, the default is
 ## the start's.
 ##
-## @item @qcode{"CovarianceType"} (default @qcode{"full"})
-## @qcode{"full"}, @qcode{"diagonal"} or @qcode{"spherical"}, or a cell array of them.
+## @item @qcode{"CovarianceType"}
+## @qcode{"full"}, @qcode{"diagonal"}, @qcode{"spherical"}, one of mclust's 14 codes such as
+## @qcode{"VEV"}, or a cell array of these.  @qcode{"auto"} stands for all 14.  The default is
+## @qcode{"full"} for one @var{k}, @qcode{"auto"} for several, and a fitted start's own family.
 ##
 ## @item @qcode{"SharedCovariance"} (default @code{false})
 ## Whether all components have the same covariance.
@@ -43,8 +46,18 @@
 ## Added to each variance.  It is not needed to keep covariances positive definite.
 ##
 ## @item @qcode{"Weights"}
-## A weight for each row, or the number or name of the column of @var{X} that holds them.  Whole
-## numbers count as repeated rows, and others are rescaled to sum to their effective sample size.
+## A weight for each row, or the number or name of the column of @var{X} that holds them.
+##
+## @item @qcode{"WeightType"}
+## @qcode{"counts"} if a row of weight 3 was observed three times, or @qcode{"sampling"} if only the
+## ratios of the weights matter.  Weights that sum to 1 or to the number of rows are sampling
+## weights by default.  For any others, a choice among candidates needs to be told.
+##
+## @item @qcode{"Noise"} (default @code{false})
+## Whether to add a uniform component over the columns' ranges, which takes outliers.
+##
+## @item @qcode{"Prior"} (default @code{0})
+## The worth, in rows, of a prior that keeps each covariance regular.
 ##
 ## @item @qcode{"Fixed"}
 ## Any of @qcode{"weights"}, @qcode{"means"} and @qcode{"covariances"}, which then stay as in
@@ -52,21 +65,22 @@
 ##
 ## @item @qcode{"Resolution"}
 ## The step to which each column was rounded, or 0 for none.  No component is narrower than the
-## rounding.  By default the steps are detected.
+## rounding.  By default each tied value gets a width from its neighbours.
 ##
 ## @item @qcode{"By"}
 ## A group for each row: numbers, logical values, strings or the rows of a char matrix.
 ## @var{models} is then a cell array with a fit for each of the sorted @var{groups}.
 ##
 ## @item @qcode{"VariableNames"}
-## A cell array with a name for each column.
+## A cell array with a name for each column.  A first column of row numbers is left out if its
+## name is empty, or one that readers of files give it, such as @qcode{"X"}.
 ##
 ## @item @qcode{"Display"}
 ## @qcode{"off"}, @qcode{"final"} to print the log-likelihood, or @qcode{"iter"} to show progress
 ## and then print it for each iteration of the best run.
 ##
 ## @item @qcode{"Options"}
-## A struct with any of the fields @code{MaxIter}, @code{TolFun} and @code{Display}.
+## A struct, whose fields @code{MaxIter}, @code{TolFun} and @code{Display} are used.
 ##
 ## @item @qcode{"Seed"}, @qcode{"Threads"}, @qcode{"Progress"}
 ## As for @code{gmmkl}.
@@ -79,14 +93,23 @@
 ## Smaller criteria are better.
 ## @item @code{Converged}, @code{NumIterations}, @code{Trace}
 ## @code{Trace} is the log-likelihood before and after each iteration.
-## @item @code{NumStarts}, @code{NumStartsAtBest}
-## The starts that were tried, and how many reached the best value.
+## @item @code{NumStarts}, @code{NumStartsAtBest}, @code{NumPasses}
+## The starts that were tried, how many reached the best value, and the work of the whole fit in
+## passes over the rows.
+## @item @code{Entropy}
+## How sure the rows are of their components, from 0 to 1.
+## @item @code{Noise}, @code{NoiseBox}
+## The noise component's share of the rows, and its limits.
+## @item @code{WeightType}, @code{Prior}, @code{RegularizationValue}, @code{Fixed}
+## What was maximised.
 ## @item @code{Collapsed}
 ## Which components are a point mass or have a singular direction.
 ## @item @code{NumObservations}, @code{NumMissing}, @code{Resolution}
 ## The rows, the missing values and the rounding steps.
-## @item @code{CovarianceType}, @code{SharedCovariance}, @code{Criterion}, @code{Selection}
-## What was chosen, and a struct array of all the candidates.
+## @item @code{CovarianceType}, @code{SharedCovariance}, @code{ModelName}
+## The family that was chosen, and mclust's code for it.
+## @item @code{Criterion}, @code{Selection}
+## What chose it, and a struct array of all the candidates.
 ## @end table
 ##
 ## How this differs from @code{fitgmdist}:

@@ -1,33 +1,46 @@
 #' Fit a Gaussian mixture
 #'
-#' Finds the maximum likelihood by accelerated EM, from several kinds of start. The result does not
-#' depend on the units, offsets or order of the columns, except with `"spherical"` or a `ridge`.
+#' Finds the maximum likelihood by accelerated EM, from several kinds of start. Given only the data,
+#' it chooses the number of components and the family of covariances by BIC. With full or diagonal
+#' covariances the result does not depend on the units, offsets or order of the columns. Families
+#' that are spherical, or that share a shape or an orientation but not both, depend on the units.
 #'
-#' Missing values are fitted by exact EM on the observed entries, so no row is dropped. Columns that
-#' were recorded in steps are detected, and no component is narrower than the rounding. A real point
-#' mass, a constant column or a collinear column gives a usable fit and a warning, and `collapsed`
-#' marks the components concerned.
+#' Missing values are fitted by exact EM on the observed entries, so no row is dropped. Tied values,
+#' as from rounding or counting, cannot win a component by being tied, and no component is narrower
+#' than their rounding. A real point mass, a constant column or a collinear column gives a usable
+#' fit and a warning, and `collapsed` marks the components concerned. A first column of row numbers,
+#' as [utils::write.csv()] leaves it, is left out with a message.
 #'
-#' @param x A numeric vector, matrix or data frame with a row per observation, or [gmm_chunks()].
+#' @param x A numeric vector, matrix or data frame with a row per observation, or [gmm_chunks()]. A
+#'   grouped tibble is fitted by its groups.
 #' @param k The number of components, or several to choose from. With a `start` and no `k`, it is
 #'   the start's.
-#' @param covariance `"full"`, `"diagonal"` or `"spherical"`, or several to choose from.
+#' @param covariance `"full"`, `"diagonal"`, `"spherical"`, one of mclust's 14 codes such as
+#'   `"VEV"`, or several of these to choose from. `"auto"` stands for all 14. The default is
+#'   `"full"` for one `k`, `"auto"` for several, and a fitted `start`'s own family.
 #' @param shared Whether all components have the same covariance. `c(FALSE, TRUE)` tries both.
-#' @param start A model, a label for each row, or a k x d matrix of means. Its order of components
-#'   is kept. Without one, components are sorted by the mean of the first variable.
+#' @param start A model, a label for each row, or a k x d matrix of means. Labels may be missing.
+#'   The start's order of components is kept. Without one, components are sorted by the mean of the
+#'   first variable.
 #' @param nstart The number of starts. The default depends on the problem.
 #' @param max_iter The most iterations for a run. The default is 2000.
 #' @param tol The gain in log-likelihood per row below which a run has converged. The default is
 #'   1e-10. With a `start` and `tol = 0`, exactly `max_iter` plain EM steps are taken.
 #' @param ridge A number to add to each variance.
-#' @param weights A weight for each row, or the name of the column that holds them. Whole numbers
-#'   count as repeated rows. Others are rescaled to sum to their effective sample size.
+#' @param weights A weight for each row, or the name of the column that holds them.
+#' @param weight_type `"counts"` if a row of weight 3 was observed three times, or `"sampling"` if
+#'   only the ratios of the weights matter. Weights that sum to 1 or to the number of rows are
+#'   sampling weights by default. For any others, a choice among candidates, a test, an interval
+#'   and a standard error need to be told.
+#' @param noise Whether to add a uniform component over the columns' ranges, which takes outliers.
+#'   [predict.gmmkl()] gives its rows class 0.
+#' @param prior The worth, in rows, of a prior that keeps each covariance regular.
 #' @param fixed Any of `"weights"`, `"means"` and `"covariances"`, to keep as they are in `start`.
-#' @param resolution The rounding step of each variable, or one for all, in place of those detected.
-#'   0 is no rounding.
+#' @param resolution The rounding step of each variable, or one for all, in place of the widths that
+#'   are found for tied values. 0 is no rounding.
 #' @param criterion `"bic"`, `"aic"` or `"icl"`: what chooses among several candidates.
 #' @param by A group for each row, a list of such vectors to cross, or the names of the columns that
-#'   hold them. One mixture is fitted per group, with the rounding steps of the pooled rows.
+#'   hold them. One mixture is fitted per group, with the floors of the pooled rows.
 #' @param seed A whole number that fixes the result, and leaves R's generator alone.
 #' @param threads The most threads to use. The default is every core, or `OMP_NUM_THREADS`. With
 #'   `cl` it is per worker, and by default the workers of a machine share its cores.
@@ -35,15 +48,19 @@
 #'   use.
 #' @param cl A cluster from [parallel::makeCluster()] or the like, whose workers have this package
 #'   installed. It shares out chunks or groups. One fit of data in memory stays in this process.
-#' @return A model as from [gmm()] or, with `by`, a named list of them. A fit keeps no rows, and has
-#'   these further fields:
+#' @return A model as from [gmm()] or, with `by`, a named list of them (see [gmmkl_fits]). A fit
+#'   keeps no rows, and has these further fields:
 #'
 #' | Field | Holds |
 #' |---|---|
 #' | `loglik`, `df`, `n` | The log-likelihood, the number of free parameters, and that of rows |
 #' | `iterations`, `converged`, `trace` | How the best run went, with its log-likelihoods |
 #' | `starts`, `starts_at_best` | The starts tried, and how many of them reached the best value |
-#' | `family`, `shared` | The covariance structure that was fitted |
+#' | `passes` | The work of the whole fit, in passes over the rows |
+#' | `family`, `shared`, `code` | The covariance family that was fitted, and mclust's code for it |
+#' | `entropy` | How sure the rows are of their components, from 0 to 1 |
+#' | `noise`, `noise_box` | With `noise`, its share of the rows and its limits |
+#' | `weight_type`, `prior`, `ridge`, `fixed` | What was maximised |
 #' | `collapsed` | For each component, whether it is a point mass or has a singular direction |
 #' | `missing`, `resolution` | The number of missing values, and each variable's rounding step |
 #' | `selection`, `criterion` | A data frame with a row per candidate, and what chose among them |
@@ -52,13 +69,13 @@
 #' fit <- gmm_fit(faithful, 2)
 #' fit
 #'
-#' # Choose the number of components, and the covariance structure, by BIC.
-#' gmm_fit(iris[1:4], 1:4, covariance = c("full", "diagonal"))$selection
+#' # Choose the number of components and the family of covariances, by BIC.
+#' gmm_fit(iris[1:4])
 #'
 #' # Missing values, counts, and groups.
 #' gmm_fit(airquality[1:4], 2)
 #' counts <- table(faithful$waiting)
-#' gmm_fit(as.numeric(names(counts)), 2, weights = counts)
+#' gmm_fit(as.numeric(names(counts)), weights = counts, weight_type = "counts")
 #' names(gmm_fit(iris, 1, by = "Species"))
 #' @export
 gmm_fit <- function(x, k = 1:9, covariance = NULL, shared = FALSE, start = NULL, nstart = NULL,

@@ -68,14 +68,21 @@ static outcome attempt(const test_job *job, const job_inputs *in, double threads
   return seen;
 }
 
+/* Jobs that repeat one fit many times are sampled, at a stride that keeps step with no loop. */
+static size_t stride(size_t count, size_t step) {
+  return count > 1000 ? (count / (step > 1 ? 20 : 200)) | 1U : step;
+}
+
 static void fail_each_in_turn(gmmkl_context *ctx, double threads, size_t step) {
   const job_inputs in = make_job_inputs(ctx, 40, 2);
   const test_job *job = NULL;
   for (size_t j = 0; (job = job_at(j)); j++) {
     const outcome whole = attempt(job, &in, threads, (fault){0, 0});
     assert_true(whole.allocations > 1 && whole.polls > 0);
-    for (size_t i = 1; i <= whole.allocations; i += step) attempt(job, &in, threads, (fault){i, 0});
-    for (size_t i = 1; i <= whole.polls; i += step) attempt(job, &in, threads, (fault){0, i});
+    for (size_t i = 1; i <= whole.allocations; i += stride(whole.allocations, step))
+      attempt(job, &in, threads, (fault){i, 0});
+    for (size_t i = 1; i <= whole.polls; i += stride(whole.polls, step))
+      attempt(job, &in, threads, (fault){0, i});
   }
 }
 

@@ -78,6 +78,10 @@ gmmkl_status gk_find_start(gmmkl_context *ctx, const gk_stage *stage, gk_candida
     count++;
   candidate->rows_passed += found.rows_passed;
   candidate->starts.starts += found.starts;
+  gk_mixture before;
+  const size_t met = candidate->starts.at_best; /* in earlier searches */
+  GK_TRY(gk_mixture_new(ctx, rules.k, candidate->start.d, candidate->start.diagonal, &before));
+  gk_mixture_copy(&before, &candidate->start);
   double best = 0, verdict = 0;
   for (const gk_runner *runner = found.each; runner < found.each + count; runner++) {
     gk_prospect own = {runner->loglik, runner->doubt, .score = runner->score};
@@ -92,7 +96,8 @@ gmmkl_status gk_find_start(gmmkl_context *ctx, const gk_stage *stage, gk_candida
     if (runner > found.each && verdict - excess < best + 1e-7) continue;
     best = verdict;
     candidate->prospect = own;
-    candidate->starts.at_best = gk_max(1, runner->starts);
+    candidate->starts.at_best = gk_max(
+        1, runner->starts + (met > 0 && gk_same_maximum(&runner->mixture, &before) ? met : 0));
     gk_mixture_copy(&candidate->start, &runner->mixture);
   }
   gk_release(ctx, mark);

@@ -1,6 +1,7 @@
 /* The freest families go first, with a few starts each. A family is no likelier than one that
- * contains it, which rules many out unseen. The others start from the best fits of their k too.
- * Then the leaders get the whole search, and the rest start again from what that found. */
+ * contains it, which rules many out unseen. The others start from the best fits of their k too, and
+ * of the next k. Then the leaders get the whole search, and the rest start again from what that
+ * found. */
 #include "fit/scouting.h"
 
 #include <math.h>
@@ -8,8 +9,9 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "fit/ranking.h"
+#include "model/reduce.h"
 
-enum { MOST_HINTS = 3, LEADERS = 2, MOST_SEARCHED = 6 };
+enum { MOST_HINTS = 3, LEADERS = 2, MOST_SEARCHED = 6, MOST_REPEATS = 3 };
 
 typedef struct {
   gk_candidate *candidate;
@@ -18,8 +20,9 @@ typedef struct {
   size_t fitted_in; /* the round that last changed its fit */
   size_t hinted_to; /* the last round whose fits it has started from */
   gk_effort effort;
-  const gk_mixture *hints[MOST_HINTS + 1];
-  gk_mixture published; /* its fit as the round began, for others to start from */
+  const gk_mixture *hints[MOST_HINTS + 2];
+  const gk_mixture *larger; /* a fit with one component more, to merge into a hint; or NULL */
+  gk_mixture published;     /* its fit as the round began, for others to start from */
 } scout;
 
 typedef struct {
@@ -51,21 +54,26 @@ static double margin_of(const party *p, const scout *s) {
   return fmax(magnified, 1) * 0.5 * gk_free_parameters(&s->candidate->rules, driver->totals.d);
 }
 
-/* The best fits of the same k that are new to it, and its own. False if none is new. */
+/* The best fit of k components that is worse than `passed`, or NULL. */
+static const scout *best_after(const party *p, size_t k, double passed) {
+  const scout *best = NULL;
+  for (const scout *s = p->scouts; s < p->scouts + p->count; s++)
+    if (s->published.k == k && value_of(p, s) > passed &&
+        value_of(p, s) < (best ? value_of(p, best) : INFINITY))
+      best = s;
+  return best;
+}
+
+/* The best fits that are new to it, and its own. False if none is new. */
 static bool pick_hints(const party *p, scout *s) {
+  const size_t k = s->candidate->rules.k;
   size_t count = 0;
-  double passed = -INFINITY;
-  for (size_t rank = 0; rank < MOST_HINTS; rank++) {
-    const scout *next = NULL;
-    for (const scout *other = p->scouts; other < p->scouts + p->count; other++)
-      if (other != s && has_fit(other) && other->published.k == s->candidate->rules.k &&
-          value_of(p, other) > passed && (!next || value_of(p, other) < value_of(p, next)))
-        next = other;
-    if (!next) break;
-    passed = value_of(p, next);
-    if (next->fitted_in > s->hinted_to) s->hints[count++] = &next->published;
-  }
-  const bool any = count > 0;
+  const scout *next = best_after(p, k, -INFINITY), *larger = best_after(p, k + 1, -INFINITY);
+  for (size_t rank = 0; next && rank < MOST_HINTS;
+       rank++, next = best_after(p, k, value_of(p, next)))
+    if (next != s && next->fitted_in > s->hinted_to) s->hints[count++] = &next->published;
+  s->larger = larger && larger->fitted_in > s->hinted_to ? &larger->published : NULL;
+  const bool any = k > 1 && (count > 0 || s->larger);
   if (has_fit(s)) s->hints[count++] = &s->published;
   s->effort.hints = s->hints;
   s->effort.hint_count = count;
@@ -87,8 +95,21 @@ static void enlist(party *p, scout *s, gk_depth depth) {
 static gmmkl_status run_scout(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
   (void)slot;
   const party *p = shared;
-  const scout *s = p->active[p->active_count - 1 - task];
-  return gk_find_start(ctx, p->stage, s->candidate, s->effort);
+  scout *s = p->active[p->active_count - 1 - task];
+  const gk_mark mark = gk_mark_now(ctx);
+  gk_mixture merged;
+  if (s->larger) {
+    gmmkl_model model = gk_view(s->larger);
+    gk_reduction reduction;
+    GK_TRY(gk_reduction_new(ctx, &model, &reduction));
+    GK_TRY(gk_merge_down(ctx, &reduction, s->published.k));
+    model = gk_view(&reduction.m);
+    GK_TRY(gk_prepare(ctx, &model, &merged));
+    if (merged.k == s->published.k) s->hints[s->effort.hint_count++] = &merged;
+  }
+  GK_TRY(gk_find_start(ctx, p->stage, s->candidate, s->effort));
+  gk_release(ctx, mark);
+  return GMMKL_OK;
 }
 
 static gmmkl_status run_round(gmmkl_context *ctx, party *p) {
@@ -169,6 +190,24 @@ static scout *next_leader(const party *p) {
   return next;
 }
 
+/* The leader, if hardly a start has met its maximum, and the rows are few enough to look again. */
+static scout *unsure_winner(const party *p) {
+  scout *s = p->scouts;
+  const double best = best_value(p);
+  while (s + 1 < p->scouts + p->count && value_of(p, s) > best) s++;
+  const gk_landscape *landscape = &p->stage->landscape;
+  return s->published.k > 1 && s->candidate->starts.at_best <= 1 &&
+                 landscape->screen == landscape->sample
+             ? s
+             : NULL;
+}
+
+static gmmkl_status search_whole(gmmkl_context *ctx, party *p, scout *s) {
+  enlist(p, s, GK_WHOLE_SEARCH);
+  GK_TRY(run_round(ctx, p));
+  return share_finds(ctx, p);
+}
+
 gmmkl_status gk_scout(gmmkl_context *ctx, const gk_stage *stage) {
   gk_driver *driver = stage->driver;
   party p = {stage, driver->plan->count, .scouts = GK_NEW(ctx, scout, driver->plan->count)};
@@ -180,10 +219,10 @@ gmmkl_status gk_scout(gmmkl_context *ctx, const gk_stage *stage) {
   GK_TRY(descend_families(ctx, &p));
   GK_TRY(share_finds(ctx, &p));
   for (size_t searched = 0; searched < MOST_SEARCHED && next_leader(&p); searched++) {
-    enlist(&p, next_leader(&p), GK_WHOLE_SEARCH);
-    GK_TRY(run_round(ctx, &p));
-    GK_TRY(share_finds(ctx, &p));
+    GK_TRY(search_whole(ctx, &p, next_leader(&p)));
   }
+  for (size_t repeat = 0; repeat < MOST_REPEATS && unsure_winner(&p); repeat++)
+    GK_TRY(search_whole(ctx, &p, unsure_winner(&p)));
   const double best = best_value(&p);
   for (const scout *s = p.scouts; s < p.scouts + p.count; s++)
     if (has_fit(s) && value_of(&p, s) > best + (s->searched ? margin_of(&p, s) : 2))

@@ -60,7 +60,9 @@ static gk_tie describe_tie(axis on, size_t i) {
     const double reach = fabs(values[first] - values[i]),
                  most = second == first ? reach
                                         : MOST_STEP_RATIO * fabs(values[second] - values[first]);
-    on_grid = on_grid && reach <= 1.001 * most && tally->masses[first] >= wanted;
+    const double strays =
+        upwards ? on.below[first] - on.below[i + 1] : on.below[i] - on.below[first + 1];
+    on_grid = on_grid && reach <= 1.001 * most && strays <= COMPANY * tally->masses[first];
     nearest = fmin(nearest, reach);
     farthest = fmax(farthest, reach);
     sum += fmin(reach, most);
