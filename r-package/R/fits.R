@@ -132,6 +132,7 @@ in_group_order <- function(values, groups, label) {
 
 # A list of data sets: one for each group, or `data` alone if nothing divides it.
 group_rows <- function(data, by, groups) {
+  by <- by %||% grouping_columns(data)
   if (is.null(by)) {
     if (is_plain_list(data)) return(in_group_order(data, groups, "data"))
     return(if (!is.null(data)) list(data))
@@ -139,12 +140,9 @@ group_rows <- function(data, by, groups) {
   if (!is.data.frame(data) && !(is.numeric(data) && length(dim(data)) <= 2)) {
     refuse("data", "the rows that \"by\" divides", data)
   }
-  if (is.character(by) && length(by) > 0 && all(by %in% colnames(data))) {
-    columns <- colnames(data) %in% by
-    by <- as.data.frame(data[, by, drop = FALSE])
-    data <- data[, !columns, drop = FALSE]
-  }
-  membership <- as_groups(by)
+  parts <- split_off(with_plain_na(data), by)
+  data <- parts$x
+  membership <- parts$groups
   if (length(membership) != NROW(data) || !any(groups %in% levels(membership))) {
     refuse("by", paste("a group for each row, among", toString(quoted(groups), 200)), by)
   }

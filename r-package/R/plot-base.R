@@ -108,17 +108,18 @@ draw_outer_axis <- function(side, label, ticked, settings) {
                   col = graphics::par("col.lab"), font = graphics::par("font.lab"))
 }
 
-# Names that do not fit side by side stand upright, in the margin that there is.
+# Names that do not fit side by side are slanted, in the margin that there is.
 draw_named_axis <- function(ticks) {
   names <- names(ticks) %||% return(graphics::axis(1, ticks))
   gap <- graphics::par("pin")[1] / abs(diff(graphics::par("usr")[1:2]))
   cex <- fitting(names, graphics::par("cex.axis"), 0.9 * gap)
-  upright <- cex < 0.7
-  if (upright) {
-    margin <- graphics::par("mai")[1] - 1.2 * graphics::par("csi")
-    cex <- min(fitting(names, graphics::par("cex.axis"), margin), gap / graphics::par("csi"))
-  }
-  graphics::axis(1, ticks, names, cex.axis = cex, las = if (upright) 2 else 1, gap.axis = 0)
+  if (cex >= 0.75) return(graphics::axis(1, ticks, names, cex.axis = cex, gap.axis = 0))
+  line <- graphics::par("csi")
+  cex <- min(fitting(names, graphics::par("cex.axis"), 1.4 * (graphics::par("mai")[1] - 1.3 * line)),
+             0.9 * gap / line)
+  below <- graphics::grconvertY(-0.8 * line / graphics::par("pin")[2], "npc")
+  graphics::axis(1, ticks, FALSE)
+  graphics::text(ticks, below, names, srt = 45, adj = 1, cex = cex, xpd = NA)
 }
 
 draw_titles <- function(main, sub, inches, outer) {

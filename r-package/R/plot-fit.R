@@ -9,11 +9,7 @@ selection_picture <- function(x, most_named = 6) {
   families <- unique(table$family[order(!table$chosen, table$value, na.last = NA)])
   named <- utils::head(families, most_named)
   ks <- sort(unique(table$k))
-  # The worst candidates would squeeze those that matter into a strip, so they may be cut off.
-  top <- max(table$value[table$family == named[1]], na.rm = TRUE,
-             stats::quantile(table$value, if (length(ks) > 2) 0.6 else 1, na.rm = TRUE))
-  least <- min(table$value, na.rm = TRUE)
-  shown <- c(least, top) + c(-1, 1) * max(0.06 * (top - least), 1)
+  shown <- criterion_range(table[!is.na(table$value), ])
   labels <- paste0(named, ifelse(named %in% table$family[which(table$value < shown[2])], "",
                                  ", off the scale"))
   curve <- function(family, ...) {
@@ -36,7 +32,20 @@ selection_picture <- function(x, most_named = 6) {
   )
   single_picture(layers, "Components", paste(attr(table, "criterion"), "(smaller is better)"),
                  x = range(ks) + c(-0.4, 0.4), y = shown, ticks = ks,
-                 sub = passed_over_text(table))
+                 sub = passed_over_text(table) %||% skipped_text(table))
+}
+
+# The worst candidates would squeeze those that matter into a strip. So among several k, the axis
+# holds only the chosen family and the best candidate of each k.
+criterion_range <- function(table) {
+  kept <- table$family == table$family[table$chosen] | length(unique(table$k)) <= 2
+  ends <- range(table$value[kept], tapply(table$value, table$k, min))
+  ends + c(-1, 1) * max(0.06 * diff(ends), 1)
+}
+
+skipped_text <- function(table) {
+  skipped <- sum(is.na(table$value))
+  if (skipped > 0) sprintf("Skipped: %d of %d candidates", skipped, nrow(table))
 }
 
 profile_picture <- function(x, asked) {

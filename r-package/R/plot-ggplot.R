@@ -42,12 +42,11 @@ gg_rows <- function(picture, layers) {
     x <- layer$x
     y <- layer$y
     if (nrow(panels) > 1) {
-      if (panel$up == 0) y <- pmin(y / panel$ymax, 1)
-      ends <- gg_row_range(panels, panel$row)
-      if (panel$up == 0) y <- ends[1] + y * diff(ends)
-      if (layer$kind == "area") x <- pmin(pmax(x, min(panel$xmin, panel$xmax)),
-                                          max(panel$xmin, panel$xmax))
-      x[(x - panel$xmin) * (x - panel$xmax) > 0 | panel$up > 0 & (y - ends[1]) * (y - ends[2]) > 0] <- NA
+      across <- sort(c(panel$xmin, panel$xmax))
+      up <- sort(gg_row_range(panels, panel$row))
+      if (layer$kind == "area") x <- pmin(pmax(x, across[1]), across[2])
+      x[x < across[1] | x > across[2] | panel$up > 0 & (y < up[1] | y > up[2])] <- NA
+      if (panel$up == 0) y <- up[1] + diff(up) * pmin(y / panel$ymax, 1)
     }
     data.frame(x, y, row = panel$row, column = panel$column, kind = layer$kind,
                piece = paste(sprintf("%06d", id), cumsum(is.na(x + y))), series = layer$series,
@@ -85,8 +84,11 @@ gg_layers <- function(picture, layers) {
 
 # The legend comes from layers that draw nothing, and takes each entry's look from the picture.
 gg_key <- function(picture, names, inks) {
-  scale <- ggplot2::scale_colour_manual(values = inks[!duplicated(names(inks))], breaks = names)
-  if (length(names) == 0) return(list(scale, ggplot2::guides(colour = "none")))
+  scale <- function(guide) {
+    ggplot2::scale_colour_manual(values = inks[!duplicated(names(inks))], breaks = names,
+                                 guide = guide)
+  }
+  if (length(names) == 0) return(scale("none"))
   field <- function(name) unlist(lapply(picture$key, `[[`, name))
   area <- field("kind") == "area"
   look <- list(linetype = field("lty"), linewidth = gg_width(field("lwd")),
@@ -94,10 +96,9 @@ gg_key <- function(picture, names, inks) {
                size = gg_size(ifelse(area, 2.5, pmin(field("cex"), 1.8))))
   entries <- data.frame(x = NA_real_, y = NA_real_, row = 1, column = 1, series = names)
   mapping <- gg_mapping(x = "x", y = "y", colour = "series")
-  list(scale, ggplot2::geom_point(mapping, entries, na.rm = TRUE),
-       ggplot2::geom_path(mapping, rbind(entries, entries), na.rm = TRUE),
-       ggplot2::guides(colour = ggplot2::guide_legend(override.aes = look,
-                                                      ncol = ceiling(length(names) / 12))))
+  list(scale(ggplot2::guide_legend(override.aes = look, ncol = ceiling(length(names) / 12))),
+       ggplot2::geom_point(mapping, entries, na.rm = TRUE),
+       ggplot2::geom_path(mapping, rbind(entries, entries), na.rm = TRUE))
 }
 
 gg_key_place <- function(corner, pairs) {
@@ -131,11 +132,8 @@ gg_pairs <- function(picture) {
   frames <- picture$panels
   frames[c("ymin", "ymax")] <- t(vapply(frames$row, gg_row_range, c(0, 0), panels = frames))
   frames$middle <- (frames$xmin + frames$xmax) / 2
-  strips <- function(labels) {
-    function(values) list(lapply(labels[as.integer(values[[1]])], identity))
-  }
   labeller <- structure(class = c("function", "labeller"), function(values) {
-    strips(if (names(values) == "row") picture$ylab else picture$xlab)(values)
+    list(picture[[if (names(values) == "row") "ylab" else "xlab"]][as.integer(values[[1]])])
   })
   ticks <- function(ends) if (!identical(as.numeric(ends), c(0, 1))) inner_ticks(ends)
   list(

@@ -83,7 +83,8 @@ check_digits <- function(digits) {
 two_decimals <- function(x) ifelse(is.na(x), NA, sprintf("%.2f", x))
 
 means_table <- function(model) {
-  table <- cbind(model$weights, model$means)
+  # A mean of 1e-31 is rounding error, and would put its whole column in scientific notation.
+  table <- cbind(model$weights, model$means * (abs(model$means) > 1e-12 * component_sds(model)))
   dimnames(table) <- list(seq_along(model$weights), c("(weight)", variable_names(model)))
   table
 }

@@ -118,7 +118,7 @@ rows_as_frame <- function(data, model, count) {
     names <- if (ncol(model$means) > 1) names(data)
   }
   columns <- if (count > 0) length(data) / count else length(names %||% variable_names(model))
-  rows <- as.data.frame(matrix(as.double(data), count, columns))
+  rows <- as.data.frame(matrix(as.double(with_plain_na(data)), count, columns))
   stats::setNames(rows, names %||% variable_names(model))
 }
 

@@ -15,13 +15,12 @@ function options = plot_options (pairs, varargin)
     elseif (i == numel (pairs))
       error ("gmmkl:argument", "gmmplot: option \"%s\" has no value", name);
     endif
-    options.(known{strcmpi(name, known)}) = pairs{i+1};
+    value = pairs{i+1};
+    options.(known{strcmpi(name, known)}) = merge (isnumeric (value) && isempty (value), [], value);
   endfor
   for rule = rules'
     value = options.(rule{1});
-    if (isnumeric (value) && isempty (value))
-      options.(rule{1}) = [];
-    elseif (! rule{3} (value))
+    if (! (isnumeric (value) && isempty (value)) && ! rule{3} (value))
       error ("gmmkl:argument", "gmmplot: \"%s\" must be %s, not %s", rule{1:2}, describe (value));
     endif
   endfor

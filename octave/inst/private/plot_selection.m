@@ -9,11 +9,11 @@ function picture = plot_selection (table, criterion)
   families = found.family(order(sort (firsts)));
   ks = unique (found.k(isfinite (found.k)));
 
-  ## The worst candidates would squeeze those that matter into a strip, so they may be cut off.
-  values = found.value(order);
-  top = max ([found.value(strcmp (found.family, families{1})), ...
-              quantile(values(:), merge (numel (ks) > 2, 0.6, 1), 1, 7)]);
-  shown = [min(values), top] + [-1, 1] * max (0.06 * (top - min (values)), 1);
+  ## The worst candidates would squeeze those that matter into a strip. So among several k, the axis
+  ## holds only the chosen family and the best candidate of each k.
+  kept = [found.value(strcmp (found.family, families{1}) | numel (ks) <= 2), ...
+          arrayfun(@(k) min (found.value(found.k == k)), ks)];
+  shown = [min(kept), max(kept)] + [-1, 1] * max (0.06 * (max (kept) - min (kept)), 1);
 
   named = min (numel (families), 6);
   layers = [];
@@ -42,4 +42,8 @@ function picture = plot_selection (table, criterion)
   [picture.panels.ymin, picture.panels.ymax] = deal (shown(1), shown(2));
   picture.ticks = ks(1:ceil (end / 12):end);
   picture.subtitle = found.why;
+  if (isempty (found.why) && any (isnan (found.value)))
+    picture.subtitle = sprintf ("Skipped: %d of %d candidates", nnz (isnan (found.value)),
+                                numel (found.value));
+  endif
 endfunction

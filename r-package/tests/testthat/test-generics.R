@@ -57,3 +57,53 @@ test_that("rows are augmented and simulated", {
   expect_refusal(predict(fit), "argument", "newdata")
   expect_refusal(predict(fit, faithful, typo = "density"), "argument", "\"typo\"")
 })
+
+test_that("new rows are scored, and no argument is ignored", {
+  rows <- rbind(faithful[1:9, ], NA)
+  scored <- logLik(fit, newdata = rows)
+  expect_equal(c(scored, nobs(scored)), c(sum(log(plain_density(rows[1:9, ], fit))), 9))
+  methods <- list(print, summary, tidy, glance, coef, logLik, nobs, AIC, BIC, plot)
+  for (method in methods) expect_refusal(method(fit, typo = 1), "argument")
+  expect_refusal(print(summary(fit), typo = 1), "argument", "\"typo\"")
+  expect_refusal(BIC(fit, newdata = faithful), "argument")
+  expect_refusal(augment(fit, faithful, newdata = faithful), "argument", "not both")
+  expect_refusal(tidy(fit, faithful, conf.int = FALSE), "argument", "conf.int")
+})
+
+test_that("tidy's intervals are those of the matching parameters", {
+  table <- tidy(fit, data = faithful, conf.int = TRUE, conf.level = 0.8)
+  ends <- confint(fit, level = 0.8, data = faithful)
+  expect_equal(unlist(table[3, c("conf.low", "weight.low", "sd.low")], use.names = FALSE),
+               unname(ends[c("mean2.eruptions", "weight2", "covariance2.eruptions.eruptions"), 1]^
+                        c(1, 1, 0.5)))
+  expect_refusal(tidy(fit, conf.int = TRUE), "argument", "\"data\"")
+})
+
+test_that("glance has the entropy and the smallest class, and noise is class 0", {
+  shares <- proportions(plain_terms(faithful, fit), 1)
+  expect_near(unlist(glance(fit)[c("entropy", "smallest")]),
+              c(1 + mean(rowSums(shares * log(shares))) / log(2), min(fit$weights)), 1e-5)
+  noisy <- gmm(c(0.75, 0.25), c(0, 5), c(1, 1), noise = 0.2, noise_box = cbind(c(-50, 50)))
+  expect_equal(unlist(glance(noisy)[c("smallest", "noise")]), c(smallest = 0.2, noise = 0.2))
+  expect_equal(as.character(augment(noisy, c(0, 5, 40))$.class), c("1", "2", "0"))
+  expect_equal(tail(coef(noisy), 1), c(noise = 0.2))
+})
+
+test_that("many candidates print briefly, and one that was passed over is explained", {
+  many <- gmm_fit(faithful, 1:4, seed = 1)
+  expect_lt(length(capture.output(summary(many))), 45)
+  expect_false(any(grepl("passed over", capture.output(many))))
+  many$selection[1, c("BIC", "note")] <- list(1000, "passed over: a spike")
+  expect_match(paste(trimws(capture.output(many)), collapse = " "),
+               "k = 1, .* has the least BIC, 1000.00, but was passed over: a spike.")
+  expect_match(selection_picture(many)$sub, "passed over: a spike.")
+})
+
+test_that("a stored fit of 0.1.0 is shown", {
+  old <- fit
+  old[c("code", "entropy", "passes", "weight_type")] <- NULL
+  old$selection$code <- NULL
+  expect_output(print(summary(old)), "with full covariances\n.*Candidates")
+  expect_true(is.na(glance(old)$entropy))
+  expect_true("full" %in% sapply(selection_picture(old)$layers, `[[`, "label"))
+})

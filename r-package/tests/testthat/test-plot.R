@@ -11,14 +11,17 @@ expect_shown <- function(code, ...) {
 }
 
 test_that("each layout has labelled axes and a legend", {
-  fit <- gmm_fit(faithful, 1:3, c("full", "diagonal"), seed = 1)
+  fit <- gmm_fit(faithful, 1:2, c("full", "diagonal"), seed = 1)
   flowers <- gmm_fit(iris, 1, by = "Species")
   expect_shown(plot(fit, data = faithful, main = "Geyser"), names(faithful), "1 (36%)", "Geyser")
   expect_shown(plot(fit, faithful, variables = "waiting"), "waiting", "Density", "2 (64%)")
   expect_shown(plot(flowers$setosa, data = iris), names(iris)[1:4], "1 (100%)")
   expect_shown(plot(flowers$setosa, flowers$virginica), "flowers$setosa", "flowers$virginica")
   expect_shown(plot(fit, what = "selection"), "BIC (smaller is better)", "Chosen")
-  expect_shown(plot(gmm_test(1:20, 31:50, 1, B = 9)), "Permutations", "Divergence (jeffreys)")
+  expect_shown(plot(gmm_test(1:20, 31:50, 1, B = 9)), "Permutations", "9 permutations")
+  expect_shown(plot(flowers, iris, "Species"), levels(iris$Species), "50% region", "90% region")
+  expect_shown(plot(fit, faithful, what = "profiles", level = 0.9), names(faithful),
+               "Standardised mean, with 90% interval")
 })
 
 test_that("names stay text, and the device's settings are restored", {
@@ -37,4 +40,58 @@ test_that("awkward models and data are drawn, and mismatches refused", {
   expect_shown(plot(suppressWarnings(gmm_fit(c(rep(0, 50), rnorm(50, 9)), 2))), "1 (50%)")
   expect_message(plot(random_model(30, 8, diagonal = TRUE)), "first 6 of 8")
   expect_refusal(plot(gmm(1, 0, 1), gmm(1, 1:2, diag(2))), "mismatch", "\"y\"")
+})
+
+test_that("settings reach the picture, and none is ignored", {
+  f <- gmm(1, c(a = 0, b = 0, c = 0), diag(3))
+  picture <- styled(model_picture(list(f = f, g = f), NULL, "model", NULL, NULL, 0.5, list()),
+                    list(col = c("red", "black"), lty = 3, ylim = list(0:1, 2:3, 4:5)))
+  expect_equal(sapply(picture$key[1:2], `[[`, "col"), c("#FF0000FF", "#000000FF"))
+  expect_equal(picture$key[[2]]$lty, "dotted")
+  expect_equal(picture$panels$ymin, c(0, 2, 0, 4, 4, 0))
+  expect_shown(plot(f, xlab = c("p", "q", "r"), sub = "note"), "p", "q", "r", "note")
+  expect_false("1 (100%)" %in% shown_text(plot(f, legend = FALSE)))
+  plot(f, variables = 1:2, xlim = c(9, -9), ylim = c(-5, 5))
+  expect_equal(par("usr"), c(9, -9, -5, 5))
+  expect_refusal(plot(f, colour = "red"), "argument", "\"colour\"")
+  expect_refusal(plot(f, what = "selection", data = faithful), "argument", "\"data\" has no use")
+  expect_refusal(plot(f, what = "profiles", level = 0.9), "argument", "\"level\" has no use")
+})
+
+test_that("the legend makes room for itself", {
+  cloud <- picture_layer("points", rep(0:20, 21), rep(0:20, each = 21))
+  room <- room_for_key(single_picture(list(cloud), "x", "y"), c(0.4, 0.2), list())
+  expect_equal(room$corner, "topright")
+  expect_near((20 - room$panel$ymin) / (room$panel$ymax - room$panel$ymin), 0.78, 1e-9)
+})
+
+test_that("profiles are standardised by the mixture's moments", {
+  model <- gmm(c(0.5, 0.5), cbind(u = c(-3, 3), v = c(106, 94)), sd = cbind(c(4, 4), c(8, 8)))
+  expect_equal(profile_picture(model, list(variables = 2:1))$layers[[1]]$y, c(0.6, -0.6))
+})
+
+test_that("autoplot draws what plot does", {
+  skip_if_not_installed("ggplot2", "3.4.0")
+  fit <- gmm_fit(faithful, 1:2, "full", seed = 1)
+  picture <- ggplot2::autoplot(fit, faithful, main = "Geyser")
+  expect_equal(sort(ggplot2::layer_data(picture)$y), sort(faithful$waiting))
+  expect_shown(print(picture), "Geyser", "1 (36%)", names(faithful))
+  expect_shown(print(ggplot2::autoplot(fit, what = "selection")), "Chosen")
+  pairs <- ggplot2::autoplot(gmm_fit(iris[-1], 1, by = "Species"), xlab = c("p", "q", "r"))
+  expect_shown(print(pairs + ggplot2::theme_bw()), "setosa", "Density", "p", "r")
+  expect_refusal(ggplot2::autoplot(fit, las = 1), "argument", "\"las\"")
+})
+
+test_that("a comparison marks the variable and the component that differ", {
+  set.seed(1)
+  centres <- cbind(u = c(0, 8, 0), v = c(0, 0, 8), w = 0)
+  before <- blobs(c(200, 100, 100), centres)$x
+  after <- blobs(c(280, 20, 100), centres)$x
+  result <- gmm_compare(before, after, k = 3, seed = 1)
+  depleted <- which.max(result$fits$x$means[, "u"])
+  expect_shown(plot(result), "before", "after", "u*", "v", "w",
+               paste0(depleted, ": 25% against 5%"))
+  expect_shown(plot(result, variables = "u", labels = c("p", "q")), "p", "q", "u*")
+  result$components <- NULL
+  expect_refusal(plot(result), "argument", "gmm_compare()")
 })
