@@ -137,7 +137,7 @@ group_rows <- function(data, by, groups) {
     if (is_plain_list(data)) return(in_group_order(data, groups, "data"))
     return(if (!is.null(data)) list(data))
   }
-  if (!is.data.frame(data) && !(is.numeric(data) && length(dim(data)) <= 2)) {
+  if (length(data) == 0 || !is.data.frame(data) && !(is.numeric(data) && length(dim(data)) <= 2)) {
     refuse("data", "the rows that \"by\" divides", data)
   }
   parts <- split_off(with_plain_na(data), by)

@@ -170,7 +170,7 @@ room_for_key <- function(picture, size, settings) {
       stretch <- max(1, beside / max(0.98 - size[axis], 0.01))
       if (!free[axis] || stretch > 2) stretch <- 1
       cost <- stretch + sum(under(beside / stretch, size[axis]))
-      if (cost < best$cost) {
+      if (cost < best$cost - 1e-9) {
         best <- list(cost = cost, corner = corner, axis = axis, far = far[axis], stretch = stretch)
       }
     }

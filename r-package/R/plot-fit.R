@@ -63,9 +63,9 @@ profile_picture <- function(x, asked) {
   centre <- model$weights %*% model$means
   spread <- sqrt(model$weights %*% (component_sds(model)^2 + sweep(model$means, 2, centre)^2))
   rescale <- function(values) (if (standardise) (values - centre) / spread else values)[shown]
-  table <- do.call(tidy.gmmkl, c(list(x), Filter(length, asked[c("data", interval_arguments)])),
+  table <- do.call(tidy.gmmkl, c(list(x), asked[names(asked) %in% c("data", interval_arguments)]),
                    quote = TRUE)
-  bars <- "conf.low" %in% names(table)
+  bars <- !is.null(asked$data)
   layers <- lapply(seq_len(k), function(i) {
     rows <- table[table$component == i, ]
     at <- seq_along(shown) + (i - (k + 1) / 2) * min(0.06, 0.4 / k)
@@ -74,7 +74,7 @@ profile_picture <- function(x, asked) {
          if (bars) error_bars(at, rescale(rows$conf.low), rescale(rows$conf.high), i))
   })
   ylab <- paste0(if (standardise) "Standardised mean" else "Mean",
-                 if (bars) sprintf(", with %g%% interval", 100 * (asked$level %||% 0.95)))
+                 if (bars) sprintf(", with %g%% interval", 100 * c(asked$level, 0.95)[[1]]))
   single_picture(Filter(length, unlist(layers, FALSE)), "", ylab, x = c(0.6, length(shown) + 0.4),
                  ticks = stats::setNames(seq_along(shown), variable_names(model)[shown]))
 }

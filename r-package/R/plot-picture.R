@@ -43,7 +43,7 @@ plot_settings <- function(..., .base = TRUE) {
       refuse(name, rule$wanted, settings[[name]])
     }
   }
-  settings
+  lapply(settings, function(value) if (is.language(value)) as.expression(value) else value)
 }
 
 setting_rule <- function(name) {
@@ -83,7 +83,6 @@ styled <- function(picture, settings) {
   size <- max(panels$row)
   pairs <- size > 1
   each <- function(name, values) {
-    if (is.language(values) && !is.expression(values)) values <- list(values)
     if (is.numeric(values)) values <- list(values)
     if (!length(values) %in% c(0, 1, size)) {
       refuse(name, paste0("one setting", if (pairs) ", or one for each variable"),

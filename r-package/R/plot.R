@@ -109,7 +109,8 @@ fit_picture <- function(x, what, asked, typed, settings) {
                  if (!is.null(asked$data)) interval_arguments),
     c("y", "data", "variables", "labels", "mass")
   )
-  unused <- setdiff(names(Filter(length, asked)), used)
+  asked <- Filter(function(value) !is.null(value) && !identical(value, list()), asked)
+  unused <- setdiff(names(asked), used)
   if (length(unused) > 0) {
     abort("argument", paste0(quoted(unused[1]), " has no use with what = ", quoted(what),
                              if (what == "profiles" && is.null(asked$data)) " and no \"data\""))

@@ -21,7 +21,7 @@ function [corner, limits] = plot_room (panel, extent, limits, given, asked)
       stretch = max ([1; beside / max(0.98 - extent(axis), 0.01)]);
       stretch = merge (given(axis) || stretch > 2, 1, stretch);
       cost = stretch + nnz (under (beside / stretch, extent(axis)));
-      if (cost < least)
+      if (cost < least - 1e-9)
         [least, corner, longer] = deal (cost, option{1}, limits);
         longer(axis, :) += (stretch - 1) * diff (limits(axis, :)) * (far(axis) - [1, 0]);
       endif

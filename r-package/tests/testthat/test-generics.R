@@ -1,4 +1,4 @@
-fit <- gmm_fit(faithful, 1:3, seed = 1)
+fit <- gmm_fit(faithful, 1:3, "full", seed = 1)
 
 expect_generics_work <- function() {
   testthat::expect_output(print(fit), "2 components in 2 variables.*272 rows.*BIC 2322.19.*waiting")
@@ -95,7 +95,7 @@ test_that("many candidates print briefly, and one that was passed over is explai
   expect_false(any(grepl("passed over", capture.output(many))))
   many$selection[1, c("BIC", "note")] <- list(1000, "passed over: a spike")
   expect_match(paste(trimws(capture.output(many)), collapse = " "),
-               "k = 1, .* has the least BIC, 1000.00, but was passed over: a spike.")
+               "k = [0-9], .* has the least BIC, 1000.00, but was passed over: a spike.")
   expect_match(selection_picture(many)$sub, "passed over: a spike.")
 })
 

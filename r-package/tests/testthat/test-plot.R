@@ -11,7 +11,7 @@ expect_shown <- function(code, ...) {
 }
 
 test_that("each layout has labelled axes and a legend", {
-  fit <- gmm_fit(faithful, 1:2, c("full", "diagonal"), seed = 1)
+  fit <- gmm_fit(faithful, 1:3, "full", seed = 1)
   flowers <- gmm_fit(iris, 1, by = "Species")
   expect_shown(plot(fit, data = faithful, main = "Geyser"), names(faithful), "1 (36%)", "Geyser")
   expect_shown(plot(fit, faithful, variables = "waiting"), "waiting", "Density", "2 (64%)")
@@ -72,7 +72,7 @@ test_that("profiles are standardised by the mixture's moments", {
 
 test_that("autoplot draws what plot does", {
   skip_if_not_installed("ggplot2", "3.4.0")
-  fit <- gmm_fit(faithful, 1:2, "full", seed = 1)
+  fit <- gmm_fit(faithful, 1:3, "full", seed = 1)
   picture <- ggplot2::autoplot(fit, faithful, main = "Geyser")
   expect_equal(sort(ggplot2::layer_data(picture)$y), sort(faithful$waiting))
   expect_shown(print(picture), "Geyser", "1 (36%)", names(faithful))
