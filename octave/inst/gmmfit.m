@@ -112,25 +112,9 @@
 ## What chose it, and a struct array of all the candidates.
 ## @end table
 ##
-## How this differs from @code{fitgmdist}:
-##
-## @itemize
-## @item
-## @qcode{"TolFun"} is a gain per row, which does not depend on units.  That of @code{fitgmdist} is
-## relative to the log-likelihood.
-## @item
-## The defaults try many starts and run to convergence, not one start for 100 iterations.
-## @item
-## Incomplete rows are used, and a singular covariance gives a warning and not an error.
-## @item
-## Components are sorted by the mean of the first variable, not by weight, unless a @qcode{"Start"}
-## gives their order.
-## @item
-## @qcode{"Weights"} has no second column; see @qcode{"Resolution"}.
-## @item
-## The result is a struct.  @code{gmdistribution (a.mu, a.Sigma, a.ComponentProportion)} makes the
-## object.
-## @end itemize
+## The arguments of @code{fitgmdist} are taken too, but the result is a struct, and
+## @qcode{"TolFun"} is a gain per row.  @code{gmdistribution (a.mu, a.Sigma, a.ComponentProportion)}
+## makes the object.
 ##
 ## @example
 ## @group

@@ -169,11 +169,32 @@ static gmmkl_status descend_families(gmmkl_context *ctx, party *p) {
   return GMMKL_OK;
 }
 
-static gmmkl_status share_finds(gmmkl_context *ctx, party *p) {
+static scout *winner(const party *p) {
+  scout *s = p->scouts;
   const double best = best_value(p);
-  for (scout *s = p->scouts; s < p->scouts + p->count; s++)
-    if (value_of(p, s) < best + 2 * margin_of(p, s)) enlist(p, s, GK_HINTS_ONLY);
-  return run_round(ctx, p);
+  while (s + 1 < p->scouts + p->count && value_of(p, s) > best) s++;
+  return s;
+}
+
+/* A poor maximum makes a ceiling too low, so none stands in the way of the winner's neighbours. */
+static gmmkl_status share_finds(gmmkl_context *ctx, party *p) {
+  const scout *before = NULL;
+  for (size_t round = 0; round < p->count && winner(p) != before; round++) {
+    before = winner(p);
+    const gk_rules *best = &before->candidate->rules;
+    for (scout *s = p->scouts; s < p->scouts + p->count; s++) {
+      const gk_rules *own = &s->candidate->rules;
+      if (s->candidate->fate == GK_RULED_OUT && own->family == best->family &&
+          (own->k + 1 == best->k || own->k == best->k + 1)) {
+        s->candidate->fate = GK_FITTED;
+        enlist(p, s, GK_FEW_STARTS);
+      } else if (value_of(p, s) < value_of(p, before) + 2 * margin_of(p, s)) {
+        enlist(p, s, GK_HINTS_ONLY);
+      }
+    }
+    GK_TRY(run_round(ctx, p));
+  }
+  return GMMKL_OK;
 }
 
 /* The one that has had no whole search, and would come out best if that gained half its margin. */
@@ -192,9 +213,7 @@ static scout *next_leader(const party *p) {
 
 /* The leader, if hardly a start has met its maximum, and the rows are few enough to look again. */
 static scout *unsure_winner(const party *p) {
-  scout *s = p->scouts;
-  const double best = best_value(p);
-  while (s + 1 < p->scouts + p->count && value_of(p, s) > best) s++;
+  scout *s = winner(p);
   const gk_landscape *landscape = &p->stage->landscape;
   return s->published.k > 1 && s->candidate->starts.at_best <= 1 &&
                  landscape->screen == landscape->sample

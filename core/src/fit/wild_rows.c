@@ -45,7 +45,7 @@ static void warn(gmmkl_context *ctx, const gk_driver *driver, const suspects *fo
   for (size_t i = 0; i < found->count; i++)
     gk_list_add(&list, gk_print("%zu", found->rows[i]).text, i, found->count, "and");
   const bool one = found->count <= 1;
-  gk_warn(ctx, "outlier", "%s%s, with %s%s in column %s, %s; check %s, or set \"%s\"",
+  gk_warn(ctx, "outlier", "%s%s, with %s%s in column %s, %s; check %s%s",
           found->count == 0 ? "a row"
           : one             ? "row "
                             : "rows ",
@@ -54,7 +54,10 @@ static void warn(gmmkl_context *ctx, const gk_driver *driver, const suspects *fo
           alone ? (one ? "has a component to itself" : "have a component to themselves")
           : one ? "makes most of a component's variance alone"
                 : "make most of a component's variance alone",
-          one ? "it" : "them", gk_option_name(ctx, GK_NOISE));
+          one ? "it" : "them",
+          driver->plan->largest.noise
+              ? ""
+              : gk_print(", or set \"%s\"", gk_option_name(ctx, GK_NOISE)).text);
 }
 
 /* Among n Gaussian rows, one makes the share h of the variance with a chance of about

@@ -108,8 +108,14 @@ gmmkl_status gk_unearned(gmmkl_context *ctx, const gk_columns *columns, const gk
       GK_TRY(find_typical(ctx, rules, m, rows, &typical));
     }
     GK_TRY(log_spectrum(ctx, m, c, &typical, logs + m->d, logs));
-    *per_row += (1 - *m->noise) * m->weights[c] *
-                fmax(doubt(m, logs, support), complete * doubt(m, logs, complete * support));
+    double loss = fmax(doubt(m, logs, support), complete * doubt(m, logs, complete * support));
+    /* A handful of rows is what the noise is there for. */
+    if (*m->noise > 0 && rows * (1 - *m->noise) * m->weights[c] < few_rows(m)) {
+      double noise_term = 0;
+      gk_noise_term(m, NULL, 1, &noise_term);
+      loss = fmax(loss, m->log_peaks[c] - noise_term);
+    }
+    *per_row += (1 - *m->noise) * m->weights[c] * loss;
   }
   gk_release(ctx, mark);
   return GMMKL_OK;
