@@ -1,0 +1,1 @@
+ENTRY(compare, 4)

@@ -1,0 +1,81 @@
+#include "analysis/compare/bases.h"
+
+#include <math.h>
+
+#include "analysis/compare/transform.h"
+#include "base/memory.h"
+
+/* A base is only a start and a centre, so one start and a loose tolerance do. */
+static const double ROUGH_TOL = 1e-5;
+
+/* Fits the pool under those of its candidates that have from `least` to `most` components. Past
+ * the pool's largest, its candidates of that size grow. */
+static gmmkl_status fit_roughly(gmmkl_context *ctx, const gk_pool *pool, size_t least, size_t most,
+                                gk_refit *refit, gk_base *base) {
+  gk_pool narrowed = *pool;
+  gk_fit_plan *plan = &narrowed.plan;
+  plan->rules = GK_NEW(ctx, gk_rules, plan->count);
+  GK_TRY(ctx->status);
+  plan->count = 0;
+  for (const gk_rules *rules = pool->plan.rules; rules < pool->plan.rules + pool->plan.count;
+       rules++) {
+    if (rules->k > most || rules->k < gk_min(least, pool->plan.largest.k)) continue;
+    plan->rules[plan->count] = *rules;
+    plan->rules[plan->count++].k = gk_max(rules->k, least);
+  }
+  if (plan->count == 0) return gk_fail(ctx, GMMKL_CANNOT_FIT, "no candidate has that size");
+  plan->largest.k = most;
+  if (!gk_given(plan->options, GK_NSTART)) plan->starts = 1;
+  if (!gk_given(plan->options, GK_TOL)) plan->stopping.tol = ROUGH_TOL;
+  GK_TRY(gk_fit_pool(ctx, &narrowed, refit));
+  *base = (gk_base){refit->mixture, gk_rules_of(&narrowed, refit)};
+  return GMMKL_OK;
+}
+
+/* One k names a model, and these options speak of the columns as they are. */
+static bool may_transform(const gk_pool *pool) {
+  const gmmkl_options *options = pool->plan.options;
+  return pool->plan.start_kind == GK_SEARCHED && gk_option_value(options, GK_K)->count > 1 &&
+         !gk_given(options, GK_RIDGE) && !gk_given(options, GK_RESOLUTION);
+}
+
+/* The transformed columns must win by BIC, without needing more components. */
+static gmmkl_status try_transform(gmmkl_context *ctx, const gmmkl_fit *plain, gk_bases *bases) {
+  gk_pool transformed;
+  gk_refit refit;
+  gk_base base;
+  double log_slope = 0;
+  GK_TRY(gk_transform_pool(ctx, &bases->pool, &transformed, &log_slope));
+  GK_TRY(fit_roughly(ctx, &transformed, 1, plain->model.k, &refit, &base));
+  const gmmkl_fit *fit = &refit.fit;
+  if (gmmkl_bic(fit->loglik + fit->n * log_slope,
+                fit->df + (double)(GK_MAP_PARAMETERS * fit->model.d), fit->n) < plain->bic) {
+    bases->pool = transformed;
+    bases->each[0] = base;
+  }
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_find_bases(gmmkl_context *ctx, const gk_pool *pool, const gk_refit *chosen,
+                           gk_bases *bases) {
+  gk_refit refit;
+  *bases = (gk_bases){.pool = *pool, .count = 1};
+  if (chosen)
+    bases->each[0] = (gk_base){chosen->mixture, gk_rules_of(pool, chosen)};
+  else
+    GK_TRY(fit_roughly(ctx, pool, 1, pool->plan.largest.k, &refit, bases->each));
+  if (may_transform(pool) &&
+      try_transform(ctx, chosen ? &chosen->fit : &refit.fit, bases) != GMMKL_OK &&
+      !gk_forgive_unfitted(ctx))
+    return ctx->status;
+  const bool limited = gk_given(pool->plan.options, GK_K) || pool->plan.start_kind != GK_SEARCHED;
+  const size_t first = bases->each[0].mixture.k;
+  for (size_t k = first + 1; k < first + GK_MOST_BASES && !(limited && k > pool->plan.largest.k);
+       k++) {
+    if (fit_roughly(ctx, &bases->pool, k, k, &refit, &bases->each[bases->count]) == GMMKL_OK)
+      bases->count++;
+    else if (!gk_forgive_unfitted(ctx))
+      return ctx->status;
+  }
+  return GMMKL_OK;
+}

@@ -1,0 +1,27 @@
+/* The fits of the pooled rows from which both samples are refitted. They see no labels, so a
+ * permutation of the labels may keep them. */
+#ifndef GK_BASES_H
+#define GK_BASES_H
+
+#include "analysis/resample.h"
+
+/* The criterion's number of components suits the pooled rows, but may be too few for what sets the
+ * samples apart. So the next two are used as well, and their spread counts as uncertainty. */
+enum { GK_MOST_BASES = 3 };
+
+typedef struct {
+  gk_mixture mixture;
+  gk_rules rules;
+} gk_base;
+
+typedef struct {
+  gk_pool pool; /* its columns are transformed, if that fits better */
+  size_t count;
+  gk_base each[GK_MOST_BASES];
+} gk_bases;
+
+/* `chosen` is the pool's own fit, or NULL to make a quicker one. */
+gmmkl_status gk_find_bases(gmmkl_context *ctx, const gk_pool *pool, const gk_refit *chosen,
+                           gk_bases *bases);
+
+#endif

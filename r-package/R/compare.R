@@ -1,0 +1,145 @@
+#' Compare two samples
+#'
+#' Estimates how far apart the populations behind two samples are, with confidence intervals, and
+#' says which sub-populations and which variables differ.
+#'
+#' The divergence between two separate fits is far too high, because each fit follows its own
+#' noise. Here both samples are refitted from one fit of their pooled rows. Permuting the labels
+#' shows what fitting alone adds, and that is subtracted. Halving the samples gives the interval.
+#' The method does not need the populations to be Gaussian mixtures.
+#'
+#' KL(x || y) is large when `x` has rows where `y` has few. If part of `x` lies where `y` has none,
+#' the data cannot bound it: `conf.high` is then `Inf`, and the estimate is likely to be too low.
+#' Jensen-Shannon is never above `log(2)`, so it can always be estimated.
+#'
+#' The rows must be independent. Two samples of cells from two patients compare those patients, and
+#' not their conditions; for that, see `subject` in [gmm_test()]. Missing values are allowed, as
+#' long as being missing does not depend on the value. Each sample needs at least 4 rows.
+#'
+#' @param x,y Numeric vectors, matrices or data frames with the same variables. For `print()`,
+#'   `tidy()` and `glance()`, `x` is the result.
+#' @param k The numbers of components for BIC to choose among. A single number fixes the model, and
+#'   the intervals then assume that it is adequate.
+#' @param level The confidence level. `print()` names what differs at `1 - level`.
+#' @param ... Any of `seed`, `threads` and `progress`, as for [gmm_fit()].
+#' @param B The number of permutations behind the p-values. The default is 999.
+#' @inheritParams gmm_test
+#' @return A list of class `"gmmkl_comparison"`. Divergences are in nats.
+#'   \describe{
+#'   \item{`estimates`}{A data frame with the rows `kl` (of `x` from `y`), `kl_reverse`, `jeffreys`
+#'     (their sum) and `js`, and the columns `estimate`, `conf.low` and `conf.high`.}
+#'   \item{`p.value`}{That of [gmm_test()], for the hypothesis of no difference.}
+#'   \item{`fits`}{Models of `x` and `y` whose components correspond. They describe the samples; the
+#'     divergence between them still has the bias of fitting.}
+#'   \item{`components`}{For each component, `share_x`, `share_y`, the `log_ratio` of the two, and
+#'     `p.adjusted`, for a difference in its share, mean or covariance.}
+#'   \item{`variables`}{For each variable alone, the `estimate` of KL with its interval, and
+#'     `p.adjusted`. Both tables' p-values allow for the number of their rows.}
+#'   \item{`level`, `B`, `n`, `data.name`}{The level, the permutations, the two (effective) sample
+#'     sizes and the samples' names.}
+#'   \item{`points`}{Up to 1,000 rows of each sample, for `plot()`. Remove them before sharing a
+#'     result whose data are private.}
+#'   }
+#'   `tidy()` gives one of the three tables, and `glance()` a single row.
+#' @seealso [gmm_kl()] for the divergence between two given models.
+#' @examples
+#' versicolor <- iris[51:100, 1:4]
+#' virginica <- iris[101:150, 1:4]
+#' result <- gmm_compare(versicolor, virginica)
+#' result
+#' tidy(result, "variables")
+#' plot(result)
+#'
+#' # Two halves of one species do not differ.
+#' gmm_compare(versicolor[c(TRUE, FALSE), ], versicolor[c(FALSE, TRUE), ])$estimates
+#' @export
+gmm_compare <- function(x, y, k = 1:9, level = 0.95, fit = list(), ...,
+                        B = 999, weights = NULL, weight_type = NULL) { # nolint: object_name_linter.
+  labels <- c(x = expression_text(substitute(x), "x"), y = expression_text(substitute(y), "y"))
+  fit <- pooled_options(x, y, fit, k = if (!missing(k)) k, weights = weights,
+                        weight_type = weight_type)
+  result <- .Call(C_compare, x, y, fit, list(level = level, B = B, ...))
+  for (table in comparison_tables) {
+    names(result[[table]]) <- sub("^(conf|p)_", "\\1.", names(result[[table]]))
+  }
+  result$estimates <- data.frame(result$estimates, row.names = "measure")
+  result$components$component <- as.integer(result$components$component)
+  names(result$n) <- names(labels)
+  structure(c(result, list(data.name = labels)), class = "gmmkl_comparison")
+}
+
+comparison_tables <- c("estimates", "variables", "components")
+
+#' @rdname gmm_compare
+#' @param digits The significant digits to show.
+#' @export
+print.gmmkl_comparison <- function(x, digits = max(3, getOption("digits") - 4), ...) {
+  refuse_dots(...)
+  check_digits(digits)
+  intervals <- function(table, labels) {
+    # One number of decimals for each row, set by the largest of its figures.
+    largest <- pmax(table$estimate, ifelse(is.finite(table$conf.high), table$conf.high, 0), 1e-12)
+    decimals <- pmax(0, digits - 1 - floor(log10(largest)), na.rm = TRUE)
+    figure <- function(numbers) sprintf("%.*f", as.integer(decimals), numbers)
+    cells <- cbind(figure(table$estimate), paste(figure(table$conf.low), "to", figure(table$conf.high)))
+    `dimnames<-`(cells, list(labels, c("Estimate", paste0(100 * x$level, "% interval"))))
+  }
+  rows <- vapply(round(x$n), format, "", big.mark = ",", scientific = FALSE)
+  writeLines(c("Comparison of two samples", sprintf("%s: %s (n = %s)", c("x", "y"), x$data.name, rows), ""))
+  print(intervals(x$estimates, c("KL(x || y)", "KL(y || x)", "Jeffreys", "Jensen-Shannon")),
+        quote = FALSE, right = TRUE)
+  writeLines(c("", "Divergences are in nats; Jensen-Shannon is at most 0.693.",
+               strwrap(unbounded_text(is.infinite(x$estimates$conf.high[1:2]))),
+               sprintf("Test of no difference: p = %s (%s).", p_text(x$p.value),
+                       counted(x$B, "permutation"))))
+  print_differing(intervals(x$variables, x$variables$variable), x$variables, x$variables$estimate,
+                  "Variables that differ, with the KL(x || y) of each alone", x$level)
+  shares <- cbind(`Share of x` = sprintf("%.1f%%", 100 * x$components$share_x),
+                  `Share of y` = sprintf("%.1f%%", 100 * x$components$share_y))
+  print_differing(`rownames<-`(shares, x$components$component), x$components,
+                  abs(x$components$log_ratio), "Components that differ in share, mean or covariance",
+                  x$level)
+  invisible(x)
+}
+
+p_text <- function(p) trimws(formatC(p, 2, format = "fg"))
+
+unbounded_text <- function(unbounded) {
+  if (!any(unbounded)) return(character())
+  sample <- c("x", "y")[unbounded]
+  where <- if (all(unbounded)) "Each sample has rows where the other" else
+    paste(sample, "has rows where", setdiff(c("x", "y"), sample))
+  paste(where, "has next to none, so the data set no upper limit to that KL, and its estimate may",
+        "be far too low. Report Jensen-Shannon.")
+}
+
+# The ten rows of largest `size` among those that differ.
+print_differing <- function(cells, table, size, title, level) {
+  differing <- which(table$p.adjusted <= 1 - level + 1e-12)
+  writeLines(c("", sprintf("%s: %d of %d", title, length(differing), nrow(table))))
+  top <- utils::head(differing[order(-size[differing])], 10)
+  if (length(top) == 0) return()
+  print(cbind(cells, `Adjusted p` = p_text(table$p.adjusted))[top, , drop = FALSE], quote = FALSE,
+        right = TRUE)
+  if (length(differing) > length(top)) writeLines("tidy() shows the rest.")
+}
+
+#' @rdname gmm_compare
+#' @param what `"estimates"`, `"variables"` or `"components"`.
+#' @export
+tidy.gmmkl_comparison <- function(x, what = "estimates", ...) {
+  refuse_dots(...)
+  if (!is_string(what) || !what %in% comparison_tables) {
+    refuse("what", "\"estimates\", \"variables\" or \"components\"", what)
+  }
+  if (what != "estimates") return(x[[what]])
+  data.frame(term = rownames(x$estimates), x$estimates, p.value = x$p.value, row.names = NULL)
+}
+
+#' @rdname gmm_compare
+#' @export
+glance.gmmkl_comparison <- function(x, ...) {
+  refuse_dots(...)
+  data.frame(t(x$estimates["estimate"]), p.value = x$p.value, k = nrow(x$components),
+             n_x = x$n[["x"]], n_y = x$n[["y"]], row.names = NULL)
+}
