@@ -8,6 +8,9 @@
 /* A base is only a start and a centre, so one start and a loose tolerance do. */
 static const double ROUGH_TOL = 1e-5;
 
+/* On the 16,000 cells of GvHD, Jensen-Shannon rises by 2% from 9 components to this many. */
+enum { MOST_COMPONENTS = 20 };
+
 /* Fits the pool under those of its candidates that have from `least` to `most` components. Past
  * the pool's largest, its candidates of that size grow. */
 static gmmkl_status fit_roughly(gmmkl_context *ctx, const gk_pool *pool, size_t least, size_t most,
@@ -40,7 +43,8 @@ static bool may_transform(const gk_pool *pool) {
 }
 
 /* The transformed columns must win by BIC, without needing more components. */
-static gmmkl_status try_transform(gmmkl_context *ctx, const gmmkl_fit *plain, gk_bases *bases) {
+static gmmkl_status try_transform(gmmkl_context *ctx, gk_refit *best, gk_bases *bases) {
+  const gmmkl_fit *plain = &best->fit;
   gk_pool transformed;
   gk_refit refit;
   gk_base base;
@@ -52,30 +56,50 @@ static gmmkl_status try_transform(gmmkl_context *ctx, const gmmkl_fit *plain, gk
                 fit->df + (double)(GK_MAP_PARAMETERS * fit->model.d), fit->n) < plain->bic) {
     bases->pool = transformed;
     bases->each[0] = base;
+    *best = refit;
   }
   return GMMKL_OK;
 }
 
+/* Where the default range of k has run out, it goes on in long steps while BIC falls. */
+static gmmkl_status try_more(gmmkl_context *ctx, gk_refit *best, gk_bases *bases) {
+  for (size_t k = bases->pool.plan.largest.k; best->mixture.k == k && k < MOST_COMPONENTS;) {
+    gk_refit refit;
+    gk_base base;
+    k = gk_min(k + gk_ceil_div(k, 2), MOST_COMPONENTS);
+    GK_TRY(fit_roughly(ctx, &bases->pool, k, k, &refit, &base));
+    if (!(refit.fit.bic < best->fit.bic)) break;
+    bases->each[0] = base;
+    *best = refit;
+  }
+  return GMMKL_OK;
+}
+
+/* A base that the rows cannot carry is left out. */
+static gmmkl_status unless_unfitted(gmmkl_context *ctx, gmmkl_status status) {
+  return gk_forgive_unfitted(ctx) ? GMMKL_OK : status;
+}
+
 gmmkl_status gk_find_bases(gmmkl_context *ctx, const gk_pool *pool, const gk_refit *chosen,
                            gk_bases *bases) {
-  gk_refit refit;
+  gk_refit best;
   *bases = (gk_bases){.pool = *pool, .count = 1};
-  if (chosen)
+  if (chosen) {
+    best = *chosen;
     bases->each[0] = (gk_base){chosen->mixture, gk_rules_of(pool, chosen)};
-  else
-    GK_TRY(fit_roughly(ctx, pool, 1, pool->plan.largest.k, &refit, bases->each));
-  if (may_transform(pool) &&
-      try_transform(ctx, chosen ? &chosen->fit : &refit.fit, bases) != GMMKL_OK &&
-      !gk_forgive_unfitted(ctx))
-    return ctx->status;
+  } else {
+    GK_TRY(fit_roughly(ctx, pool, 1, pool->plan.largest.k, &best, bases->each));
+  }
   const bool limited = gk_given(pool->plan.options, GK_K) || pool->plan.start_kind != GK_SEARCHED;
-  const size_t first = bases->each[0].mixture.k;
-  for (size_t k = first + 1; k < first + GK_MOST_BASES && !(limited && k > pool->plan.largest.k);
-       k++) {
-    if (fit_roughly(ctx, &bases->pool, k, k, &refit, &bases->each[bases->count]) == GMMKL_OK)
-      bases->count++;
-    else if (!gk_forgive_unfitted(ctx))
-      return ctx->status;
+  if (may_transform(pool)) GK_TRY(unless_unfitted(ctx, try_transform(ctx, &best, bases)));
+  if (!limited) GK_TRY(unless_unfitted(ctx, try_more(ctx, &best, bases)));
+  const size_t first = best.mixture.k,
+               last = gk_min(first + GK_MOST_BASES - 1, limited ? pool->plan.largest.k : SIZE_MAX);
+  for (size_t k = first + 1; k <= last; k++) {
+    const gmmkl_status status =
+        fit_roughly(ctx, &bases->pool, k, k, &best, &bases->each[bases->count]);
+    bases->count += status == GMMKL_OK;
+    GK_TRY(unless_unfitted(ctx, status));
   }
   return GMMKL_OK;
 }
