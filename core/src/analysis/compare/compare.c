@@ -147,7 +147,12 @@ static gmmkl_status pick_points(gmmkl_context *ctx, const gk_rows *rows, double 
   return GMMKL_OK;
 }
 
+/* One step of EM shares out each sample's rows as the pooled fit does, so a component is the same
+ * sub-population in both. Further steps would move one that a sample lacks to wherever it can mend
+ * another's shape. */
 static gmmkl_status describe_samples(gmmkl_context *ctx, const job *work) {
+  gk_pool pool = work->pool;
+  pool.plan.stopping = (gk_stopping){.max_iter = 1};
   gmmkl_comparison *result = work->result;
   gk_rows sides[2];
   gmmkl_fit *fits = GK_NEW(ctx, gmmkl_fit, 2);
@@ -155,7 +160,7 @@ static gmmkl_status describe_samples(gmmkl_context *ctx, const job *work) {
   GK_TRY(gk_split_pool(ctx, &work->pool, 0, sides));
   for (size_t s = 0; s < 2; s++) {
     result->sizes[s] = work->pool.sizes[s];
-    GK_TRY(gk_fit_from(ctx, &work->pool, &sides[s], &work->pooled, GK_PRIOR_ROWS, &fits[s]));
+    GK_TRY(gk_fit_from(ctx, &pool, &sides[s], &work->pooled, GK_PRIOR_ROWS, &fits[s]));
     GK_TRY(pick_points(ctx, &sides[s], result->sizes[s], &result->point_counts[s],
                        &result->points[s]));
   }
