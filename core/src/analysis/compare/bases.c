@@ -8,6 +8,10 @@
 /* A base is only a start and a centre, so one start and a loose tolerance do. */
 static const double ROUGH_TOL = 1e-5;
 
+/* A difference of BIC that is commonly called very strong evidence. Two Gaussians of unequal width
+ * look heavy-tailed when pooled, and a transform would then blunt their KL. */
+static const double DECISIVE = 10;
+
 /* On the 16,000 cells of GvHD, Jensen-Shannon rises by 2% from 9 components to this many. */
 enum { MOST_COMPONENTS = 20 };
 
@@ -42,7 +46,7 @@ static bool may_transform(const gk_pool *pool) {
          !gk_given(options, GK_RIDGE) && !gk_given(options, GK_RESOLUTION);
 }
 
-/* The transformed columns must win by BIC, without needing more components. */
+/* The transformed columns must win clearly by BIC, without needing more components. */
 static gmmkl_status try_transform(gmmkl_context *ctx, gk_refit *best, gk_bases *bases) {
   const gmmkl_fit *plain = &best->fit;
   gk_pool transformed;
@@ -53,7 +57,8 @@ static gmmkl_status try_transform(gmmkl_context *ctx, gk_refit *best, gk_bases *
   GK_TRY(fit_roughly(ctx, &transformed, 1, plain->model.k, &refit, &base));
   const gmmkl_fit *fit = &refit.fit;
   if (gmmkl_bic(fit->loglik + fit->n * log_slope,
-                fit->df + (double)(GK_MAP_PARAMETERS * fit->model.d), fit->n) < plain->bic) {
+                fit->df + (double)(GK_MAP_PARAMETERS * fit->model.d), fit->n) <
+      plain->bic - DECISIVE) {
     bases->pool = transformed;
     bases->each[0] = base;
     *best = refit;
@@ -93,8 +98,11 @@ gmmkl_status gk_find_bases(gmmkl_context *ctx, const gk_pool *pool, const gk_ref
   const bool limited = gk_given(pool->plan.options, GK_K) || pool->plan.start_kind != GK_SEARCHED;
   if (may_transform(pool)) GK_TRY(unless_unfitted(ctx, try_transform(ctx, &best, bases)));
   if (!limited) GK_TRY(unless_unfitted(ctx, try_more(ctx, &best, bases)));
+  /* More parameters than rows would add nothing but noise. */
   const size_t first = best.mixture.k,
-               last = gk_min(first + GK_MOST_BASES - 1, limited ? pool->plan.largest.k : SIZE_MAX);
+               affordable = (size_t)((double)first * best.fit.n / (best.fit.df + 1)),
+               last = gk_min(gk_min(first + GK_MOST_BASES - 1, affordable),
+                             limited ? pool->plan.largest.k : SIZE_MAX);
   for (size_t k = first + 1; k <= last; k++) {
     const gmmkl_status status =
         fit_roughly(ctx, &bases->pool, k, k, &best, &bases->each[bases->count]);

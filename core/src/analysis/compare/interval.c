@@ -47,18 +47,21 @@ static double solve(const sampling_law *law, double reading, double target) {
 
 gk_interval gk_interval_from(const gk_evidence *e, double level) {
   /* A bias that halves as the rows double has as much still to lose as it lost from half the rows.
-   * That is measured with the noise of the permutations, so it counts only as far as the reading
-   * is more than their mean. */
-  const double bias = fmax(e->null_mean, 0), excess = fmax(e->observed - e->null_mean, 0),
-               signal = excess > 0 ? excess / (bias + excess) : 0, growth = signal * e->growth,
-               estimate = fmax(excess + growth, 0), reading = bias + estimate;
-  const double doubt = 0.5 * (growth * growth + signal * e->spread) + pow(MISFIT * estimate, 2),
-               noise = e->null_variance + doubt;
+   * That growth belongs to the divergence as far as the reading is more than the null mean. The
+   * rest is noise, unless permutations are inexact: then it is their error. */
+  const double null_mean = fmax(e->null_mean, 0), raw_excess = fmax(e->observed - e->null_mean, 0),
+               signal = raw_excess > 0 ? raw_excess / (null_mean + raw_excess) : 0,
+               growth = signal * e->growth,
+               shortfall = e->uneven ? fmax(growth - e->growth, -0.5 * null_mean) : 0,
+               bias = null_mean + shortfall, rescaling = null_mean > 0 ? bias / null_mean : 1,
+               estimate = fmax(e->observed - e->null_mean - shortfall + growth, 0);
+  const double doubt = 0.5 * (growth * growth + signal * e->spread) + pow(MISFIT * estimate, 2);
   const sampling_law law = {
-      bias, noise,
-      fmax(e->least_slope, e->variance / (bias + excess + e->least_slope / 100))};
-  const double t = student_quantile(0.5 + level / 2);
-  const double low = estimate > 0 ? fmin(solve(&law, reading, t), estimate) : 0,
-               high = solve(&law, reading, -t) + HIDDEN_RATIO * fmax(e->unmatched, 0);
-  return (gk_interval){estimate, low, estimate + e->tails > high ? INFINITY : high};
+      bias, rescaling * rescaling * e->null_variance + doubt,
+      fmax(e->least_slope, e->variance / fmax(e->observed, e->least_slope / 100))};
+  const double t = student_quantile(0.5 + level / 2), tails = fmax(e->tails, 0);
+  const double low = estimate > 0 ? fmin(solve(&law, bias + estimate, t), estimate) : 0,
+               high = solve(&law, bias + estimate, -t) + HIDDEN_RATIO * fmax(e->unmatched, 0);
+  /* Where Gaussian tails would carry the divergence out of its interval, nothing bounds it. */
+  return (gk_interval){estimate, low, estimate + tails > high ? INFINITY : high + tails};
 }

@@ -2,6 +2,8 @@
 #ifndef GK_INTERVAL_H
 #define GK_INTERVAL_H
 
+#include <stdbool.h>
+
 /* What the splits say of one measure. All are means over the bases. */
 typedef struct {
   double observed;
@@ -13,6 +15,7 @@ typedef struct {
   double least_slope; /* the variance for each unit of divergence, between close populations */
   double unmatched;   /* that reading, less its null mean */
   double tails;       /* that reading, less its greatest null value */
+  bool uneven;        /* the rows' weights differ, so permutations only approximate the null */
 } gk_evidence;
 
 typedef struct {
