@@ -53,12 +53,12 @@ gk_interval gk_interval_from(const gk_evidence *e, double level) {
                signal = raw_excess > 0 ? raw_excess / (null_mean + raw_excess) : 0,
                growth = signal * e->growth,
                shortfall = e->uneven ? fmax(growth - e->growth, -0.5 * null_mean) : 0,
-               bias = null_mean + shortfall, rescaling = null_mean > 0 ? bias / null_mean : 1,
+               bias = null_mean + shortfall,
                estimate = fmax(e->observed - e->null_mean - shortfall + growth, 0);
   const double doubt = 0.5 * (growth * growth + signal * e->spread) + pow(MISFIT * estimate, 2);
-  const sampling_law law = {
-      bias, rescaling * rescaling * e->null_variance + doubt,
-      fmax(e->least_slope, e->variance / fmax(e->observed, e->least_slope / 100))};
+  /* A chi-square's v0 is v1 b / 2. That sees heavy rows, which a few permutations may miss. */
+  const double slope = fmax(e->least_slope, e->variance / fmax(e->observed, e->least_slope / 100));
+  const sampling_law law = {bias, fmax(e->null_variance, 0.5 * slope * bias) + doubt, slope};
   const double t = student_quantile(0.5 + level / 2), tails = fmax(e->tails, 0);
   const double low = estimate > 0 ? fmin(solve(&law, bias + estimate, t), estimate) : 0,
                high = solve(&law, bias + estimate, -t) + HIDDEN_RATIO * fmax(e->unmatched, 0);
