@@ -4,6 +4,7 @@
 
 #include "analysis/compare/transform.h"
 #include "base/memory.h"
+#include "fit/em/tailor.h"
 
 /* A base is only a start and a centre, so one start and a loose tolerance do. */
 static const double ROUGH_TOL = 1e-5;
@@ -14,6 +15,17 @@ static const double DECISIVE = 10;
 
 /* On the 16,000 cells of GvHD, Jensen-Shannon rises by 2% from 9 components to this many. */
 enum { MOST_COMPONENTS = 20 };
+
+/* Both samples get the pooled fit's floors, so a point mass has one width in both. */
+static gmmkl_status make_base(gmmkl_context *ctx, const gk_pool *pool, const gk_refit *refit,
+                              gk_base *base) {
+  gk_tailoring tailoring;
+  base->rules = gk_rules_of(pool, refit);
+  GK_TRY(gk_with_storage(ctx, &refit->mixture, gk_stored_diagonal(base->rules.family),
+                         &base->mixture));
+  GK_TRY(gk_tailoring_new(ctx, &pool->columns, &pool->rows, 1, &tailoring));
+  return gk_tailor(ctx, &tailoring, &base->mixture, 1, &base->rules);
+}
 
 /* Fits the pool under those of its candidates that have from `least` to `most` components. Past
  * the pool's largest, its candidates of that size grow. */
@@ -35,8 +47,7 @@ static gmmkl_status fit_roughly(gmmkl_context *ctx, const gk_pool *pool, size_t 
   if (!gk_given(plan->options, GK_NSTART)) plan->starts = 1;
   if (!gk_given(plan->options, GK_TOL)) plan->stopping.tol = ROUGH_TOL;
   GK_TRY(gk_fit_pool(ctx, &narrowed, refit));
-  *base = (gk_base){refit->mixture, gk_rules_of(&narrowed, refit)};
-  return GMMKL_OK;
+  return make_base(ctx, &narrowed, refit, base);
 }
 
 /* One k names a model, and these options speak of the columns as they are. */
@@ -91,7 +102,7 @@ gmmkl_status gk_find_bases(gmmkl_context *ctx, const gk_pool *pool, const gk_ref
   *bases = (gk_bases){.pool = *pool, .count = 1};
   if (chosen) {
     best = *chosen;
-    bases->each[0] = (gk_base){chosen->mixture, gk_rules_of(pool, chosen)};
+    GK_TRY(make_base(ctx, pool, chosen, bases->each));
   } else {
     GK_TRY(fit_roughly(ctx, pool, 1, pool->plan.largest.k, &best, bases->each));
   }

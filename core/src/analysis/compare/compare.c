@@ -160,7 +160,7 @@ static gmmkl_status describe_samples(gmmkl_context *ctx, const job *work) {
   GK_TRY(gk_split_pool(ctx, &work->pool, 0, sides));
   for (size_t s = 0; s < 2; s++) {
     result->sizes[s] = work->pool.sizes[s];
-    GK_TRY(gk_fit_from(ctx, &pool, &sides[s], &work->pooled, GK_PRIOR_ROWS, &fits[s]));
+    GK_TRY(gk_fit_from(ctx, &pool, &sides[s], &work->pooled, GK_BASE_ROWS, &fits[s]));
     GK_TRY(pick_points(ctx, &sides[s], result->sizes[s], &result->point_counts[s],
                        &result->points[s]));
   }

@@ -149,7 +149,7 @@ gmmkl_status gk_estimate_divergences(gmmkl_context *ctx, const gk_pool *pool,
   both->low = fmin(both->low, both->estimate);
   both->high = fmax(fmax(both->high, both->estimate), fmax(forward.high, reverse.high));
   /* The prior's rows overlap even where the populations do not. */
-  const double lent = 1 + GK_PRIOR_ROWS * (1 / pool->sizes[0] + 1 / pool->sizes[1]);
+  const double lent = 1 + GK_BASE_ROWS * (1 / pool->sizes[0] + 1 / pool->sizes[1]);
   *js = (gk_interval){gk_jensen_shannon_of(js->estimate), gk_jensen_shannon_of(js->low),
                       fmin(lent * gk_jensen_shannon_of(js->high), gk_jensen_shannon_of(INFINITY))};
   gk_release(ctx, mark);

@@ -62,7 +62,7 @@ static gmmkl_status copy_of(gmmkl_context *ctx, const gk_mixture *m, gk_mixture 
 
 static gmmkl_status refit(gmmkl_context *ctx, const gk_base *base, side *own) {
   gk_rules rules = base->rules;
-  rules.objective.prior_rows = GK_PRIOR_ROWS;
+  rules.objective.prior_rows = GK_BASE_ROWS;
   rules.objective.centre = &base->mixture;
   GK_TRY(copy_of(ctx, &base->mixture, &own->fit));
   const gk_stopping stopping = {fmax(LEAST_GAIN / own->size, LEAST_GAIN_PER_ROW), MOST_STEPS};
@@ -82,7 +82,7 @@ static gmmkl_status complete(gmmkl_context *ctx, const side *own, uint64_t seed,
 /* A side's fit without the components that it holds too few rows of. The heaviest stays. */
 static gmmkl_status without_borrowed(gmmkl_context *ctx, const side *own, gk_mixture *m) {
   GK_TRY(copy_of(ctx, &own->fit, m));
-  double least = (FEWEST_ROWS + GK_PRIOR_ROWS) / (own->size + GK_PRIOR_ROWS * (double)m->k),
+  double least = (FEWEST_ROWS + GK_BASE_ROWS) / (own->size + GK_BASE_ROWS * (double)m->k),
          heaviest = 0;
   for (size_t c = 0; c < m->k; c++) heaviest = fmax(heaviest, m->weights[c]);
   for (size_t c = 0; c < m->k; c++) {
