@@ -10,10 +10,13 @@
 ## @code{gmmkl}.
 ## @item @qcode{"js"}, @qcode{"sqrt_js"}
 ## The Jensen-Shannon divergence, at most log (2), and its root, which is a metric.
+## @item @qcode{"tv"}
+## Total variation.  One minus it is the overlap: the mass that the two densities share.
 ## @item @qcode{"hellinger"}, @qcode{"bhattacharyya"}
 ## sqrt (1 - B) and -log (B), where B is the integral of the root of the two densities' product.
 ## @item @qcode{"cs"}, @qcode{"l2"}, @qcode{"mw2"}
 ## The Cauchy-Schwarz divergence, the L2 distance and the mixture Wasserstein distance, all exact.
+## Avoid the first two in many variables, where the narrowest components decide them.
 ## @end table
 ##
 ## The other measures take the @var{method} @qcode{"auto"} and, if they need integration,
@@ -49,6 +52,7 @@
 %!assert (gmmdiv (a, b), 4.5, 1e-12)
 %!assert (gmmdiv (a, b, "va"), 4.5, 1e-12)
 %!assert (gmmdiv (a, b, "jeffreys", "va"), 9, 1e-12)
+%!assert (gmmdiv (a, b, "tv"), erf (1.5 / sqrt (2)), 1e-12)
 %!assert (gmmdiv (a, b, "cs"), 9 / 4, 1e-12)
 %!assert (gmmdiv (a, b, "l2"), sqrt ((1 - exp (-9 / 4)) / sqrt (pi)), 1e-12)
 %!assert (gmmdiv (a, b, "bhattacharyya"), 9 / 8, 1e-8)

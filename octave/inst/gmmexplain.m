@@ -8,8 +8,13 @@
 ## all the others), @code{alone_se} and @code{given_rest_se}.  A variable can matter little alone
 ## and much given the rest.
 ##
-## By component of @var{a}, they are @code{component}, @code{weight}, @code{contribution} (these sum
-## to the divergence), @code{share} and @code{se}.
+## By component of @var{a}, they are @code{component}, @code{weight}, @code{contribution},
+## @code{share}, @code{se} and @code{other_weight}.  Contributions are never negative, and sum to
+## the divergence.  A component contributes where the models disagree in its region, whichever has
+## more mass there.  @code{other_weight} is the mass that @var{b} has in that region.
+##
+## The field @code{note} says that the errors concern the two models only.  To learn whether two
+## samples differ in a variable or a component by more than chance, use @code{gmmcompare}.
 ##
 ## @table @asis
 ## @item @qcode{"By"} (default @qcode{"variable"})
@@ -44,6 +49,8 @@
 %!test
 %! a = gmm ([0.7, 0.3], [0, 100], [1, 1]);
 %! parts = gmmexplain (a, gmm ([0.3, 0.7], [0, 100], [1, 1]), "By", "component");
-%! assert (parts.contribution, [0.7; -0.3] * log (7 / 3), 1e-6);
+%! assert (parts.contribution, [0.7; -0.3] * log (7 / 3) + [-0.4; 0.4], 1e-6);
+%! assert (parts.other_weight, [0.3; 0.7], 1e-12);
+%! gmmkl_test.contains (parts.note, "gmmcompare");
 
 %!error <"By"> gmmexplain (gmm (1, 0, 1), gmm (1, 0, 1), "By", "row")

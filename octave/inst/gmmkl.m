@@ -14,7 +14,8 @@
 ## @item @qcode{"mc"}
 ## Plain Monte Carlo with @var{n} draws.
 ## @item @qcode{"va"}
-## The variational approximation.  It is fast, but no bound, and may be negative.
+## The variational approximation.  It is fast, but no bound, and may be negative.  Do not minimise
+## it: @code{gmmklgradient} is made for that.
 ## @item @qcode{"lower"}, @qcode{"upper"}, @qcode{"vub"}
 ## The tightest guaranteed bounds, and the variational upper bound.
 ## @item @qcode{"unscented"}, @qcode{"gaussian"}, @qcode{"min"}
@@ -24,9 +25,13 @@
 ##
 ## @var{info} has an element for each method, with the fields @code{method}, @code{estimate},
 ## @code{se} (the standard error), @code{lower} and @code{upper} (guaranteed bounds on the true
-## value) and @code{n} (the draws used).  The standard error leaves out the error of fitting the
-## models: two fits of one population have a divergence well above 0.  @code{gmmtest} says whether a
-## difference is more than chance.
+## value), @code{n} (the draws used) and @code{note}.  The note says that the error and the bounds
+## concern the two models only.  They leave out the error of fitting them: two fits of one
+## population have a divergence well above 0.  To compare two samples, use @code{gmmcompare}.
+##
+## Where both models have a collapsed component at the same place, such as a mass of zeros, both get
+## the same width there, so that the mass is compared by its shares.  Any other collapsed component
+## gives a warning.
 ##
 ## @table @asis
 ## @item @qcode{"Method"} (default @qcode{"auto"})
@@ -58,7 +63,7 @@
 ## gmmkl (a, b, @{"va", "lower", "upper"@})
 ## @end group
 ## @end example
-## @seealso{gmmfit, gmmsim, gmmdiv, gmmdist, gmmtest, gmmexplain}
+## @seealso{gmmcompare, gmmsim, gmmdiv, gmmdist, gmmexplain, gmmklcomponents, gmmklgradient}
 ## @end deftypefn
 
 %!shared a, b
@@ -75,6 +80,7 @@
 %! assert ([info.estimate; info.n], [d; 0, 2e4]);
 %! assert ([info.se], [0, sqrt(0.603047 / 2e4)], 2e-4);
 %! assert (info(2).lower <= 0.33891915 && 0.33891914 <= info(2).upper);
+%! gmmkl_test.contains (evalc ("[~, info] = gmmkl (a, b)"), "gmmcompare");
 
 %!error <"vaa"> gmmkl (a, b, "vaa")
 %!error <unknown option "Sead"> gmmkl (a, b, "Sead", 1)

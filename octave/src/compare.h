@@ -1,4 +1,4 @@
-/* What gmmkl, gmmsim and gmmdiv share: two models in, estimates and their details out. */
+/* What gmmkl and its kin share: models in, estimates and their details out. */
 #ifndef GMMKL_OCTAVE_COMPARE_H
 #define GMMKL_OCTAVE_COMPARE_H
 
@@ -9,5 +9,8 @@ typedef gmmkl_status comparison(gmmkl_context *ctx, const gmmkl_model *f, const 
 
 __attribute__((visibility("hidden"))) void compare_models(host_call *call, gmmkl_job job,
                                                           comparison *compare);
+
+__attribute__((visibility("hidden"))) void return_estimates(host_call *call,
+                                                            gmmkl_estimates result);
 
 #endif

@@ -21,11 +21,18 @@
 #' | `"durrieu"` | The mean of Durrieu, Thiran and Kelly's two bounds |
 #' | `"lower"`, `"upper"` | The tightest guaranteed bounds |
 #'
-#' The standard error is that of the integration alone. It leaves out the error of fitting the
-#' models, which is usually far larger: two fits of one population have a KL well above 0. Use
-#' [gmm_test()] to ask whether a difference is more than chance.
+#' The standard error and the bounds concern the two models only. They leave out the error of
+#' fitting them, which is usually far larger: two fits of one population have a KL well above 0. To
+#' compare two samples, use [gmm_compare()], whose interval counts that error.
 #'
-#' If a model has a collapsed component, a floor decides the value, and there is a warning.
+#' Do not minimise `"va"` or another approximation: its minimum can be far from that of the true KL.
+#' [gmm_kl_gradient()] is made for that.
+#'
+#' Where both models have a collapsed component at the same place, such as a mass of zeros, both get
+#' the same width there, so that the mass is compared by its shares. Any other collapsed component
+#' gives a warning, since its floor decides the value.
+#'
+#' `gmm_kl_components()` gives the exact KL from each component of `f` to each component of `g`.
 #'
 #' @param f,g Models, or anything that [as_gmm()] takes. If both name their variables, these are
 #'   matched by name.
@@ -38,7 +45,8 @@
 #' @param ... Any of `n`, `tol`, `details`, `seed`, `threads` and `progress`, as for `gmm_kl()`.
 #' @return A number, or a named vector for several methods. With `details = TRUE`, a data frame with
 #'   a row per method: `method`, `estimate`, `se`, the guaranteed bounds `lower` and `upper` on the
-#'   true value, and the number of draws `n`.
+#'   true value, and the number of draws `n`. `gmm_kl_components()` gives a matrix with a row for
+#'   each component of `f`, and a column for each of `g`.
 #' @references
 #' Hershey, J. R. and Olsen, P. A. (2007). Approximating the Kullback Leibler divergence between
 #' Gaussian mixture models. *ICASSP*.
@@ -52,6 +60,7 @@
 #' gmm_kl(deep, shallow)
 #' gmm_kl(deep, shallow, c("auto", "mc", "va"), details = TRUE)
 #' gmm_similarity(deep, shallow)
+#' gmm_kl_components(deep, shallow)
 #' @export
 gmm_kl <- function(f, g, method = "auto", n = NULL, tol = 1e-3, details = FALSE, seed = NULL,
                    threads = NULL, progress = NULL) {
@@ -69,6 +78,25 @@ gmm_similarity <- function(f, g, method = "auto", ...) {
   .Call(C_similarity, f, g, list(method = method, ...))
 }
 
+#' @rdname gmm_kl
+#' @export
+gmm_kl_components <- function(f, g = f) .Call(C_kl_components, f, g)
+
+#' @export
+print.gmmkl_details <- function(x, ...) {
+  NextMethod()
+  writeLines(strwrap(attr(x, "note")))
+  invisible(x)
+}
+
+# A part of the table is a plain data frame.
+#' @export
+`[.gmmkl_details` <- function(x, ...) {
+  attr(x, "note") <- NULL
+  class(x) <- "data.frame"
+  x[...]
+}
+
 #' Other divergences between two mixtures
 #'
 #' | Measure | Is | Computed |
@@ -77,13 +105,15 @@ gmm_similarity <- function(f, g, method = "auto", ...) {
 #' | `"jeffreys"` | KL(f \|\| g) + KL(g \|\| f) | By any method |
 #' | `"js"` | The Jensen-Shannon divergence, at most log 2 | By `"auto"` or `"mc"` |
 #' | `"sqrt_js"` | Its root, a metric | By `"auto"` or `"mc"` |
+#' | `"tv"` | Total variation: one minus the mass that both share | By `"auto"` or `"mc"` |
 #' | `"hellinger"` | The Hellinger distance, at most 1 | By `"auto"` or `"mc"` |
 #' | `"bhattacharyya"` | The Bhattacharyya distance | By `"auto"` or `"mc"` |
 #' | `"cs"` | The Cauchy-Schwarz divergence | Exactly |
 #' | `"l2"` | The L2 distance between the densities | Exactly |
 #' | `"mw2"` | The mixture Wasserstein distance | Exactly |
 #'
-#' `"l2"` and `"mw2"` depend on the variables' units. The others do not.
+#' `"l2"` and `"mw2"` depend on the variables' units. The others do not. Avoid `"cs"` and `"l2"`
+#' in many variables, where the narrowest components decide them.
 #'
 #' @inheritParams gmm_kl
 #' @param measure One of the measures above.
@@ -93,6 +123,7 @@ gmm_similarity <- function(f, g, method = "auto", ...) {
 #' f <- gmm(c(0.6, 0.4), c(0, 2), sd = c(1, 0.7))
 #' g <- gmm(1, 1, sd = 1.5)
 #' gmm_divergence(f, g, "js")
+#' 1 - gmm_divergence(f, g, "tv") # the overlap
 #' gmm_divergence(f, g, "hellinger", details = TRUE)
 #' @export
 gmm_divergence <- function(f, g, measure = "kl", method = "auto", ...) {
@@ -110,8 +141,13 @@ gmm_divergence <- function(f, g, measure = "kl", method = "auto", ...) {
 #'   others is low alone and high given the rest. Neither column sums to the whole KL.
 #'
 #'   By component, there is a row for each component of `f`, with its `weight`, its `contribution`
-#'   to KL(f || g), the `share` of the whole that this is, and its standard error `se`. The
-#'   contributions sum to the KL, and some may be negative.
+#'   to KL(f || g), the `share` of the whole that this is, and the contribution's standard error
+#'   `se`. Contributions are never negative, and sum to the KL. A component contributes where the
+#'   models disagree in its region, whichever has more mass there. `other_weight` is the mass that
+#'   `g` has in that region. A cluster that only `g` has counts towards the nearest one of `f`.
+#'
+#'   The errors concern the two models only. To learn whether two samples differ in a variable or a
+#'   component by more than chance, use [gmm_compare()].
 #' @examples
 #' fits <- gmm_fit(iris[1:4], 1, by = iris$Species)
 #' gmm_explain(fits$virginica, fits$versicolor)

@@ -1,5 +1,16 @@
-/* Entry points that compare two models. */
+/* Entry points for divergences, and what rests on their integrals. */
 #include "binding.h"
+
+/* A table that prints with the core's note on what its errors leave out. */
+static SEXP make_noted(const session *s, const gmmkl_table *table) {
+  SEXP out = PROTECT(make_table(table));
+  SEXP note = PROTECT(make_text(gmmkl_error_note(s->ctx)));
+  SEXP classes = PROTECT(make_words((const char *[]){"gmmkl_details", "data.frame"}, 2));
+  Rf_setAttrib(out, Rf_install("note"), note);
+  Rf_setAttrib(out, R_ClassSymbol, classes);
+  UNPROTECT(3);
+  return out;
+}
 
 static SEXP make_details(session *s, gmmkl_estimates result) {
   enum { FIGURES = 5 };
@@ -18,10 +29,11 @@ static SEXP make_details(session *s, gmmkl_estimates result) {
                                   {.name = "lower", .numbers = cells + 2 * rows},
                                   {.name = "upper", .numbers = cells + 3 * rows},
                                   {.name = "n", .numbers = cells + 4 * rows}};
-  return make_table(&(gmmkl_table){rows, FIGURES + 1, columns});
+  return make_noted(s, &(gmmkl_table){rows, FIGURES + 1, columns});
 }
 
-static SEXP make_estimates(gmmkl_estimates result) {
+static SEXP make_estimates(session *s, gmmkl_estimates result, SEXP options) {
+  if (Rf_asLogical(list_field(options, "details")) == TRUE) return make_details(s, result);
   if (result.count == 1) return Rf_ScalarReal(result.estimates[0].estimate);
   SEXP out = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)result.count));
   SEXP names = PROTECT(Rf_allocVector(STRSXP, (R_xlen_t)result.count));
@@ -41,8 +53,7 @@ static SEXP compare(session *s, comparison estimate, gmmkl_job job, const SEXP *
   const gmmkl_model *f = read_model(s, args[0], "f"), *g = read_model(s, args[1], "g");
   gmmkl_estimates result;
   check(s, estimate(s->ctx, f, g, read_options(s, job, args[2]), &result));
-  const bool detailed = Rf_asLogical(list_field(args[2], "details")) == TRUE;
-  return detailed ? make_details(s, result) : make_estimates(result);
+  return make_estimates(s, result, args[2]);
 }
 
 static SEXP kl(session *s, const SEXP *args) { return compare(s, gmmkl_kl, GMMKL_JOB_KL, args); }
@@ -69,9 +80,65 @@ static SEXP explain(session *s, const SEXP *args) {
   const gmmkl_model *f = read_model(s, args[0], "f"), *g = read_model(s, args[1], "g");
   gmmkl_table table;
   check(s, gmmkl_explain(s->ctx, f, g, read_options(s, GMMKL_JOB_EXPLAIN, args[2]), &table));
-  return make_table(&table);
+  return make_noted(s, &table);
 }
 
 SEXP r_explain(SEXP f, SEXP g, SEXP options) {
   return run_session(explain, (SEXP[]){f, g, options});
+}
+
+static SEXP entropy(session *s, const SEXP *args) {
+  const gmmkl_model *model = read_model(s, args[0], "model");
+  gmmkl_estimate result;
+  check(s, gmmkl_entropy(s->ctx, model, read_options(s, GMMKL_JOB_ENTROPY, args[1]), &result));
+  return make_estimates(s, (gmmkl_estimates){1, &result}, args[1]);
+}
+
+SEXP r_entropy(SEXP model, SEXP options) { return run_session(entropy, (SEXP[]){model, options}); }
+
+static SEXP mi(session *s, const SEXP *args) {
+  const gmmkl_model *model = read_model(s, args[0], "model");
+  const gmmkl_value a = read_value(s, args[1]), b = read_value(s, args[2]);
+  gmmkl_estimate result;
+  check(s, gmmkl_mi(s->ctx, model, &a, &b, read_options(s, GMMKL_JOB_ENTROPY, args[3]), &result));
+  return make_estimates(s, (gmmkl_estimates){1, &result}, args[3]);
+}
+
+SEXP r_mi(SEXP model, SEXP a, SEXP b, SEXP options) {
+  return run_session(mi, (SEXP[]){model, a, b, options});
+}
+
+static SEXP kl_components(session *s, const SEXP *args) {
+  const gmmkl_model *f = read_model(s, args[0], "f"), *g = read_model(s, args[1], "g");
+  SEXP out = PROTECT(new_matrix(s, f->k, g->k, NULL));
+  check(s, gmmkl_kl_components(s->ctx, f, g, REAL(out)));
+  UNPROTECT(1);
+  return out;
+}
+
+SEXP r_kl_components(SEXP f, SEXP g) { return run_session(kl_components, (SEXP[]){f, g}); }
+
+static SEXP make_parameters(const gmmkl_model *numbers) {
+  static const char *const fields[] = {"weights", "means", "covariances"};
+  SEXP model = PROTECT(make_model(numbers)), out = PROTECT(Rf_allocVector(VECSXP, 3));
+  for (R_xlen_t i = 0; i < 3; i++) SET_VECTOR_ELT(out, i, list_field(model, fields[i]));
+  Rf_setAttrib(out, R_NamesSymbol, PROTECT(make_words(fields, 3)));
+  UNPROTECT(3);
+  return out;
+}
+
+static SEXP kl_gradient(session *s, const SEXP *args) {
+  const gmmkl_model *f = read_model(s, args[0], "f"), *g = read_model(s, args[1], "g");
+  gmmkl_gradient result;
+  check(s, gmmkl_kl_gradient(s->ctx, f, g, read_options(s, GMMKL_JOB_GRADIENT, args[2]), &result));
+  SEXP out = PROTECT(make_parameters(&result.slope));
+  SEXP kl = PROTECT(Rf_ScalarReal(result.kl)), se = PROTECT(make_parameters(&result.se));
+  Rf_setAttrib(out, Rf_install("kl"), kl);
+  Rf_setAttrib(out, Rf_install("se"), se);
+  UNPROTECT(3);
+  return out;
+}
+
+SEXP r_kl_gradient(SEXP f, SEXP g, SEXP options) {
+  return run_session(kl_gradient, (SEXP[]){f, g, options});
 }

@@ -161,7 +161,7 @@ static void bad_requests_name_the_cause(void **state) {
     request ask;
     const char *text;
   } bad[] = {{{.method = "best"}, "\"lower\" or \"upper\", not \"best\""},
-             {{.measure = "tv"}, "\"measure\" must be \"kl\", \"jeffreys\""},
+             {{.measure = "euclid"}, "\"measure\" must be \"kl\", \"jeffreys\""},
              {{.measure = "js", .method = "va"}, "\"js\" takes the method \"auto\" or \"mc\""},
              {{.measure = "l2", .method = "mc"}, "\"l2\" is exact"}};
   gmmkl_estimates result;

@@ -73,10 +73,8 @@ static gmmkl_status prepare_side(gmmkl_context *ctx, size_t task, size_t slot, v
   const size_t i = task < work->x.count ? task : task - work->x.count;
   gk_side *side = models->sides + i;
   gmmkl_model aligned;
-  gk_mixture mixture;
   GK_TRY(gk_align(ctx, work->variables, models->models[i], &aligned));
-  GK_TRY(gk_prepare(ctx, &aligned, &mixture));
-  GK_TRY(gk_side_new(ctx, &mixture, side));
+  GK_TRY(gk_side_of(ctx, &aligned, side));
   const gk_plan *plan = &work->plan;
   const unsigned costs =
       plan->measure->estimator ? plan->measure->own_costs : plan->method->own_costs;
@@ -85,14 +83,14 @@ static gmmkl_status prepare_side(gmmkl_context *ctx, size_t task, size_t slot, v
   return GMMKL_OK;
 }
 
-/* A task's packet is its values by column, then how many were capped, and the worst relative
- * error. */
+/* A task's packet is its values by column, then how many were capped and floored, and the worst
+ * relative error. */
 static gmmkl_status compare_rectangle(gmmkl_context *ctx, size_t task, size_t slot, void *shared,
                                       gmmkl_packet *result) {
   const job *work = shared;
   const rectangle at = rectangle_of(work, task);
   const gk_side *rows = at.sweep->from->sides + at.top;
-  double *values = GK_NEW(ctx, double, at.height * at.width + 2), *next = values;
+  double *values = GK_NEW(ctx, double, at.height * at.width + 3), *next = values;
   if (work->random && at.width > 1 && !work->memos[slot])
     GK_TRY(gk_memo_new(ctx, &work->memos[slot]));
   GK_TRY(ctx->status);
@@ -111,6 +109,7 @@ static gmmkl_status compare_rectangle(gmmkl_context *ctx, size_t task, size_t sl
       *next++ = out.estimate;
     }
   *next++ = (double)tally.capped;
+  *next++ = (double)tally.floored;
   *next++ = tally.worst_error;
   *result = (gmmkl_packet){(size_t)(next - values), values};
   return GMMKL_OK;
@@ -121,6 +120,7 @@ static gmmkl_status gather(gmmkl_context *ctx, const job *work, rectangle at, gm
   gk_reader in = {ctx, packet};
   const double *next = gk_get_numbers(&in, at.height * at.width);
   tally->capped += gk_get_size(&in, at.height * at.width);
+  tally->floored += gk_get_size(&in, at.height * at.width);
   tally->worst_error = fmax(tally->worst_error, gk_get(&in));
   GK_TRY(gk_poll(ctx, 20 * (double)packet.count));
   const bool back = at.sweep != work->sweeps,
@@ -146,6 +146,7 @@ static gmmkl_status warn(gmmkl_context *ctx, const job *work, const gmmkl_matrix
   capped.count = tally.count * (gk_both_ways(&work->plan) ? 2 : 1);
   gk_warn_tally(ctx, &work->plan, &capped);
   gk_warn_tally(ctx, &work->plan, &tally);
+  if (capped.floored == 0) return GMMKL_OK;
   const gmmkl_model **all = GK_NEW(ctx, const gmmkl_model *, work->x.count + work->y.count);
   GK_TRY(ctx->status);
   for (size_t i = 0; i < work->x.count + work->y.count; i++)

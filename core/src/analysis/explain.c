@@ -8,17 +8,17 @@
 #include "base/random.h"
 #include "divergence/compare.h"
 #include "divergence/integrate/integrate.h"
+#include "divergence/kl/forms.h"
+#include "divergence/pair/point_masses.h"
 #include "gmmkl/divergence.h"
+#include "linalg/linalg.h"
 #include "model/variables.h"
 
-enum { COLUMNS = 5 };
-static const double LEAST_SCALE =
-    0.01; /* nats; the direct form cannot be much finer than tol of this */
+enum { MOST_COLUMNS = 6, FIRST_DRAWS = 10000 };
 
 typedef struct {
   gk_plan plan;
   gmmkl_model models[2];
-  gk_mixture mixtures[2];
   gk_side sides[2];
   gk_lazy_seed seed;
   gk_outcome whole;
@@ -39,14 +39,11 @@ static gmmkl_status compare_marginals(gmmkl_context *ctx, size_t task, size_t sl
   size_t *positions = GK_NEW(ctx, size_t, count);
   GK_TRY(ctx->status);
   for (size_t i = 0; i < count; i++) positions[i] = task % 2 ? i + (i >= j) : j;
-  gk_mixture marginals[2];
-  for (size_t i = 0; i < 2; i++) {
-    gmmkl_model marginal;
-    GK_TRY(gk_pick_variables(ctx, &work->models[i], positions, count, &marginal));
-    GK_TRY(gk_prepare(ctx, &marginal, &marginals[i]));
-  }
-  GK_TRY(gk_compare_mixtures(ctx, &work->plan, &marginals[0], &marginals[1], seed_of(work, task),
-                             &work->parts[task]));
+  gmmkl_model marginals[2];
+  for (size_t i = 0; i < 2; i++)
+    GK_TRY(gk_pick_variables(ctx, &work->models[i], positions, count, &marginals[i]));
+  GK_TRY(gk_compare_models(ctx, &work->plan, &marginals[0], &marginals[1], seed_of(work, task),
+                           &work->parts[task]));
   gk_release(ctx, mark);
   return GMMKL_OK;
 }
@@ -87,59 +84,78 @@ static gmmkl_status by_variable(gmmkl_context *ctx, job *work, size_t d, gmmkl_c
   return GMMKL_OK;
 }
 
-/* Component a's term of KL = sum_a p_a E_a[log f - log g]. Between close mixtures the terms are of
- * the order of sqrt(KL) and cancel, so that is the scale of their accuracy. */
-static gmmkl_status integrate_component(gmmkl_context *ctx, size_t a, size_t slot, void *shared) {
-  (void)slot;
-  const job *work = shared;
-  const gk_mark mark = gk_mark_now(ctx);
-  gk_lazy_seed seed = {.value = seed_of(work, a)};
-  const gk_pair pair = gk_pair_for(&work->plan, &work->sides[0], &work->sides[1], &seed);
-  gk_integral integral;
-  GK_TRY(gk_integral_new(ctx, &pair, GK_DIRECT, gk_log_ratio, &integral));
-  const double kl = work->whole.estimate;
-  integral.context = fmax(fmax(kl, sqrt(kl)), LEAST_SCALE) / sqrt((double)integral.count);
-  integral.sources += a;
-  integral.count = 1;
-  GK_TRY(gk_integrate(ctx, &integral, &work->parts[a]));
-  gk_release(ctx, mark);
-  return GMMKL_OK;
+/* KL is the integral of f log(f/g) - f + g, which is never negative. Each point's part of it goes
+ * to f's components by their posteriors there. The second k sums share out g's mass in the same
+ * way. */
+static gmmkl_status share_out(gmmkl_context *ctx, const gk_source *source,
+                              const gk_block_space *space, size_t rows, const void *data,
+                              double *sums) {
+  const gk_near_terms *f = &space->points->f;
+  gk_balanced_kl(space, rows, data, space->y);
+  const double *shares = gk_posteriors(space, f, space->points->weights, rows);
+  for (size_t place = 0; place < f->count; place++, shares += GK_BLOCK) {
+    double *own = sums + f->components[place];
+    *own += gk_dot(shares, space->y, rows);
+    for (size_t i = 0; source->mixture != f->mixture && i < rows; i++)
+      own[f->mixture->k] += shares[i];
+  }
+  return gk_poll(ctx, (double)(30 * rows * f->count));
 }
 
-/* The terms' sum and the whole are two estimates of one number. Least squares makes them agree. */
-static void reconcile(job *work, size_t k) {
-  double gap = work->whole.estimate, variance = pow(work->whole.se, 2);
-  for (size_t a = 0; a < k; a++) {
-    gap -= work->parts[a].estimate;
-    variance += pow(work->parts[a].se, 2);
-  }
-  for (size_t a = 0; a < k && variance > 0; a++) {
-    const double share = pow(work->parts[a].se, 2) / variance;
-    work->parts[a].estimate += share * gap;
-    work->parts[a].se *= sqrt(1 - share);
+/* Draws until each share of the whole is good to the tolerance. Writes 2 k means, then their
+ * errors. */
+static gmmkl_status find_shares(gmmkl_context *ctx, job *work, double *found) {
+  gk_lazy_seed seed = {.value = seed_of(work, 0)};
+  gk_pair pair = gk_pair_for(&work->plan, &work->sides[0], &work->sides[1], &seed);
+  gk_side widened[2];
+  gk_integral integral;
+  gk_outcome *worst = work->parts;
+  GK_TRY(gk_share_widths(ctx, &pair, widened, &worst->floored));
+  const size_t k = pair.f->mixture.k;
+  double *replicates = GK_NEW(ctx, double, 2 * k * GK_REPLICATES);
+  GK_TRY(gk_integral_new(ctx, &pair, GK_BALANCED, NULL, &integral));
+  pair.draws = gk_min(FIRST_DRAWS, pair.draws);
+  for (size_t draws = 0;; pair.draws = 4 * draws) {
+    GK_TRY(gk_integrate_vector(ctx, &integral, share_out, 2 * k, replicates, &draws));
+    for (double *own = replicates; own < replicates + 2 * k * GK_REPLICATES; own += 2 * k) {
+      double total = 0;
+      for (size_t a = 0; a < k; a++) total += own[a];
+      for (size_t a = 0; a < k && total > 0; a++) own[a] /= total;
+    }
+    GK_TRY(gk_pool_replicates(ctx, replicates, 2 * k, found, found + 2 * k));
+    *worst = (gk_outcome){.estimate = 1};
+    for (size_t a = 0; a < k; a++) worst->se = fmax(worst->se, found[2 * k + a]);
+    /* The shares of a KL of 0 are rounding error. */
+    worst->capped = worst->se > work->plan.tol && work->whole.estimate > 1e-15;
+    if (!worst->capped || 4 * draws > work->plan.draws) return GMMKL_OK;
   }
 }
 
 static gmmkl_status by_component(gmmkl_context *ctx, job *work, size_t k, gmmkl_column *columns) {
-  const size_t occupied = work->sides[0].mixture.k;
-  double *numbers = GK_NEW(ctx, double, COLUMNS * k), total = 0;
+  const gk_mixture *f = &work->sides[0].mixture;
+  double *numbers = GK_NEW(ctx, double, MOST_COLUMNS * k), *found = GK_NEW(ctx, double, 4 * f->k);
   GK_TRY(ctx->status);
   double *weights = numbers + k, *terms = weights + k, *shares = terms + k, *errors = shares + k;
-  if (occupied == 1)
-    work->parts[0] = work->whole;
-  else if (work->whole.estimate > 0)
-    GK_TRY(gk_parallel(ctx, "Components compared", occupied, integrate_component, work));
-  if (occupied > 1) reconcile(work, occupied);
+  double *others = errors + k;
+  found[0] = found[1] = 1;
+  if (f->k > 1) GK_TRY(find_shares(ctx, work, found));
+  const double kl = work->whole.estimate;
   for (size_t c = 0, a = 0; c < k; c++) {
     numbers[c] = (double)(c + 1);
-    weights[c] = work->mixtures[0].weights[c];
-    if (weights[c] == 0) continue;
-    total += terms[c] = work->parts[a].estimate;
-    errors[c] = work->parts[a++].se;
+    if (kl == 0) shares[c] = NAN;
+    if (work->models[0].weights[c] == 0) continue;
+    weights[c] = f->weights[a];
+    others[c] = kl > 0 ? found[f->k + a] : weights[c];
+    if (kl > 0 && found[a] > 0) {
+      shares[c] = found[a];
+      terms[c] = found[a] * kl;
+      errors[c] = hypot(found[2 * f->k + a] * kl, found[a] * work->whole.se);
+    }
+    a++;
   }
-  for (size_t c = 0; c < k; c++) shares[c] = total > 0 ? terms[c] / total : NAN;
-  const char *const names[COLUMNS] = {"component", "weight", "contribution", "share", "se"};
-  for (size_t i = 0; i < COLUMNS; i++)
+  const char *const names[MOST_COLUMNS] = {"component", "weight", "contribution",
+                                           "share",     "se",     "other_weight"};
+  for (size_t i = 0; i < MOST_COLUMNS; i++)
     columns[i] = (gmmkl_column){names[i], .numbers = numbers + i * k};
   return GMMKL_OK;
 }
@@ -149,23 +165,22 @@ gmmkl_status gmmkl_explain(gmmkl_context *ctx, const gmmkl_model *f, const gmmkl
   GK_TRY(gk_begin_job(ctx, GMMKL_JOB_EXPLAIN, &options));
   job work = {.models = {*f}};
   GK_TRY(gk_plan_from(ctx, options, 0, &work.plan));
-  GK_TRY(gk_prepare_both(ctx, f, g, &work.models[1], work.mixtures));
-  for (size_t i = 0; i < 2; i++) GK_TRY(gk_side_new(ctx, &work.mixtures[i], &work.sides[i]));
-  if (gk_may_draw(&work.plan, f->d, gk_max(f->k, g->k))) work.seed.value = gk_seed(ctx, options);
+  GK_TRY(gk_prepare_both(ctx, f, g, &work.models[1], work.sides));
+  const bool variables = gk_option_choice(options, GK_BY, 0) == 0;
+  if (gk_may_draw(&work.plan, f->d, gk_max(f->k, g->k)) || (!variables && f->k > 1))
+    work.seed.value = gk_seed(ctx, options);
   const gk_pair pair = gk_pair_for(&work.plan, &work.sides[0], &work.sides[1], &work.seed);
   GK_TRY(gk_compare(ctx, &work.plan, &pair, &work.whole));
 
-  const bool variables = gk_option_choice(options, GK_BY, 0) == 0;
-  const size_t rows = variables ? f->d : f->k, parts = variables ? 2 * rows : rows;
-  gmmkl_column *columns = GK_NEW(ctx, gmmkl_column, COLUMNS);
+  const size_t rows = variables ? f->d : f->k, parts = variables ? 2 * rows : 1;
+  gmmkl_column *columns = GK_NEW(ctx, gmmkl_column, MOST_COLUMNS);
   work.parts = GK_NEW(ctx, gk_outcome, parts);
   GK_TRY((variables ? by_variable : by_component)(ctx, &work, rows, columns));
   gk_tally tally = {0};
   for (size_t i = 0; i <= parts; i++)
     gk_tally_add(&tally, &work.plan, i < parts ? &work.parts[i] : &work.whole);
-  tally.negative = 0; /* a component's term may well be */
   gk_warn_tally(ctx, &work.plan, &tally);
-  gk_warn_collapsed(ctx, (const gmmkl_model *[]){f, g}, 2);
-  *result = (gmmkl_table){rows, COLUMNS, columns};
+  if (work.whole.floored) gk_warn_collapsed(ctx, (const gmmkl_model *[]){f, g}, 2);
+  *result = (gmmkl_table){rows, variables ? MOST_COLUMNS - 1 : MOST_COLUMNS, columns};
   return GMMKL_OK;
 }

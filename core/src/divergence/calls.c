@@ -12,8 +12,8 @@ static void add_bounds(const gk_plan *plan, gk_bounds bounds, gmmkl_estimate *ro
 }
 
 static gmmkl_status estimate_each(gmmkl_context *ctx, const gk_side *sides,
-                                  const gmmkl_options *options, size_t count,
-                                  gmmkl_estimate *rows) {
+                                  const gmmkl_options *options, size_t count, gmmkl_estimate *rows,
+                                  bool *floored) {
   const bool details = gk_option_number(options, GK_DETAILS) != 0;
   gk_lazy_seed seed = {.options = options};
   gk_bounds bounds = {0, 0};
@@ -27,6 +27,7 @@ static gmmkl_status estimate_each(gmmkl_context *ctx, const gk_side *sides,
     if (details && i == 0 && plan.measure->bounds)
       GK_TRY(gk_find_bounds(ctx, &plan, &pair, &bounds));
     if (details) add_bounds(&plan, bounds, &rows[i]);
+    *floored = out.floored;
     gk_tally tally = {0};
     gk_tally_add(&tally, &plan, &out);
     tally.at_ceiling = 0; /* a single value there speaks for itself */
@@ -45,12 +46,11 @@ static gmmkl_status compare_models(gmmkl_context *ctx, gmmkl_job job, const gmmk
   *rows = GK_NEW(ctx, gmmkl_estimate, count);
   const gk_mark mark = gk_mark_now(ctx);
   gmmkl_model aligned;
-  gk_mixture mixtures[2];
+  bool floored = false;
   gk_side sides[2];
-  GK_TRY(gk_prepare_both(ctx, f, g, &aligned, mixtures));
-  for (size_t i = 0; i < 2; i++) GK_TRY(gk_side_new(ctx, &mixtures[i], &sides[i]));
-  GK_TRY(estimate_each(ctx, sides, options, count, *rows));
-  gk_warn_collapsed(ctx, (const gmmkl_model *[]){f, g}, 2);
+  GK_TRY(gk_prepare_both(ctx, f, g, &aligned, sides));
+  GK_TRY(estimate_each(ctx, sides, options, count, *rows, &floored));
+  if (floored) gk_warn_collapsed(ctx, (const gmmkl_model *[]){f, g}, 2);
   gk_release(ctx, mark);
   *result = (gmmkl_estimates){count, *rows};
   return GMMKL_OK;
@@ -82,4 +82,11 @@ gmmkl_status gmmkl_similarity(gmmkl_context *ctx, const gmmkl_model *f, const gm
     row->upper = similarity(kl.lower);
   }
   return GMMKL_OK;
+}
+
+const char *gmmkl_error_note(const gmmkl_context *ctx) {
+#define NOTE(compare)                                                                              \
+  "Errors and bounds concern the models only, not the data behind them. For fits, " compare        \
+  " gives an interval."
+  return ctx->host.spelling == GMMKL_SPELL_R ? NOTE("gmm_compare()") : NOTE("gmmcompare");
 }

@@ -1,6 +1,7 @@
 #include "divergence/compare.h"
 
 #include "base/memory.h"
+#include "divergence/pair/point_masses.h"
 #include "divergence/pair/simplify.h"
 #include "model/variables.h"
 
@@ -34,13 +35,19 @@ static gk_pair reversed(const gk_pair *pair) {
 gmmkl_status gk_compare_one_way(gmmkl_context *ctx, const gk_plan *plan, const gk_pair *pair,
                                 gk_outcome *out) {
   *out = (gk_outcome){0};
-  const bool accurate = plan->method->approach == GK_ACCURATE;
-  if (accurate && gk_same_density(ctx, &pair->f->mixture, &pair->g->mixture)) return ctx->status;
-  gk_pair way = *pair;
-  if (accurate && gk_both_ways(plan)) way.draws = gk_max(1, pair->draws / 2);
   const gk_mark mark = gk_mark_now(ctx);
-  GK_TRY((plan->measure->estimator ? plan->measure->estimator : plan->method->kl)(ctx, &way, out));
+  const bool accurate = plan->method->approach == GK_ACCURATE;
+  gk_pair way = *pair;
+  gk_side sides[2];
+  bool floored = false;
+  GK_TRY(gk_share_widths(ctx, &way, sides, &floored));
+  if (accurate && gk_both_ways(plan)) way.draws = gk_max(1, pair->draws / 2);
+  if (!accurate || !gk_same_density(ctx, &way.f->mixture, &way.g->mixture))
+    GK_TRY(
+        (plan->measure->estimator ? plan->measure->estimator : plan->method->kl)(ctx, &way, out));
+  GK_TRY(ctx->status);
   gk_release(ctx, mark);
+  out->floored = floored;
   if (out->estimate <= 0 && out->estimate > -ROUNDING) out->estimate = 0;
   if (!(out->estimate < -0.1 * GK_LOWEST_LOG)) out->estimate = INFINITY;
   return GMMKL_OK;
@@ -73,13 +80,30 @@ gmmkl_status gk_compare_mixtures(gmmkl_context *ctx, const gk_plan *plan, const 
   return GMMKL_OK;
 }
 
+gmmkl_status gk_compare_models(gmmkl_context *ctx, const gk_plan *plan, const gmmkl_model *f,
+                               const gmmkl_model *g, uint64_t seed, gk_outcome *out) {
+  const gk_mark mark = gk_mark_now(ctx);
+  gmmkl_model aligned;
+  gk_side sides[2];
+  GK_TRY(gk_prepare_both(ctx, f, g, &aligned, sides));
+  gk_lazy_seed known = {.value = seed};
+  const gk_pair pair = gk_pair_for(plan, &sides[0], &sides[1], &known);
+  GK_TRY(gk_compare(ctx, plan, &pair, out));
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
 gmmkl_status gk_find_bounds(gmmkl_context *ctx, const gk_plan *plan, const gk_pair *pair,
                             gk_bounds *bounds) {
   *bounds = (gk_bounds){0, 0};
-  if (gk_same_density(ctx, &pair->f->mixture, &pair->g->mixture)) return ctx->status;
-  GK_TRY(plan->measure->bounds(ctx, pair, bounds));
+  gk_pair way = *pair;
+  gk_side sides[2];
+  bool floored = false;
+  GK_TRY(gk_share_widths(ctx, &way, sides, &floored));
+  if (gk_same_density(ctx, &way.f->mixture, &way.g->mixture)) return ctx->status;
+  GK_TRY(plan->measure->bounds(ctx, &way, bounds));
   if (!gk_both_ways(plan)) return GMMKL_OK;
-  const gk_pair back = reversed(pair);
+  const gk_pair back = reversed(&way);
   gk_bounds other;
   GK_TRY(plan->measure->bounds(ctx, &back, &other));
   bounds->lower += other.lower;
@@ -88,8 +112,8 @@ gmmkl_status gk_find_bounds(gmmkl_context *ctx, const gk_plan *plan, const gk_pa
 }
 
 gmmkl_status gk_prepare_both(gmmkl_context *ctx, const gmmkl_model *f, const gmmkl_model *g,
-                             gmmkl_model *aligned_g, gk_mixture *mixtures) {
-  GK_TRY(gk_prepare(ctx, f, &mixtures[0]));
+                             gmmkl_model *aligned_g, gk_side *sides) {
+  GK_TRY(gk_side_of(ctx, f, &sides[0]));
   GK_TRY(gk_align(ctx, gk_variables_of(f), g, aligned_g));
-  return gk_prepare(ctx, aligned_g, &mixtures[1]);
+  return gk_side_of(ctx, aligned_g, &sides[1]);
 }

@@ -1,7 +1,7 @@
 /* Comparing two mixtures, for the public calls and for the analyses.
  *
  *   gk_plan_from(ctx, options, 0, &plan);                 // once
- *   gk_compare_mixtures(ctx, &plan, &f, &g, seed, &out);  // in any task
+ *   gk_compare_models(ctx, &plan, &f, &g, seed, &out);    // in any task
  *   gk_tally_add(&tally, &plan, &out);                    // then, on the calling thread,
  *   gk_warn_tally(ctx, &plan, &tally); */
 #ifndef GK_COMPARE_H
@@ -25,6 +25,7 @@ typedef struct {
   double ceiling;          /* 0 if there is none */
   unsigned own_costs;
   bool symmetric;
+  bool metric; /* it grows in proportion to a small change, where the others grow as its square */
   bool always_integrated; /* even two Gaussians have no closed form */
 } gk_measure;
 
@@ -58,16 +59,20 @@ gmmkl_status gk_compare_one_way(gmmkl_context *ctx, const gk_plan *plan, const g
 gmmkl_status gk_compare_mixtures(gmmkl_context *ctx, const gk_plan *plan, const gk_mixture *f,
                                  const gk_mixture *g, uint64_t seed, gk_outcome *out);
 
+/* The same for models, whose marks of collapse let it compare a shared point mass by its shares. */
+gmmkl_status gk_compare_models(gmmkl_context *ctx, const gk_plan *plan, const gmmkl_model *f,
+                               const gmmkl_model *g, uint64_t seed, gk_outcome *out);
+
 gmmkl_status gk_find_bounds(gmmkl_context *ctx, const gk_plan *plan, const gk_pair *pair,
                             gk_bounds *bounds);
 
 /* Checks two models, and matches g's variables to f's. */
 gmmkl_status gk_prepare_both(gmmkl_context *ctx, const gmmkl_model *f, const gmmkl_model *g,
-                             gmmkl_model *aligned_g, gk_mixture *mixtures);
+                             gmmkl_model *aligned_g, gk_side *sides);
 
 /* What there is to warn about. Start from all zeros. */
 typedef struct {
-  size_t count, capped, negative, at_ceiling;
+  size_t count, capped, negative, at_ceiling, floored;
   double worst_error; /* the largest standard error of a capped estimate, relative to it */
 } gk_tally;
 
@@ -76,7 +81,8 @@ void gk_tally_add(gk_tally *tally, const gk_plan *plan, const gk_outcome *outcom
 /* Gives at most one warning of each kind. */
 void gk_warn_tally(gmmkl_context *ctx, const gk_plan *plan, const gk_tally *tally);
 
-/* One warning for all the models that have a collapsed component of some weight. */
+/* One warning for all the models that have a collapsed component of some weight. It is due
+ * when an outcome is `floored`. */
 void gk_warn_collapsed(gmmkl_context *ctx, const gmmkl_model *const *models, size_t count);
 
 #endif

@@ -27,13 +27,16 @@ static const gk_measure measures[] = {
     {"jeffreys", .bounds = gk_kl_bounds, .symmetric = true},
     {"js", gk_js, gk_js_bounds, .symmetric = true, .always_integrated = true,
      .ceiling = 0.69314718055994531},
-    {"sqrt_js", gk_sqrt_js, gk_sqrt_js_bounds, .symmetric = true, .always_integrated = true,
-     .ceiling = 0.83255461115769776},
+    {"sqrt_js", gk_sqrt_js, gk_sqrt_js_bounds, .symmetric = true, .metric = true,
+     .always_integrated = true, .ceiling = 0.83255461115769776},
     {"cs", gk_cauchy_schwarz, .symmetric = true, .own_costs = OVERLAP},
-    {"l2", gk_l2, .symmetric = true, .own_costs = OVERLAP},
-    {"hellinger", gk_hellinger, gk_hellinger_bounds, .symmetric = true, .ceiling = 1},
+    {"l2", gk_l2, .symmetric = true, .metric = true, .own_costs = OVERLAP},
+    {"hellinger", gk_hellinger, gk_hellinger_bounds, .symmetric = true, .metric = true,
+     .ceiling = 1},
     {"bhattacharyya", gk_bhattacharyya, gk_bhattacharyya_bounds, .symmetric = true},
-    {"mw2", gk_mw2, .symmetric = true},
+    {"mw2", gk_mw2, .symmetric = true, .metric = true},
+    {"tv", gk_tv, gk_tv_bounds, .symmetric = true, .metric = true, .always_integrated = true,
+     .ceiling = 1},
 };
 
 const char *gmmkl_method_name(size_t index) {

@@ -10,6 +10,7 @@ void gk_tally_add(gk_tally *tally, const gk_plan *plan, const gk_outcome *outcom
   tally->count++;
   tally->negative += outcome->estimate < 0;
   tally->at_ceiling += ceiling > 0 && outcome->estimate >= NEAR_CEILING * ceiling;
+  tally->floored += outcome->floored;
   tally->capped += outcome->capped;
   if (!outcome->capped) return;
   const double error = outcome->se / fabs(outcome->estimate);
@@ -70,7 +71,7 @@ void gk_warn_collapsed(gmmkl_context *ctx, const gmmkl_model *const *models, siz
   if (shown < affected)
     gk_list_add(&list, gk_print("%zu more", affected - shown).text, shown, items, "and");
   gk_warn(ctx, "collapsed",
-          "%s %s a collapsed component, so the floor on its variance decides the divergence; drop "
+          "%s %s a collapsed component, so the floor on its variance decides the result; drop "
           "the point mass or the redundant variable, or refit with \"%s\"",
           list.text, affected == 1 ? "has" : "have", gk_option_name(ctx, GK_RESOLUTION));
 }

@@ -10,6 +10,7 @@ static void body(host_call *call) {
   gmmkl_table parts;
   host_check(call, gmmkl_explain(call->ctx, a, b, options, &parts));
   call->out[0] = from_table(&parts);
+  put(call->out[0], "note", mxCreateString(gmmkl_error_note(call->ctx)));
 }
 
 void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {

@@ -38,6 +38,7 @@ test_that("results are a plain number, a named vector or a table", {
   expect_named(table, c("method", "estimate", "se", "lower", "upper", "n"))
   expect_equal(table[c("method", "n")], data.frame(method = c("mc", "va"), n = c(40000, 0)))
   expect_equal(table$se, c(3 / 8 * sqrt(2 / 40000), 0), tolerance = 0.05)
+  expect_output(print(table), "gmm_compare()", fixed = TRUE)
 })
 
 test_that("the measures agree with numerical integration", {
@@ -52,6 +53,7 @@ test_that("the measures agree with numerical integration", {
   want <- c(
     jeffreys = area(function(p, q) (p - q) * log(p / q)), js = js, sqrt_js = sqrt(js),
     l2 = sqrt(area(function(p, q) (p - q)^2)), hellinger = sqrt(1 - overlap),
+    tv = area(function(p, q) abs(p - q)) / 2,
     bhattacharyya = -log(overlap), mw2 = sqrt(0.6 * (1 + 0.5^2) + 0.4 * (1 + 0.8^2))
   )
   expect_equal(sapply(names(want), gmm_divergence, f = f, g = g), want, tolerance = 1e-7)
@@ -91,5 +93,6 @@ test_that("an explanation follows the chain rule", {
   expect_equal(gmm_explain(f, g)[1:3], want)
   apart <- function(weights) gmm(weights, c(0, 99), 1:2)
   parts <- gmm_explain(apart(c(0.7, 0.3)), apart(c(0.3, 0.7)), "component")
-  expect_equal(parts$contribution, c(0.7, -0.3) * log(7 / 3), tolerance = 1e-3)
+  expect_equal(parts$contribution, c(0.7, -0.3) * log(7 / 3) + c(-0.4, 0.4))
+  expect_output(print(parts), "the models only")
 })

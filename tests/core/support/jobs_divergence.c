@@ -57,5 +57,51 @@ static gmmkl_status matrices(job_run *run) {
   return GMMKL_OK;
 }
 
+static gmmkl_status information(job_run *run) {
+  gmmkl_options *options = NULL;
+  gmmkl_estimate entropy, mi;
+  GK_TRY(options_for(run, GMMKL_JOB_ENTROPY, &options));
+  GK_TRY(gmmkl_entropy(run->ctx, &run->in->f, options, &entropy));
+  GK_TRY(gmmkl_mi(run->ctx, &run->in->f, NUMBERS(1), &(gmmkl_value){GMMKL_ABSENT, .count = 0},
+                  options, &mi));
+  digest(run, (double[]){entropy.estimate, entropy.upper, mi.estimate, mi.upper}, 4);
+  return GMMKL_OK;
+}
+
+static gmmkl_status by_components(job_run *run) {
+  const job_inputs *in = run->in;
+  gmmkl_options *options = NULL;
+  gmmkl_gradient gradient;
+  GK_TRY(gmmkl_kl_components(run->ctx, &in->f, &in->diagonal, in->out));
+  digest(run, in->out, in->f.k * in->diagonal.k);
+  GK_TRY(options_for(run, GMMKL_JOB_GRADIENT, &options));
+  GK_TRY(gmmkl_set_number(run->ctx, options, "n", 1));
+  GK_TRY(gmmkl_kl_gradient(run->ctx, &in->diagonal, &in->f, options, &gradient));
+  digest_model(run, &gradient.slope);
+  digest_model(run, &gradient.se);
+  return GMMKL_OK;
+}
+
+/* Models with a shared point mass and a light component each. */
+static gmmkl_status masses_and_light_components(job_run *run) {
+  const double means[] = {0, 0, 1, 1, 3, 3};
+  const gmmkl_model f = {3,
+                         2,
+                         true,
+                         (double[]){0.3, 0.7, 1e-15},
+                         means,
+                         (double[]){1e-6, 1, 1, 1, 1, 1},
+                         .collapsed = (bool[]){true, false, false}};
+  gmmkl_model g = f;
+  g.covariances = (double[]){1e-4, 1, 1, 2, 1, 1};
+  gmmkl_options *options = NULL;
+  gmmkl_estimates kl;
+  GK_TRY(options_for(run, GMMKL_JOB_KL, &options));
+  GK_TRY(gmmkl_kl(run->ctx, &f, &g, options, &kl));
+  digest(run, &kl.estimates->estimate, 1);
+  return GMMKL_OK;
+}
+
 const test_job divergence_jobs[] = {
-    JOB(methods), JOB(measures), JOB(kl_and_explanations), JOB(matrices), {0}};
+    JOB(methods),     JOB(measures),      JOB(kl_and_explanations),         JOB(matrices),
+    JOB(information), JOB(by_components), JOB(masses_and_light_components), {0}};

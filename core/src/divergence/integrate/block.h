@@ -1,32 +1,27 @@
-/* Both densities at a block of points. Points are held relative to an origin, such as the mean of
- * the component that they came from, so that a large offset costs no digits. */
+/* Both densities at a block of points. */
 #ifndef GK_BLOCK_H
 #define GK_BLOCK_H
 
+#include "divergence/integrate/near_terms.h"
 #include "divergence/pair/pair.h"
-
-typedef struct {
-  const gk_mixture *mixture;
-  size_t component;
-  double weight;
-} gk_source;
 
 /* What depends on f and the points alone, and so can serve against any g. */
 typedef struct {
-  double *x;     /* d columns */
-  double *terms; /* log(p_a f_a), a column per component */
-  double *log_f;
+  gk_points_about at;
   double *weights; /* of the points, where they have any */
+  gk_near_terms f;
 } gk_block_points;
 
 typedef struct {
-  const gk_mixture *f, *g;
-  gk_block_points points; /* `own`, or in the memo */
+  const gk_pair *pair;
+  gk_block_points *points; /* `own`, or in the memo */
   gk_block_points own;
-  double *z; /* d columns, for standard normal numbers */
-  double *g_terms, *log_g, *y;
-  double *delta; /* log f - log g */
-  double *shift, *zeros, *scratch;
+  gk_near_terms g, rest;
+  double *z;      /* d columns, for standard normal numbers */
+  double *picked; /* d columns, for the points that need the pair's `rest` */
+  double *shares; /* see gk_posteriors() */
+  double *delta;  /* log f - log g */
+  double *y, *zeros, *scratch;
   gk_memo *memo;
 } gk_block_space;
 
@@ -34,11 +29,15 @@ typedef struct {
 gmmkl_status gk_block_spaces(gmmkl_context *ctx, const gk_pair *pair, size_t tasks,
                              gk_block_space **spaces);
 
-/* Fills in the terms and the log density of f, or of g and then delta, at origin + x. */
+/* Fills in the terms and the log density of f at origin + x, and then those of g, and delta. */
 gmmkl_status gk_evaluate_f(gmmkl_context *ctx, gk_block_space *space, const double *origin,
                            size_t rows);
-gmmkl_status gk_evaluate_g(gmmkl_context *ctx, gk_block_space *space, const double *origin,
-                           size_t rows);
+gmmkl_status gk_evaluate_g(gmmkl_context *ctx, gk_block_space *space, size_t rows);
+
+/* For each of the columns, its component's posterior times `weights`, or times 1 for NULL. The next
+ * call overwrites them. */
+double *gk_posteriors(const gk_block_space *space, const gk_near_terms *terms,
+                      const double *weights, size_t rows);
 
 /* Turns the uniform numbers in z into draws from the source, in standard form in z and about its
  * mean in x, with the spread multiplied by `widening`. Then evaluates f. */
@@ -58,14 +57,7 @@ void gk_memo_reset(gk_memo *memo, const gk_mixture *f);
  * otherwise the caller must draw it. */
 bool gk_recall(gk_block_space *space, const gk_source *source, uint64_t key);
 
-static inline const double *gk_source_mean(const gk_source *source) {
-  return gk_mean(source->mixture, source->component);
-}
-
-/* The terms of f's components and then of g's, counted together. */
-static inline const double *gk_term_column(const gk_block_space *space, size_t term) {
-  const size_t k = space->f->k;
-  return term < k ? space->points.terms + term * GK_BLOCK : space->g_terms + (term - k) * GK_BLOCK;
-}
+/* gk_term() for the components of f and then of g, counted together. */
+const double *gk_term_column(const gk_block_space *space, size_t term, size_t rows, double *spare);
 
 #endif

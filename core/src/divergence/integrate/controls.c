@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "divergence/integrate/integral.h"
 #include "divergence/integrate/quadratic.h"
 #include "linalg/linalg.h"
 
@@ -16,21 +17,24 @@ static const double LEAST_SHARE = 0.25;
  * known. One with less than this part of its variance left by the others is redundant. */
 static const double FAINT = 1e-9;
 
-static gk_source term_component(const gk_block_space *space, size_t term) {
-  const size_t k = space->f->k;
-  return term < k ? (gk_source){space->f, term, 0} : (gk_source){space->g, term - k, 0};
+/* Beyond this, a control's products with y might overflow. */
+static const double LARGEST_SQUARE = 1e100;
+
+static gk_source term_component(const gk_pair *pair, size_t term) {
+  const gk_mixture *f = &pair->f->mixture;
+  return term < f->k ? (gk_source){f, term, 0} : (gk_source){&pair->g->mixture, term - f->k, 0};
 }
 
 /* Appends one mixture's components with the largest posteriors, the largest first. */
-static void choose_terms(const gk_block_space *space, size_t first, size_t k,
-                         const double *log_density, gk_controls *controls) {
+static void choose_terms(const gk_block_space *space, size_t first, const gk_near_terms *among,
+                         gk_controls *controls) {
   double shares[GK_TERMS_PER_MIXTURE + 1], posterior[GK_BLOCK];
   size_t terms[GK_TERMS_PER_MIXTURE + 1] = {first}, count = 0;
-  for (size_t term = first; term < first + k; term++) {
-    const double *column = gk_term_column(space, term);
-    for (size_t i = 0; i < GK_BLOCK; i++) posterior[i] = column[i] - log_density[i];
+  for (size_t place = 0; place < among->count; place++) {
+    const double *column = among->columns + place * GK_BLOCK;
+    for (size_t i = 0; i < GK_BLOCK; i++) posterior[i] = column[i] - among->log_total[i];
     gk_kernels()->exp(posterior, GK_BLOCK, posterior);
-    const double share = gk_dot(posterior, space->points.weights, GK_BLOCK);
+    const double share = gk_dot(posterior, space->points->weights, GK_BLOCK);
     if (!(share > LEAST_SHARE)) continue;
     size_t at = count;
     for (; at > 0 && shares[at - 1] < share; at--) {
@@ -38,7 +42,7 @@ static void choose_terms(const gk_block_space *space, size_t first, size_t k,
       terms[at] = terms[at - 1];
     }
     shares[at] = share;
-    terms[at] = term;
+    terms[at] = first + among->components[place];
     count = gk_min(count + 1, GK_TERMS_PER_MIXTURE);
   }
   for (size_t i = 0; i < gk_max(count, 1); i++) controls->terms[controls->count++] = terms[i];
@@ -47,10 +51,11 @@ static void choose_terms(const gk_block_space *space, size_t first, size_t k,
 static gmmkl_status find_means(gmmkl_context *ctx, const gk_source *source,
                                const gk_block_space *space, gk_controls *controls) {
   gk_quadratic difference;
-  GK_TRY(gk_quadratic_new(ctx, space->f->d, space->f->diagonal && space->g->diagonal, &difference));
+  const gk_mixture *f = &space->pair->f->mixture, *g = &space->pair->g->mixture;
+  GK_TRY(gk_quadratic_new(ctx, f->d, f->diagonal && g->diagonal, &difference));
   for (size_t c = FIRST_TERM; c < controls->count; c++) {
     const double sign = (c == controls->squared[0]) - (c == controls->squared[1]);
-    const gk_source term = term_component(space, controls->terms[c]);
+    const gk_source term = term_component(space->pair, controls->terms[c]);
     controls->means[c] = gk_add_log_term(ctx, source, &term, sign, &difference);
   }
   controls->means[SQUARE] = gk_quadratic_variance(&difference);
@@ -61,25 +66,26 @@ static gmmkl_status find_means(gmmkl_context *ctx, const gk_source *source,
 static void add_control(const gk_controls *controls, const gk_block_space *space, size_t c,
                         double factor, double *restrict to) {
   const double mean = controls->means[c];
+  double spare[2][GK_BLOCK];
   if (c == CONSTANT) {
     for (size_t i = 0; i < GK_BLOCK; i++) to[i] += factor;
   } else if (c == SQUARE) {
     const size_t a = controls->squared[0], b = controls->squared[1];
-    const double *first = gk_term_column(space, controls->terms[a]);
-    const double *second = gk_term_column(space, controls->terms[b]);
+    const double *first = gk_term_column(space, controls->terms[a], GK_BLOCK, spare[0]);
+    const double *second = gk_term_column(space, controls->terms[b], GK_BLOCK, spare[1]);
     const double centre = controls->means[a] - controls->means[b];
     for (size_t i = 0; i < GK_BLOCK; i++) {
       const double gap = first[i] - second[i] - centre;
       to[i] += factor * (gap * gap - mean);
     }
   } else {
-    const double *column = gk_term_column(space, controls->terms[c]);
+    const double *column = gk_term_column(space, controls->terms[c], GK_BLOCK, spare[0]);
     for (size_t i = 0; i < GK_BLOCK; i++) to[i] += factor * (column[i] - mean);
   }
 }
 
 static void weigh(const gk_block_space *space, double *restrict column) {
-  const double *weights = space->points.weights;
+  const double *weights = space->points->weights;
   for (size_t i = 0; i < GK_BLOCK; i++) column[i] *= weights[i];
 }
 
@@ -99,8 +105,9 @@ typedef struct {
   double lower[GK_MOST_CONTROLS][GK_MOST_CONTROLS]; /* the factor of their Gram matrix */
 } design;
 
-static bool is_faint(const gk_controls *controls, size_t c, double square) {
+static bool is_unfit(const gk_controls *controls, size_t c, double square) {
   const double *means = controls->means;
+  if (square > LARGEST_SQUARE) return true;
   if (c != SQUARE) return !(sqrt(square / GK_BLOCK) > FAINT * fabs(means[c]));
   const double size = 1 + fabs(means[controls->squared[0]]) + fabs(means[controls->squared[1]]);
   return !(sqrt(means[SQUARE]) > FAINT * size);
@@ -117,7 +124,7 @@ static void try_control(const gk_controls *controls, const gk_block_space *space
     row[j] = (gk_dot(column, x->columns + j * GK_BLOCK, GK_BLOCK) - gk_dot(row, x->lower[j], j)) /
              x->lower[j][j];
   const double pivot = square - gk_dot(row, row, x->count);
-  if (!(pivot > FAINT * square) || is_faint(controls, c, square)) return;
+  if (!(pivot > FAINT * square) || is_unfit(controls, c, square)) return;
   row[x->count] = sqrt(pivot);
   x->used[x->count++] = c;
 }
@@ -129,28 +136,29 @@ static void regress(const gk_controls *controls, const gk_block_space *space, co
   gk_residuals(controls, fit, space, y, left);
   for (size_t i = 0; i < GK_BLOCK; i++)
     if (y[i] > fit->largest) fit->largest = y[i];
-  const double total = gk_dot(left, left, GK_BLOCK);
+  const double length = gk_length(left, GK_BLOCK);
   for (size_t i = 0; i < x->count; i++) {
     const double moment = gk_dot(left, x->columns + i * GK_BLOCK, GK_BLOCK);
     solution[i] = (moment - gk_dot(x->lower[i], solution, i)) / x->lower[i][i];
-    if (i == 0) fit->raw_sd = sqrt(fmax(0, total - solution[0] * solution[0]) / GK_BLOCK);
   }
+  const double constant = x->count > 0 && length > 0 ? solution[0] / length : 0;
+  fit->raw_sd = length * sqrt(fmax(0, 1 - constant * constant) / GK_BLOCK);
   for (size_t i = x->count; i-- > 0;) {
     solution[i] /= x->lower[i][i];
     gk_add_scaled(solution, -solution[i], x->lower[i], i);
     fit->coefficients[x->used[i]] += solution[i];
   }
   gk_residuals(controls, fit, space, y, left);
-  fit->sd = sqrt(gk_dot(left, left, GK_BLOCK) / (double)(GK_BLOCK - 2 * x->count));
+  fit->sd = gk_length(left, GK_BLOCK) / sqrt((double)(GK_BLOCK - 2 * x->count));
 }
 
 gmmkl_status gk_fit_controls(gmmkl_context *ctx, const gk_source *source,
                              const gk_block_space *space, size_t count, const double *const *y,
                              gk_controls *controls, gk_regression *fits) {
   *controls = (gk_controls){.count = FIRST_TERM, .squared = {FIRST_TERM}};
-  choose_terms(space, 0, space->f->k, space->points.log_f, controls);
-  controls->squared[1] = space->g->k > 0 ? controls->count : FIRST_TERM;
-  if (space->g->k > 0) choose_terms(space, space->f->k, space->g->k, space->log_g, controls);
+  choose_terms(space, 0, &space->points->f, controls);
+  controls->squared[1] = space->g.count > 0 ? controls->count : FIRST_TERM;
+  if (space->g.count > 0) choose_terms(space, space->pair->f->mixture.k, &space->g, controls);
 
   const gk_mark mark = gk_mark_now(ctx);
   design x = {.columns = GK_NEW(ctx, double, controls->count * GK_BLOCK)};

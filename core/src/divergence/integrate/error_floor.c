@@ -22,7 +22,7 @@ static double spike(const gk_source *source, const gk_mixture *m) {
 
 /* The source's volume over the thinnest component's is at most this, by tr(P_c S) and the
  * inequality of the means. */
-static double rarity(const gk_source *source, const gk_side *side) {
+static double rarity_in(const gk_source *source, const gk_side *side) {
   const gk_mixture *from = source->mixture, *m = &side->mixture;
   const double *covariance = gk_covariance(from, source->component);
   const bool alike = from->diagonal == m->diagonal;
@@ -37,16 +37,28 @@ static double rarity(const gk_source *source, const gk_side *side) {
   return pow(largest / (double)m->d, 0.5 * (double)m->d);
 }
 
+double gk_rarity(const gk_pair *pair, const gk_source *source) {
+  return fmax(rarity_in(source, pair->f), rarity_in(source, pair->g));
+}
+
+static double spike_depth(double height) {
+  return TAKEOVER + SPIKE_DEPTH * fmax(0, height - LOWEST_SPIKE);
+}
+
+double gk_deepest_spike(void) { return spike_depth(HIGHEST_SPIKE); }
+
 /* A balanced integrand is flat where g is the larger, so g's spikes do not count there. */
-gk_error_floor gk_error_floor_of(const gk_pair *pair, const gk_source *source, gk_form form,
-                                 double sd) {
+gk_error_floor gk_error_floor_of(const gk_integral *integral, const gk_source *source,
+                                 double rarity, double sd) {
+  const gk_pair *pair = integral->pair;
   const double d = (double)source->mixture->d, w = gk_widening(source->mixture->d);
   const double height = fmax(spike(source, &pair->f->mixture),
-                             form == GK_DIRECT ? spike(source, &pair->g->mixture) : 0);
-  return (gk_error_floor){
-      .depths = {TAKEOVER + KINK * sd, TAKEOVER + SPIKE_DEPTH * fmax(0, height - LOWEST_SPIKE)},
-      .rarity = fmax(rarity(source, pair->f), rarity(source, pair->g)),
-      .in_tail = pow(w, d) * exp(-0.5 * (w * w - 1) * (d + TAIL_SQUARE))};
+                             integral->form == GK_DIRECT ? spike(source, &pair->g->mixture) : 0);
+  const gk_depths known = {integral->depth, integral->depth},
+                  guessed = {TAKEOVER + KINK * sd, spike_depth(height)};
+  return (gk_error_floor){.depths = integral->depth > 0 ? known : guessed,
+                          .rarity = rarity,
+                          .in_tail = pow(w, d) * exp(-0.5 * (w * w - 1) * (d + TAIL_SQUARE))};
 }
 
 double gk_unseen_error(gk_error_floor spot, gk_depths limits, double draws) {

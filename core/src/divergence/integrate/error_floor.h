@@ -17,9 +17,14 @@ typedef struct {
   double in_tail; /* the weight of a draw some way out in the tail */
 } gk_error_floor;
 
+double gk_rarity(const gk_pair *pair, const gk_source *source);
+
 /* `sd` is that of y under the source. */
-gk_error_floor gk_error_floor_of(const gk_pair *pair, const gk_source *source, gk_form form,
-                                 double sd);
+gk_error_floor gk_error_floor_of(const gk_integral *integral, const gk_source *source,
+                                 double rarity, double sd);
+
+/* How far log g can stray inside a spike that is as narrow as can still hold any mass. */
+double gk_deepest_spike(void);
 
 /* The error in a mean of so many draws, where y is known to stay within `limits`. */
 double gk_unseen_error(gk_error_floor spot, gk_depths limits, double draws);

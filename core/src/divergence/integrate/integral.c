@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "linalg/linalg.h"
 
 /* Log densities are good to about 1e-15. Without this floor, a divergence of 0 would chase that. */
 static const double ABSOLUTE_FLOOR = 1e-17;
@@ -34,6 +35,14 @@ void gk_log_ratio(const gk_block_space *space, size_t rows, const void *data, do
 
 double gk_allowed_error(const gk_integral *integral, double value) {
   return fmax(integral->pair->tol * integral->yardstick(value, integral->context), ABSOLUTE_FLOOR);
+}
+
+double gk_length(const double *x, size_t count) {
+  double length = sqrt(gk_dot(x, x, count));
+  if (isfinite(length)) return length;
+  length = 0;
+  for (size_t i = 0; i < count; i++) length = hypot(length, x[i]);
+  return length;
 }
 
 double gk_root_yardstick(double integral, double context) {

@@ -18,7 +18,10 @@ typedef struct gk_integral {
   gk_form form;
   gk_integrand *y;
   const void *data;
-  const struct gk_integral *rival; /* a direct integral of the same value, or NULL */
+  double known; /* an exact part of the value, to be added */
+  double depth; /* if direct: about how far y can stray, where that is known, and otherwise 0 */
+  const struct gk_integral *rival; /* a direct integral of the same value, or NULL; two at most */
+  const struct gk_integral *shortcut; /* one that a short run may settle, or NULL */
   size_t count;
   const gk_source *sources; /* those from f come first */
   double log_scale;         /* if bridged, the log of what the weights were divided by */
@@ -36,6 +39,14 @@ gk_integrand gk_log_ratio;
 
 /* The standard error that is good enough when the integral comes to `value`. */
 double gk_allowed_error(const gk_integral *integral, double value);
+
+/* A standard error is itself an estimate, so the aim is somewhat below what is allowed. */
+static inline double gk_aim(const gk_integral *integral, double value) {
+  return 0.8 * gk_allowed_error(integral, value);
+}
+
+/* The root of the sum of squares, also where that sum would overflow. */
+double gk_length(const double *x, size_t count);
 
 /* For a measure that is the root of an integral. */
 double gk_root_yardstick(double integral, double context);

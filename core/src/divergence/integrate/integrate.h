@@ -8,6 +8,11 @@ gmmkl_status gk_monte_carlo(gmmkl_context *ctx, const gk_integral *integral, gk_
 gmmkl_status gk_quadrature(gmmkl_context *ctx, const gk_integral *integral, gk_outcome *out);
 gmmkl_status gk_stratified(gmmkl_context *ctx, const gk_integral *integral, gk_outcome *out);
 
+/* Plain draws up to the tolerance, for a direct integral whose depth is known. It gives up, with
+ * `capped` set, as soon as `most` draws seem too few. */
+gmmkl_status gk_short_run(gmmkl_context *ctx, const gk_integral *integral, size_t most,
+                          gk_outcome *out);
+
 /* To the pair's tolerance, by the way that suits it. */
 static inline gmmkl_status gk_integrate(gmmkl_context *ctx, const gk_integral *integral,
                                         gk_outcome *out) {
@@ -15,7 +20,7 @@ static inline gmmkl_status gk_integrate(gmmkl_context *ctx, const gk_integral *i
   return (integral->pair->f->mixture.d == 1 ? gk_quadrature : gk_stratified)(ctx, integral, out);
 }
 
-/* Adds to `sums` each row's vector times space->points.weights, at evaluated points. It runs in a
+/* Adds to `sums` each row's vector times space->points->weights, at evaluated points. It runs in a
  * parallel loop, and what it allocates is freed after each block. */
 typedef gmmkl_status gk_summand(gmmkl_context *ctx, const gk_source *source,
                                 const gk_block_space *space, size_t rows, const void *data,
@@ -29,5 +34,9 @@ enum { GK_REPLICATES = 16 };
  * one seed the result is a smooth function of the mixtures. */
 gmmkl_status gk_integrate_vector(gmmkl_context *ctx, const gk_integral *integral, gk_summand *add,
                                  size_t length, double *replicates, size_t *draws);
+
+/* Each number's mean over the replicates, and its standard error. */
+gmmkl_status gk_pool_replicates(gmmkl_context *ctx, const double *replicates, size_t length,
+                                double *means, double *errors);
 
 #endif

@@ -1,20 +1,25 @@
-/* Plain Monte Carlo: the mean of y over independent draws, with se = sd / sqrt(n). Each task first
- * picks the sources of its draws, and then takes them source by source. */
+/* Plain Monte Carlo: the mean of y over independent draws, with se = sd / sqrt(n). */
 #include "base/memory.h"
-#include "base/parallel.h"
 #include "base/random.h"
 #include "divergence/integrate/integrate.h"
+#include "divergence/pair/closed_forms.h"
+#include "divergence/pair/threads.h"
 #include "linalg/linalg.h"
 
 enum { TASKS_PER_ROUND = 512 };
+enum { FIRST_BLOCKS = 5 }; /* of a short run: about a thousand draws, for a steady error bar */
+
+/* In standard deviations. Points this far from their origin keep ten digits. */
+static const double FARTHEST = 1e6;
 
 typedef struct {
-  double count, mean, squares; /* about the mean */
+  double count, mean;
+  double spread; /* the root of the sum of squares about the mean */
 } summary;
 
 typedef struct {
   const gk_integral *integral;
-  const double *cumulative;
+  double *cumulative;
   gk_block_space *spaces;
   uint64_t seed;
   size_t draws_per_task, first_task;
@@ -23,39 +28,36 @@ typedef struct {
 
 static void merge(summary *into, summary from) {
   const double count = into->count + from.count, gap = from.mean - into->mean;
-  into->squares += from.squares + gap * (into->count * from.count / count) * gap;
-  into->mean += gap * (from.count / count);
-  into->count = count;
+  const double parts[] = {into->spread, from.spread, gap * sqrt(into->count * from.count / count)};
+  *into = (summary){count, into->mean + gap * (from.count / count), gk_length(parts, 3)};
 }
 
-static summary summarise(const double *y, size_t count) {
+static void fill_uniform(gk_block_space *space, gk_random *random, size_t rows) {
+  for (size_t j = 0; j < space->pair->f->mixture.d; j++)
+    for (size_t i = 0; i < rows; i++) space->z[j * GK_BLOCK + i] = gk_uniform(random);
+}
+
+/* Adds y at the first `count` points, where f is evaluated already. */
+static gmmkl_status add_points(gmmkl_context *ctx, const gk_integral *integral,
+                               gk_block_space *space, size_t count, summary *sum) {
+  GK_TRY(gk_evaluate_g(ctx, space, gk_padded(count)));
+  integral->y(space, gk_padded(count), integral->data, space->y);
   double gaps[GK_BLOCK], ones[GK_BLOCK];
   for (size_t i = 0; i < count; i++) {
-    gaps[i] = y[i] - y[0];
+    gaps[i] = space->y[i] - space->y[0];
     ones[i] = 1;
   }
-  const double sum = gk_dot(gaps, ones, count), shift = sum / (double)count;
-  return (summary){(double)count, y[0] + shift, fmax(0, gk_dot(gaps, gaps, count) - sum * shift)};
-}
-
-static gmmkl_status add_block(gmmkl_context *ctx, const job *work, gk_block_space *space,
-                              const gk_source *source, uint64_t key, size_t count, summary *sum) {
-  const size_t rows = gk_padded(count);
-  if (!gk_recall(space, source, key)) {
-    gk_random random = {key};
-    for (size_t j = 0; j < space->f->d; j++)
-      for (size_t i = 0; i < rows; i++) space->z[j * GK_BLOCK + i] = gk_uniform(&random);
-    GK_TRY(gk_draw(ctx, space, source, 1, rows));
-  }
-  GK_TRY(gk_evaluate_g(ctx, space, gk_source_mean(source), rows));
-  work->integral->y(space, rows, work->integral->data, space->y);
-  merge(sum, summarise(space->y, count));
+  const double shift = gk_dot(gaps, ones, count) / (double)count;
+  gk_add_scaled(gaps, -shift, ones, count);
+  merge(sum, (summary){(double)count, space->y[0] + shift, gk_length(gaps, count)});
   return GMMKL_OK;
 }
 
+/* Picks the sources of the task's draws, and then takes them source by source. */
 static gmmkl_status draw_task(gmmkl_context *ctx, size_t index, size_t slot, void *shared) {
   const job *work = shared;
   const gk_integral *integral = work->integral;
+  gk_block_space *space = work->spaces + slot;
   const size_t task = work->first_task + index;
   const gk_mark mark = gk_mark_now(ctx);
   size_t *counts = GK_NEW(ctx, size_t, integral->count);
@@ -70,24 +72,42 @@ static gmmkl_status draw_task(gmmkl_context *ctx, size_t index, size_t slot, voi
       /* The count is part of the key, since a remembered block has only so many rows. */
       const size_t count = gk_min(GK_BLOCK, counts[s] - done);
       const uint64_t key = gk_child_seed(gk_random_bits(&random), s * GK_BLOCK + count - 1);
-      GK_TRY(add_block(ctx, work, work->spaces + slot, integral->sources + s, key, count, &sum));
+      if (!gk_recall(space, integral->sources + s, key)) {
+        fill_uniform(space, &(gk_random){key}, gk_padded(count));
+        GK_TRY(gk_draw(ctx, space, integral->sources + s, 1, gk_padded(count)));
+      }
+      GK_TRY(add_points(ctx, integral, space, count, &sum));
     }
   work->summaries[index] = sum;
   gk_release(ctx, mark);
   return GMMKL_OK;
 }
 
-gmmkl_status gk_monte_carlo(gmmkl_context *ctx, const gk_integral *integral, gk_outcome *out) {
-  job work = {.integral = integral,
-              .seed = gk_pair_seed(ctx, integral->pair),
-              .draws_per_task = GK_BLOCK * gk_max(32, gk_min(integral->count, 512))};
-  const size_t tasks = gk_ceil_div(integral->pair->draws, work.draws_per_task);
-  double *cumulative = GK_NEW(ctx, double, integral->count), total = 0;
-  work.summaries = GK_NEW(ctx, summary, gk_min(tasks, TASKS_PER_ROUND));
-  GK_TRY(gk_block_spaces(ctx, integral->pair, tasks, &work.spaces));
-  for (size_t s = 0; s < integral->count; s++) cumulative[s] = total += integral->sources[s].weight;
-  work.cumulative = cumulative;
+static gmmkl_status start(gmmkl_context *ctx, const gk_integral *integral, size_t tasks,
+                          job *work) {
+  *work = (job){.integral = integral, .seed = gk_pair_seed(ctx, integral->pair)};
+  work->cumulative = GK_NEW(ctx, double, integral->count);
+  work->summaries = GK_NEW(ctx, summary, gk_min(tasks, TASKS_PER_ROUND));
+  GK_TRY(gk_block_spaces(ctx, integral->pair, tasks, &work->spaces));
+  double total = 0;
+  for (size_t s = 0; s < integral->count; s++)
+    work->cumulative[s] = total += integral->sources[s].weight;
+  return GMMKL_OK;
+}
 
+static gk_outcome outcome_of(const job *work, summary sum) {
+  const double total = work->cumulative[work->integral->count - 1];
+  return (gk_outcome){.estimate = work->integral->known + total * sum.mean,
+                      .se = total * sum.spread / sqrt(sum.count * (sum.count - 1)),
+                      .draws = sum.count};
+}
+
+gmmkl_status gk_monte_carlo(gmmkl_context *ctx, const gk_integral *integral, gk_outcome *out) {
+  const size_t each = GK_BLOCK * gk_max(32, gk_min(integral->count, 512));
+  const size_t tasks = gk_ceil_div(integral->pair->draws, each);
+  job work;
+  GK_TRY(start(ctx, integral, tasks, &work));
+  work.draws_per_task = each;
   summary sum = {0, 0, 0};
   for (; work.first_task < tasks; work.first_task += TASKS_PER_ROUND) {
     const size_t count = gk_min(TASKS_PER_ROUND, tasks - work.first_task);
@@ -96,8 +116,67 @@ gmmkl_status gk_monte_carlo(gmmkl_context *ctx, const gk_integral *integral, gk_
     if (tasks > TASKS_PER_ROUND)
       gk_report(ctx, "Draws: %.0f of %zu", sum.count, integral->pair->draws);
   }
-  *out = (gk_outcome){.estimate = total * sum.mean,
-                      .se = total * sqrt(sum.squares / (sum.count - 1) / sum.count),
-                      .draws = sum.count};
+  *out = outcome_of(&work, sum);
+  return GMMKL_OK;
+}
+
+/* One block of draws from all of f, about its first mean. A short run has too few for each
+ * component to fill a block of its own. */
+static gmmkl_status draw_mixed(gmmkl_context *ctx, size_t index, size_t slot, void *shared) {
+  const job *work = shared;
+  gk_block_space *space = work->spaces + slot;
+  const gk_mixture *f = work->integral->sources->mixture;
+  gk_random random = gk_random_stream(work->seed, UINT64_MAX - work->first_task - index);
+  if (!gk_recall(space, work->integral->sources, random.state)) {
+    fill_uniform(space, &random, GK_BLOCK);
+    gk_kernels()->normal_quantile(space->z, f->d * GK_BLOCK, space->z);
+    for (size_t i = 0; i < GK_BLOCK; i++) {
+      const size_t c = gk_random_pick(&random, work->cumulative, f->k);
+      double *z = space->scratch;
+      for (size_t j = 0; j < f->d; j++) {
+        z[j] = space->z[j * GK_BLOCK + i];
+        const double step =
+            f->diagonal ? gk_factor(f, c)[j] * z[j] : gk_dot(gk_factor(f, c) + j * f->d, z, j + 1);
+        space->points->at.x[j * GK_BLOCK + i] = gk_mean(f, c)[j] - f->means[j] + step;
+      }
+      GK_TRY(gk_poll(ctx, (double)(f->cells + 60 * f->d)));
+    }
+    space->points->at.radius = 0;
+    GK_TRY(gk_evaluate_f(ctx, space, f->means, GK_BLOCK));
+  }
+  work->summaries[index] = (summary){0, 0, 0};
+  return add_points(ctx, work->integral, space, GK_BLOCK, work->summaries + index);
+}
+
+static bool is_compact(const gk_mixture *f, double *scratch) {
+  for (size_t c = 0; c < f->k; c++)
+    if (!(gk_mahalanobis(f, 0, f, c, scratch) < FARTHEST * FARTHEST)) return false;
+  return true;
+}
+
+gmmkl_status gk_short_run(gmmkl_context *ctx, const gk_integral *integral, size_t most,
+                          gk_outcome *out) {
+  const gk_pair *pair = integral->pair;
+  const size_t blocks = gk_min(most / GK_BLOCK, TASKS_PER_ROUND);
+  /* Over n draws, this / n is what two hits of a region that none has reached would add. */
+  const double unseen = 2 * integral->depth;
+  *out = (gk_outcome){.capped = true};
+  double needed = fmax(FIRST_BLOCKS * GK_BLOCK, unseen / gk_aim(integral, integral->known));
+  if (!(needed <= (double)(blocks * GK_BLOCK))) return GMMKL_OK;
+  job work;
+  GK_TRY(start(ctx, integral, blocks, &work));
+  if (!is_compact(&pair->f->mixture, work.spaces->scratch)) return GMMKL_OK;
+  for (summary sum = {0, 0, 0}; needed <= (double)(blocks * GK_BLOCK);) {
+    const size_t more = (size_t)ceil(needed / GK_BLOCK) - work.first_task;
+    GK_TRY(gk_parallel_if_large(ctx, gk_block_cost(pair, more), more, draw_mixed, &work));
+    work.first_task += more;
+    for (size_t i = 0; i < more; i++) merge(&sum, work.summaries[i]);
+    *out = outcome_of(&work, sum);
+    const double aim = gk_aim(integral, out->estimate);
+    needed = fmax(sum.count * pow(out->se / aim, 2), unseen / aim);
+    out->se = fmax(out->se, unseen / sum.count);
+    out->capped = !(needed <= sum.count);
+    if (!out->capped) break;
+  }
   return GMMKL_OK;
 }

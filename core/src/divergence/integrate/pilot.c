@@ -1,58 +1,62 @@
-/* The pilot of a stratified integral. KL has two forms. The direct one suits mixtures that differ a
- * lot, since the controls then take out nearly all of log f - log g. The balanced one is never
- * negative, so its relative error stays bounded as the mixtures come close. */
+/* The pilot of a stratified integral, which also chooses among the forms of KL. The direct one
+ * suits mixtures that differ a lot, since the controls then take out nearly all of log f - log g.
+ * The paired one suits related mixtures. The balanced one is never negative, so its relative error
+ * stays bounded as the mixtures come close. */
 #include "base/memory.h"
 #include "divergence/integrate/strata.h"
 #include "divergence/pair/threads.h"
 
+enum { MOST_FORMS = 3 };
 static const double TYPICAL_DRAWS = 1000; /* from one source */
+/* A pilot does not show what Sobol' points will gain, and on the paired form they gain less. Chosen
+ * on equal terms, it took up to twice the draws on the reference cases. */
+static const double HANDICAP = 3;
 static const gk_depths UNLIMITED = {INFINITY, INFINITY};
 
+/* The integral and then its rivals, which have f's sources only. */
 typedef struct {
-  gk_strata *work;
-  size_t first;
-  gk_stratum *direct; /* the other form's strata, or NULL */
-} job;
+  size_t count;
+  const gk_integral *integrals[MOST_FORMS];
+  gk_stratum *strata[MOST_FORMS];
+} forms;
 
-static void start_stratum(double weight, const gk_controls *controls, const gk_regression *fit,
-                          gk_error_floor error_floor, gk_stratum *out) {
-  *out = (gk_stratum){.weight = weight,
-                      .controls = *controls,
-                      .fit = *fit,
-                      .error_floor = error_floor,
-                      .variance = pow(weight * fit->sd, 2) / GK_BLOCK};
-}
+typedef struct {
+  const gk_strata *work;
+  size_t first;
+  forms tried;
+} job;
 
 static gmmkl_status pilot_task(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
   const job *pilot = shared;
   const gk_strata *work = pilot->work;
-  const gk_pair *pair = work->integral->pair;
+  const forms *tried = &pilot->tried;
   const size_t s = pilot->first + task;
   const gk_source *source = work->integral->sources + s;
   gk_block_space *space = work->spaces + slot;
   GK_TRY(gk_stratum_block(ctx, work, space, s, true, 0));
-  const gk_integral *rival = work->integral->rival;
-  double other[GK_BLOCK];
-  if (pilot->direct) rival->y(space, GK_BLOCK, rival->data, other);
-  const double *y[] = {space->y, other};
+  double others[MOST_FORMS - 1][GK_BLOCK];
+  for (size_t i = 1; i < tried->count; i++)
+    tried->integrals[i]->y(space, GK_BLOCK, tried->integrals[i]->data, others[i - 1]);
+  const double *y[MOST_FORMS] = {space->y, others[0], others[1]};
   gk_controls controls;
-  gk_regression fits[2];
-  GK_TRY(gk_fit_controls(ctx, source, space, pilot->direct ? 2 : 1, y, &controls, fits));
-  start_stratum(gk_stratum_weight(work, s), &controls, &fits[0],
-                gk_error_floor_of(pair, source, work->integral->form, fits[0].raw_sd),
-                work->strata + s);
-  if (pilot->direct)
-    start_stratum(source->weight, &controls, &fits[1],
-                  gk_error_floor_of(pair, source, GK_DIRECT, fits[1].raw_sd), pilot->direct + s);
+  gk_regression fits[MOST_FORMS];
+  GK_TRY(gk_fit_controls(ctx, source, space, tried->count, y, &controls, fits));
+  const double rarity = gk_rarity(work->integral->pair, source);
+  for (size_t i = 0; i < tried->count; i++)
+    tried->strata[i][s] = (gk_stratum){
+        .weight = i == 0 ? gk_stratum_weight(work, s) : source->weight,
+        .controls = controls,
+        .fit = fits[i],
+        .error_floor = gk_error_floor_of(tried->integrals[i], source, rarity, fits[i].raw_sd)};
   return GMMKL_OK;
 }
 
 static gmmkl_status run(gmmkl_context *ctx, gk_strata *work, size_t first, size_t end,
-                        gk_stratum *direct) {
+                        forms tried) {
   work->draws += (end - first) * GK_BLOCK;
   GK_TRY(gk_make_room(ctx, work, end - first));
   GK_TRY(gk_parallel_if_large(ctx, gk_block_cost(work->integral->pair, end - first), end - first,
-                              pilot_task, &(job){work, first, direct}));
+                              pilot_task, &(job){work, first, tried}));
   /* What one source seldom reaches, another does. So where y is never negative, it is nowhere far
    * above the levels that the pilots show. */
   work->limits = work->integral->form == GK_DIRECT ? UNLIMITED : (gk_depths){0, 0};
@@ -70,38 +74,71 @@ typedef struct {
 /* What the first `count` strata show, and the draws that they need for a standard error of `aim`,
  * shared out at best. */
 static forecast look_ahead(const gk_stratum *strata, size_t count, gk_depths limits, double aim) {
-  double value = 0, variance = 0, spread = 0, depths = 0;
+  double value = 0, se = 0, spread = 0, depths = 0;
   for (const gk_stratum *s = strata; s < strata + count; s++) {
     value += s->weight * s->fit.coefficients[0];
-    variance += s->variance;
+    se = hypot(se, s->weight * s->fit.sd);
     spread += s->weight * s->fit.sd / aim;
     const double depth = TYPICAL_DRAWS * gk_unseen_error(s->error_floor, limits, TYPICAL_DRAWS);
     depths += pow(s->weight * depth / aim, 2.0 / 3);
   }
   const double draws = fmax(spread * spread, depths * sqrt(depths));
-  return (forecast){value, sqrt(variance), draws + (double)(count * GK_BLOCK)};
+  return (forecast){value, se / sqrt(GK_BLOCK), draws + (double)(count * GK_BLOCK)};
+}
+
+/* The rival that is likely to need the fewest draws for `aim`. */
+static size_t best_rival(const forms *tried, size_t k, double aim, double *draws) {
+  *draws = look_ahead(tried->strata[1], k, UNLIMITED, aim).draws;
+  if (tried->count == 2) return 1;
+  const double second = HANDICAP * look_ahead(tried->strata[2], k, UNLIMITED, aim).draws;
+  if (!(second < *draws)) return 1;
+  *draws = second;
+  return 2;
+}
+
+/* Runs the pilots of g's sources only if the integral itself may yet beat its rivals. */
+static gmmkl_status choose_form(gmmkl_context *ctx, gk_strata *work, const forms *tried, size_t k) {
+  /* Both guesses err on the low side, which favours the safer form. */
+  const forecast seen = look_ahead(tried->strata[1], k, UNLIMITED, 1);
+  const double guess = fmax(tried->integrals[1]->known + seen.value - 3 * seen.se,
+                            look_ahead(work->strata, k, UNLIMITED, 1).value);
+  const double aim = gk_allowed_error(work->integral, guess);
+  double by_rival = 0;
+  const size_t best = best_rival(tried, k, aim, &by_rival), all = work->integral->count;
+  const double more_strata = (double)(2 * (all - k) * GK_BLOCK);
+  if (!(by_rival <= look_ahead(work->strata, k, work->limits, aim).draws + more_strata)) {
+    GK_TRY(run(ctx, work, k, all, (forms){1, {work->integral}, {work->strata}}));
+    if (!(by_rival <= look_ahead(work->strata, all, work->limits, aim).draws)) return GMMKL_OK;
+  }
+  work->integral = tried->integrals[best];
+  work->strata = tried->strata[best];
+  work->limits = UNLIMITED;
+  return GMMKL_OK;
+}
+
+static void start_variances(gk_strata *work) {
+  gk_stratum *end = work->strata + work->integral->count;
+  work->unit = 1;
+  for (const gk_stratum *s = work->strata; s < end; s++)
+    work->unit = fmax(work->unit, s->weight * (fabs(s->fit.coefficients[0]) + s->fit.raw_sd));
+  for (gk_stratum *s = work->strata; s < end; s++) {
+    s->weight /= work->unit;
+    s->variance = pow(s->weight * s->fit.sd, 2) / GK_BLOCK;
+  }
 }
 
 gmmkl_status gk_run_pilot(gmmkl_context *ctx, gk_strata *work) {
-  if (!work->integral->rival) return run(ctx, work, 0, work->integral->count, NULL);
-  const size_t k = work->integral->pair->f->mixture.k, all = work->integral->count;
-  gk_stratum *direct = GK_NEW(ctx, gk_stratum, k);
-  GK_TRY(ctx->status);
-  GK_TRY(run(ctx, work, 0, k, direct));
-
-  /* Both guesses err on the low side, which favours the safer form. */
-  const forecast seen = look_ahead(direct, k, UNLIMITED, 1);
-  const double guess =
-      fmax(seen.value - 3 * seen.se, look_ahead(work->strata, k, UNLIMITED, 1).value);
-  const double aim = gk_allowed_error(work->integral, guess);
-  const double by_direct = look_ahead(direct, k, UNLIMITED, aim).draws;
-  const double more_strata = (double)(2 * (all - k) * GK_BLOCK);
-  if (!(by_direct <= look_ahead(work->strata, k, work->limits, aim).draws + more_strata)) {
-    GK_TRY(run(ctx, work, k, all, NULL));
-    if (!(by_direct <= look_ahead(work->strata, all, work->limits, aim).draws)) return GMMKL_OK;
+  const gk_integral *first = work->integral;
+  forms tried = {0};
+  for (const gk_integral *form = first; form && tried.count < MOST_FORMS; form = form->rival) {
+    tried.integrals[tried.count] = form;
+    tried.strata[tried.count++] = GK_NEW(ctx, gk_stratum, form->count);
   }
-  work->integral = work->integral->rival;
-  work->strata = direct;
-  work->limits = UNLIMITED;
+  GK_TRY(ctx->status);
+  work->strata = tried.strata[0];
+  const size_t shared = tried.integrals[tried.count - 1]->count;
+  GK_TRY(run(ctx, work, 0, shared, tried));
+  if (tried.count > 1) GK_TRY(choose_form(ctx, work, &tried, shared));
+  start_variances(work);
   return GMMKL_OK;
 }

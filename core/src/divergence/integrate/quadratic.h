@@ -3,7 +3,7 @@
 #ifndef GK_QUADRATIC_H
 #define GK_QUADRATIC_H
 
-#include "divergence/integrate/block.h"
+#include "divergence/integrate/near_terms.h"
 
 /* constant - z' curvature z / 2 - slope' z. */
 typedef struct {

@@ -73,13 +73,16 @@ static int by_mean(const void *a, const void *b) {
 
 static gmmkl_status list_landmarks(gmmkl_context *ctx, const gk_integral *integral,
                                    landmark **marks, size_t *count) {
-  const gk_mixture *both[] = {&integral->pair->f->mixture, &integral->pair->g->mixture};
+  const gk_pair *pair = integral->pair;
+  const gk_mixture *all[] = {&pair->f->mixture, &pair->g->mixture,
+                             pair->rest ? pair->rest : &gk_no_side.mixture};
   const size_t bridges = integral->form == GK_BRIDGED ? integral->count : 0;
-  landmark *next = *marks = GK_NEW(ctx, landmark, *count = both[0]->k + both[1]->k + bridges);
+  *count = all[0]->k + all[1]->k + all[2]->k + bridges;
+  landmark *next = *marks = GK_NEW(ctx, landmark, *count);
   GK_TRY(ctx->status);
-  for (size_t i = 0; i < 2; i++)
-    for (size_t c = 0; c < both[i]->k; c++)
-      *next++ = (landmark){both[i]->means[c], both[i]->factors[c]};
+  for (size_t i = 0; i < GK_COUNT(all); i++)
+    for (size_t c = 0; c < all[i]->k; c++)
+      *next++ = (landmark){all[i]->means[c], all[i]->factors[c]};
   for (const gk_source *s = integral->sources; s < integral->sources + bridges; s++)
     *next++ = (landmark){*gk_source_mean(s), *gk_factor(s->mixture, s->component)};
   qsort(*marks, *count, sizeof(landmark), by_mean);
@@ -126,20 +129,18 @@ static gmmkl_status first_panels(gmmkl_context *ctx, const gk_integral *integral
 static void factors(const gk_integral *integral, gk_block_space *space, size_t rows,
                     double *density) {
   const gk_kernel_set *kernels = gk_kernels();
+  const double *log_f = space->points->f.log_total, *log_g = space->g.log_total;
   if (integral->form == GK_BRIDGED) {
     for (size_t i = 0; i < rows; i++) {
-      density[i] = 0.5 * (space->points.log_f[i] + space->log_g[i]) - integral->log_scale;
+      density[i] = 0.5 * (log_f[i] + log_g[i]) - integral->log_scale;
       space->y[i] = 1;
     }
     kernels->exp(density, rows, density);
     return;
   }
-  memset(density, 0, rows * sizeof(double));
-  const bool balanced = integral->form == GK_BALANCED;
-  for (size_t s = 0; s < (balanced ? 2 : integral->count); s++) {
-    const double *term = space->points.terms + integral->sources[s].component * GK_BLOCK;
-    if (balanced) term = s == 0 ? space->points.log_f : space->log_g;
-    kernels->exp(term, rows, space->z);
+  kernels->exp(log_f, rows, density);
+  if (integral->form == GK_BALANCED) {
+    kernels->exp(log_g, rows, space->z);
     kernels->add_scaled(density, 1, space->z, rows);
   }
   integral->y(space, rows, integral->data, space->y);
@@ -163,9 +164,9 @@ static gmmkl_status evaluate(gmmkl_context *ctx, const gk_integral *integral, co
     size_t rows = 0;
     for (const panel *p = first; p < end && p->anchor == anchor && rows < GK_BLOCK; p++)
       for (size_t i = 0; i < NODES; i++)
-        space->points.x[rows++] = p->from + (p->to - p->from) * r->nodes[i];
+        space->points->at.x[rows++] = p->from + (p->to - p->from) * r->nodes[i];
     GK_TRY(gk_evaluate_f(ctx, space, &anchor, rows));
-    GK_TRY(gk_evaluate_g(ctx, space, &anchor, rows));
+    GK_TRY(gk_evaluate_g(ctx, space, rows));
     double density[GK_BLOCK];
     factors(integral, space, rows, density);
     for (size_t at = 0; at < rows; at += NODES) apply_rule(r, density + at, space->y + at, first++);
@@ -181,7 +182,7 @@ gmmkl_status gk_quadrature(gmmkl_context *ctx, const gk_integral *integral, gk_o
   GK_TRY(gk_block_spaces(ctx, integral->pair, 1, &space));
   GK_TRY(first_panels(ctx, integral, &open));
   const size_t most_open = MOST_GROWTH * open.count;
-  double settled = 0;
+  double settled = integral->known;
   for (size_t pass = 0; open.count > 0; pass++) {
     GK_TRY(evaluate(ctx, integral, &r, space, &open));
     double total = settled;

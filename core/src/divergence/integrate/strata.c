@@ -39,18 +39,24 @@ static size_t next_lifted(const gk_strata *work, size_t s) {
   return s;
 }
 
+static bool has_column(const gk_block_space *space, size_t s) {
+  const size_t k = space->pair->f->mixture.k;
+  return (s < k ? space->points->f.places[s] : space->g.places[s - k]) != SIZE_MAX;
+}
+
 static void allow_for_lifts(const gk_strata *work, const gk_block_space *space) {
   size_t s = next_lifted(work, 0);
   if (s == work->integral->count) return;
-  double top[GK_BLOCK], both[GK_BLOCK] = {0}, added[GK_BLOCK] = {0};
-  const double *log_f = space->points.log_f, *log_g = space->log_g;
+  double top[GK_BLOCK], both[GK_BLOCK] = {0}, added[GK_BLOCK] = {0}, spare[GK_BLOCK];
+  const double *log_f = space->points->f.log_total, *log_g = space->g.log_total;
   for (size_t i = 0; i < GK_BLOCK; i++) top[i] = log_f[i] > log_g[i] ? log_f[i] : log_g[i];
   add_term(log_f, 0, top, both);
   add_term(log_g, 0, top, both);
   for (; s < work->integral->count; s = next_lifted(work, s + 1)) {
     const double weight = work->integral->sources[s].weight;
-    add_term(gk_term_column(space, s), log((gk_stratum_weight(work, s) - weight) / weight), top,
-             added);
+    if (!has_column(space, s)) continue;
+    add_term(gk_term_column(space, s, GK_BLOCK, spare),
+             log((gk_stratum_weight(work, s) - weight) / weight), top, added);
   }
   for (size_t i = 0; i < GK_BLOCK; i++) space->y[i] *= both[i] / (both[i] + added[i]);
 }
@@ -63,7 +69,7 @@ gmmkl_status gk_stratum_block(gmmkl_context *ctx, const gk_strata *work, gk_bloc
     gk_sobol_block(&work->sobol, seed, block, space->z);
     GK_TRY(gk_draw(ctx, space, source, gk_widening(work->sobol.d), GK_BLOCK));
   }
-  GK_TRY(gk_evaluate_g(ctx, space, gk_source_mean(source), GK_BLOCK));
+  GK_TRY(gk_evaluate_g(ctx, space, GK_BLOCK));
   work->integral->y(space, GK_BLOCK, work->integral->data, space->y);
   if (work->integral->form == GK_BALANCED) allow_for_lifts(work, space);
   return GMMKL_OK;

@@ -24,11 +24,12 @@ typedef struct {
   size_t slots;
   gk_block_space *spaces;
   gk_depths limits; /* on how far y strays */
+  double unit;      /* what the strata's weights are divided by, to keep variances in range */
   uint64_t seed;
   size_t draws; /* so far */
 } gk_strata;
 
-/* Runs a block per source, chooses between the integral and its rival, and fits the controls. None
+/* Runs a block per source, chooses between the integral and its rivals, and fits the controls. None
  * of those draws goes into the estimate, which therefore stays unbiased. */
 gmmkl_status gk_run_pilot(gmmkl_context *ctx, gk_strata *work);
 

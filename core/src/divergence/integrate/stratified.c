@@ -9,9 +9,6 @@
 enum { BLOCKS_PER_TASK = 4, MOST_TASKS_PER_STRATUM = 64 };
 enum { FIRST_BLOCKS = 12 }; /* in all: the means of much fewer are too skewed for an error bar */
 
-/* The standard error is itself an estimate, so the aim is somewhat below the tolerance. */
-static const double MARGIN = 0.8;
-
 /* What doubling the draws divides the variance by. The second is the limit for a smooth integrand.
  */
 static const double USUAL_FALL = 4, FASTEST_FALL = 8;
@@ -116,7 +113,8 @@ static double take_stock(const gk_strata *work, gk_outcome *out) {
     unseen += squared_unseen(work, s);
     risk += risk_of(work, s);
   }
-  out->se = sqrt(fmax(variance, unseen));
+  out->estimate = work->integral->known + work->unit * out->estimate;
+  out->se = work->unit * sqrt(fmax(variance, unseen));
   return risk;
 }
 
@@ -155,7 +153,7 @@ static gmmkl_status refine(gmmkl_context *ctx, gk_strata *work, gk_outcome *out)
   for (;;) {
     GK_TRY(draw_round(ctx, work, more));
     const double risk = take_stock(work, out);
-    const double aim = pow(MARGIN * gk_allowed_error(work->integral, out->estimate), 2);
+    const double aim = pow(gk_aim(work->integral, out->estimate) / work->unit, 2);
     if (!plan_round(work, risk - aim, more)) return GMMKL_OK;
     gk_report(ctx, "Draws: %zu, standard error %.2g%%", work->draws,
               100 * out->se / fabs(out->estimate));
@@ -175,12 +173,18 @@ static gmmkl_status within_small_cap(gmmkl_context *ctx, const gk_integral *inte
 
 gmmkl_status gk_stratified(gmmkl_context *ctx, const gk_integral *integral, gk_outcome *out) {
   const gk_pair *pair = integral->pair;
-  if (pair->draws < 2 * GK_BLOCK * integral->count) return within_small_cap(ctx, integral, out);
-  gk_strata work = {.integral = integral,
-                    .strata = GK_NEW(ctx, gk_stratum, integral->count),
-                                     .seed = gk_pair_seed(ctx, pair)};
+  const size_t least = 2 * GK_BLOCK * integral->count;
+  if (pair->draws < least) return within_small_cap(ctx, integral, out);
+  *out = (gk_outcome){0};
+  if (integral->shortcut) {
+    /* Trying it adds at most a quarter to the least that the strata take. */
+    const size_t most = GK_BLOCK * integral->shortcut->count / 2;
+    GK_TRY(gk_short_run(ctx, integral->shortcut, gk_min(most, pair->draws - least), out));
+    if (!out->capped) return GMMKL_OK;
+  }
+  gk_strata work = {
+      .integral = integral, .seed = gk_pair_seed(ctx, pair), .draws = (size_t)out->draws};
   GK_TRY(gk_sobol_new(ctx, pair->f->mixture.d, &work.sobol));
-
   GK_TRY(gk_run_pilot(ctx, &work));
   GK_TRY(refine(ctx, &work, out));
   out->capped = out->se > gk_allowed_error(integral, out->estimate);

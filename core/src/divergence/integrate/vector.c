@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "divergence/integrate/error_floor.h"
 #include "divergence/integrate/integrate.h"
 #include "divergence/integrate/sobol.h"
 #include "divergence/pair/threads.h"
@@ -29,10 +28,10 @@ static gmmkl_status replicate(gmmkl_context *ctx, size_t r, size_t slot, void *s
       const gk_source *source = work->integral->sources + s;
       gk_sobol_run(&work->sobol, gk_child_seed(work->seed, s * GK_REPLICATES + r), first, rows,
                    space->z);
-      GK_TRY(gk_draw(ctx, space, source, gk_widening(work->sobol.d), rows));
-      GK_TRY(gk_evaluate_g(ctx, space, gk_source_mean(source), rows));
+      GK_TRY(gk_draw(ctx, space, source, 1, rows));
+      GK_TRY(gk_evaluate_g(ctx, space, rows));
       for (size_t i = 0; i < rows; i++)
-        space->points.weights[i] *= source->weight / (double)work->each;
+        space->points->weights[i] = source->weight / (double)work->each;
       GK_TRY(work->add(ctx, source, space, rows, work->integral->data, sums));
       gk_release(ctx, mark);
     }
@@ -51,4 +50,18 @@ gmmkl_status gk_integrate_vector(gmmkl_context *ctx, const gk_integral *integral
   GK_TRY(gk_block_spaces(ctx, pair, GK_REPLICATES, &work.spaces));
   return gk_parallel_if_large(ctx, gk_block_cost(pair, *draws / GK_BLOCK), GK_REPLICATES, replicate,
                               &work);
+}
+
+gmmkl_status gk_pool_replicates(gmmkl_context *ctx, const double *replicates, size_t length,
+                                double *means, double *errors) {
+  for (size_t i = 0; i < length; i++) {
+    double gaps[GK_REPLICATES];
+    means[i] = 0;
+    for (size_t r = 0; r < GK_REPLICATES; r++)
+      means[i] += replicates[r * length + i] / GK_REPLICATES;
+    for (size_t r = 0; r < GK_REPLICATES; r++) gaps[r] = replicates[r * length + i] - means[i];
+    errors[i] = gk_length(gaps, GK_REPLICATES) / sqrt(GK_REPLICATES * (GK_REPLICATES - 1));
+    GK_TRY(gk_poll(ctx, 10 * GK_REPLICATES));
+  }
+  return GMMKL_OK;
 }

@@ -1,37 +1,52 @@
-/* The default KL: a closed form where there is one, and otherwise the integral of
- * f log(f/g) - f + g, which is never negative, kept within the guaranteed bounds. */
-#include "divergence/integrate/integrate.h"
+/* The default KL: a closed form where there is one, and otherwise an integral, kept within the
+ * guaranteed bounds. */
 #include "divergence/kl/estimators.h"
+#include "divergence/kl/forms.h"
+#include "divergence/kl/light.h"
 #include "divergence/pair/simplify.h"
 
-/* h = (f log(f/g) - f + g) / (f + g). With u = delta / 2 that is u tanh u + (u - tanh u), whose
- * series keeps the digits near 0. */
-static void kl_shape(const gk_block_space *space, size_t rows, const void *data, double *out) {
-  (void)data;
-  const double *delta = space->delta;
-  for (size_t i = 0; i < rows; i++) out[i] = -fabs(delta[i]);
-  gk_kernels()->exp(out, rows, out);
-  for (size_t i = 0; i < rows; i++) {
-    const double u = delta[i] / 2, e = out[i], square = u * u;
-    if (square < 1e-5) {
-      const double shortfall = u * square * (1.0 / 3 - square * (2.0 / 15));
-      out[i] = u * (u - shortfall) + shortfall;
-    } else {
-      out[i] = ((u + fabs(u)) + e * (u - fabs(u)) - copysign(1 - e, u)) / (1 + e);
-    }
+/* The part of the allowed error that light components may take. With the integrator's aim of 0.8,
+ * their root sum of squares stays below 1. */
+static const double LIGHT_SHARE = 0.25;
+static const double ROUGH = 0.05;      /* a tolerance that the fewest draws mostly meet */
+static const double QUADRATURE = 1e-8; /* what stands for the tolerance in one variable */
+
+/* How light is light depends on the answer. So if anything is light against a KL of 1, a rough
+ * pass finds the scale. Should that prove too high, a last pass takes every component. */
+static gmmkl_status integrate(gmmkl_context *ctx, const gk_pair *pair, gk_lightened *part,
+                              gk_outcome *out) {
+  const bool sampled = pair->f->mixture.d > 1;
+  const double tol = sampled ? pair->tol : QUADRATURE;
+  double scale = 1, draws = 0;
+  for (bool rough = true;; rough = false) {
+    GK_TRY(gk_lighten(ctx, pair, LIGHT_SHARE * tol * scale, part));
+    if (part->bias > 0)
+      part->pair.draws = gk_max(1, pair->draws / (rough ? 4 : 2));
+    else
+      part->pair.draws = gk_max(1, pair->draws - (size_t)draws);
+    if (part->bias > 0 && rough) part->pair.tol = fmax(tol, ROUGH);
+    GK_TRY(gk_integrate_kl(ctx, &part->pair, out));
+    out->draws = draws += out->draws;
+    const double allowed = tol * out->estimate;
+    if (part->bias == 0 ||
+        (part->bias <= 2 * LIGHT_SHARE * allowed && hypot(out->se, part->bias) <= allowed))
+      break;
+    scale = rough ? fmax(0, out->estimate - 2 * out->se) : 0;
   }
+  if (sampled) out->se = hypot(out->se, part->bias);
+  return GMMKL_OK;
 }
 
 gmmkl_status gk_kl_auto(gmmkl_context *ctx, const gk_pair *pair, gk_outcome *out) {
   gk_side sides[2];
   gk_pair simple;
+  gk_lightened part;
   GK_TRY(gk_simplify(ctx, pair, sides, &simple));
   if (gk_both_gaussian(&simple)) return gk_kl_upper(ctx, &simple, out);
-  gk_integral integral, direct;
-  GK_TRY(gk_integral_new(ctx, &simple, GK_BALANCED, kl_shape, &integral));
-  GK_TRY(gk_integral_new(ctx, &simple, GK_DIRECT, gk_log_ratio, &direct));
-  integral.rival = &direct;
-  GK_TRY(gk_integrate(ctx, &integral, out));
+  GK_TRY(integrate(ctx, &simple, &part, out));
   if (out->draws == 0 && isfinite(out->estimate)) return GMMKL_OK;
-  return gk_confine_kl(ctx, pair, &out->estimate);
+  /* Without f's light components the bounds cost far less, and move by no more than the bias. */
+  gk_pair bounded = *pair;
+  if (part.pair.f != simple.f) bounded = (gk_pair){part.pair.f, .g = simple.g};
+  return gk_confine_kl(ctx, &bounded, &out->estimate);
 }

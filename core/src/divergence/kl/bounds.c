@@ -13,12 +13,13 @@ static gmmkl_status exact(gmmkl_context *ctx, const gk_pair *pair, gk_bounds *bo
   return ctx->status;
 }
 
-/* An upper bound above `enough` may not be the tightest. */
+/* An upper bound above `enough` may not be the tightest, nor a lower one below a finite `enough`.
+ */
 static gmmkl_status find_bounds(gmmkl_context *ctx, const gk_pair *pair, double enough,
                                 gk_bounds *bounds) {
   if (gk_both_gaussian(pair)) return exact(ctx, pair, bounds);
   double variational = 0;
-  GK_TRY(gk_durrieu_bounds(ctx, pair, bounds));
+  GK_TRY(gk_durrieu_bounds(ctx, pair, isfinite(enough) ? enough : 0, bounds));
   GK_TRY(gk_vub(ctx, pair, fmin(enough, bounds->upper), &variational));
   bounds->lower = fmax(0, bounds->lower);
   bounds->upper = fmax(bounds->lower, fmin(bounds->upper, variational));

@@ -3,10 +3,10 @@
 #include "divergence/pair/costs.h"
 
 gmmkl_status gk_kl_min(gmmkl_context *ctx, const gk_pair *pair, gk_outcome *out) {
-  double *kl = NULL, least = INFINITY;
-  GK_TRY(gk_cost_matrix(ctx, GK_COST_KL, pair->f, pair->g, &kl));
-  for (size_t i = 0; i < pair->f->mixture.k * pair->g->mixture.k; i++)
-    if (kl[i] < least) least = kl[i];
-  out->estimate = least;
+  const gk_partner *partners = NULL;
+  GK_TRY(gk_find_partners(ctx, pair->f, pair->g, &partners));
+  out->estimate = INFINITY;
+  for (size_t a = 0; a < pair->f->mixture.k; a++)
+    out->estimate = fmin(out->estimate, partners[a].kl);
   return GMMKL_OK;
 }

@@ -31,24 +31,25 @@ static gmmkl_status find_axes(gmmkl_context *ctx, const gk_mixture *f, size_t a,
 /* Each gives delta at the ends of `count` of component a's axes, from axis `first` on. */
 static gmmkl_status along_any_axes(gmmkl_context *ctx, gk_block_space *space, size_t a,
                                    const double *axes, size_t first, size_t count) {
-  const gk_mixture *f = space->f;
+  const gk_mixture *f = &space->pair->f->mixture;
   for (size_t j = 0; j < f->d; j++)
     for (size_t i = 0; i < 2 * count; i++) {
       const size_t axis = first + i / 2;
       const double reach = axes        ? axes[axis * f->d + j]
                            : axis == j ? sqrt((double)f->d) * gk_factor(f, a)[j]
                                        : 0;
-      space->points.x[j * GK_BLOCK + i] = i % 2 ? -reach : reach;
+      space->points->at.x[j * GK_BLOCK + i] = i % 2 ? -reach : reach;
     }
   GK_TRY(gk_evaluate_f(ctx, space, gk_mean(f, a), gk_padded(2 * count)));
-  return gk_evaluate_g(ctx, space, gk_mean(f, a), gk_padded(2 * count));
+  return gk_evaluate_g(ctx, space, gk_padded(2 * count));
 }
 
 /* Between diagonal models a point differs from m_a in one variable only, so its log densities
  * follow from the squared distances at m_a. */
-static void step_from_mean(const gk_mixture *f, size_t a, const gk_mixture *m,
-                           const double *distances, size_t first, size_t count, double *terms,
-                           double *log_density) {
+static void step_from_mean(const gk_mixture *f, size_t a, const double *distances, size_t first,
+                           size_t count, const gk_near_terms *out) {
+  const gk_mixture *m = out->mixture;
+  double *terms = out->columns;
   for (size_t c = 0; c < m->k; c++)
     for (size_t j = first, i = 0; j < first + count; j++) {
       const double gap = (gk_mean(f, a)[j] - gk_mean(m, c)[j]) * gk_whitener(m, c)[j];
@@ -57,15 +58,16 @@ static void step_from_mean(const gk_mixture *f, size_t a, const gk_mixture *m,
       terms[c * GK_BLOCK + i++] = fmax(rest - 0.5 * (gap + step) * (gap + step), GK_LOWEST_LOG);
       terms[c * GK_BLOCK + i++] = fmax(rest - 0.5 * (gap - step) * (gap - step), GK_LOWEST_LOG);
     }
-  gk_kernels()->log_sum_exp(terms, m->k, gk_padded(2 * count), log_density);
+  gk_kernels()->log_sum_exp(terms, m->k, gk_padded(2 * count), out->log_total);
 }
 
 static gmmkl_status along_variables(gmmkl_context *ctx, gk_block_space *space, size_t a,
                                     const double *distances, size_t first, size_t count) {
-  const gk_mixture *f = space->f, *g = space->g;
-  step_from_mean(f, a, f, distances, first, count, space->points.terms, space->points.log_f);
-  step_from_mean(f, a, g, distances + f->k, first, count, space->g_terms, space->log_g);
-  for (size_t i = 0; i < 2 * count; i++) space->delta[i] = space->points.log_f[i] - space->log_g[i];
+  const gk_mixture *f = &space->pair->f->mixture, *g = &space->pair->g->mixture;
+  step_from_mean(f, a, distances, first, count, &space->points->f);
+  step_from_mean(f, a, distances + f->k, first, count, &space->g);
+  for (size_t i = 0; i < 2 * count; i++)
+    space->delta[i] = space->points->f.log_total[i] - space->g.log_total[i];
   return gk_poll(ctx, (double)(100 * count * (f->k + g->k)));
 }
 
@@ -77,9 +79,10 @@ gmmkl_status gk_kl_unscented(gmmkl_context *ctx, const gk_pair *pair, gk_outcome
   gk_block_space *space = NULL;
   GK_TRY(gk_block_spaces(ctx, pair, 1, &space));
   for (size_t a = 0; a < f->k; a++) {
-    if (axes) GK_TRY(find_axes(ctx, f, a, axes, space->shift));
+    if (axes) GK_TRY(find_axes(ctx, f, a, axes, space->scratch));
     for (size_t c = 0; diagonal && c < f->k + g->k; c++)
-      distances[c] = gk_mahalanobis(f, a, c < f->k ? f : g, c < f->k ? c : c - f->k, space->shift);
+      distances[c] =
+          gk_mahalanobis(f, a, c < f->k ? f : g, c < f->k ? c : c - f->k, space->scratch);
     double sum = 0;
     for (size_t first = 0; first < f->d; first += AXES_PER_BLOCK) {
       const size_t count = gk_min(AXES_PER_BLOCK, f->d - first);

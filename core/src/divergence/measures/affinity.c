@@ -59,11 +59,11 @@ static gmmkl_status make_bridge(gmmkl_context *ctx, const gk_side *f, size_t a, 
 }
 
 /* Multiplies y by sqrt(density) / sum_c sqrt(term_c). */
-static void bridge_factor(const double *terms, size_t k, const double *log_density, size_t rows,
-                          double *y) {
+static void bridge_factor(const gk_near_terms *terms, size_t rows, double *y) {
   double root[GK_BLOCK] = {0}, sum[GK_BLOCK] = {0};
-  for (size_t c = 0; c < k; c++) {
-    for (size_t i = 0; i < rows; i++) root[i] = 0.5 * (terms[c * GK_BLOCK + i] - log_density[i]);
+  for (size_t c = 0; c < terms->count; c++) {
+    for (size_t i = 0; i < rows; i++)
+      root[i] = 0.5 * (terms->columns[c * GK_BLOCK + i] - terms->log_total[i]);
     gk_kernels()->exp(root, rows, root);
     gk_kernels()->add_scaled(sum, 1, root, rows);
   }
@@ -73,8 +73,8 @@ static void bridge_factor(const double *terms, size_t k, const double *log_densi
 static void bridged(const gk_block_space *space, size_t rows, const void *data, double *y) {
   (void)data;
   for (size_t i = 0; i < rows; i++) y[i] = 1;
-  bridge_factor(space->points.terms, space->f->k, space->points.log_f, rows, y);
-  bridge_factor(space->g_terms, space->g->k, space->log_g, rows, y);
+  bridge_factor(&space->points->f, rows, y);
+  bridge_factor(&space->g, rows, y);
 }
 
 gmmkl_status gk_bridged_integral(gmmkl_context *ctx, const gk_pair *pair,

@@ -103,6 +103,23 @@ gmmkl_status gk_cost_matrix(gmmkl_context *ctx, gk_cost cost, const gk_side *f, 
   return run(ctx, (job){.cost = cost, .f = f, .g = g}, matrix);
 }
 
+gmmkl_status gk_find_partners(gmmkl_context *ctx, const gk_side *f, const gk_side *g,
+                              const gk_partner **partners) {
+  gk_partner *best = GK_NEW(ctx, gk_partner, f->mixture.k);
+  const gk_mark mark = gk_mark_now(ctx);
+  double *kl = NULL;
+  GK_TRY(gk_cost_matrix(ctx, GK_COST_KL, f, g, &kl));
+  for (size_t a = 0; a < f->mixture.k; a++, kl += g->mixture.k) {
+    best[a] = (gk_partner){0, INFINITY};
+    for (size_t b = 0; b < g->mixture.k; b++)
+      if (kl[b] < best[a].kl) best[a] = (gk_partner){b, kl[b]};
+    best[a].kl = fmax(0, best[a].kl);
+  }
+  gk_release(ctx, mark);
+  *partners = best;
+  return GMMKL_OK;
+}
+
 gmmkl_status gk_blend(gmmkl_context *ctx, gk_cost cost, const gk_side *f, const gk_side *g,
                       const double **blend) {
   double *out = NULL;

@@ -8,6 +8,15 @@
 gmmkl_status gk_cost_matrix(gmmkl_context *ctx, gk_cost cost, const gk_side *f, const gk_side *g,
                             double **matrix);
 
+typedef struct {
+  size_t component;
+  double kl;
+} gk_partner;
+
+/* For each a, the b with the least K(a,b). */
+gmmkl_status gk_find_partners(gmmkl_context *ctx, const gk_side *f, const gk_side *g,
+                              const gk_partner **partners);
+
 /* For each a, log sum_b q_b exp(-cost(a,b)). */
 gmmkl_status gk_blend(gmmkl_context *ctx, gk_cost cost, const gk_side *f, const gk_side *g,
                       const double **blend);

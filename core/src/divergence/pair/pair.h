@@ -23,11 +23,15 @@ typedef struct {
   gk_lazy_seed *seed;
   uint64_t stream; /* tells apart the integrals that share a seed */
   gk_memo *memo;   /* f's earlier draws, or NULL */
+  /* More components of g, or NULL. They count only where log f - log g is above `rest_above`. */
+  const gk_mixture *rest;
+  double rest_above;
 } gk_pair;
 
 typedef struct {
   double estimate, se, draws;
-  bool capped; /* the cap on draws came before the tolerance */
+  bool capped;  /* the cap on draws came before the tolerance */
+  bool floored; /* a collapsed component's floor has a say in the value */
 } gk_outcome;
 
 typedef struct {

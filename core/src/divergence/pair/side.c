@@ -70,6 +70,20 @@ gmmkl_status gk_side_new(gmmkl_context *ctx, const gk_mixture *mixture, gk_side 
   return GMMKL_OK;
 }
 
+gmmkl_status gk_side_of(gmmkl_context *ctx, const gmmkl_model *model, gk_side *side) {
+  gk_mixture m;
+  GK_TRY(gk_prepare(ctx, model, &m));
+  GK_TRY(gk_side_new(ctx, &m, side));
+  bool *marks = NULL;
+  for (size_t c = 0, at = 0; model->collapsed && c<m.k; at += m.weights[c++]> 0) {
+    if (!model->collapsed[c] || m.weights[c] == 0) continue;
+    if (!marks) side->collapsed = marks = GK_NEW(ctx, bool, m.k);
+    GK_TRY(ctx->status);
+    marks[at] = true;
+  }
+  return GMMKL_OK;
+}
+
 gmmkl_status gk_side_as_full(gmmkl_context *ctx, const gk_side *side, gk_side *full) {
   *full = *side;
   if (!side->mixture.diagonal) return GMMKL_OK;

@@ -9,7 +9,7 @@
 static const double ROUNDING = 8 * DBL_EPSILON;
 
 /* With full covariances in this many, draws can take seconds. */
-enum { MANY_VARIABLES = 48 };
+enum { MANY_VARIABLES = 24 };
 
 static double entry(const gk_mixture *m, size_t c, size_t i, size_t j) {
   if (!m->diagonal) return gk_covariance(m, c)[i * m->d + j];

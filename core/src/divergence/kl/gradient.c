@@ -1,0 +1,203 @@
+/* KL = sum_s w_s E_s[h(delta)], over the components s of both mixtures. Fix the standard normal
+ * numbers z behind each draw x = m_s + L_s z, and the estimate is a smooth function of the
+ * parameters, never negative, and 0 only for equal densities. This is its exact derivative.
+ *
+ * A parameter moves delta directly, and it moves its own component's draws. Both parts are gathered
+ * in the component's standard coordinates, as t for its mean and T for its covariance. With its
+ * whitener W, the gradients are then W' t and W' T W. */
+#include "divergence/kl/gradient.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "divergence/integrate/integrate.h"
+#include "divergence/kl/estimators.h"
+#include "divergence/kl/forms.h"
+#include "divergence/pair/closed_forms.h"
+#include "linalg/linalg.h"
+
+/* One block's work. Each of the arrays has d columns. */
+typedef struct {
+  const gk_mixture *of;
+  const gk_block_space *space;
+  size_t rows;
+  double *sums;
+  double *standard, *weighted; /* the points in a component's coordinates, and times its share */
+  double *pull;                /* dh/dx at each point, if the draws move, and otherwise NULL */
+} block;
+
+static double total_of(const double *x, size_t rows) {
+  double sum = 0;
+  for (size_t i = 0; i < rows; i++) sum += x[i];
+  return sum;
+}
+
+/* to += factor lower' x, for blocks. */
+static void add_transposed(const gk_mixture *m, const double *lower, double factor, const double *x,
+                           size_t rows, double *to) {
+  for (size_t i = 0; i < m->d; i++)
+    for (size_t j = m->diagonal ? i : 0; j <= i; j++)
+      gk_add_scaled(to + j * GK_BLOCK, factor * lower[m->diagonal ? i : i * m->d + j],
+                    x + i * GK_BLOCK, rows);
+}
+
+/* t += the sum of u, and T += half the sum of u v', in the lower triangle. */
+static void add_moments(const block *b, size_t c, const double *u, const double *v) {
+  const gk_mixture *m = b->of;
+  const gk_part part = gk_part_of(m, b->sums, c);
+  for (size_t i = 0; i < m->d; i++) {
+    part.mean[i] += total_of(u + i * GK_BLOCK, b->rows);
+    for (size_t j = m->diagonal ? i : 0; j <= i; j++)
+      part.covariance[m->diagonal ? i : i * m->d + j] +=
+          0.5 * gk_dot(u + i * GK_BLOCK, v + j * GK_BLOCK, b->rows);
+  }
+}
+
+/* What component c does to h, where `share` is dh/d(its log term) at each point. */
+static void add_component(const block *b, const gk_mixture *m, size_t c, const double *share) {
+  const gk_points_about *at = &b->space->points->at;
+  double *gap = b->space->scratch;
+  (void)gk_mahalanobis(at->source.mixture, at->source.component, m, c, gap);
+  gk_map_block(m, gk_whitener(m, c), gap, at->x, b->rows, b->standard);
+  for (size_t column = 0; column < m->d * GK_BLOCK; column += GK_BLOCK)
+    for (size_t i = 0; i < b->rows; i++)
+      b->weighted[column + i] = share[i] * b->standard[column + i];
+  if (b->pull) add_transposed(m, gk_whitener(m, c), -1, b->weighted, b->rows, b->pull);
+  if (m != b->of) return;
+  add_moments(b, c, b->weighted, b->standard);
+  const double total = total_of(share, b->rows);
+  const gk_part part = gk_part_of(m, b->sums, c);
+  *part.weight += total / m->weights[c];
+  for (size_t j = 0; j < m->d; j++) part.covariance[gk_variance_at(m, j)] -= 0.5 * total;
+}
+
+static gmmkl_status add_mixture(gmmkl_context *ctx, const block *b, const gk_near_terms *terms,
+                                const double *slope) {
+  if (terms->mixture != b->of && !b->pull) return GMMKL_OK;
+  const double *shares = gk_posteriors(b->space, terms, slope, b->rows);
+  for (size_t place = 0; place < terms->count; place++) {
+    add_component(b, terms->mixture, terms->components[place], shares + place * GK_BLOCK);
+    GK_TRY(gk_poll(ctx, (double)(6 * b->rows * terms->mixture->cells)));
+  }
+  return GMMKL_OK;
+}
+
+/* dh/d(delta) = (delta - h) f / (f + g). */
+static gmmkl_status add_block(gmmkl_context *ctx, const gk_source *source,
+                              const gk_block_space *space, size_t rows, const void *data,
+                              double *sums) {
+  const gk_mixture *of = data;
+  const size_t size = of->d * GK_BLOCK;
+  double *numbers = GK_NEW(ctx, double, 3 * size), slope[GK_BLOCK] = {0};
+  GK_TRY(ctx->status);
+  block b = {of, space, rows, sums, numbers, numbers + size, NULL};
+  if (source->mixture == of) b.pull = numbers + 2 * size;
+  gk_balanced_kl(space, rows, NULL, space->y);
+  const double value = gk_dot(space->y, space->points->weights, rows);
+  sums[gk_gradient_size(of) - 1] += value;
+  for (size_t i = 0; i < rows; i++) slope[i] = fmin(-space->delta[i], -GK_EXP_FLOOR);
+  gk_kernels()->exp(slope, rows, slope);
+  for (size_t i = 0; i < rows; i++) {
+    const double rise = space->delta[i] > GK_EXP_FLOOR ? space->delta[i] - space->y[i] : 0;
+    slope[i] = space->points->weights[i] * rise / (1 + slope[i]);
+  }
+  GK_TRY(add_mixture(ctx, &b, &space->points->f, slope));
+  for (size_t i = 0; i < rows; i++) slope[i] = -slope[i];
+  GK_TRY(add_mixture(ctx, &b, &space->g, slope));
+  if (!b.pull) return GMMKL_OK;
+  sums[source->component] += value / source->weight;
+  memset(b.weighted, 0, size * sizeof(double));
+  add_transposed(of, gk_factor(of, source->component), 1, b.pull, rows, b.weighted);
+  add_moments(&b, source->component, b.weighted, space->z);
+  return GMMKL_OK;
+}
+
+/* Replaces each row of a square matrix by W' times it, and transposes the result. */
+static void turn(const gk_mixture *m, size_t c, double *matrix, double *scratch) {
+  const size_t d = m->d;
+  for (size_t i = 0; i < d; i++)
+    gk_times_transposed(m, gk_whitener(m, c), matrix + i * d, scratch + i * d);
+  for (size_t i = 0; i < d * d; i++) matrix[i] = scratch[i % d * d + i / d];
+}
+
+/* From standard coordinates to the variables'. The weights count as divided by their sum. */
+static gmmkl_status unwhiten(gmmkl_context *ctx, const gk_mixture *m, double *slope,
+                             double *scratch) {
+  const double common = gk_dot(m->weights, slope, m->k);
+  for (size_t c = 0; c < m->k; c++) {
+    const gk_part part = gk_part_of(m, slope, c);
+    *part.weight -= common;
+    gk_times_transposed(m, gk_whitener(m, c), part.mean, scratch);
+    memcpy(part.mean, scratch, m->d * sizeof(double));
+    if (m->diagonal) {
+      for (size_t j = 0; j < m->d; j++) part.covariance[j] /= gk_covariance(m, c)[j];
+      continue;
+    }
+    gk_mirror(part.covariance, m->d);
+    for (size_t side = 0; side < 2; side++) {
+      turn(m, c, part.covariance, scratch);
+      GK_TRY(gk_poll(ctx, (double)(m->d * m->cells)));
+    }
+    gk_mirror(part.covariance, m->d);
+  }
+  return GMMKL_OK;
+}
+
+/* For two Gaussians. In g's standard coordinates, f has the mean u and the factor M. Then for g,
+ * t = -u and T = (I - M M' - u u') / 2, and for f, t = M' u and T = (M' M - I) / 2. */
+static gmmkl_status closed_form(gmmkl_context *ctx, const gk_pair *pair, const gk_mixture *of,
+                                double *slope) {
+  const gk_mixture *f = &pair->f->mixture, *g = &pair->g->mixture;
+  const size_t d = f->d, width = f->diagonal && g->diagonal ? 1 : d;
+  double *u = GK_NEW(ctx, double, d + d * width), *factor = u + d;
+  GK_TRY(ctx->status);
+  (void)gk_mahalanobis(f, 0, g, 0, u);
+  for (size_t i = 0; i < d; i++) {
+    if (width == 1)
+      factor[i] = g->whiteners[i] * f->factors[i];
+    else
+      gk_relative_factor_row(f, 0, g, 0, i, factor + i * d);
+    GK_TRY(gk_poll(ctx, (double)(width * width)));
+  }
+  const gk_part part = gk_part_of(of, slope, 0);
+  /* M' is M read down its columns. */
+  const size_t across = of == f || width == 1 ? 1 : d, along = of == f ? width : 1;
+  for (size_t i = 0; i < d; i++) {
+    part.mean[i] = of == g ? -u[i] : 0;
+    for (size_t l = 0; of == f && l < width; l++)
+      part.mean[i] += factor[i + l * width] * u[width == 1 ? i : l];
+    for (size_t j = of->diagonal ? i : 0; j <= i; j++) {
+      double excess = (of == g ? u[i] * u[j] : 0) - (i == j);
+      for (size_t l = 0; l < width; l++)
+        excess += factor[i * across + l * along] * factor[j * across + l * along];
+      part.covariance[of->diagonal ? i : i * d + j] = (of == f ? 0.5 : -0.5) * excess;
+    }
+    GK_TRY(gk_poll(ctx, (double)(width * width)));
+  }
+  gk_outcome kl = {0};
+  GK_TRY(gk_kl_upper(ctx, pair, &kl));
+  slope[gk_gradient_size(of) - 1] = kl.estimate;
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_kl_gradient(gmmkl_context *ctx, const gk_pair *pair, const gk_side *of,
+                            double *slope, double *errors, size_t *draws) {
+  const gk_mixture *m = &of->mixture;
+  const size_t size = gk_gradient_size(m);
+  double *scratch = GK_NEW(ctx, double, m->cells);
+  GK_TRY(ctx->status);
+  *draws = 0;
+  if (gk_both_gaussian(pair)) {
+    GK_TRY(closed_form(ctx, pair, m, slope));
+    return unwhiten(ctx, m, slope, scratch);
+  }
+  GK_TRY(gk_check_cells(ctx, "the gradient's replicates", GK_REPLICATES, size));
+  double *replicates = GK_NEW(ctx, double, GK_REPLICATES * size);
+  gk_integral integral;
+  GK_TRY(gk_integral_new(ctx, pair, GK_BALANCED, NULL, &integral));
+  integral.data = m;
+  GK_TRY(gk_integrate_vector(ctx, &integral, add_block, size, replicates, draws));
+  for (size_t r = 0; r < GK_REPLICATES; r++)
+    GK_TRY(unwhiten(ctx, m, replicates + r * size, scratch));
+  return gk_pool_replicates(ctx, replicates, size, slope, errors);
+}

@@ -1,0 +1,52 @@
+/* Total variation, half the integral of |f - g|. One minus it is the mass that f and g share. */
+#include "base/memory.h"
+#include "divergence/integrate/integrate.h"
+#include "divergence/measures/measures.h"
+#include "divergence/pair/closed_forms.h"
+#include "divergence/pair/simplify.h"
+
+/* h = |f - g| / (2 (f + g)) = tanh(|delta| / 2) / 2, with a series near 0. */
+static void tv_shape(const gk_block_space *space, size_t rows, const void *data, double *out) {
+  (void)data;
+  for (size_t i = 0; i < rows; i++) out[i] = -fabs(space->delta[i]);
+  gk_kernels()->exp(out, rows, out);
+  for (size_t i = 0; i < rows; i++) {
+    const double u = fabs(space->delta[i]) / 2;
+    out[i] = 0.5 * (u < 1e-4 ? u * (1 - u * u / 3) : (1 - out[i]) / (1 + out[i]));
+  }
+}
+
+/* It lies between 1 - B and sqrt(1 - B^2), for Bhattacharyya's coefficient B. */
+gmmkl_status gk_tv_bounds(gmmkl_context *ctx, const gk_pair *pair, gk_bounds *bounds) {
+  gk_bounds distance;
+  GK_TRY(gk_bhattacharyya_bounds(ctx, pair, &distance));
+  *bounds = (gk_bounds){-expm1(-distance.lower), sqrt(-expm1(-2 * distance.upper))};
+  return GMMKL_OK;
+}
+
+static bool differ_by_a_shift(const gk_mixture *f, const gk_mixture *g) {
+  if (f->k > 1 || g->k > 1 || f->diagonal != g->diagonal) return false;
+  for (size_t i = 0; i < f->cells; i++)
+    if (f->factors[i] != g->factors[i]) return false;
+  return true;
+}
+
+gmmkl_status gk_tv(gmmkl_context *ctx, const gk_pair *pair, gk_outcome *out) {
+  gk_side sides[2];
+  gk_pair simple;
+  GK_TRY(gk_simplify(ctx, pair, sides, &simple));
+  const gk_mixture *f = &simple.f->mixture, *g = &simple.g->mixture;
+  if (!pair->plain && differ_by_a_shift(f, g)) {
+    double *gap = GK_NEW(ctx, double, f->d);
+    GK_TRY(ctx->status);
+    out->estimate = erf(sqrt(gk_mahalanobis(f, 0, g, 0, gap) / 8));
+    return GMMKL_OK;
+  }
+  gk_bounds bounds;
+  gk_integral integral;
+  GK_TRY(gk_tv_bounds(ctx, &simple, &bounds));
+  GK_TRY(gk_integral_new(ctx, &simple, GK_BALANCED, tv_shape, &integral));
+  if (pair->plain || !gk_bounds_meet(bounds)) GK_TRY(gk_integrate(ctx, &integral, out));
+  out->estimate = gk_confined(out->estimate, bounds);
+  return GMMKL_OK;
+}
