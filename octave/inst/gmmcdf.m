@@ -5,7 +5,7 @@
 ##
 ## @var{p} has the shape of @var{x}.  With @qcode{"upper"}, it is the probability of the upper tail,
 ## to full accuracy however small.  For one variable of a larger model, use @code{gmmmarginal}
-## first.
+## first.  A noise component is uniform within its box.
 ##
 ## @example
 ## @group

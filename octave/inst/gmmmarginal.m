@@ -2,7 +2,8 @@
 ## @deftypefn {} {@var{m} =} gmmmarginal (@var{a}, @var{variables})
 ## The distribution of some of the variables of the Gaussian mixture @var{a}.
 ##
-## @var{variables} are numbers, names or a logical mask, and the result has them in that order.
+## @var{variables} are numbers, names or a logical mask, and the result has them in that order.  A
+## noise component is kept.
 ##
 ## @example
 ## @group

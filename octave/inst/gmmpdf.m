@@ -4,7 +4,8 @@
 ## The density of the Gaussian mixture @var{a} at each row of @var{X}, as a column.
 ##
 ## A row vector is many values to a one-dimensional model, and otherwise one point.  A row with
-## missing values gets the density of those that it has.
+## missing values gets the density of those that it has.  A noise component adds the same density
+## everywhere, outside its box too.
 ##
 ## The options are @qcode{"Threads"}, as for @code{gmmkl}, and @qcode{"VariableNames"}, which names
 ## the columns of @var{X} so that they are matched to the model's variables by name.

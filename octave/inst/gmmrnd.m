@@ -4,7 +4,7 @@
 ## gmmrnd (@var{a}, @var{n}, @var{name}, @var{value}, @dots{})
 ## Draw @var{n} rows from the Gaussian mixture @var{a}, or one if @var{n} is left out.
 ##
-## @var{labels} holds the component that each row came from.
+## @var{labels} holds the component that each row came from, or 0 for the noise.
 ##
 ## @table @asis
 ## @item @qcode{"Seed"}

@@ -20,7 +20,7 @@
 
 /* Level i lies (i * step)^2 / 2 below the highest density there can be: for one Gaussian, at a
  * radius of i steps. */
-static const double LEVEL_STEP = 0.0625;
+static const double LEVEL_STEP = 0.03125;
 
 /* Points in the noise's box. The error of its part is at most 0.01 of its share. */
 enum { NOISE_POINTS = 16 * GK_BLOCK };
@@ -72,16 +72,16 @@ static gmmkl_status build_ladder(gmmkl_context *ctx, ladder *l, const double *lo
   return gk_mass_below(ctx, l->m, l->levels, count, l->masses);
 }
 
-/* The log mass is linear in the log guide or, above every peak, in the level. */
+/* The log mass moves with the log guide as far as their changes agree, and for the rest evenly. */
 static double interpolate(const ladder *l, double log_density, double guide) {
   const size_t high = l->slots[rung_above(l, log_density)], low = high + 1;
   if (!(l->masses[low] > DBL_MIN && l->guides[low] > DBL_MIN))
     return fmax(l->masses[high] * (guide / l->guides[high]), 0);
-  const double span = log(l->guides[high] / l->guides[low]);
-  const double part = span > 1e-9
-                          ? log(l->guides[high] / guide) / span
-                          : (l->levels[high] - log_density) / (l->levels[high] - l->levels[low]);
-  return fmin(l->masses[high] * pow(l->masses[low] / l->masses[high], part), 1);
+  const double fall = log(l->masses[high] / l->masses[low]);
+  const double guided = log(l->guides[high] / l->guides[low]), unguided = fabs(fall - guided);
+  const double evenly = (l->levels[high] - log_density) / (l->levels[high] - l->levels[low]);
+  const double part = (log(l->guides[high] / guide) + unguided * evenly) / (guided + unguided);
+  return fmin(l->masses[high] * exp(-fall * fmin(fmax(part, 0), 1)), 1);
 }
 
 static gmmkl_status gaussian_part(gmmkl_context *ctx, const gk_mixture *m,
