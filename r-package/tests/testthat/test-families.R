@@ -40,6 +40,24 @@ test_that("a start with equal variances is not taken for a shared one", {
   expect_equal(gmm_fit(faithful$eruptions, 2, "E")$df, 4)
 })
 
+test_that("wild rows go to the noise, and take no component", {
+  for (seed in 1:3) {
+    set.seed(seed)
+    z <- rep(1:3, c(150, 60, 30))
+    x <- rbind(matrix(rnorm(960), 240) * c(0.3, 1, 2)[z] + 9 * z, matrix(runif(120, -40, 70), 30))
+    fit <- gmm_fit(x, 2:5, noise = TRUE)
+    expect_equal(predict(fit, x), c(z, rep(0, 30)))
+  }
+})
+
+test_that("a wild row does not pass a fall after a leap off as convergence", {
+  set.seed(2)
+  x <- matrix(rnorm(450), 150) %*% matrix(rnorm(9), 3) + 3 * sample(0:2, 150, TRUE)
+  x[1, ] <- 1e9
+  fit <- suppressWarnings(gmm_fit(x, 4, "EEV", start = rep_len(1:4, 150)))
+  expect_gt(fit$loglik, -2000)
+})
+
 test_that("a prior keeps few rows regular, ignores units, and leaves the means alone", {
   set.seed(3)
   x <- matrix(rnorm(60), 10) + rep(c(0, 50), 5)

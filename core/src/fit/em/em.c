@@ -1,5 +1,6 @@
 #include "fit/em/em.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -8,8 +9,8 @@
 /* Far from a maximum, plain steps do as well as any. */
 enum { FIRST_PLAIN_STEPS = 2, LONGEST_PAUSE = 16 };
 
-/* Per row. Nearly singular covariances were seen to round the likelihood by 1e-10. */
-static const double LARGEST_ROUNDING = 1e-7;
+/* Per row, in a covariance that is as near to singular as the floors allow. */
+static const double LARGEST_ROUNDING = DBL_EPSILON / GK_LEAST_SHARE;
 
 /* Scoring that has not converged in so many iterations will not repay its cost. */
 enum { MOST_SCORED = 40 };
@@ -99,7 +100,7 @@ static gmmkl_status accept(gmmkl_context *ctx, gk_em *em, const gk_statistics *s
   const size_t small_gains_needed = gk_always_climbs(&em->rules.objective) ? 1 : 2;
   swap(&em->current, &em->trial);
   em->iterations += em->evaluated;
-  em->stepped = em->evaluated && !em->leaping;
+  em->leapt = em->leaping;
   em->evaluated = true;
   em->loglik = *sums->loglik;
   em->objective = objective;
@@ -127,9 +128,9 @@ gmmkl_status gk_em_take(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums
         ctx, GMMKL_CANNOT_FIT,
         "some rows are too far from every component of the start; rescale the data or the start");
   /* EM cannot descend from a step of its own, so a fall is rounding: the maximum is reached, and this
-   * step stays there. A leap or a start may have stood below a floor. */
-  const bool strayed = !em->stepped && gain < -LARGEST_ROUNDING;
-  if (strayed && em->iterations > 0 && gk_always_climbs(&em->rules.objective)) {
+   * step stays there. A leap may have stood below a floor. */
+  const bool strayed = em->leapt && gain < -LARGEST_ROUNDING && gk_always_climbs(&em->rules.objective);
+  if (strayed) {
     em->plain_steps_due = LONGEST_PAUSE;
     gk_accelerator_reset(em->accelerator);
   }

@@ -27,7 +27,7 @@ typedef struct {
 
   gk_mixture plain; /* the EM step from `current` */
   gk_accelerator *accelerator;
-  bool leaping, stepped; /* `trial` is a leap; `current` came from a plain step */
+  bool leaping, leapt; /* `trial` is a leap; `current` was one */
   size_t failed_leaps, plain_steps_due, small_gains, trace_room, scoring_from;
 } gk_em;
 
