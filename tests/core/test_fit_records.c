@@ -58,6 +58,19 @@ static void two_values_are_point_masses(void **state) {
   assert_true(warned(*state, "collapsed", "point mass"));
 }
 
+static void a_column_of_0_and_1_does_not_outweigh_two_groups(void **state) {
+  const sheet x = make_clusters(*state, 1, 2, 2, (const double[]){150, 1, 0, 0, 150, 1, 5, 0});
+  for (size_t i = 0; i < 300; i++) x.columns[1][i] = x.columns[1][i] > 0;
+  assert_near(fit_k(*state, &x, 2)->model.means[2], 5, 0.3);
+}
+
+static void a_few_rows_are_not_cut_into_pairs(void **state) {
+  for (uint64_t seed = 0; seed < 10; seed++) {
+    const sheet x = normal_column(*state, seed, 14, 0, 1);
+    assert_int_equal(must_fit(*state, &x.data, SET(*state, {"k", NUMBERS(1, 6, 8)}))->model.k, 1);
+  }
+}
+
 static void a_rare_value_that_no_sample_meets_still_counts(void **state) {
   enum { N = 100000 };
   const sheet x = new_sheet(*state, N, 1);
@@ -165,6 +178,8 @@ int main(void) {
       TEST(a_few_zeros_do_not_cost_a_group),
       TEST(an_unrounded_cluster_keeps_its_width_among_rounded_rows),
       TEST(two_values_are_point_masses),
+      TEST(a_column_of_0_and_1_does_not_outweigh_two_groups),
+      TEST(a_few_rows_are_not_cut_into_pairs),
       TEST(a_rare_value_that_no_sample_meets_still_counts),
       TEST(weights_of_unknown_meaning_allow_no_choice),
       TEST(a_component_borrows_a_variable_that_it_has_hardly_seen),

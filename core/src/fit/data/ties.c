@@ -14,12 +14,13 @@ static const double MOST_STEP_RATIO = 2;
 /* Gaussians of this sd, one step apart, add up to a density that is flat to 0.2%. */
 static const double BLUR_PER_WIDTH = 0.6;
 
-/* Two values make no grid, so each is a point mass. The blur leaves them just apart, so that a
- * column of 0 and 1 does not outweigh the clusters in the others. As shares of their distance. */
+/* Two values make no grid, and nor do a few uneven ones, so each is a point mass. The blur leaves
+ * them just apart if they are all the data. Beside other columns it is that of a grid, so that a
+ * column of 0 and 1 does not outweigh their clusters. As shares of the distance. */
 static const double LONE_BLUR = 0.15, LONE_WIDTH = 1e-3;
 
-/* A scale's two ends and its middle are often point masses. */
-enum { FEWEST_HEAPS = 4 };
+/* Fewer values than this can be roughly even by chance, as a scale's ends and middle are. */
+enum { FEWEST_STEPS = 4 };
 
 static bool is_tied(double mass) { return mass >= 2; }
 
@@ -27,6 +28,7 @@ static bool is_tied(double mass) { return mass >= 2; }
 typedef struct {
   const gk_frequencies *tally;
   const double *below;
+  double lone_blur;
 } axis;
 
 /* The first value beyond `from` by which `wanted` rows have been met, or else the last. */
@@ -44,6 +46,13 @@ static size_t walk(axis on, size_t from, bool upwards, double wanted, bool *reac
   }
   *reached = low <= room;
   return upwards ? from + gk_min(low, room) : from - gk_min(low, room);
+}
+
+static bool is_few_and_uneven(const gk_frequencies *tally) {
+  const double *values = tally->values;
+  for (size_t i = 2; tally->count <= FEWEST_STEPS && i < tally->count; i++)
+    if (fabs((values[i] - values[i - 1]) / (values[1] - values[0]) - 1) > 0.05) return true;
+  return false;
 }
 
 /* A walk across an empty stretch counts only as far as the walk on from there would go. */
@@ -68,9 +77,9 @@ static gk_tie describe_tie(axis on, size_t i) {
     sum += fmin(reach, most);
     sides++;
   }
-  const bool lone = nearest >= values[tally->count - 1] - values[0];
-  const double width = lone ? LONE_WIDTH * farthest : fmin(sum / sides, MOST_STEP_RATIO * nearest);
-  return (gk_tie){lone ? LONE_BLUR * farthest : BLUR_PER_WIDTH * width, width * width / 12,
+  const bool lone = nearest >= values[tally->count - 1] - values[0] || is_few_and_uneven(tally);
+  const double width = lone ? LONE_WIDTH * nearest : fmin(sum / sides, MOST_STEP_RATIO * nearest);
+  return (gk_tie){lone ? on.lone_blur * nearest : BLUR_PER_WIDTH * width, width * width / 12,
                   .on_grid = on_grid && !lone && farthest < 0.999 * MOST_STEP_RATIO * nearest};
 }
 
@@ -113,12 +122,14 @@ static gmmkl_status find_step(gmmkl_context *ctx, const gk_frequencies *tally, g
   return GMMKL_OK;
 }
 
-static gmmkl_status describe_ties(gmmkl_context *ctx, const gk_frequencies *tally, gk_tie *each) {
+static gmmkl_status describe_ties(gmmkl_context *ctx, const gk_frequencies *tally, bool alone,
+                                  gk_tie *each) {
   double *below = GK_NEW(ctx, double, tally->count + 1);
   GK_TRY(ctx->status);
   for (size_t i = 0; i < tally->count; i++) below[i + 1] = below[i] + tally->masses[i];
   for (size_t i = 0; i < tally->count; i++)
-    if (is_tied(tally->masses[i])) each[i] = describe_tie((axis){tally, below}, i);
+    if (is_tied(tally->masses[i]))
+      each[i] = describe_tie((axis){tally, below, alone ? LONE_BLUR : BLUR_PER_WIDTH}, i);
   return gk_poll(ctx, 200 * (double)tally->count);
 }
 
@@ -153,16 +164,16 @@ static gmmkl_status find_heaps(gmmkl_context *ctx, const gk_frequencies *tally, 
     peaks.values[peaks.count] = tally->values[i];
     peaks.total += peaks.masses[peaks.count++] = excess_of(tally, i);
   }
-  if (peaks.count < FEWEST_HEAPS || are_clusters(tally, &peaks)) return GMMKL_OK;
+  if (peaks.count < FEWEST_STEPS || are_clusters(tally, &peaks)) return GMMKL_OK;
   gk_tie *heaps = GK_NEW(ctx, gk_tie, peaks.count);
-  GK_TRY(describe_ties(ctx, &peaks, heaps));
+  GK_TRY(describe_ties(ctx, &peaks, false, heaps));
   size_t count = 0;
   double mass = 0;
   for (size_t p = 0; p < peaks.count; p++) {
     count += heaps[p].on_grid;
     mass += heaps[p].on_grid ? peaks.masses[p] : 0;
   }
-  for (size_t p = 0; count >= FEWEST_HEAPS && 2 * mass > peaks.total && p < peaks.count; p++) {
+  for (size_t p = 0; count >= FEWEST_STEPS && 2 * mass > peaks.total && p < peaks.count; p++) {
     const size_t i = gk_nearest(tally->values, tally->count, peaks.values[p]);
     const double share = peaks.masses[p] / tally->masses[i];
     if (heaps[p].on_grid)
@@ -172,9 +183,10 @@ static gmmkl_status find_heaps(gmmkl_context *ctx, const gk_frequencies *tally, 
   return GMMKL_OK;
 }
 
-static gmmkl_status find_widths(gmmkl_context *ctx, const gk_frequencies *tally, gk_ties *ties) {
+static gmmkl_status find_widths(gmmkl_context *ctx, const gk_frequencies *tally, bool alone,
+                                gk_ties *ties) {
   const gk_mark mark = gk_mark_now(ctx);
-  GK_TRY(describe_ties(ctx, tally, ties->each));
+  GK_TRY(describe_ties(ctx, tally, alone, ties->each));
   GK_TRY(find_heaps(ctx, tally, ties->each));
   lend_floors(tally, ties->each);
   GK_TRY(find_step(ctx, tally, ties));
@@ -182,7 +194,7 @@ static gmmkl_status find_widths(gmmkl_context *ctx, const gk_frequencies *tally,
   return GMMKL_OK;
 }
 
-gmmkl_status gk_find_ties(gmmkl_context *ctx, const gk_frequencies *tally, double step,
+gmmkl_status gk_find_ties(gmmkl_context *ctx, const gk_frequencies *tally, bool alone, double step,
                           gk_ties *ties) {
   *ties = (gk_ties){.step = step > 0 ? step : 0};
   bool any = step > 0;
@@ -193,7 +205,7 @@ gmmkl_status gk_find_ties(gmmkl_context *ctx, const gk_frequencies *tally, doubl
   ties->values = tally->values;
   ties->each = GK_NEW(ctx, gk_tie, tally->count);
   GK_TRY(ctx->status);
-  if (isnan(step)) GK_TRY(find_widths(ctx, tally, ties));
+  if (isnan(step)) GK_TRY(find_widths(ctx, tally, alone, ties));
   for (size_t i = 0; i < tally->count; i++) {
     if (step > 0)
       ties->each[i] = (gk_tie){is_tied(tally->masses[i]) ? BLUR_PER_WIDTH * step : 0,

@@ -27,8 +27,9 @@ typedef struct {
   double mean_floor; /* over the rows */
 } gk_ties;
 
-/* `step` is a width for all values, or NaN to find each one's. The result borrows the values. */
-gmmkl_status gk_find_ties(gmmkl_context *ctx, const gk_frequencies *tally, double step,
+/* `alone` says that there is no other column. `step` is a width for all values, or NaN to find each
+ * one's. The result borrows the values. */
+gmmkl_status gk_find_ties(gmmkl_context *ctx, const gk_frequencies *tally, bool alone, double step,
                           gk_ties *ties);
 
 static inline const gk_tie *gk_tie_at(const gk_ties *ties, double x) {

@@ -18,8 +18,10 @@ static double rank_of(const gk_mixture *m) { return m->diagonal ? 1 : (double)m-
 /* The fewest rows whose covariance has an inverse with a finite mean. */
 static double few_rows(const gk_mixture *m) { return rank_of(m) + 3; }
 
+/* The rows behind component c's covariance. Each further mean uses one up. */
 static double support_of(const gk_rules *rules, const gk_mixture *m, size_t c, double rows) {
-  return rows * (1 - *m->noise) * (rules->family->shared ? 1 : m->weights[c]);
+  rows *= 1 - *m->noise;
+  return rules->family->shared ? fmax(1, rows - (double)(m->k - 1)) : rows * m->weights[c];
 }
 
 /* The component that holds the middle row when all are sorted by volume or, if that one is a
@@ -38,8 +40,7 @@ static gmmkl_status find_typical(gmmkl_context *ctx, const gk_rules *rules, cons
     middle = c;
   }
   gk_component_copy(typical, 0, m, middle);
-  if (support_of(rules, m, middle, rows) - (rules->family->shared ? (double)m->k : 0) >=
-      few_rows(m))
+  if (rows * (1 - *m->noise) * m->weights[middle] >= few_rows(m))
     return gk_poll(ctx, (double)(m->k * m->k));
   for (size_t c = 0; c < m->k; c++)
     if (c != middle && m->weights[c] > 0) gk_absorb(typical, 0, m, c);
