@@ -69,6 +69,8 @@ static void a_few_rows_are_not_cut_into_pairs(void **state) {
     const sheet x = normal_column(*state, seed, 14, 0, 1);
     assert_int_equal(must_fit(*state, &x.data, SET(*state, {"k", NUMBERS(1, 6, 8)}))->model.k, 1);
   }
+  const sheet toy = make_clusters(*state, 1, 2, 1, (const double[]){3, 1, 0, 3, 1, 100});
+  assert_int_equal(must_fit(*state, &toy.data, SET(*state, {"k", NUMBERS(1, 2)}))->model.k, 2);
 }
 
 static void a_rare_value_that_no_sample_meets_still_counts(void **state) {

@@ -24,27 +24,42 @@ static double support_of(const gk_rules *rules, const gk_mixture *m, size_t c, d
   return rules->family->shared ? fmax(1, rows - (double)(m->k - 1)) : rows * m->weights[c];
 }
 
-/* The component that holds the middle row when all are sorted by volume or, if that one is a
- * handful of rows itself, the whole mixture. */
-static gmmkl_status find_typical(gmmkl_context *ctx, const gk_rules *rules, const gk_mixture *m,
-                                 double rows, gk_mixture *typical) {
+/* The tighter of the whole mixture, which follows correlations, and the columns' widths, which
+ * leave out the gaps between clusters. */
+static gmmkl_status take_whole(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules,
+                               const gk_mixture *m, const gk_mixture *typical) {
+  const double *floors = gk_floors_of(rules->floors, 0);
+  double log_det = 0;
+  gk_component_copy(typical, 0, m, 0);
+  for (size_t c = 1; c < m->k; c++)
+    if (m->weights[c] > 0) gk_absorb(typical, 0, m, c);
+  GK_TRY(gk_apply_floors(ctx, typical, 0, floors));
+  for (size_t j = 0; j < m->d; j++) log_det += log(fmax(columns->variances[j], floors[j]));
+  if (typical->log_dets[0] <= log_det) return GMMKL_OK;
+  for (size_t at = 0; at < m->cells; at++)
+    typical->covariances[at] =
+        m->diagonal || at % (m->d + 1) == 0 ? columns->variances[at % m->d] : 0;
+  return gk_apply_floors(ctx, typical, 0, floors);
+}
+
+/* The component that holds the middle row, when all that have more than a handful are sorted by
+ * volume. If most rows are in handfuls, the whole stands in. */
+static gmmkl_status find_typical(gmmkl_context *ctx, const gk_columns *columns,
+                                 const gk_rules *rules, const gk_mixture *m, double rows,
+                                 gk_mixture *typical) {
   GK_TRY(gk_mixture_new(ctx, 1, m->d, m->diagonal, typical));
-  size_t middle = 0;
-  double least = INFINITY;
+  const double handful = few_rows(m) / (rows * (1 - *m->noise));
+  size_t middle = m->k;
   for (size_t c = 0; c < m->k; c++) {
     double no_larger = 0;
     for (size_t other = 0; other < m->k; other++)
-      no_larger += m->log_dets[other] <= m->log_dets[c] ? m->weights[other] : 0;
-    if (no_larger < 0.499 || m->log_dets[c] >= least) continue;
-    least = m->log_dets[c];
-    middle = c;
+      if (m->weights[other] >= handful && m->log_dets[other] <= m->log_dets[c])
+        no_larger += m->weights[other];
+    if (no_larger > 0.499 && (middle == m->k || m->log_dets[c] < m->log_dets[middle])) middle = c;
   }
+  if (middle == m->k) return take_whole(ctx, columns, rules, m, typical);
   gk_component_copy(typical, 0, m, middle);
-  if (rows * (1 - *m->noise) * m->weights[middle] >= few_rows(m))
-    return gk_poll(ctx, (double)(m->k * m->k));
-  for (size_t c = 0; c < m->k; c++)
-    if (c != middle && m->weights[c] > 0) gk_absorb(typical, 0, m, c);
-  return gk_apply_floors(ctx, typical, 0, gk_floors_of(rules->floors, middle));
+  return gk_poll(ctx, (double)(m->k * m->k));
 }
 
 /* The logarithms of component c's variances along its principal axes, in the typical one's units.
@@ -106,7 +121,7 @@ gmmkl_status gk_unearned(gmmkl_context *ctx, const gk_columns *columns, const gk
     if (complete * support >= 2 * gk_enough_rows(m)) continue;
     if (!logs) {
       logs = GK_NEW(ctx, double, m->d + m->cells);
-      GK_TRY(find_typical(ctx, rules, m, rows, &typical));
+      GK_TRY(find_typical(ctx, columns, rules, m, rows, &typical));
     }
     GK_TRY(log_spectrum(ctx, m, c, &typical, logs + m->d, logs));
     double loss = fmax(doubt(m, logs, support), complete * doubt(m, logs, complete * support));
