@@ -4,7 +4,7 @@
 #include "binding.h"
 
 static SEXP make_points(session *s, const gmmkl_comparison *result, size_t side) {
-  const gmmkl_model *model = &result->fits[side].model;
+  const gmmkl_model *model = &result->fits[side];
   SEXP points = new_matrix(s, result->point_counts[side], model->d, model->names);
   memcpy(REAL(points), result->points[side], result->point_counts[side] * model->d * sizeof(double));
   return points;
@@ -22,7 +22,7 @@ static SEXP compare(session *s, const SEXP *args) {
   SEXP fits = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"x", "y", ""}));
   SEXP points = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"x", "y", ""}));
   for (size_t side = 0; side < 2; side++) {
-    SET_VECTOR_ELT(fits, (R_xlen_t)side, make_fit(&result.fits[side]));
+    SET_VECTOR_ELT(fits, (R_xlen_t)side, make_model(&result.fits[side]));
     SET_VECTOR_ELT(points, (R_xlen_t)side, make_points(s, &result, side));
   }
   SET_VECTOR_ELT(out, 0, make_table(&result.estimates));

@@ -12,7 +12,7 @@ typedef struct {
   double p_value; /* that of gmmkl_test() */
   size_t permutations;
   double sizes[2];        /* the rows of x and y, their counts, or their effective sizes */
-  const gmmkl_fit *fits;  /* of x and of y, with components that correspond */
+  gmmkl_model fits[2];    /* of x and of y, with components that correspond */
   gmmkl_table components; /* component, share_x, share_y, log_ratio, p_adjusted */
   /* variable, the estimate, conf_low and conf_high of its own KL, and p_adjusted */
   gmmkl_table variables;

@@ -8,8 +8,8 @@ static mxArray *from_comparison(const gmmkl_comparison *result) {
   mxArray *out = new_struct();
   put(out, "estimates", from_table(&result->estimates));
   put_number(out, "p", result->p_value);
-  put(out, "x_fit", from_fit(&result->fits[0]));
-  put(out, "y_fit", from_fit(&result->fits[1]));
+  put(out, "x_fit", from_model(&result->fits[0]));
+  put(out, "y_fit", from_model(&result->fits[1]));
   put(out, "components", from_table(&result->components));
   put(out, "variables", from_table(&result->variables));
   put_number(out, "level", result->level);

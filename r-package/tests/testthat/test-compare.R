@@ -70,6 +70,18 @@ test_that("a component stays on the sub-population that one sample lacks", {
   expect_output(print(result), "x has rows where y has next to none.*Report\\s+Jensen-Shannon")
 })
 
+test_that("a sample of one value, and a copy of a sample, can be compared", {
+  binary <- gmm_compare(rep(0, 100), rep(0:1, 50), seed = 1)$estimates
+  expect_near(binary[c("kl", "js"), "estimate"], c(log(2), 0.75 * log(4 / 3)), 0.05)
+  expect_equal(binary["kl_reverse", "conf.high"], Inf)
+  expect_lt(gmm_compare(qnorm(ppoints(200)), qnorm(ppoints(200)), 1)$estimates[1, "conf.high"], 0.2)
+})
+
+test_that("a fixed model does not bound the KL of samples that never meet", {
+  set.seed(7)
+  expect_equal(gmm_compare(rnorm(100, 30), rnorm(100), k = 1)$estimates$conf.high[1], Inf)
+})
+
 test_that("constant and nearly empty columns have their own rows", {
   set.seed(6)
   x <- cbind(rnorm(50), 1, c(rnorm(3), rep(NA, 47)))

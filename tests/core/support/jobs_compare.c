@@ -16,7 +16,7 @@ static gmmkl_status comparison(job_run *run) {
   digest_table(run, &result.estimates);
   digest_table(run, &result.components);
   digest_table(run, &result.variables);
-  digest_fit(run, &result.fits[1]);
+  digest_model(run, &result.fits[1]);
   return GMMKL_OK;
 }
 

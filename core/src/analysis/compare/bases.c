@@ -17,7 +17,7 @@ static const double DECISIVE = 10;
 enum { MOST_COMPONENTS = 20 };
 
 /* Both samples get the pooled fit's floors, so a point mass has one width in both. */
-static gmmkl_status make_base(gmmkl_context *ctx, const gk_pool *pool, const gk_refit *refit,
+gmmkl_status gk_make_base(gmmkl_context *ctx, const gk_pool *pool, const gk_refit *refit,
                               gk_base *base) {
   gk_tailoring tailoring;
   base->rules = gk_rules_of(pool, refit);
@@ -25,6 +25,17 @@ static gmmkl_status make_base(gmmkl_context *ctx, const gk_pool *pool, const gk_
                          &base->mixture));
   GK_TRY(gk_tailoring_new(ctx, &pool->columns, &pool->rows, 1, &tailoring));
   return gk_tailor(ctx, &tailoring, &base->mixture, 1, &base->rules);
+}
+
+gmmkl_status gk_refit_from_base(gmmkl_context *ctx, const gk_base *base, const gk_rows *rows,
+                                gk_stopping stopping, gk_mixture *fit) {
+  const gk_mixture *start = &base->mixture;
+  gk_rules rules = base->rules;
+  rules.objective.prior_rows = GK_BASE_ROWS;
+  rules.objective.centre = start;
+  GK_TRY(gk_mixture_new(ctx, start->k, start->d, start->diagonal, fit));
+  gk_mixture_copy(fit, start);
+  return gk_climb(ctx, &rules, rows, stopping, fit, NULL);
 }
 
 /* Fits the pool under those of its candidates that have from `least` to `most` components. Past
@@ -47,7 +58,7 @@ static gmmkl_status fit_roughly(gmmkl_context *ctx, const gk_pool *pool, size_t 
   if (!gk_given(plan->options, GK_NSTART)) plan->starts = 1;
   if (!gk_given(plan->options, GK_TOL)) plan->stopping.tol = ROUGH_TOL;
   GK_TRY(gk_fit_pool(ctx, &narrowed, refit));
-  return make_base(ctx, &narrowed, refit, base);
+  return gk_make_base(ctx, &narrowed, refit, base);
 }
 
 /* One k names a model, and these options speak of the columns as they are. */
@@ -102,7 +113,7 @@ gmmkl_status gk_find_bases(gmmkl_context *ctx, const gk_pool *pool, const gk_ref
   *bases = (gk_bases){.pool = *pool, .count = 1};
   if (chosen) {
     best = *chosen;
-    GK_TRY(make_base(ctx, pool, chosen, bases->each));
+    GK_TRY(gk_make_base(ctx, pool, chosen, bases->each));
   } else {
     GK_TRY(fit_roughly(ctx, pool, 1, pool->plan.largest.k, &best, bases->each));
   }

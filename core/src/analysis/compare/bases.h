@@ -9,6 +9,12 @@
  * samples apart. So the next two are used as well, and their spread counts as uncertainty. */
 enum { GK_MOST_BASES = 3 };
 
+/* Each side's fit is drawn towards the base by this many rows a component. That keeps it regular,
+ * and keeps a component alive where only the other side has rows. With 2, the bias at a KL of 3
+ * was two to three times as large; with 1, the noise between equal populations is up to 15% more.
+ */
+#define GK_BASE_ROWS 1.0
+
 typedef struct {
   gk_mixture mixture;
   gk_rules rules;
@@ -19,6 +25,14 @@ typedef struct {
   size_t count;
   gk_base each[GK_MOST_BASES];
 } gk_bases;
+
+/* A fit of the pool as a base. */
+gmmkl_status gk_make_base(gmmkl_context *ctx, const gk_pool *pool, const gk_refit *refit,
+                          gk_base *base);
+
+/* Fits some of the rows from a base. */
+gmmkl_status gk_refit_from_base(gmmkl_context *ctx, const gk_base *base, const gk_rows *rows,
+                                gk_stopping stopping, gk_mixture *fit);
 
 /* `chosen` is the pool's own fit, or NULL to make a quicker one. */
 gmmkl_status gk_find_bases(gmmkl_context *ctx, const gk_pool *pool, const gk_refit *chosen,

@@ -42,7 +42,7 @@ static gmmkl_status tabulate(gmmkl_context *ctx, gmmkl_column labels, const gk_i
   return make_table(ctx, rows, columns, GK_COUNT(columns) - !p_adjusted, table);
 }
 
-/* Each sample's weight in the rows that have variable j, of as many rows at least. */
+/* Whether both samples have variable j in enough rows for a comparison. */
 static bool enough_values(const gk_pool *pool, size_t j) {
   double weights[2] = {0}, squares[2] = {0};
   for (size_t i = 0; i < pool->rows.data.rows; i++) {
@@ -113,7 +113,7 @@ static gmmkl_status compare_variables(gmmkl_context *ctx, const job *work) {
 
 static gmmkl_status compare_components(gmmkl_context *ctx, const job *work) {
   const size_t k = work->pooled.mixture.k;
-  const double *x = work->result->fits[0].model.weights, *y = work->result->fits[1].model.weights;
+  const double *x = work->result->fits[0].weights, *y = work->result->fits[1].weights;
   gk_score_result test;
   GK_TRY(gk_score_test(ctx, &work->pool, &work->pooled.mixture, GK_BY_COMPONENT,
                        work->result->permutations, &test));
@@ -151,16 +151,18 @@ static gmmkl_status pick_points(gmmkl_context *ctx, const gk_rows *rows, double 
  * sub-population in both. Further steps would move one that a sample lacks to wherever it can mend
  * another's shape. */
 static gmmkl_status describe_samples(gmmkl_context *ctx, const job *work) {
-  gk_pool pool = work->pool;
-  pool.plan.stopping = (gk_stopping){.max_iter = 1};
   gmmkl_comparison *result = work->result;
   gk_rows sides[2];
-  gmmkl_fit *fits = GK_NEW(ctx, gmmkl_fit, 2);
-  result->fits = fits;
+  gk_base base;
+  GK_TRY(gk_make_base(ctx, &work->pool, &work->pooled, &base));
   GK_TRY(gk_split_pool(ctx, &work->pool, 0, sides));
   for (size_t s = 0; s < 2; s++) {
     result->sizes[s] = work->pool.sizes[s];
-    GK_TRY(gk_fit_from(ctx, &pool, &sides[s], &work->pooled, GK_BASE_ROWS, &fits[s]));
+    gk_mixture fit;
+    GK_TRY(gk_refit_from_base(ctx, &base, &sides[s], (gk_stopping){.max_iter = 1}, &fit));
+    result->fits[s] = gk_view(&fit);
+    result->fits[s].names = work->pooled.fit.model.names;
+    result->fits[s].collapsed = work->pooled.fit.model.collapsed;
     GK_TRY(pick_points(ctx, &sides[s], result->sizes[s], &result->point_counts[s],
                        &result->points[s]));
   }

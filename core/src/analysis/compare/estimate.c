@@ -142,6 +142,8 @@ gmmkl_status gk_estimate_divergences(gmmkl_context *ctx, const gk_pool *pool,
   for (gk_estimand measure = 0; measure < GK_MEASURES; measure++) {
     const gk_evidence evidence = evidence_of(&work, measure);
     intervals[measure] = gk_interval_from(&evidence, level);
+    /* Nor is there a bound if most of a sample is out of the other's reach. */
+    if (measure <= GK_REVERSE && evidence.unmatched > 0.5) intervals[measure].high = INFINITY;
   }
   gk_interval *both = &intervals[GK_JEFFREYS], *js = &intervals[GK_JENSEN_SHANNON];
   const gk_interval forward = intervals[GK_FORWARD], reverse = intervals[GK_REVERSE];

@@ -57,7 +57,7 @@ gk_interval gk_interval_from(const gk_evidence *e, double level) {
                estimate = fmax(e->observed - e->null_mean - shortfall + growth, 0);
   const double doubt = 0.5 * (growth * growth + signal * e->spread) + pow(MISFIT * estimate, 2);
   /* A chi-square's v0 is v1 b / 2. That sees heavy rows, which a few permutations may miss. */
-  const double slope = fmax(e->least_slope, e->variance / fmax(e->observed, e->least_slope / 100));
+  const double slope = fmax(e->least_slope, e->variance / (null_mean + raw_excess + 1e-300));
   const sampling_law law = {bias, fmax(e->null_variance, 0.5 * slope * bias) + doubt, slope};
   const double t = student_quantile(0.5 + level / 2), tails = fmax(e->tails, 0);
   const double low = estimate > 0 ? fmin(solve(&law, bias + estimate, t), estimate) : 0,

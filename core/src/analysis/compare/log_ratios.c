@@ -54,21 +54,6 @@ static gmmkl_status gather(gmmkl_context *ctx, const gk_pool *pool, const double
   return view_numbers(ctx, numbers, &out->rows.data);
 }
 
-static gmmkl_status copy_of(gmmkl_context *ctx, const gk_mixture *m, gk_mixture *copy) {
-  GK_TRY(gk_mixture_new(ctx, m->k, m->d, m->diagonal, copy));
-  gk_mixture_copy(copy, m);
-  return GMMKL_OK;
-}
-
-static gmmkl_status refit(gmmkl_context *ctx, const gk_base *base, side *own) {
-  gk_rules rules = base->rules;
-  rules.objective.prior_rows = GK_BASE_ROWS;
-  rules.objective.centre = &base->mixture;
-  GK_TRY(copy_of(ctx, &base->mixture, &own->fit));
-  const gk_stopping stopping = {fmax(LEAST_GAIN / own->size, LEAST_GAIN_PER_ROW), MOST_STEPS};
-  return gk_climb(ctx, &rules, &own->rows, stopping, &own->fit, NULL);
-}
-
 /* The ratio at the values seen would leave out what the missing ones add to the divergence. */
 static gmmkl_status complete(gmmkl_context *ctx, const side *own, uint64_t seed, gmmkl_data *data) {
   *data = own->rows.data;
@@ -81,7 +66,8 @@ static gmmkl_status complete(gmmkl_context *ctx, const side *own, uint64_t seed,
 
 /* A side's fit without the components that it holds too few rows of. The heaviest stays. */
 static gmmkl_status without_borrowed(gmmkl_context *ctx, const side *own, gk_mixture *m) {
-  GK_TRY(copy_of(ctx, &own->fit, m));
+  GK_TRY(gk_mixture_new(ctx, own->fit.k, own->fit.d, own->fit.diagonal, m));
+  gk_mixture_copy(m, &own->fit);
   double least = (FEWEST_ROWS + GK_BASE_ROWS) / (own->size + GK_BASE_ROWS * (double)m->k),
          heaviest = 0;
   for (size_t c = 0; c < m->k; c++) heaviest = fmax(heaviest, m->weights[c]);
@@ -96,7 +82,7 @@ static gmmkl_status log_densities(gmmkl_context *ctx, const gk_mixture *m, const
                                   double **logs) {
   *logs = GK_NEW(ctx, double, data->rows);
   GK_TRY(ctx->status);
-  GK_TRY(gk_evaluate(ctx, m, data, (gk_evaluation){.log_density = *logs}));
+  GK_TRY(gk_evaluate_with_noise(ctx, m, data, (gk_evaluation){.log_density = *logs}));
   for (size_t i = 0; i < data->rows; i++) (*logs)[i] = fmax((*logs)[i], LOWEST_LOG);
   return GMMKL_OK;
 }
@@ -149,7 +135,8 @@ gmmkl_status gk_read_split(gmmkl_context *ctx, const gk_pool *pool, const gk_bas
   side sides[2];
   for (size_t s = 0; s < 2; s++) {
     GK_TRY(gather(ctx, pool, hands + s * pool->units.count, &sides[s]));
-    GK_TRY(refit(ctx, base, &sides[s]));
+    const gk_stopping stopping = {fmax(LEAST_GAIN / sides[s].size, LEAST_GAIN_PER_ROW), MOST_STEPS};
+    GK_TRY(gk_refit_from_base(ctx, base, &sides[s].rows, stopping, &sides[s].fit));
   }
   double overlap = 0;
   gk_reading *both = &readings[GK_JEFFREYS];

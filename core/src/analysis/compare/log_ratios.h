@@ -5,12 +5,6 @@
 
 #include "analysis/compare/bases.h"
 
-/* Each side's fit is drawn towards the base by this many rows a component. That keeps it regular,
- * and keeps a component alive where only the other side has rows. With 2, the bias at a KL of 3
- * was two to three times as large; with 1, the noise between equal populations is up to 15% more.
- */
-#define GK_BASE_ROWS 1.0
-
 typedef enum { GK_FORWARD, GK_REVERSE, GK_JEFFREYS, GK_JENSEN_SHANNON, GK_MEASURES } gk_estimand;
 
 typedef struct {
