@@ -164,9 +164,9 @@ const gk_kernel_set *gk_kernel_set_at(size_t index);
 
 static inline const gk_kernel_set *gk_kernels(void) { return gk_kernel_set_at(0); }
 
-/* MinGW's gcc misaligns AVX values that it spills to the stack (GCC bug 54412). */
-#if defined(__x86_64__) && defined(__GNUC__) && (!defined(_WIN32) || defined(__clang__))
+#if defined(__x86_64__) && defined(__GNUC__)
 #define GK_X86_KERNELS
+#include "base/windows_stack.h"
 extern const gk_kernel_set gk_avx2_kernels, gk_avx512_kernels;
 #elif defined(__aarch64__) && defined(__GNUC__)
 #define GK_NEON_KERNELS
