@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "fit/search/dense_rows.h"
 #include "fit/search/from_labels.h"
 #include "gmmkl/pieces.h"
 
@@ -22,9 +23,13 @@ gmmkl_status gk_landscape_new(gmmkl_context *ctx, const gk_sample *sample,
   }
   if (largest->k > 1) GK_TRY(gk_cut_into_cells(ctx, sample, columns, &landscape->cells));
   const gk_rows *rows = &landscape->screen->rows;
-  return gk_scale_rows_all_ways(ctx, rows, columns,
-                                !gk_stored_diagonal(largest->family) && rows->data.rows > d,
-                                landscape->spaces);
+  const bool whiten = !gk_stored_diagonal(largest->family) && rows->data.rows > d;
+  GK_TRY(gk_scale_rows_all_ways(ctx, rows, columns, whiten, landscape->spaces));
+  if (!largest->noise) return GMMKL_OK;
+  gk_rows *dense = GK_NEW(ctx, gk_rows, 1);
+  GK_TRY(ctx->status);
+  GK_TRY(gk_find_dense_rows(ctx, &landscape->spaces[GK_BY_SPREAD], dense));
+  return gk_scale_rows_all_ways(ctx, dense, columns, whiten, landscape->dense);
 }
 
 gmmkl_status gk_make_start(gmmkl_context *ctx, const gk_landscape *landscape, const gk_rules *rules,
@@ -41,7 +46,9 @@ gmmkl_status gk_make_start(gmmkl_context *ctx, const gk_landscape *landscape, co
   const size_t kind = index % GK_COUNT(kinds), k = rules->k;
   const gk_kmeans_style style = {kinds[kind].greedy ? 2 + (size_t)log((double)k) : 0,
                                  kinds[kind].updates};
-  const gk_scaled_rows *points = &landscape->spaces[kinds[kind].space];
+  /* A wide cluster may look like noise, so every third start has all the rows. */
+  const bool dense = landscape->dense->count >= 2 * k && index % 3 < 2;
+  const gk_scaled_rows *points = &(dense ? landscape->dense : landscape->spaces)[kinds[kind].space];
   const gk_mark mark = gk_mark_now(ctx);
   uint32_t *labels = GK_NEW(ctx, uint32_t, points->count);
   gk_random random = gk_random_stream(seed, index);

@@ -10,6 +10,7 @@ typedef struct {
   const gk_sample *sample; /* on which fits are compared */
   const gk_sample *screen; /* on which starts are made and first run: the sample, or part of it */
   gk_scaled_rows spaces[GK_SPACE_COUNT]; /* of the screen */
+  gk_scaled_rows dense[GK_SPACE_COUNT];  /* with noise: of the screen's dense rows */
   gk_cells cells;                        /* of the sample */
 } gk_landscape;
 
