@@ -38,7 +38,6 @@ compiler_variant() {
 }
 
 variant_clang() { compiler_variant clang clang ON; }
-variant_gcc_serial() { compiler_variant gcc-serial gcc OFF; }
 variant_clang_serial() { compiler_variant clang-serial clang OFF; }
 
 variant_neon() {
@@ -61,14 +60,15 @@ variant_avx512() {
     echo "This processor runs the AVX-512 kernels in every other test."
   else
     echo "This processor lacks AVX-512. Those kernels are compiled, and run only through SIMDe."
-    build_variant gcc-serial test-simde -DCMAKE_C_COMPILER=gcc -DGMMKL_OPENMP=OFF
+    build_variant simde test-simde -DCMAKE_C_COMPILER=gcc -DGMMKL_OPENMP=OFF
     echo "They pass."
   fi
 }
 
 need core cmocka variants
 make_scratch
-(($# > 0)) || set -- sanitize clang gcc-serial clang-serial neon avx512
+# Each compiles the core anew, so one stands for both clang and no OpenMP, as on macOS.
+(($# > 0)) || set -- sanitize clang-serial neon avx512
 for name; do
   say "Variant: $name"
   "variant_${name//-/_}"

@@ -14,6 +14,9 @@ target_include_directories(test_support PUBLIC . "${PROJECT_SOURCE_DIR}/core/src
 target_include_directories(test_support SYSTEM PUBLIC "${CMOCKA_HEADERS}" "${JANSSON_HEADERS}")
 target_compile_definitions(test_support PRIVATE "CASES=\"${PROJECT_SOURCE_DIR}/tests/cases\"")
 target_link_libraries(test_support PUBLIC gmmkl "${CMOCKA_LIBRARY}" "${JANSSON_LIBRARY}")
+if(MINGW) # whose printf has no long double, which only the messages of failed tests use
+  target_compile_options(test_support PUBLIC -Wno-format)
+endif()
 
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
 if(APPLE) # whose linker cannot wrap a function

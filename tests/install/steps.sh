@@ -2,6 +2,9 @@
 # Ways to install, each followed by a use. They run in `scratch`, with no build of the project in
 # sight.
 
+# Every package must install this.
+notice=$root/core/src/divergence/integrate/joe-kuo-licence.txt
+
 # Makes scratch/clone: a fresh clone of the working tree as it stands, committed or not.
 clone_project() {
   local git=(git --git-dir "$scratch/origin" --work-tree "$root")
@@ -47,6 +50,7 @@ check_r_tarball() {
     LC_ALL=C.UTF-8 R_PROFILE_USER=$root/tests/install/offline.R \
     quietly R CMD check --as-cran --no-manual gmmkl_*.tar.gz
   Rscript "$root/tests/install/check-log.R" gmmkl.Rcheck/00check.log
+  cmp "$notice" gmmkl.Rcheck/gmmkl/COPYRIGHTS
   use_r_package "$scratch/gmmkl.Rcheck"
   say "R: the examples in README.md"
   readme_code r >readme.R
@@ -60,13 +64,28 @@ check_r_memory() (
     -d 'valgrind --leak-check=full --errors-for-leak-kinds=definite --error-exitcode=1'
 )
 
-install_r_from_git() {
-  say "R: remotes::install_git"
-  mkdir git-library
-  R_LIBS=$scratch/git-library quietly Rscript -e 'remotes::install_git(commandArgs(TRUE),
+# As on Windows, where git checks a symbolic link out as a text file.
+install_r_without_links() (
+  say "R: a clone without symbolic links"
+  export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.symlinks GIT_CONFIG_VALUE_0=false
+  git clone --quiet "$scratch/origin" plain
+  cd plain || exit
+  [[ -f r-package/src/core ]]
+  if R CMD build --no-build-vignettes r-package >build.log 2>&1 || ! grep -q bootstrap.R build.log; then
+    cat build.log
+    echo "R CMD build should have stopped, and named the remedy." >&2
+    exit 1
+  fi
+  mkdir library git-library
+  quietly R CMD INSTALL --library=library r-package
+  R_LIBS=$PWD/library quietly Rscript -e 'demo("published", "gmmkl")'
+  (cd r-package && Rscript bootstrap.R && diff -r src/core ../core)
+  say "R: remotes::install_git, without symbolic links"
+  R_LIBS=$PWD/git-library quietly Rscript -e 'remotes::install_git(commandArgs(TRUE),
     subdir = "r-package", dependencies = FALSE, git = "external")' "file://$scratch/origin"
-  use_r_package "$scratch/git-library"
-}
+  cd "$scratch" || exit
+  use_r_package "$scratch/plain/git-library"
+)
 
 # Needs the files that use_r_package leaves.
 install_octave_package() (
@@ -75,7 +94,10 @@ install_octave_package() (
   quietly cmake --build clone/build --target octave-package
   export HOME=$scratch/home XDG_CONFIG_HOME=$scratch/home XDG_DATA_HOME=$scratch/home
   mkdir -p "$HOME"
-  quietly run_octave --eval "pkg install -local $(echo clone/build/gmmkl-octave-*.tar.gz)"
+  # A DLL can leave no symbol undefined.
+  LDFLAGS="$(mkoctfile -p LDFLAGS) -Wl,--no-undefined" \
+    quietly run_octave --eval "pkg install -local $(echo clone/build/gmmkl-octave-*.tar.gz)"
+  [[ $(<"$(find "$HOME" -name COPYING)") == *"$(<"$notice")" ]]
   # `pkg test` ends well whatever fails, so its summary decides.
   run_octave --eval "pkg test gmmkl" >pkg-test.log 2>&1
   grep -E '^ +(PASS|FAIL|SKIP)' pkg-test.log
