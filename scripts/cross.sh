@@ -23,7 +23,7 @@ build_windows_libraries() (
   quietly apt-get "${options[@]}" source jansson cmocka
   for source in jansson-*/ cmocka-*/; do
     quietly cmake -S "$source" -B "$source/build" --toolchain "$root/cmake/windows.cmake" \
-      "-DCMAKE_INSTALL_PREFIX=$1" -DCMAKE_C_FLAGS=-std=gnu11 -DBUILD_SHARED_LIBS=OFF \
+      "-DCMAKE_INSTALL_PREFIX=$1" -DCMAKE_C_FLAGS=-std=gnu11 \
       -DWITH_EXAMPLES=OFF -DJANSSON_BUILD_DOCS=OFF -DJANSSON_WITHOUT_TESTS=ON -DJANSSON_EXAMPLES=OFF
     quietly cmake --build "$source/build" --target install
   done
@@ -36,7 +36,9 @@ cross_windows() {
   export PATH=$PATH:$tools/bin WINEPREFIX=$build/wine WINEDEBUG=-all OMP_WAIT_POLICY=passive
   build_windows_libraries "$build/windows-libraries"
   quietly cmake -S "$root" -B "$folder" --toolchain "$root/cmake/windows.cmake" -DGMMKL_HOSTS=OFF \
-    -DGMMKL_STRICT=ON "-DCMAKE_FIND_ROOT_PATH=$build/windows-libraries"
+    -DGMMKL_STRICT=ON "-DCMAKE_FIND_ROOT_PATH=$build/windows-libraries" -DCMAKE_EXE_LINKER_FLAGS=-static \
+    "-DOpenMP_gomp_LIBRARY=$(x86_64-w64-mingw32-gcc -print-file-name=libgomp.a)" \
+    "-DOpenMP_pthread_LIBRARY=$(x86_64-w64-mingw32-gcc -print-file-name=libwinpthread.a)"
   quietly cmake --build "$folder"
   x86_64-w64-mingw32-objdump -d "$folder/libgmmkl.a" >"$folder/code.txt"
   grep -q 'vmovupd.*%ymm' "$folder/code.txt"
@@ -44,7 +46,7 @@ cross_windows() {
     echo "That move needs an alignment that Windows' stack lacks." >&2
     return 1
   fi
-  WINEPATH=$(find "$tools/" -name '*.dll' -printf '%h\n' | sort -u | paste -sd ';') \
+  WINEPATH=$build/windows-libraries/bin \
     ctest --test-dir "$folder" --output-on-failure --no-tests=error \
     --parallel "$CMAKE_BUILD_PARALLEL_LEVEL" | grep --line-buffered -v '^ *Start '
   find core/src r-package/src/*.c -name '*.c' |

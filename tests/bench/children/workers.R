@@ -9,7 +9,10 @@ if (mpi && Rmpi::mpi.comm.rank(0) > 0) {
   snow::workLoop(snow::makeMPImaster(0))
   Rmpi::mpi.quit()
 }
-cl <- if (mpi) snow::makeMPIcluster() else parallel::makeCluster(2)
+no_delay <- if ("--no-delay" %in% commandArgs(TRUE)) "options(socketOptions = 'no-delay')"
+eval(str2expression(c(no_delay, "")))
+set_up <- if (!is.null(no_delay)) c("-e", shQuote(no_delay))
+cl <- if (mpi) snow::makeMPIcluster() else parallel::makeCluster(2, rscript_args = set_up)
 
 problem <- readRDS(commandArgs(TRUE)[1])
 pieces <- gmm_chunks(problem$paths, read_piece)
@@ -18,7 +21,7 @@ contender <- function(workers) {
   fit <- function() em_steps(problem, 10, pieces, cl = cl[1:workers], threads = 1, seed = 1)
   function() seconds(fits[[workers]] <<- fit())
 }
-best <- interleave(lapply(1:2, contender), 3)
+best <- interleave(lapply(1:2, contender), 2)
 stopifnot(identical(fits[[1]], fits[[2]]))
 cat(unlist(best), "\n")
 if (mpi) snow::stopCluster(cl) else parallel::stopCluster(cl)
