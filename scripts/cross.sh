@@ -23,7 +23,7 @@ build_windows_libraries() (
   quietly apt-get "${options[@]}" source jansson cmocka
   for source in jansson-*/ cmocka-*/; do
     quietly cmake -S "$source" -B "$source/build" --toolchain "$root/cmake/windows.cmake" \
-      "-DCMAKE_INSTALL_PREFIX=$1" -DCMAKE_C_FLAGS=-std=gnu11 \
+      "-DCMAKE_INSTALL_PREFIX=$1" -DCMAKE_C_FLAGS="-std=gnu11 -static-libgcc" \
       -DWITH_EXAMPLES=OFF -DJANSSON_BUILD_DOCS=OFF -DJANSSON_WITHOUT_TESTS=ON -DJANSSON_EXAMPLES=OFF
     quietly cmake --build "$source/build" --target install
   done
