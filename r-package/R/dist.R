@@ -1,41 +1,67 @@
-#' Divergences between many mixtures
+#' Divergences between many mixtures, or many samples
 #'
-#' Compares all pairs of a list, or each model of one list with each of another. Every model is
-#' prepared once, and its draws are reused.
+#' Compares all pairs of a list of models, or each model of one list with each of another. Every
+#' model is prepared once, and its draws are reused. Given rows and `by`, it compares the
+#' populations behind the samples instead.
 #'
-#' @param x A list of models, such as [gmm_fit()] gives with `by`.
+#' Two fits of one population are far apart if the samples are small, so a matrix of fitted models
+#' can sort subjects by their size. With `by` that bias is removed: each sample is fitted in five
+#' folds, from one fit of all the rows, and is judged on rows that those fits did not see. Between
+#' samples of one population the estimate then has the mean 0, before negative values are set to 0.
+#' Small samples are still noisier. The measure may be `"kl"`, `"jeffreys"`, `"js"`, `"sqrt_js"`,
+#' `"hellinger"` or `"tv"`. There may be up to 5,000 samples, of at least 5 rows each.
+#'
+#' @param x A list of models or, with `by`, a numeric vector, matrix or data frame.
 #' @param measure One of the measures of [gmm_divergence()]. There is a warning if a bounded one is
 #'   at its ceiling, where it cannot tell far from farther.
 #' @param method One of the methods of [gmm_kl()] that the measure takes.
 #' @param y A second list of models, or one model.
 #' @param ... Any of `n`, `seed`, `threads` and `progress`, as for [gmm_kl()].
+#' @param by The names of columns, or a label for each row, which tell the samples apart.
+#' @param k,fit,weights,weight_type With `by`, as for [gmm_test()].
 #' @param cl A cluster to share out the work, as for [gmm_fit()]. It does not change the result.
 #' @inheritParams gmm_kl
-#' @return For one list and a symmetric measure, a labelled [dist] for [hclust()] or [cmdscale()].
-#'   Otherwise a matrix, with the row's model as f and the column's as g.
+#' @return For one list or for samples, and a symmetric measure, a labelled [dist] for [hclust()] or
+#'   [cmdscale()]. Otherwise a matrix, with the row's model as f and the column's as g.
 #' @examples
+#' plot(hclust(gmm_dist(iris, by = "Species")))
+#'
 #' fits <- gmm_fit(iris[1:4], 1, by = iris$Species)
 #' gmm_dist(fits)
-#' plot(hclust(gmm_dist(fits)))
 #' gmm_dist(fits, "kl")
 #' gmm_dist(fits[2:3], y = fits["setosa"])
 #' @export
-gmm_dist <- function(x, measure = "jeffreys", method = "auto", y = NULL, tol = 1e-2, ...,
-                     cl = NULL) {
+gmm_dist <- function(x, measure = "jeffreys", method = "auto", y = NULL, tol = 1e-2, ..., by = NULL,
+                     k = 1:9, fit = list(), weights = NULL, weight_type = NULL, cl = NULL) {
   check_cluster(cl)
-  if (!is_plain_list(x) && is.null(y)) refuse("x", "a list of models", x)
+  options <- list(measure = measure, method = if (!missing(method)) method,
+                  tol = if (!missing(tol)) tol, ...)
+  rows <- if (!is.null(by)) take_labels(list(x = x), list(by = by))
+  fit <- pooled_options(rows$x, NULL, fit, k = if (!missing(k)) k, weights = weights,
+                        weight_type = weight_type)
+  if (is.null(by)) {
+    if (length(fit) > 0) abort("argument", "options for fitting need data, and \"by\"")
+    return(dist_of_models(x, y, options, cl))
+  }
+  if (!is.null(y)) abort("argument", "\"y\" is for models, and cannot go with \"by\"")
+  result <- share_out(cl, run_dist_data, list(rows$x, rows$by, fit), options)
+  as_distances(result, length(rows$by$names), rows$by$names, rows$by$names)
+}
+
+dist_of_models <- function(x, y, options, cl) {
+  if (!is_plain_list(x) && is.null(y)) refuse("x", "a list of models, or data with \"by\"", x)
   if (!is_plain_list(x)) x <- list(convert_model(x, "x"))
   if (!is.null(y) && !is_plain_list(y)) y <- list(convert_model(y, "y"))
-  options <- list(measure = measure, method = method, tol = if (!missing(tol)) tol, ...)
   models <- list(labelled_models(x, "x"), if (!is.null(y)) labelled_models(y, "y"))
-  result <- share_out(cl, run_dist, models, options)
+  as_distances(share_out(cl, run_dist, models, options), length(x), names(x), names(y %||% x))
+}
+
+as_distances <- function(result, size, rows, columns) {
   if (result$symmetric) {
-    return(structure(result$values, Size = length(x), Labels = names(x), Diag = FALSE,
-                     Upper = FALSE, method = result$measure, class = "dist"))
+    return(structure(result$values, Size = size, Labels = rows, Diag = FALSE, Upper = FALSE,
+                     method = result$measure, class = "dist"))
   }
-  y <- y %||% x
-  labels <- if (!is.null(c(names(x), names(y)))) list(names(x), names(y))
-  dimnames(result$values) <- labels
+  dimnames(result$values) <- if (!is.null(c(rows, columns))) list(rows, columns)
   result$values
 }
 
@@ -54,3 +80,5 @@ labelled_models <- function(models, label) {
 }
 
 run_dist <- function(x, y, options, share) .Call(C_dist, x, y, options, share)
+
+run_dist_data <- function(x, by, fit, options, share) .Call(C_dist_data, x, by, fit, options, share)

@@ -1,75 +1,99 @@
-#' Test whether two samples come from the same distribution
+#' Test whether samples or conditions differ
 #'
-#' A permutation test. The statistic is the divergence between mixtures fitted to `x` and to `y`.
-#' The pooled rows are then split at random `B` times, and both fits are repeated each time.
+#' A permutation test of whether two samples, or the groups of a study, come from one distribution.
+#'
+#' By default one mixture is fitted to all the rows, without their labels. The test then asks
+#' whether the groups pull its parameters in different directions, in five aspects: the overall mean
+#' and covariance, and the components' weights, means and covariances. The statistic is that of the
+#' aspect that differs most, in standard deviations of its own permutations. The test is exact
+#' however well the mixture fits.
+#'
+#' If `measure` names a divergence, the statistic is that divergence between the groups' own fits
+#' (with more than two groups, its mean over the pairs), and every permutation repeats the fits.
+#' That is slower and has less power, but its null median says how large a divergence comes from
+#' fitting alone.
 #'
 #' The p-value is (1 + count) / (B + 1), where the count is of permutations that reach the observed
-#' value, ties included. The null median says how large a divergence comes from fitting alone.
+#' value, ties included. Rows with missing values are exchanged with rows that lack the same
+#' variables.
 #'
-#' The rows must be exchangeable under the null. Cells of one patient, or frames of one recording,
-#' are not: the test then compares those two samples, and not the populations behind them.
+#' @section Subjects:
+#' Cells of one patient, or frames of one recording, are not independent. Without `subject` the
+#' test compares the samples, and not the populations of subjects behind them. With it, whole
+#' subjects are permuted. A subject who is in several groups is compared with itself, as in a paired
+#' test. Equally many rows are drawn from every subject, so that size cannot pass for a condition. A
+#' subject with under a tenth of the usual number of rows is left out, with a warning.
 #'
-#' @param x,y Numeric vectors, matrices or data frames with the same variables. For `plot()`, `x` is
-#'   the result of the test.
-#' @param k The number of components. Given several, every fit chooses among them.
-#' @param B The number of permutations.
-#' @param measure One of the measures of [gmm_divergence()].
+#' @param x,y Numeric vectors, matrices or data frames with the same variables. With `group`, leave
+#'   out `y`. For `plot()` and `tidy()`, `x` is the result of the test.
+#' @param k The number of components, or several for BIC to choose among.
+#' @param B The number of permutations: 999 for the score test and 199 for a divergence, unless
+#'   given.
+#' @param measure `"score"`, or one of the measures of [gmm_divergence()].
 #' @param fit A named list of options for [gmm_fit()], such as `list(covariance = "diagonal")`.
-#' @param ... Any of `method`, `n`, `tol`, `seed`, `threads` and `progress`, as for [gmm_kl()]. For
-#'   `plot()`, graphical parameters such as `main`.
-#' @inheritParams gmm_dist
+#'   Covariances are full unless it says otherwise, or there are at most two rows per variable.
+#' @param ... Any of `seed`, `threads` and `progress` and, for a divergence, `method`, `n` and
+#'   `tol`, as for [gmm_kl()]. For `plot()`, graphical parameters such as `main`.
+#' @param group,subject The name of a column, or a label for each row (of `x` and then of `y`).
+#'   There may be up to 100 groups.
+#' @param weights The name of a column, a number for each row or, for two samples, a list of two
+#'   such vectors, in which `NULL` stands for no weights.
+#' @param weight_type `"counts"` or `"sampling"`, as for [gmm_fit()]. The scale of each group's
+#'   sampling weights does not matter.
+#' @param cl A cluster to share out the work, as for [gmm_fit()]. It does not change the result.
 #' @return An `htest`, which also holds `null`, the statistic of each permutation, `null_median`,
-#'   and `fits`, the two fitted models. Its `plot()` shows the statistic against the null
-#'   distribution.
+#'   and `fits`, a model for each group. The score test adds `aspects`, a data frame with each
+#'   aspect's statistic and its p-value, adjusted for the others. Its `fits` start from the pooled
+#'   fit, under a prior worth two rows a component, so their components correspond.
+#'
+#'   `plot()` shows the statistic against the null distribution, and `tidy()` gives one row.
+#' @seealso [gmm_compare()] for the size of the difference.
 #' @examples
-#' result <- gmm_test(iris[51:100, 1:4], iris[101:150, 1:4], k = 1, B = 99)
+#' result <- gmm_test(iris[51:100, 1:4], iris[101:150, 1:4])
 #' result
+#' result$aspects
 #' plot(result)
+#'
+#' gmm_test(CO2[c("uptake", "Type", "Plant")], group = "Type", subject = "Plant")
 #' @export
-gmm_test <- function(x, y, k = 1:9, B = 199, # nolint: object_name_linter.
-                     measure = "jeffreys", fit = list(), ..., cl = NULL) {
+gmm_test <- function(x, y = NULL, k = 1:9, B = NULL, # nolint: object_name_linter.
+                     measure = "score", fit = list(), ..., group = NULL, subject = NULL,
+                     weights = NULL, weight_type = NULL, cl = NULL) {
   check_cluster(cl)
-  samples <- c(expression_text(substitute(x), "x"), expression_text(substitute(y), "y"))
-  fit <- pooled_options(x, y, fit, k = if (!missing(k)) k)
-  options <- list(B = B, measure = measure, ...)
-  result <- share_out(cl, run_test, list(x, y, fit), options)
-  structure(class = c("gmmkl_test", "htest"), list(
+  data_name <- paste(c(
+    expression_text(substitute(x), "x"),
+    if (!is.null(y)) c("and", expression_text(substitute(y), "y")),
+    if (!is.null(group)) c("by", label_text(group, substitute(group), "group"))
+  ), collapse = " ")
+  rows <- take_labels(c(list(x = x), if (!is.null(y)) list(y = y)),
+                      list(group = group, subject = subject))
+  fit <- pooled_options(rows$x, rows$y, fit, k = if (!missing(k)) k, weights = weights,
+                        weight_type = weight_type)
+  result <- share_out(cl, run_test, list(rows$x, rows$y, rows$group, rows$subject, fit),
+                      list(B = B, measure = measure, ...))
+  names(result$fits) <- rows$group$names %||% c("x", "y")
+  structure(class = c("gmmkl_test", "htest"), c(list(
     statistic = stats::setNames(result$statistic, result$measure),
     parameter = c(B = length(result$null)), p.value = result$p_value,
-    estimate = c("null median" = result$null_median),
-    method = "Permutation test of two Gaussian mixtures",
-    data.name = paste(samples, collapse = " and "),
-    null = result$null, null_median = result$null_median, fits = result[c("x", "y")]
-  ))
+    method = paste0(
+      if (is.null(result$aspects)) "Permutation test of fitted" else "Permutation score test of",
+      " Gaussian mixtures", if (!is.null(subject)) ", with subjects as units"
+    ),
+    data.name = data_name
+  ), result[c("null", "null_median", "fits", if (!is.null(result$aspects)) "aspects")]))
 }
 
-run_test <- function(x, y, fit, options, share) .Call(C_test, x, y, fit, options, share)
-
-# What the user typed for an argument, unless do.call() put a whole value there.
-expression_text <- function(expression, otherwise) {
-  if (is.language(expression)) deparse(expression, width.cutoff = 200, nlines = 1) else otherwise
+run_test <- function(x, y, group, subject, fit, options, share) {
+  .Call(C_test, x, y, group, subject, fit, options, share)
 }
 
-# The options of the fits that a test, a comparison or a matrix makes. Those in `...` that are not
-# NULL join `fit`. `y` is the second sample, or NULL.
-pooled_options <- function(x, y, fit, ...) {
-  named <- length(fit) == 0 || !is.null(names(fit)) && all(nzchar(names(fit)))
-  if (!is.list(fit) || is.object(fit) || !named) refuse("fit", "a named list of options", fit)
-  lifted <- Filter(Negate(is.null), list(...))
-  fit[names(lifted)] <- lifted
-  weights <- fit[["weights"]]
-  if (!is.null(y) && is.list(weights) && length(weights) == 2) {
-    if (identical(names(weights), c("y", "x"))) weights <- rev(weights)
-    fit$weights <- c(sample_weights(weights[[1]], x, "x"), sample_weights(weights[[2]], y, "y"))
-  }
-  fit_options(x, fit)
+label_text <- function(labels, expression, otherwise) {
+  if (is_string(labels)) labels else expression_text(expression, otherwise)
 }
 
-sample_weights <- function(weights, sample, label) {
-  if (is.null(weights)) return(rep(1, NROW(sample)))
-  if (!is.numeric(weights) || length(weights) != NROW(sample)) {
-    wanted <- paste("a number for each of the", counted(NROW(sample), "row"), "of", quoted(label))
-    refuse("weights", wanted, weights)
-  }
-  as.vector(weights)
+#' @rdname gmm_test
+#' @export
+tidy.gmmkl_test <- function(x, ...) {
+  data.frame(statistic = unname(x$statistic), p.value = x$p.value, parameter = unname(x$parameter),
+             measure = names(x$statistic), null.median = x$null_median, method = x$method)
 }

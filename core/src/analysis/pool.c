@@ -112,9 +112,17 @@ static gmmkl_status open_pool(gmmkl_context *ctx, const gmmkl_data *data,
 
 gmmkl_status gk_group_rows(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_labels *labels,
                            const gmmkl_options *options, gk_pool *pool) {
-  GK_TRY(gk_read_labels(ctx, data, labels, &pool->group));
-  pool->groups = labels->names.count;
-  pool->names = labels->names.words;
+  static const char *const unlabelled[] = {"data"};
+  if (labels) {
+    GK_TRY(gk_read_labels(ctx, data, labels, &pool->group));
+    pool->groups = labels->names.count;
+    pool->names = labels->names.words;
+  } else {
+    pool->group = GK_NEW(ctx, uint32_t, extent_of(data));
+    pool->groups = 1;
+    pool->names = data->label ? &data->label : unlabelled;
+  }
+  GK_TRY(ctx->status);
   return open_pool(ctx, data, options, pool);
 }
 
@@ -156,6 +164,12 @@ static gmmkl_value one_word(const char *const *word) {
   return (gmmkl_value){.kind = GMMKL_WORDS, .count = 1, .words = word};
 }
 
+gmmkl_status gk_plan_pool(gmmkl_context *ctx, const gmmkl_options *options, gk_pool *pool) {
+  GK_TRY(gk_fit_plan_new(ctx, options, &pool->plan));
+  pool->plan.hasty = true;
+  return gk_plan_for_variables(ctx, &pool->plan, pool->rows.data.d);
+}
+
 gmmkl_status gk_close_pool(gmmkl_context *ctx, gk_pool *pool) {
   static const char *const families[] = {"full", "diagonal"}, *const types[] = {"counts",
                                                                                 "sampling"};
@@ -169,9 +183,13 @@ gmmkl_status gk_close_pool(gmmkl_context *ctx, gk_pool *pool) {
   const bool few_rows = gk_effective_size(pool, &pool->rows) <= 2 * (double)pool->rows.data.d;
   if (!gk_given(options, GK_COVARIANCE) && pool->plan.start_kind != GK_FROM_MODEL)
     options->given[GK_COVARIANCE] = one_word(&families[few_rows]);
-  GK_TRY(gk_fit_plan_new(ctx, options, &pool->plan));
-  pool->plan.hasty = true;
+  GK_TRY(gk_plan_pool(ctx, options, pool));
   return gk_pool_columns(ctx, &pool->plan, pool->rows, &pool->columns);
+}
+
+void gk_warn_of_pool(gmmkl_context *ctx, const gk_pool *pool) {
+  gk_warn_of_columns(ctx, &pool->columns, pool->rows.data.names,
+                     gk_stored_diagonal(pool->plan.largest.family));
 }
 
 double gk_effective_size(const gk_pool *pool, const gk_rows *rows) {

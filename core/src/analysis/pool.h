@@ -33,7 +33,14 @@ typedef struct {
   gk_units units;
 } gk_pool;
 
-/* Each starts a pool whose `purpose` and `seed` are set. `options` are those of a fit. */
+/* The call's seed, or else that among the options of its fits. */
+static inline uint64_t gk_pool_seed(gmmkl_context *ctx, const gmmkl_options *options,
+                                    const gmmkl_options *fit_options) {
+  return gk_seed(ctx, gk_given(options, GK_SEED) ? options : fit_options);
+}
+
+/* Each starts a pool whose `purpose` and `seed` are set. `options` are those of a fit. Without
+ * `labels`, all the rows form one group. */
 gmmkl_status gk_stack_samples(gmmkl_context *ctx, const gmmkl_data *x, const gmmkl_data *y,
                               const gmmkl_options *options, gk_pool *pool);
 gmmkl_status gk_group_rows(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_labels *labels,
@@ -43,6 +50,11 @@ gmmkl_status gk_group_rows(gmmkl_context *ctx, const gmmkl_data *data, const gmm
  * family, it is "full", or "diagonal" with no more than two rows per variable. A tied family would
  * hide the differences that it ties, and choosing among families would cost more than the rest. */
 gmmkl_status gk_close_pool(gmmkl_context *ctx, gk_pool *pool);
+
+/* Replaces the plan. The options must outlast it. */
+gmmkl_status gk_plan_pool(gmmkl_context *ctx, const gmmkl_options *options, gk_pool *pool);
+
+void gk_warn_of_pool(gmmkl_context *ctx, const gk_pool *pool);
 
 /* Checks labels, and gives them from 0, to be read like a column. */
 gmmkl_status gk_read_labels(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_labels *labels,

@@ -33,12 +33,29 @@ void gk_deal(const gk_units *units, size_t groups, gk_random *random, double *ha
   }
 }
 
+gmmkl_status gk_weighted_part(gmmkl_context *ctx, const gk_rows *all, const double *weights,
+                              gk_rows *part) {
+  size_t count = 0, complete = 0;
+  for (size_t i = 0; i < all->data.rows; i++) count += weights[gk_position(&all->data, i)] > 0;
+  size_t *index = GK_NEW(ctx, size_t, count);
+  GK_TRY(gk_poll(ctx, 40 * (double)all->data.rows));
+  GK_TRY(ctx->status);
+  for (size_t i = 0, listed = 0; listed < count; i++) {
+    index[listed] = gk_position(&all->data, i);
+    listed += weights[index[listed]] > 0;
+    if (i < all->complete) complete = listed;
+  }
+  *part = (gk_rows){.data = all->data, .weights = all->weights ? weights : NULL, .complete = complete};
+  part->data.index = index;
+  part->data.rows = count;
+  return GMMKL_OK;
+}
+
 /* The rows of the units in a hand, in the pool's order. */
 static gmmkl_status gather(gmmkl_context *ctx, const gk_pool *pool, const double *hand,
                            gk_rows *side) {
   const gk_units *units = &pool->units;
   const gk_rows *all = &pool->rows;
-  size_t *index = GK_NEW(ctx, size_t, all->data.rows);
   double *weights = GK_NEW(ctx, double, pool->extent);
   GK_TRY(ctx->status);
   for (size_t u = 0; u < units->count; u++) {
@@ -47,15 +64,7 @@ static gmmkl_status gather(gmmkl_context *ctx, const gk_pool *pool, const double
     for (const size_t *at = units->positions + from; at < units->positions + to; at++)
       weights[*at] = hand[u] * (all->weights ? all->weights[*at] / units->copies[u] : 1);
   }
-  *side = (gk_rows){.data = all->data, .weights = all->weights ? weights : NULL};
-  side->data.index = index;
-  side->data.rows = 0;
-  for (size_t i = 0; i < all->data.rows; i++) {
-    const size_t position = index[side->data.rows] = gk_position(&all->data, i);
-    side->data.rows += weights[position] > 0;
-    if (i < all->complete) side->complete = side->data.rows;
-  }
-  return gk_poll(ctx, 40 * (double)all->data.rows);
+  return gk_weighted_part(ctx, all, weights, side);
 }
 
 gmmkl_status gk_split_pool(gmmkl_context *ctx, const gk_pool *pool, size_t number, gk_rows *sides) {
@@ -94,6 +103,7 @@ static gk_rules chosen_rules(const gk_pool *pool, const gmmkl_fit *fit) {
 
 gk_rules gk_rules_of(const gk_pool *pool, const gk_refit *pooled) {
   gk_rules rules = gk_with_floors(chosen_rules(pool, &pooled->fit), &pool->columns);
+  rules.objective.centre = &pooled->mixture;
   if (rules.noise) rules.noise_box = pooled->mixture.noise_box;
   return rules;
 }
@@ -135,4 +145,16 @@ bool gk_forgive_unfitted(gmmkl_context *ctx) {
   if (ctx->status != GMMKL_CANNOT_FIT) return false;
   ctx->status = GMMKL_OK;
   return true;
+}
+
+gmmkl_status gk_refuse_integration(gmmkl_context *ctx, const gmmkl_options *options,
+                                   const char *job) {
+  static const gk_option unused[] = {GK_METHOD, GK_DRAWS, GK_TOL};
+  const char *tol = ctx->host.spelling == GMMKL_SPELL_R ? "tol" : "Tol";
+  for (size_t i = 0; i < GK_COUNT(unused); i++)
+    if (gk_given(options, unused[i]))
+      return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
+                     "\"%s\" is for divergences between models, and has no use in %s",
+                     unused[i] == GK_TOL ? tol : gk_option_name(ctx, unused[i]), job);
+  return GMMKL_OK;
 }

@@ -18,6 +18,11 @@ gmmkl_status gk_pool_samples(gmmkl_context *ctx, const gmmkl_data *x, const gmmk
  * copies of unit u. Without `random` they are dealt as observed. */
 void gk_deal(const gk_units *units, size_t groups, gk_random *random, double *hands);
 
+/* The arranged rows that have some weight in `weights`, which is read like a column. If `all` has no
+ * weights, these must be 0 or 1. `part` may be `all`. */
+gmmkl_status gk_weighted_part(gmmkl_context *ctx, const gk_rows *all, const double *weights,
+                              gk_rows *part);
+
 /* Each group's arranged rows: as observed for `number` 0, and otherwise after that permutation. */
 gmmkl_status gk_split_pool(gmmkl_context *ctx, const gk_pool *pool, size_t number, gk_rows *sides);
 
@@ -36,7 +41,10 @@ gmmkl_status gk_read_refit(gmmkl_context *ctx, const gk_pool *pool, gmmkl_packet
 /* The fit of all the rows, without their labels. */
 gmmkl_status gk_fit_pool(gmmkl_context *ctx, const gk_pool *pool, gk_refit *refit);
 
-/* The rules under which that fit was made. */
+/* A prior that is worth this many rows a component keeps a group's fit regular. */
+enum { GK_PRIOR_ROWS = 2 };
+
+/* The rules under which that fit was made, with any prior centred on it. */
 gk_rules gk_rules_of(const gk_pool *pool, const gk_refit *pooled);
 
 /* Fits some of the rows from that fit, under a prior that is centred on it and worth `prior_rows`
@@ -51,5 +59,9 @@ gmmkl_status gk_climb(gmmkl_context *ctx, const gk_rules *rules, const gk_rows *
 
 /* If the failure that stands is that rows could not be fitted, clears it and returns true. */
 bool gk_forgive_unfitted(gmmkl_context *ctx);
+
+/* Refuses the options of integrals between models. `job` ends the message. */
+gmmkl_status gk_refuse_integration(gmmkl_context *ctx, const gmmkl_options *options,
+                                   const char *job);
 
 #endif

@@ -1,1 +1,3 @@
-ENTRY(test, 5)
+ENTRY(test, 7)
+ENTRY(lrt, 4)
+ENTRY(dist_data, 5)

@@ -1,0 +1,290 @@
+/* Divergences between the populations behind samples.
+ *
+ * With r = log(p / q), each measure here is the mean of some h(r) under p less its mean under q.
+ * Every sample is fitted in folds, and r comes from fits that did not see the row. So if p = q the
+ * two means are equal, whatever the sizes of the samples and however poor the fits. The fits grow
+ * with the number of samples, and a pair costs only the densities of its rows. */
+#include <math.h>
+
+#include "analysis/resample.h"
+#include "analysis/urn.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "base/share.h"
+#include "base/sort.h"
+#include "divergence/compare.h"
+#include "model/density.h"
+
+enum { FOLDS = 5 };
+static const gk_stopping STOPPING = {1e-4, 100};
+
+/* The prior keeps every component in every fit, which steadies r but holds it below about log n. So
+ * as the squared Hellinger distance of a pair grows from NEAR to FAR, r comes more and more from
+ * bare fits, which lack the components that their sample has no row in. */
+static const double NEAR = 0.1, FAR = 0.3;
+
+/* The sums that one sample's rows give against another's fits: of h(r), and of h(-r). */
+enum { FORWARD, BACKWARD, BARE_FORWARD, BARE_BACKWARD, HELLINGER, SUMS };
+
+static double h_jeffreys(double r) { return r; }
+static double h_kl(double r) { return fabs(r) < 1e-8 ? r / 2 : -r / expm1(-r) - 1; }
+static double h_hellinger(double r) { return tanh(r / 4) / 2; }
+static double h_tv(double r) { return r > 0 ? 0.5 : r < 0 ? -0.5 : 0; }
+
+static double h_js(double r) {
+  const double a = fabs(r), t = exp(-a), lift = -log1p(expm1(-a) / 2);
+  return a < 1e-4 ? r / 8 : copysign(((1 + t) * lift - a * t) / (2 * (1 - t)), r);
+}
+
+static double as_it_is(double value) { return value; }
+
+typedef struct {
+  const char *name;
+  double (*h)(double r), (*finish)(double difference);
+} formula;
+
+static const formula FORMULAS[] = {{"kl", h_kl, as_it_is},
+                                   {"jeffreys", h_jeffreys, as_it_is},
+                                   {"js", h_js, as_it_is},
+                                   {"sqrt_js", h_js, sqrt},
+                                   {"hellinger", h_hellinger, sqrt},
+                                   {"tv", h_tv, as_it_is}};
+
+typedef struct {
+  gk_rows held;
+  gk_mixture fit, bare;
+  bool trimmed; /* the two differ */
+} fold;
+
+typedef struct {
+  gk_pool pool;
+  gk_refit pooled;
+  gk_rules rules;
+  const gk_measure *measure;
+  const formula *formula;
+  size_t *positions, *starts, *complete; /* the rows, sample after sample */
+  double *held, *training;               /* FOLDS columns of weights, and one */
+  fold *folds;
+} job;
+
+static gmmkl_status find_formula(gmmkl_context *ctx, const gmmkl_options *options, job *work) {
+  gk_plan plan;
+  GK_TRY(gk_refuse_integration(ctx, options, "a matrix from data"));
+  GK_TRY(gk_plan_from(ctx, options, 0, &plan));
+  work->measure = plan.measure;
+  gk_text list = {""};
+  for (size_t i = 0; i < GK_COUNT(FORMULAS); i++) {
+    work->formula = &FORMULAS[i];
+    if (gk_same_ignoring_case(FORMULAS[i].name, plan.measure->name)) return GMMKL_OK;
+    gk_list_add(&list, gk_quote(FORMULAS[i].name).text, i, GK_COUNT(FORMULAS), "or");
+  }
+  return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
+                 "from data, \"%s\" must be %s; for \"%s\", fit the samples and compare the models",
+                 gk_option_name(ctx, GK_MEASURE), list.text, plan.measure->name);
+}
+
+static gmmkl_status sort_into_samples(gmmkl_context *ctx, job *work) {
+  const gk_pool *pool = &work->pool;
+  const gmmkl_data *data = &pool->rows.data;
+  work->positions = GK_NEW(ctx, size_t, data->rows);
+  work->complete = GK_NEW(ctx, size_t, pool->groups);
+  size_t *ends = work->starts = GK_NEW(ctx, size_t, pool->groups + 2);
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < data->rows; i++) ends[pool->group[gk_position(data, i)] + 2]++;
+  for (size_t s = 2; s <= pool->groups; s++) ends[s] += ends[s - 1];
+  for (size_t i = 0; i < data->rows; i++) {
+    const size_t position = gk_position(data, i), s = pool->group[position];
+    work->positions[ends[s + 1]++] = position;
+    work->complete[s] += i < pool->rows.complete;
+  }
+  return GMMKL_OK;
+}
+
+static gmmkl_status deal_folds(gmmkl_context *ctx, const job *work, size_t s, const gk_rows *rows) {
+  const gk_pool *pool = &work->pool;
+  const size_t n = rows->data.rows;
+  const gk_mark mark = gk_mark_now(ctx);
+  gk_random random = gk_random_stream(gk_child_seed(pool->seed, GK_SEED_SPLITS), s);
+  double *rest = GK_NEW(ctx, double, 2 * n), left = 0;
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < n; i++) left += rest[i] = gk_copies_of(pool, rows->data.index[i]);
+  if (left < FOLDS)
+    return gk_fail(ctx, GMMKL_BAD_DATA, "%s has %.0f row%s, but a sample needs %d; drop it",
+                   gk_quote(pool->names[s]).text, left, gk_plural((size_t)left), FOLDS);
+  for (size_t v = 0; v < FOLDS; v++) {
+    const double wanted = floor(left / (double)(FOLDS - v));
+    double *taken = rest + n;
+    gk_draw_from_urn(rest, n, wanted, &random, taken);
+    left -= wanted;
+    for (size_t i = 0; i < n; i++) {
+      const size_t position = rows->data.index[i];
+      work->held[v * pool->extent + position] =
+          gk_weight_at(rows, i) * (taken[i] / gk_copies_of(pool, position));
+      rest[i] -= taken[i];
+    }
+  }
+  gk_release(ctx, mark);
+  return gk_poll(ctx, 200 * (double)n);
+}
+
+static void trim(fold *f, double rows) {
+  const gk_mixture *bare = &f->bare;
+  const double all = rows * (1 - *bare->noise) + (double)bare->k * GK_PRIOR_ROWS;
+  double total = 0, largest = 0;
+  for (size_t c = 0; c < bare->k; c++) largest = fmax(largest, bare->weights[c]);
+  for (size_t c = 0; c < bare->k; c++) {
+    const bool empty = bare->weights[c] * all < GK_PRIOR_ROWS + 1 && bare->weights[c] < largest;
+    f->trimmed |= empty;
+    total += bare->weights[c] = empty ? 0 : bare->weights[c];
+  }
+  for (size_t c = 0; c < bare->k; c++) {
+    bare->weights[c] /= total;
+    gk_set_peak(bare, c);
+  }
+}
+
+static gmmkl_status fit_sample(gmmkl_context *ctx, size_t s, size_t slot, void *shared) {
+  (void)slot;
+  const job *work = shared;
+  const gk_mixture *pooled = &work->pooled.mixture;
+  gk_rows rows = work->pool.rows, training;
+  rows.data.index = work->positions + work->starts[s];
+  rows.data.rows = work->starts[s + 1] - work->starts[s];
+  rows.complete = work->complete[s];
+  GK_TRY(deal_folds(ctx, work, s, &rows));
+  for (size_t v = 0; v < FOLDS; v++) {
+    fold *f = &work->folds[s * FOLDS + v];
+    const double *held = work->held + v * work->pool.extent;
+    double weight = 0;
+    for (size_t i = 0; i < rows.data.rows; i++)
+      weight += work->training[rows.data.index[i]] =
+          gk_weight_at(&rows, i) - held[rows.data.index[i]];
+    GK_TRY(gk_mixture_new(ctx, pooled->k, pooled->d, pooled->diagonal, &f->fit));
+    GK_TRY(gk_mixture_new(ctx, pooled->k, pooled->d, pooled->diagonal, &f->bare));
+    GK_TRY(gk_weighted_part(ctx, &rows, held, &f->held));
+    f->held.weights = held;
+    const gk_mark mark = gk_mark_now(ctx);
+    GK_TRY(gk_weighted_part(ctx, &rows, work->training, &training));
+    gk_mixture_copy(&f->fit, pooled);
+    GK_TRY(gk_climb(ctx, &work->rules, &training, STOPPING, &f->fit, NULL));
+    gk_release(ctx, mark);
+    gk_mixture_copy(&f->bare, &f->fit);
+    trim(f, weight);
+  }
+  return GMMKL_OK;
+}
+
+/* The log densities of some rows under a fold's fit, and then under the bare one. */
+static gmmkl_status log_densities(gmmkl_context *ctx, const job *work, const fold *f,
+                                  const gmmkl_data *rows, double *out) {
+  GK_TRY(gk_evaluate(ctx, &f->fit, rows, (gk_evaluation){.log_density = out}));
+  if (f->trimmed && work->measure->ceiling == 0)
+    return gk_evaluate(ctx, &f->bare, rows, (gk_evaluation){.log_density = out + rows->rows});
+  for (size_t i = 0; i < rows->rows; i++) out[rows->rows + i] = out[i];
+  return GMMKL_OK;
+}
+
+static void add_ratios(const job *work, const gk_rows *rows, double size, const double *own,
+                       const double *other, double *sums) {
+  const size_t n = rows->data.rows;
+  for (size_t i = 0; i < n; i++) {
+    const double share = gk_weight_at(rows, i) / size, r = own[i] - other[i],
+                 bare = own[n + i] - other[n + i];
+    if (!isfinite(r + bare)) continue;
+    const double h = work->formula->h(r), h_bare = bare == r ? h : work->formula->h(bare);
+    const bool odd = work->measure->symmetric;
+    /* KL's h(r) - h(-r) is r. */
+    sums[FORWARD] += share * h;
+    sums[BACKWARD] += share * (odd ? -h : h - r);
+    sums[BARE_FORWARD] += share * h_bare;
+    sums[BARE_BACKWARD] += share * (odd ? -h_bare : h_bare - bare);
+    sums[HELLINGER] += share * h_hellinger(r);
+  }
+}
+
+static gmmkl_status score_sample(gmmkl_context *ctx, size_t s, size_t slot, void *shared,
+                                 gmmkl_packet *packet) {
+  (void)slot;
+  const job *work = shared;
+  const size_t samples = work->pool.groups;
+  double *sums = GK_NEW(ctx, double, samples * SUMS);
+  for (size_t v = 0; v < FOLDS; v++) {
+    const gk_mark mark = gk_mark_now(ctx);
+    const gk_rows *held = &work->folds[s * FOLDS + v].held;
+    double *own = GK_NEW(ctx, double, 4 * held->data.rows);
+    GK_TRY(ctx->status);
+    double *other = own + 2 * held->data.rows;
+    GK_TRY(log_densities(ctx, work, &work->folds[s * FOLDS + v], &held->data, own));
+    for (size_t t = 0; t < samples; t++) {
+      GK_TRY(log_densities(ctx, work, &work->folds[t * FOLDS + v], &held->data, other));
+      add_ratios(work, held, work->pool.sizes[s], own, other, sums + t * SUMS);
+      GK_TRY(gk_poll(ctx, 200 * (double)held->data.rows));
+    }
+    gk_release(ctx, mark);
+  }
+  *packet = (gmmkl_packet){samples * SUMS, sums};
+  return GMMKL_OK;
+}
+
+static double combine(const job *work, const double *own, const double *other) {
+  const double far = fmax(0, fmin(1, (own[HELLINGER] + other[HELLINGER] - NEAR) / (FAR - NEAR)));
+  const double steady = own[FORWARD] - other[BACKWARD],
+               bare = own[BARE_FORWARD] - other[BARE_BACKWARD];
+  return work->formula->finish(fmax(0, steady + far * (bare - steady)));
+}
+
+static gmmkl_status fill_matrix(gmmkl_context *ctx, const job *work, const gmmkl_packet *packets,
+                                gmmkl_matrix *result) {
+  const size_t samples = work->pool.groups;
+  double *values = GK_NEW(ctx, double, samples * samples);
+  GK_TRY(ctx->status);
+  gk_tally tally = {0};
+  const gk_plan plan = {.measure = work->measure};
+  for (size_t t = 0; t < samples; t++) {
+    for (size_t s = 0; s < samples; s++) {
+      const size_t row = work->measure->symmetric ? gk_max(s, t) : s, column = s + t - row;
+      values[t * samples + s] =
+          combine(work, packets[row].numbers + column * SUMS, packets[column].numbers + row * SUMS);
+      if (s > t) gk_tally_add(&tally, &plan, &(gk_outcome){.estimate = values[t * samples + s]});
+    }
+    GK_TRY(gk_poll(ctx, 50 * (double)samples));
+  }
+  gk_warn_tally(ctx, &plan, &tally);
+  *result = (gmmkl_matrix){.rows = samples,
+                           .columns = samples,
+                           .values = values,
+                           .symmetric = work->measure->symmetric,
+                           .measure = work->measure->name,
+                           .method = "held-out rows"};
+  return GMMKL_OK;
+}
+
+gmmkl_status gmmkl_dist_data(gmmkl_context *ctx, const gmmkl_data *data,
+                             const gmmkl_labels *samples, const gmmkl_options *options,
+                             const gmmkl_options *fit_options, gmmkl_matrix *result) {
+  GK_TRY(gk_begin_job(ctx, GMMKL_JOB_DIST, &options));
+  GK_TRY(gk_resolve_options(ctx, GMMKL_JOB_FIT, &fit_options));
+  const size_t count = samples->names.count;
+  if (count > GMMKL_MAX_SAMPLES)
+    return gk_fail(ctx, GMMKL_TOO_LARGE, "\"%s\" has %zu different labels; the limit is %d",
+                   samples->argument, count, GMMKL_MAX_SAMPLES);
+  job work = {.pool.purpose = "a matrix from data"};
+  gk_pool *pool = &work.pool;
+  GK_TRY(find_formula(ctx, options, &work));
+  pool->seed = gk_pool_seed(ctx, options, fit_options);
+  GK_TRY(gk_group_rows(ctx, data, samples, fit_options, pool));
+  GK_TRY(gk_close_pool(ctx, pool));
+  GK_TRY(sort_into_samples(ctx, &work));
+  GK_TRY(gk_fit_pool(ctx, pool, &work.pooled));
+  work.rules = gk_rules_of(pool, &work.pooled);
+  work.rules.objective.prior_rows = GK_PRIOR_ROWS;
+  work.held = GK_NEW(ctx, double, FOLDS * pool->extent);
+  work.training = GK_NEW(ctx, double, pool->extent);
+  work.folds = GK_NEW(ctx, fold, FOLDS * count);
+  GK_TRY(ctx->status);
+  GK_TRY(gk_parallel(ctx, "Samples fitted", count, fit_sample, &work));
+  const gmmkl_packet *packets = NULL;
+  GK_TRY(gk_share(ctx, "Samples compared", count, score_sample, &work, &packets));
+  gk_warn_of_pool(ctx, pool);
+  return fill_matrix(ctx, &work, packets, result);
+}

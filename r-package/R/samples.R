@@ -1,0 +1,64 @@
+# What the functions that take samples, groups or subjects share.
+
+# The options of the fits that a test, a comparison or a matrix makes. Those in `...` that are not
+# NULL join `fit`. `y` is the second sample, or NULL.
+pooled_options <- function(x, y, fit, ...) {
+  named <- length(fit) == 0 || !is.null(names(fit)) && all(nzchar(names(fit)))
+  if (!is.list(fit) || is.object(fit) || !named) refuse("fit", "a named list of options", fit)
+  lifted <- Filter(Negate(is.null), list(...))
+  fit[names(lifted)] <- lifted
+  weights <- fit[["weights"]]
+  if (!is.null(y) && is.list(weights) && length(weights) == 2) {
+    if (identical(names(weights), c("y", "x"))) weights <- rev(weights)
+    fit$weights <- c(sample_weights(weights[[1]], x, "x"), sample_weights(weights[[2]], y, "y"))
+  }
+  fit_options(x, fit)
+}
+
+sample_weights <- function(weights, sample, label) {
+  if (is.null(weights)) return(rep(1, NROW(sample)))
+  if (!is.numeric(weights) || length(weights) != NROW(sample)) {
+    wanted <- paste("a number for each of the", counted(NROW(sample), "row"), "of", quoted(label))
+    refuse("weights", wanted, weights)
+  }
+  as.vector(weights)
+}
+
+# Reads `labels`, a named list of arguments that each name columns or give a label for each row of
+# the samples in turn. Gives the samples without those columns, and the labels as the core takes
+# them.
+take_labels <- function(samples, labels) {
+  rows <- sum(vapply(samples, NROW, 0))
+  is_columns <- function(by) {
+    is.character(by) && length(by) %in% seq_len(NCOL(samples[[1]])) &&
+      (length(by) != rows || all(by %in% colnames(samples[[1]])))
+  }
+  columns <- Filter(is_columns, labels)
+  for (argument in names(columns)) {
+    parts <- Map(label_columns, samples, names(samples), columns[argument], argument)
+    labels[[argument]] <- do.call(rbind, c(unname(parts), make.row.names = FALSE))
+  }
+  without <- function(x) {
+    kept <- !colnames(x) %in% unlist(columns)
+    if (all(kept)) x else if (is.data.frame(x)) as.data.frame(x)[kept] else x[, kept, drop = FALSE]
+  }
+  numbered <- function(by, argument) {
+    if (is.null(by)) return(NULL)
+    groups <- as_groups(by, argument)
+    list(membership = as.integer(groups), names = levels(groups))
+  }
+  c(lapply(samples, without), Map(numbered, labels, names(labels)))
+}
+
+label_columns <- function(x, sample, columns, argument) {
+  absent <- setdiff(columns, colnames(x))
+  if (length(absent) > 0) {
+    refuse(argument, paste0("a column of ", quoted(sample), ", or a label for each row"), absent[1])
+  }
+  as.data.frame(x[, columns, drop = FALSE])
+}
+
+# What the user typed for an argument, unless do.call() put a whole value there.
+expression_text <- function(expression, otherwise) {
+  if (is.language(expression)) deparse(expression, width.cutoff = 200, nlines = 1) else otherwise
+}
