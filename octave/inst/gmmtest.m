@@ -1,36 +1,57 @@
 ## -*- texinfo -*-
-## @deftypefn  {} {@var{p} =} gmmtest (@var{X}, @var{Y}, @var{k})
-## @deftypefnx {} {[@var{p}, @var{stats}] =} @
-## gmmtest (@var{X}, @var{Y}, @var{k}, @var{name}, @var{value}, @dots{})
-## Test whether the rows of @var{X} and of @var{Y} come from the same distribution.
+## @deftypefn  {} {@var{p} =} gmmtest (@var{X}, @var{Y})
+## @deftypefnx {} {@var{p} =} gmmtest (@var{X}, @var{Y}, @var{k})
+## @deftypefnx {} {@var{p} =} gmmtest (@var{X}, @var{k}, "Group", @var{g}, "Subject", @var{s})
+## @deftypefnx {} {[@var{p}, @var{stats}] =} gmmtest (@dots{}, @var{name}, @var{value}, @dots{})
+## Test whether the rows of @var{X} and of @var{Y}, or the groups of a study, come from the same
+## distribution.
 ##
-## The statistic is the divergence between mixtures of @var{k} Gaussians fitted to each.  Every
-## permutation of the rows repeats both fits, so the test allows for the error of fitting.  @var{p}
-## is (1 + count) / (B + 1), where count is how many of the B permutations gave a statistic at least
-## as large.
+## One mixture of @var{k} Gaussians is fitted to all the rows; BIC chooses among several @var{k}, by
+## default 1 to 9.  The test asks whether the groups pull its parameters in different directions, in
+## five aspects: the overall mean and covariance, and the components' weights, means and
+## covariances.  The statistic is that of the aspect that differs most, in standard deviations of
+## its own permutations.  The test is exact however well the mixture fits.  @var{p} is
+## (1 + count) / (B + 1), where count is how many of the B permutations gave a statistic at least as
+## large.  Rows with missing values are exchanged with rows that lack the same variables.
 ##
 ## @var{stats} has the fields @code{measure}, @code{statistic}, @code{p}, @code{null} (each
-## permutation's statistic), @code{null_median}, @code{x_fit} and @code{y_fit}.  @code{gmmplot
-## (stats)} draws the null distribution.
+## permutation's statistic), @code{null_median}, and @code{aspects} (each aspect's statistic and
+## adjusted p-value).  Two samples add @code{x_fit} and @code{y_fit}, and groups add @code{groups}
+## and @code{fits}.  @code{gmmplot (stats)} draws the null distribution.
 ##
 ## @table @asis
-## @item @qcode{"NumPermutations"} (default @code{199})
-## B.
+## @item @qcode{"Group"}
+## A number or a string for each row of @var{X}, for up to 100 groups.  @var{Y} is left out, or [].
 ##
-## @item @qcode{"Measure"} (default @qcode{"jeffreys"})
-## One of those of @code{gmmdiv}.
+## @item @qcode{"Subject"}
+## A number or a string for each row of @var{X}, and then of any @var{Y}.  Whole subjects are then
+## permuted, and one who is in several groups is compared with itself.  Equally many rows are drawn
+## from every subject.  One with under a tenth of the usual number is left out, with a warning.
 ##
-## @item @qcode{"Method"} (default @qcode{"auto"})
-## One of those of @code{gmmkl}.
+## @item @qcode{"NumPermutations"}
+## B: 999 for the score test and 199 for a divergence, unless given.
+##
+## @item @qcode{"Measure"} (default @qcode{"score"})
+## Or one of those of @code{gmmdiv}.  The statistic is then that divergence between the groups' own
+## fits, and every permutation repeats the fits.  That is slower and has less power, but its null
+## median says how large a divergence comes from fitting alone.
+##
+## @item @qcode{"Weights"}, @qcode{"WeightType"}
+## As for @code{gmmfit}.  For two samples the weights are a column of both, or a cell array with a
+## vector for each, in which [] stands for no weights.
 ##
 ## @item @qcode{"Fit"}
-## A cell array of @code{gmmfit}'s names and values, for every fit.
+## A cell array of @code{gmmfit}'s names and values, for every fit.  Covariances are full unless it
+## says otherwise, or there are at most two rows per variable.
 ##
 ## @item @qcode{"VariableNames"}
 ## A cell array with a name for each column of @var{X} and @var{Y}.
 ##
+## @item @qcode{"Method"} (default @qcode{"auto"})
+## For a divergence, one of those of @code{gmmkl}.
+##
 ## @item @qcode{"Tol"} (default @code{1e-2})
-## The relative standard error at which @qcode{"auto"} stops drawing.
+## For a divergence, the relative standard error at which @qcode{"auto"} stops drawing.
 ##
 ## @item @qcode{"NumDraws"}, @qcode{"Seed"}, @qcode{"Threads"}, @qcode{"Progress"}
 ## As for @code{gmmkl}.
@@ -40,11 +61,13 @@
 ## @group
 ## X = gmmrnd (gmm ([0.5, 0.5], [0, 4], [1, 1]), 100);
 ## Y = gmmrnd (gmm ([0.8, 0.2], [0, 5], [1, 1]), 100);
-## [p, stats] = gmmtest (X, Y, 2, "NumPermutations", 49);
-## [p, stats.statistic, stats.null_median]
+## [p, stats] = gmmtest (X, Y);
+## stats.aspects
+## subject = kron ((1:10)', ones (20, 1));
+## p = gmmtest ([X; Y], "Group", subject > 5, "Subject", subject)
 ## @end group
 ## @end example
-## @seealso{gmmfit, gmmdiv, gmmexplain, gmmplot}
+## @seealso{gmmcompare, gmmdist, gmmlrt, gmmplot}
 ## @end deftypefn
 
 %!test
@@ -59,3 +82,24 @@
 
 %!error <"Fit"> gmmtest (rand (9, 1), rand (9, 1), 1, "Fit", 3)
 %!error <"Y"> gmmtest (rand (9, 1), rand (9, 2), 1)
+%!error <not both> gmmtest (rand (9, 1), rand (9, 1), "Group", 1:9)
+%!error <"Weights\{2\}".*9 rows> gmmtest (rand (8, 1), rand (9, 1), "Weights", {[], 1:8})
+%!error <"Subject"> gmmtest (rand (8, 1), rand (9, 1), "Subject", 1:8)
+
+## With groups, Y may be left out or empty, and two groups are two samples.
+%!test
+%! X = gmmrnd (gmm (1, [0, 0], [1, 1]), 70, "Seed", 1);
+%! group = [repmat({"a"}, 40, 1); repmat({"b"}, 30, 1)];
+%! [p, stats] = gmmtest (X, 2, "Group", group, "Seed", 1);
+%! assert (gmmtest (X, [], 2, "Group", group, "Seed", 1), p);
+%! assert (gmmtest (X(1:40, :), X(41:70, :), 2, "Seed", 1), p);
+%! assert ({stats.measure, stats.groups, size(stats.fits), numel(stats.null)},
+%!         {"score", {"a"; "b"}, [2, 1], 999});
+%! assert (max (stats.aspects.statistic), stats.statistic);
+
+%!test
+%! X = gmmrnd (gmm (1, [0, 0], [1, 1]), 70, "Seed", 1);
+%! w = 1 + (1:30)' / 30;
+%! test = @(weights) gmmtest (X(1:40, :), X(41:70, :), 1, "Weights", weights,
+%!                            "WeightType", "sampling", "Seed", 1);
+%! assert (test ({[], 1000 * w}), test ([ones(40, 1); w]));

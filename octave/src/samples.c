@@ -2,6 +2,8 @@
 
 #include "convert.h"
 
+#include <strings.h>
+
 static bool is_two_vectors(const host_call *call, const mxArray *weights) {
   return weights && mxIsCell(weights) && mxGetNumberOfElements(weights) == 2 && call->count > 1 &&
          !mxIsChar(call->args[1]);
@@ -26,35 +28,63 @@ static gmmkl_value join_weights(host_call *call, const mxArray *weights) {
   return (gmmkl_value){.kind = GMMKL_NUMBERS, .count = count, .numbers = joined};
 }
 
-gmmkl_options *take_pooled_options(host_call *call, argument_list *rest) {
-  static const char *const lifted[] = {"K", "WeightType"};
+static bool is_lifted(const char *name) {
+  return strcasecmp(name, "K") == 0 || strcasecmp(name, "Weights") == 0 ||
+         strcasecmp(name, "WeightType") == 0;
+}
+
+/* The pairs in "Fit" come first, so that those lifted from the call itself replace them. */
+static gmmkl_options *take_fit_options(host_call *call, argument_list *rest, bool all) {
   const mxArray *given = take_argument(rest, "Fit");
   if (given && !mxIsCell(given))
     host_refuse(call, GMMKL_BAD_ARGUMENT, "Fit", "a cell array of names and values",
                 describe(given));
-  const size_t count = given ? mxGetNumberOfElements(given) : 0;
-  const mxArray **args = (const mxArray **)mxCalloc(count + 1, sizeof(mxArray *));
-  for (size_t i = 0; i < count; i++) args[i] = mxGetCell(given, (mwIndex)i);
+  const size_t inner = given ? mxGetNumberOfElements(given) : 0;
+  const mxArray **args = (const mxArray **)mxCalloc(inner + 2 * rest->count + 1, sizeof(mxArray *));
+  size_t count = 0;
+  for (; count < inner; count++) args[count] = mxGetCell(given, (mwIndex)count);
+  /* By themselves first, so that a name without a value is refused by its name. */
+  name_fit_arguments(count, args);
+  for (const named_argument *item = rest->items; item < rest->items + rest->count; item++) {
+    const char *name = item->name;
+    const mxArray *value = name && (all || is_lifted(name)) ? take_argument(rest, name) : NULL;
+    if (!value) continue;
+    args[count++] = mxCreateString(name);
+    args[count++] = value;
+  }
   argument_list pairs = name_fit_arguments(count, args);
-  const mxArray *inner = take_argument(&pairs, "Weights"), *outer = take_argument(rest, "Weights"),
-                *weights = outer ? outer : inner;
+  const mxArray *weights = take_argument(&pairs, "Weights");
   gmmkl_options *options = to_options(call, GMMKL_JOB_FIT, &pairs);
-  gmmkl_value value =
+  const gmmkl_value value =
       is_two_vectors(call, weights) ? join_weights(call, weights) : to_optional(weights);
   host_check(call, gmmkl_set(call->ctx, options, "Weights", &value));
-  for (size_t i = 0; i < sizeof lifted / sizeof *lifted; i++) {
-    value = to_optional(take_argument(rest, lifted[i]));
-    if (value.kind != GMMKL_ABSENT)
-      host_check(call, gmmkl_set(call->ctx, options, lifted[i], &value));
-  }
   return options;
 }
 
-gmmkl_labels to_labels(const mxArray *labels, const char *argument, mxArray **distinct) {
+gmmkl_options *take_pooled_options(host_call *call, argument_list *rest) {
+  return take_fit_options(call, rest, false);
+}
+
+gmmkl_options *take_all_fit_options(host_call *call, argument_list *rest) {
+  return take_fit_options(call, rest, true);
+}
+
+bool has_option(const host_call *call, const char *name) {
+  for (size_t i = 1; i < call->count; i++) {
+    const char *word = to_word(call->args[i]);
+    if (word && strcasecmp(word, name) == 0) return true;
+  }
+  return false;
+}
+
+const gmmkl_labels *take_labels(argument_list *rest, const char *name, mxArray **distinct) {
   enum { MEMBERSHIP, NAMES, DISTINCT, OUTPUTS };
+  const mxArray *given = take_argument(rest, name);
+  if (!given) return NULL;
   mxArray *out[OUTPUTS];
-  host_feval("__gmm_groups__", 2, (const mxArray *[]){labels, mxCreateString(argument)}, OUTPUTS,
-             out);
+  host_feval("__gmm_groups__", 2, (const mxArray *[]){given, mxCreateString(name)}, OUTPUTS, out);
   if (distinct) *distinct = out[DISTINCT];
-  return (gmmkl_labels){argument, to_value(out[MEMBERSHIP]), to_value(out[NAMES])};
+  gmmkl_labels *labels = mxMalloc(sizeof *labels);
+  *labels = (gmmkl_labels){name, to_value(out[MEMBERSHIP]), to_value(out[NAMES])};
+  return labels;
 }

@@ -10,8 +10,14 @@
  * arguments are samples, the weights may be a cell array with a vector for each. */
 gmmkl_options *take_pooled_options(host_call *call, argument_list *rest);
 
-/* A label for each row. `distinct`, if not NULL, gets the labels in their order. */
-gmmkl_labels to_labels(const mxArray *labels, const char *argument, mxArray **distinct);
+/* The same, with every other argument that is left. */
+gmmkl_options *take_all_fit_options(host_call *call, argument_list *rest);
+
+/* Whether the word stands among the call's arguments, before these are named. */
+bool has_option(const host_call *call, const char *name);
+
+/* A label for each row, or NULL. `distinct`, unless NULL, gets the labels in their order. */
+const gmmkl_labels *take_labels(argument_list *rest, const char *name, mxArray **distinct);
 
 #pragma GCC visibility pop
 

@@ -9,7 +9,7 @@
 #include "analysis/score_test.h"
 #include "base/memory.h"
 #include "base/share.h"
-#include "kernels/kernels.h"
+#include "model/sample.h"
 
 typedef struct {
   gk_pool pool;
@@ -88,7 +88,7 @@ static gmmkl_status draw_sample(gmmkl_context *ctx, const job *work, const gk_re
   double *numbers = GK_NEW(ctx, double, n * (d + 1));
   const double **columns = GK_NEW(ctx, const double *, d);
   GK_TRY(ctx->status);
-  GK_TRY(gk_sample(ctx, &null->mixture, n, seed, numbers, NULL));
+  GK_TRY(gk_draw_rows(ctx, &null->mixture, n, seed, numbers, NULL));
   imitate(work, null->fit.resolution, numbers, numbers + n * d);
   for (size_t j = 0; j < d; j++) columns[j] = numbers + j * n;
   *rows = (gk_rows){.data = {.rows = n, .d = d, .columns = columns},
