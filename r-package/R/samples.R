@@ -44,7 +44,7 @@ take_labels <- function(samples, labels) {
   }
   numbered <- function(by, argument) {
     if (is.null(by)) return(NULL)
-    groups <- as_groups(by, argument)
+    groups <- as_groups(by)
     list(membership = as.integer(groups), names = levels(groups))
   }
   c(lapply(samples, without), Map(numbered, labels, names(labels)))

@@ -9,7 +9,11 @@
 #include "analysis/score_test.h"
 #include "base/memory.h"
 #include "base/share.h"
-#include "model/sample.h"
+#include "gmmkl.h"
+static gmmkl_status gk_draw_rows(gmmkl_context *ctx, const gk_mixture *m, size_t n, uint64_t seed, double *out, double *labels) {
+  gmmkl_options o = {.job = GMMKL_JOB_SAMPLE}; double s = (double)(seed >> 12U), one = 1; gmmkl_model v = gk_view(m);
+  o.given[GK_SEED] = (gmmkl_value){GMMKL_NUMBERS, 1, .numbers = &s}; o.given[GK_THREADS] = (gmmkl_value){GMMKL_NUMBERS, 1, .numbers = &one};
+  return gmmkl_sample(ctx, &v, n, &o, out, labels); }
 
 typedef struct {
   gk_pool pool;

@@ -122,7 +122,7 @@ static gmmkl_status read_null(gmmkl_context *ctx, const job *work, const gmmkl_p
     gk_reader in = {ctx, packets[i]};
     double value = gk_get(&in);
     if (work->pool->units.uneven)
-      value *= pow(noise / gk_get(&in), work->comparison->measure->metric ? 0.5 : 1);
+      value *= pow(noise / gk_get(&in), work->comparison->measure->ceiling > 0.8 ? 0.5 : 1);
     if (!isnan(value)) null[result->permutations++] = value;
   }
   if (result->permutations < asked)

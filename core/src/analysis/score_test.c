@@ -27,8 +27,10 @@ typedef struct {
   uint64_t seed;
 } job;
 
+enum { MEAN, COVARIANCE, MARGINS, COMPONENTS };
+
 const char *gk_aspect_name(size_t aspect) {
-  static const char *const names[] = {"mean", "covariance", "component weights", "component means",
+  static const char *const names[] = {"mean", "covariance", "margins", "component weights", "component means",
                                       "component covariances"};
   return names[aspect];
 }
@@ -39,18 +41,21 @@ double gk_p_value(double statistic, double tie, const double *null, size_t count
   return (double)(1 + as_large) / (double)(1 + count);
 }
 
-/* What each group's mean counts for: its weight or, where weights are uneven and may be spread
- * differently in each group, the inverse of its own variance, as in Welch's test. */
+/* What each group's mean counts for. Uneven weights may be spread differently in each group, so each
+ * then has a variance of its own, as in Welch's test. A sample that misses its rare heavy rows
+ * understates that, so it is never taken below the pooled one. */
 static void find_precisions(const job *work, const double *hands, size_t block,
                             const double *weights, double *precisions) {
   const size_t count = work->scores.units.count;
+  double squares = 0, weight = 0;
   for (size_t g = 0; g < work->groups; g++) {
-    precisions[g] = weights[g];
-    if (work->squares)
-      precisions[g] *=
-          weights[g] /
-          (gk_dot(hands + g * count, work->squares + block * count, count) + 1e-12 * weights[g]);
+    precisions[g] =
+        work->squares ? gk_dot(hands + g * count, work->squares + block * count, count) : weights[g];
+    squares += precisions[g];
+    weight += weights[g];
   }
+  for (size_t g = 0; g < work->groups; g++)
+    precisions[g] = weights[g] / (fmax(precisions[g] / weights[g], squares / weight) + 1e-12);
 }
 
 /* The scores sum to 0, which gives the last group's sum. */
@@ -142,14 +147,23 @@ static gmmkl_status choose_scorer(gmmkl_context *ctx, const gk_pool *pool, const
   gk_mixture *both = GK_NEW(ctx, gk_mixture, 2);
   GK_TRY(ctx->status);
   GK_TRY(gk_with_storage(ctx, m, m->diagonal || m->d > MOST_FULL_VARIABLES, &both[1]));
-  if (parts == GK_BY_COMPONENT) return gk_mixture_scorer(ctx, &both[1], 1, scorer);
+  if (parts == GK_BY_COMPONENT) return gk_mixture_scorer(ctx, &both[1], scorer);
   GK_TRY(fit_gaussian(ctx, pool, &both[1], &both[0]));
-  GK_TRY(gk_mixture_scorer(ctx, both, m->k > 1 || *m->noise > 0 ? 2 : 1, scorer));
+  const size_t count = m->k > 1 || *m->noise > 0 ? 3 : 2;
+  gk_scorer *each = GK_NEW(ctx, gk_scorer, count);
+  GK_TRY(ctx->status);
+  GK_TRY(gk_mixture_scorer(ctx, &both[0], &each[0]));
+  GK_TRY(gk_rank_scorer(ctx, pool, &each[1]));
+  if (count > 2) GK_TRY(gk_mixture_scorer(ctx, &both[1], &each[2]));
+  GK_TRY(gk_join_scorers(ctx, each, count, scorer));
   /* One Gaussian's weight has the score 0, which may join any block. */
-  for (size_t s = 0; s < scorer->segment_count; s++)
-    scorer->segments[s].block =
-        s < GK_SCORE_KINDS ? s == GK_COVARIANCE_SCORES : 2 + s % GK_SCORE_KINDS;
-  scorer->blocks = scorer->segments[scorer->segment_count - 1].block + 1;
+  gk_segment *next = scorer->segments;
+  for (size_t s = 0; s < GK_SCORE_KINDS; s++)
+    next++->block = s == GK_COVARIANCE_SCORES ? COVARIANCE : MEAN;
+  for (size_t j = 0; j < m->d; j++) next++->block = MARGINS;
+  for (size_t s = 0; count > 2 && s < each[2].segment_count; s++)
+    next++->block = COMPONENTS + s % GK_SCORE_KINDS;
+  scorer->blocks = next[-1].block + 1;
   return GMMKL_OK;
 }
 

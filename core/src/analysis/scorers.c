@@ -7,11 +7,6 @@
 
 /* ---- Gradients: the E-step's sums less their expected values, in standard coordinates ---- */
 
-typedef struct {
-  const gk_mixture *mixtures;
-  size_t count;
-} gradients;
-
 static void write_step(const gk_mixture *m, const gk_statistics *sums, double *step) {
   for (size_t c = 0; c < m->k; c++) {
     const gk_part own = gk_part_of(m, step, c);
@@ -27,7 +22,7 @@ static void write_step(const gk_mixture *m, const gk_statistics *sums, double *s
 }
 
 /* Standard coordinates interleave a component's mean and covariance. */
-static double *sort_into_segments(const gk_mixture *m, const double *coordinates, double *out) {
+static void sort_into_segments(const gk_mixture *m, const double *coordinates, double *out) {
   for (size_t c = 0; c < m->k; c++) {
     *out++ = *coordinates++;
     double *mean = out;
@@ -37,49 +32,36 @@ static double *sort_into_segments(const gk_mixture *m, const double *coordinates
       for (size_t j = m->diagonal ? i : 0; j <= i; j++) *out++ = *coordinates++;
     }
   }
-  return out;
 }
 
 static gmmkl_status sum_gradients(gmmkl_context *ctx, const void *state, const gk_rows *rows,
                                   double *out) {
-  const gradients *of = state;
-  for (const gk_mixture *m = of->mixtures; m < of->mixtures + of->count; m++) {
-    const gk_mark mark = gk_mark_now(ctx);
-    const size_t size = gk_parameter_count(m);
-    gk_pass *pass = NULL;
-    const gk_statistics *sums = NULL;
-    double *step = GK_NEW(ctx, double, 2 * size + m->cells + m->k);
-    GK_TRY(ctx->status);
-    GK_TRY(gk_pass_new(ctx, rows, m, &pass));
-    GK_TRY(gk_pass_run(ctx, pass, m, &sums));
-    write_step(m, sums, step);
-    /* With weights of 1, an empty component gives zeros. */
-    gk_mixture unweighted = *m;
-    unweighted.weights = step + 2 * size + m->cells;
-    for (size_t c = 0; c < m->k; c++) unweighted.weights[c] = 1;
-    gk_to_standard(&unweighted, step, step + size, step + 2 * size);
-    out = sort_into_segments(m, step + size, out);
-    gk_release(ctx, mark);
-    GK_TRY(gk_poll(ctx, 2000 + (double)(m->k * m->cells) * (m->diagonal ? 10 : 4 * (double)m->d)));
-  }
-  return GMMKL_OK;
+  const gk_mixture *m = state;
+  const gk_mark mark = gk_mark_now(ctx);
+  const size_t size = gk_parameter_count(m);
+  gk_pass *pass = NULL;
+  const gk_statistics *sums = NULL;
+  double *step = GK_NEW(ctx, double, 2 * size + m->cells + m->k);
+  GK_TRY(ctx->status);
+  GK_TRY(gk_pass_new(ctx, rows, m, &pass));
+  GK_TRY(gk_pass_run(ctx, pass, m, &sums));
+  write_step(m, sums, step);
+  /* With weights of 1, an empty component gives zeros. */
+  gk_mixture unweighted = *m;
+  unweighted.weights = step + 2 * size + m->cells;
+  for (size_t c = 0; c < m->k; c++) unweighted.weights[c] = 1;
+  gk_to_standard(&unweighted, step, step + size, step + 2 * size);
+  sort_into_segments(m, step + size, out);
+  gk_release(ctx, mark);
+  return gk_poll(ctx, 2000 + (double)(m->k * m->cells) * (m->diagonal ? 10 : 4 * (double)m->d));
 }
 
-gmmkl_status gk_mixture_scorer(gmmkl_context *ctx, const gk_mixture *mixtures, size_t count,
-                               gk_scorer *scorer) {
-  size_t components = 0;
-  for (size_t i = 0; i < count; i++) components += mixtures[i].k;
-  *scorer = (gk_scorer){.sum = sum_gradients};
-  scorer->segments = GK_NEW(ctx, gk_segment, GK_SCORE_KINDS * components);
-  scorer->state = gk_clone(ctx, &(gradients){mixtures, count}, 1, sizeof(gradients));
+gmmkl_status gk_mixture_scorer(gmmkl_context *ctx, const gk_mixture *m, gk_scorer *scorer) {
+  const size_t all = gk_score_size(m->d, m->diagonal), sizes[] = {1, m->d, all - 1 - m->d},
+               count = GK_SCORE_KINDS * m->k;
+  *scorer = (gk_scorer){m->k * all, count, count, GK_NEW(ctx, gk_segment, count), sum_gradients, m};
   GK_TRY(ctx->status);
-  for (const gk_mixture *m = mixtures; m < mixtures + count; m++) {
-    const size_t all = gk_score_size(m->d, m->diagonal), sizes[] = {1, m->d, all - 1 - m->d};
-    for (size_t i = 0; i < GK_SCORE_KINDS * m->k; i++)
-      scorer->segments[scorer->segment_count++] =
-          (gk_segment){sizes[i % GK_SCORE_KINDS], scorer->blocks++};
-    scorer->width += m->k * all;
-  }
+  for (size_t s = 0; s < count; s++) scorer->segments[s] = (gk_segment){sizes[s % GK_SCORE_KINDS], s};
   return GMMKL_OK;
 }
 
@@ -150,5 +132,35 @@ gmmkl_status gk_rank_scorer(gmmkl_context *ctx, const gk_pool *pool, gk_scorer *
     scorer->segments[j] = (gk_segment){DEGREES, j};
     GK_TRY(rank_column(ctx, &pool->rows, j, all.ranks + j * all.extent));
   }
+  return GMMKL_OK;
+}
+
+/* ---- Several scorers, one after another ---- */
+
+typedef struct {
+  const gk_scorer *each;
+  size_t count;
+} series;
+
+static gmmkl_status sum_series(gmmkl_context *ctx, const void *state, const gk_rows *rows,
+                               double *out) {
+  const series *all = state;
+  for (const gk_scorer *one = all->each; one < all->each + all->count; out += one++->width)
+    GK_TRY(one->sum(ctx, one->state, rows, out));
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_join_scorers(gmmkl_context *ctx, const gk_scorer *each, size_t count,
+                             gk_scorer *scorer) {
+  *scorer = (gk_scorer){.sum = sum_series};
+  for (size_t i = 0; i < count; i++) {
+    scorer->width += each[i].width;
+    scorer->segment_count += each[i].segment_count;
+  }
+  gk_segment *next = scorer->segments = GK_NEW(ctx, gk_segment, scorer->segment_count);
+  scorer->state = gk_clone(ctx, &(series){each, count}, 1, sizeof(series));
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < count; i++)
+    for (size_t s = 0; s < each[i].segment_count; s++) next++->size = each[i].segments[s].size;
   return GMMKL_OK;
 }

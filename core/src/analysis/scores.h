@@ -18,14 +18,17 @@ typedef struct {
   const void *state;
 } gk_scorer;
 
-/* The gradients of the log-likelihood, as three segments for each component of each mixture: its
+/* The gradients of the log-likelihood, as three segments for each component: its
  * weight, its mean and its covariance. Each segment is a block of its own. */
 enum { GK_WEIGHT_SCORES, GK_MEAN_SCORES, GK_COVARIANCE_SCORES, GK_SCORE_KINDS };
-gmmkl_status gk_mixture_scorer(gmmkl_context *ctx, const gk_mixture *mixtures, size_t count,
-                               gk_scorer *scorer);
+gmmkl_status gk_mixture_scorer(gmmkl_context *ctx, const gk_mixture *m, gk_scorer *scorer);
 
 /* Polynomials of each variable's pooled ranks, as a block for each variable. */
 gmmkl_status gk_rank_scorer(gmmkl_context *ctx, const gk_pool *pool, gk_scorer *scorer);
+
+/* Borrows them, and leaves the blocks for the caller to set. */
+gmmkl_status gk_join_scorers(gmmkl_context *ctx, const gk_scorer *each, size_t count,
+                             gk_scorer *scorer);
 
 typedef struct {
   gk_units units;  /* the pool's, or bundles of them; with no rows listed */
