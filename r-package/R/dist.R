@@ -34,6 +34,7 @@
 gmm_dist <- function(x, measure = "jeffreys", method = "auto", y = NULL, tol = 1e-2, ..., by = NULL,
                      k = 1:9, fit = list(), weights = NULL, weight_type = NULL, cl = NULL) {
   check_cluster(cl)
+  by <- by %||% grouping_columns(x)
   options <- list(measure = measure, method = if (!missing(method)) method,
                   tol = if (!missing(tol)) tol, ...)
   rows <- if (!is.null(by)) take_labels(list(x = x), list(by = by))

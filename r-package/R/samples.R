@@ -28,34 +28,20 @@ sample_weights <- function(weights, sample, label) {
 # the samples in turn. Gives the samples without those columns, and the labels as the core takes
 # them.
 take_labels <- function(samples, labels) {
-  rows <- sum(vapply(samples, NROW, 0))
-  is_columns <- function(by) {
-    is.character(by) && length(by) %in% seq_len(NCOL(samples[[1]])) &&
-      (length(by) != rows || all(by %in% colnames(samples[[1]])))
-  }
-  columns <- Filter(is_columns, labels)
-  for (argument in names(columns)) {
-    parts <- Map(label_columns, samples, names(samples), columns[argument], argument)
-    labels[[argument]] <- do.call(rbind, c(unname(parts), make.row.names = FALSE))
+  taken <- NULL
+  for (label in names(Filter(Negate(is.null), labels))) {
+    by <- labels[[label]]
+    columns <- is.character(by) && length(by) < NCOL(samples[[1]])
+    parts <- lapply(if (columns) samples else samples[1], split_off, by, label)
+    taken <- c(taken, setdiff(colnames(samples[[1]]), colnames(parts[[1]]$x)))
+    groups <- unlist(lapply(parts, `[[`, "groups"), use.names = FALSE)
+    labels[[label]] <- list(membership = as.integer(groups), names = levels(groups))
   }
   without <- function(x) {
-    kept <- !colnames(x) %in% unlist(columns)
+    kept <- !colnames(x) %in% taken
     if (all(kept)) x else if (is.data.frame(x)) as.data.frame(x)[kept] else x[, kept, drop = FALSE]
   }
-  numbered <- function(by, argument) {
-    if (is.null(by)) return(NULL)
-    groups <- as_groups(by)
-    list(membership = as.integer(groups), names = levels(groups))
-  }
-  c(lapply(samples, without), Map(numbered, labels, names(labels)))
-}
-
-label_columns <- function(x, sample, columns, argument) {
-  absent <- setdiff(columns, colnames(x))
-  if (length(absent) > 0) {
-    refuse(argument, paste0("a column of ", quoted(sample), ", or a label for each row"), absent[1])
-  }
-  as.data.frame(x[, columns, drop = FALSE])
+  c(lapply(samples, without), labels)
 }
 
 # What the user typed for an argument, unless do.call() put a whole value there.

@@ -60,6 +60,7 @@ gmm_test <- function(x, y = NULL, k = 1:9, B = NULL, # nolint: object_name_linte
                      measure = "score", fit = list(), ..., group = NULL, subject = NULL,
                      weights = NULL, weight_type = NULL, cl = NULL) {
   check_cluster(cl)
+  if (is.null(y) && is.null(group)) group <- grouping_columns(x)
   data_name <- paste(c(
     expression_text(substitute(x), "x"),
     if (!is.null(y)) c("and", expression_text(substitute(y), "y")),

@@ -9,11 +9,7 @@
 #include "analysis/score_test.h"
 #include "base/memory.h"
 #include "base/share.h"
-#include "gmmkl.h"
-static gmmkl_status gk_draw_rows(gmmkl_context *ctx, const gk_mixture *m, size_t n, uint64_t seed, double *out, double *labels) {
-  gmmkl_options o = {.job = GMMKL_JOB_SAMPLE}; double s = (double)(seed >> 12U), one = 1; gmmkl_model v = gk_view(m);
-  o.given[GK_SEED] = (gmmkl_value){GMMKL_NUMBERS, 1, .numbers = &s}; o.given[GK_THREADS] = (gmmkl_value){GMMKL_NUMBERS, 1, .numbers = &one};
-  return gmmkl_sample(ctx, &v, n, &o, out, labels); }
+#include "model/sample.h"
 
 typedef struct {
   gk_pool pool;
@@ -55,7 +51,7 @@ static gmmkl_status fit_each_k(gmmkl_context *ctx, job *work) {
     GK_TRY(gk_plan_pool(ctx, &options, &one));
     one.plan.hasty = false;
     GK_TRY(gk_fit_pool(ctx, &one, &work->fits[i]));
-    work->rules[i] = gk_rules_of(&one, &work->fits[i]);
+    work->rules[i] = gk_with_floors(one.plan.rules[0], &one.columns);
   }
   return GMMKL_OK;
 }

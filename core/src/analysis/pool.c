@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "fit/data/row_numbers.h"
 
 /* Whole numbers stay exact in sums of doubles. */
 static const double MOST_OBSERVATIONS = 1e15;
@@ -126,9 +127,11 @@ gmmkl_status gk_group_rows(gmmkl_context *ctx, const gmmkl_data *data, const gmm
   return open_pool(ctx, data, options, pool);
 }
 
-gmmkl_status gk_stack_samples(gmmkl_context *ctx, const gmmkl_data *x, const gmmkl_data *y,
+gmmkl_status gk_stack_samples(gmmkl_context *ctx, const gmmkl_data *first, const gmmkl_data *second,
                               const gmmkl_options *options, gk_pool *pool) {
-  gmmkl_data parts[2];
+  gmmkl_data own[] = {*first, *second}, parts[2], *x = &own[0], *y = &own[1];
+  GK_TRY(gk_leave_out_row_numbers(ctx, x));
+  GK_TRY(gk_leave_out_row_numbers(ctx, y));
   const size_t *positions = NULL, n = x->rows + y->rows;
   GK_TRY(gk_pick_columns(ctx, x, NULL, x->d, &parts[0]));
   GK_TRY(gk_match_variables(ctx, gk_columns_of(x), gk_columns_of(y), false, &positions));

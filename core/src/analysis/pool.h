@@ -41,7 +41,7 @@ static inline uint64_t gk_pool_seed(gmmkl_context *ctx, const gmmkl_options *opt
 
 /* Each starts a pool whose `purpose` and `seed` are set. `options` are those of a fit. Without
  * `labels`, all the rows form one group. */
-gmmkl_status gk_stack_samples(gmmkl_context *ctx, const gmmkl_data *x, const gmmkl_data *y,
+gmmkl_status gk_stack_samples(gmmkl_context *ctx, const gmmkl_data *first, const gmmkl_data *second,
                               const gmmkl_options *options, gk_pool *pool);
 gmmkl_status gk_group_rows(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_labels *labels,
                            const gmmkl_options *options, gk_pool *pool);

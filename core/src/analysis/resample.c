@@ -5,6 +5,7 @@
 #include "analysis/units.h"
 #include "analysis/urn.h"
 #include "base/memory.h"
+#include "fit/em/tailor.h"
 
 gmmkl_status gk_pool_samples(gmmkl_context *ctx, const gmmkl_data *x, const gmmkl_data *y,
                              const gmmkl_options *options, const char *purpose, uint64_t seed,
@@ -90,21 +91,19 @@ gmmkl_status gk_fit_pool(gmmkl_context *ctx, const gk_pool *pool, gk_refit *refi
   gmmkl_packet outcome;
   GK_TRY(gk_fit_quietly(ctx, &pool->plan, pool->rows, &pool->columns,
                         gk_child_seed(pool->seed, GK_SEED_FIT), &outcome));
-  return gk_read_refit(ctx, pool, outcome, refit);
-}
-
-static gk_rules chosen_rules(const gk_pool *pool, const gmmkl_fit *fit) {
-  const gmmkl_column *chosen = fit->selection.columns;
-  while (strcmp(chosen->name, "chosen") != 0) chosen++;
-  size_t candidate = 0;
-  while (!chosen->flags[candidate]) candidate++;
-  return pool->plan.rules[candidate];
+  GK_TRY(gk_read_refit(ctx, pool, outcome, refit));
+  gk_tailoring tailoring;
+  refit->rules = gk_with_floors(pool->plan.rules[refit->concerns.chosen], &pool->columns);
+  GK_TRY(gk_with_storage(ctx, &refit->mixture, gk_stored_diagonal(refit->rules.family),
+                         &refit->mixture));
+  GK_TRY(gk_tailoring_new(ctx, &pool->columns, &pool->rows, 1, &tailoring));
+  return gk_tailor(ctx, &tailoring, &refit->mixture, 1, &refit->rules);
 }
 
 gk_rules gk_rules_of(const gk_pool *pool, const gk_refit *pooled) {
-  gk_rules rules = gk_with_floors(chosen_rules(pool, &pooled->fit), &pool->columns);
+  (void)pool;
+  gk_rules rules = pooled->rules;
   rules.objective.centre = &pooled->mixture;
-  if (rules.noise) rules.noise_box = pooled->mixture.noise_box;
   return rules;
 }
 
@@ -112,7 +111,7 @@ gmmkl_status gk_fit_from(gmmkl_context *ctx, const gk_pool *pool, const gk_rows 
                          const gk_refit *pooled, double prior_rows, gmmkl_fit *fit) {
   gmmkl_options options = *pool->plan.options;
   options.given[GK_START] = (gmmkl_value){.kind = GMMKL_MODEL, .model = &pooled->fit.model};
-  gk_rules rules = chosen_rules(pool, &pooled->fit);
+  gk_rules rules = pool->plan.rules[pooled->concerns.chosen];
   rules.objective.prior_rows = prior_rows;
   rules.objective.centre = &pooled->mixture;
   gk_fit_plan plan = pool->plan;

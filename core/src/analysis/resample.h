@@ -30,6 +30,7 @@ typedef struct {
   gmmkl_fit fit;
   gk_concerns concerns;
   gk_mixture mixture;
+  gk_rules rules; /* of the pooled fit only: with each component's floors */
 } gk_refit;
 
 /* None of the fits below warns, so a parallel task may call them. */

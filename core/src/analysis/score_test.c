@@ -1,6 +1,6 @@
 /* A block's distance is the weighted sum of squares between the groups' mean scores. It is about
  * chi-squared, so its cube root is about normal (Wilson and Hilferty), and blocks of any size can
- * be compared once that is standardised. The statistic is the largest. */
+ * be compared once that is standardised. */
 #include "analysis/score_test.h"
 
 #include <math.h>
@@ -167,11 +167,17 @@ static gmmkl_status choose_scorer(gmmkl_context *ctx, const gk_pool *pool, const
   return GMMKL_OK;
 }
 
-/* Gives each split's largest standardised block, and the observed split's for each part. */
-static void standardise(const job *work, const gmmkl_packet *batches, double *largest,
-                        gk_score_result *result) {
+/* A change often shows in several aspects, so these are combined by their 4-norm, which lies between
+ * their largest and their sum. Other parts count by their largest. */
+static double combine(gk_score_parts parts, double so_far, double z) {
+  if (z <= 0) return so_far;
+  return parts == GK_BY_ASPECT ? sqrt(hypot(so_far * so_far, z * z)) : fmax(so_far, z);
+}
+
+/* Gives each split's statistic, and the observed split's largest block for each part. */
+static void standardise(const job *work, const gmmkl_packet *batches, gk_score_parts parts,
+                        double *combined, gk_score_result *result) {
   const size_t blocks = work->scorer.blocks;
-  for (size_t i = 0; i < work->splits; i++) largest[i] = -INFINITY;
   for (size_t part = 0; part < result->parts; part++) result->statistics[part] = -INFINITY;
   for (size_t block = 0; block < blocks; block++) {
     double mean = 0, squares = 0;
@@ -186,7 +192,7 @@ static void standardise(const job *work, const gmmkl_packet *batches, double *la
       /* Only rounding varies by less: the sd of a real block is about 0.47 / size^(1/6). */
       const double sd = sqrt(squares / (CALIBRATING - 1)), z = sd > 1e-4 ? (root - mean) / sd : 0;
       double *own = result->statistics + block / (blocks / result->parts);
-      largest[i] = fmax(largest[i], z);
+      combined[i] = combine(parts, combined[i], z);
       if (i == CALIBRATING) *own = fmax(*own, z);
     }
   }
@@ -202,19 +208,19 @@ gmmkl_status gk_score_test(gmmkl_context *ctx, const gk_pool *pool, const gk_mix
   *result = (gk_score_result){.parts = parts == GK_BY_COMPONENT ? m->k : work.scorer.blocks};
   result->statistics = GK_NEW(ctx, double, result->parts);
   result->p_adjusted = GK_NEW(ctx, double, result->parts);
-  double *largest = GK_NEW(ctx, double, work.splits);
+  double *combined = GK_NEW(ctx, double, work.splits);
   const gk_mark mark = gk_mark_now(ctx);
   GK_TRY(gk_score_units(ctx, pool, &work.scorer, &work.scores));
   if (work.scores.units.uneven) GK_TRY(add_squares(ctx, &work));
   const gmmkl_packet *batches = NULL;
   GK_TRY(gk_share(ctx, "Batches of permutations", gk_ceil_div(work.splits, BATCH), run_batch, &work,
                   &batches));
-  standardise(&work, batches, largest, result);
+  standardise(&work, batches, parts, combined, result);
   gk_release(ctx, mark);
   /* Equal splits give equal statistics only up to rounding, which the cube root magnifies. */
   const double tie = 1e-4;
-  result->statistic = largest[CALIBRATING];
-  result->null = largest + CALIBRATING + 1;
+  result->statistic = combined[CALIBRATING];
+  result->null = combined + CALIBRATING + 1;
   result->p_value = gk_p_value(result->statistic, tie, result->null, permutations);
   for (size_t part = 0; part < result->parts; part++)
     result->p_adjusted[part] =

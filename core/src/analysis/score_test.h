@@ -16,7 +16,7 @@ typedef enum {
 const char *gk_aspect_name(size_t aspect);
 
 typedef struct {
-  double statistic, p_value; /* of the part that differs most */
+  double statistic, p_value; /* of all the parts together */
   const double *null;        /* that statistic in each permutation */
   size_t parts;
   double *statistics; /* in standard deviations above the mean of the permutations */
