@@ -30,6 +30,7 @@ static void write_split(gk_writer *out, const void *source) {
   gk_put(out, result->noise);
   gk_put(out, result->outcome.se);
   gk_put(out, result->outcome.capped);
+  gk_put(out, result->outcome.floored);
   for (size_t g = 0; g < result->fit_count; g++) {
     gk_put_size(out, result->fits[g].count);
     gk_put_numbers(out, result->fits[g].numbers, result->fits[g].count);
@@ -67,11 +68,11 @@ static gmmkl_status measure_split(gmmkl_context *ctx, const job *work, size_t nu
     result->noise += 1 / gk_effective_size(pool, &sides[g]);
     for (size_t earlier = 0; earlier < g; earlier++) {
       gk_outcome one;
-      GK_TRY(gk_compare_mixtures(ctx, work->comparison, &fits[earlier].mixture, &fits[g].mixture,
-                                 gk_child_seed(seed, groups), &one));
+      GK_TRY(gk_compare_models(ctx, work->comparison, &fits[earlier].fit.model, &fits[g].fit.model, gk_child_seed(seed, groups), &one));
       result->outcome.estimate += one.estimate / pairs;
       result->outcome.se += one.se / pairs;
       result->outcome.capped |= one.capped;
+      result->outcome.floored |= one.floored;
     }
   }
   return GMMKL_OK;
@@ -92,7 +93,7 @@ static gmmkl_status run_split(gmmkl_context *ctx, size_t number, size_t slot, vo
   return GMMKL_OK;
 }
 
-static gmmkl_status read_fits(gmmkl_context *ctx, const gk_pool *pool, gk_reader *in,
+static gmmkl_status read_fits(gmmkl_context *ctx, const gk_pool *pool, gk_reader *in, bool floored,
                               const gmmkl_fit **fits) {
   gk_refit *refits = GK_NEW(ctx, gk_refit, pool->groups);
   const gmmkl_model **models = GK_NEW(ctx, const gmmkl_model *, pool->groups);
@@ -106,7 +107,7 @@ static gmmkl_status read_fits(gmmkl_context *ctx, const gk_pool *pool, gk_reader
     fits[g] = &refits[g].fit;
     models[g] = &refits[g].fit.model;
   }
-  gk_warn_collapsed(ctx, models, pool->groups);
+  if (floored) gk_warn_collapsed(ctx, models, pool->groups);
   return GMMKL_OK;
 }
 
@@ -122,7 +123,7 @@ static gmmkl_status read_null(gmmkl_context *ctx, const job *work, const gmmkl_p
     gk_reader in = {ctx, packets[i]};
     double value = gk_get(&in);
     if (work->pool->units.uneven)
-      value *= pow(noise / gk_get(&in), work->comparison->measure->ceiling > 0.8 ? 0.5 : 1);
+      value *= pow(noise / gk_get(&in), work->comparison->measure->metric ? 0.5 : 1);
     if (!isnan(value)) null[result->permutations++] = value;
   }
   if (result->permutations < asked)
@@ -146,8 +147,9 @@ gmmkl_status gk_refit_test(gmmkl_context *ctx, const gk_pool *pool, const gk_pla
   const double noise = gk_get(&in);
   outcome.se = gk_get(&in);
   outcome.capped = gk_get(&in) != 0;
+  outcome.floored = gk_get(&in) != 0;
   result->statistic = outcome.estimate;
-  GK_TRY(read_fits(ctx, pool, &in, fits));
+  GK_TRY(read_fits(ctx, pool, &in, outcome.floored, fits));
   gk_tally tally = {0};
   gk_tally_add(&tally, comparison, &outcome);
   gk_warn_tally(ctx, comparison, &tally);
