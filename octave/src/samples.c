@@ -77,14 +77,19 @@ bool has_option(const host_call *call, const char *name) {
   return false;
 }
 
-const gmmkl_labels *take_labels(argument_list *rest, const char *name, mxArray **distinct) {
+gmmkl_labels to_labels(const mxArray *labels, const char *argument, mxArray **distinct) {
   enum { MEMBERSHIP, NAMES, DISTINCT, OUTPUTS };
+  mxArray *out[OUTPUTS];
+  host_feval("__gmm_groups__", 2, (const mxArray *[]){labels, mxCreateString(argument)}, OUTPUTS,
+             out);
+  if (distinct) *distinct = out[DISTINCT];
+  return (gmmkl_labels){argument, to_value(out[MEMBERSHIP]), to_value(out[NAMES])};
+}
+
+const gmmkl_labels *take_labels(argument_list *rest, const char *name, mxArray **distinct) {
   const mxArray *given = take_argument(rest, name);
   if (!given) return NULL;
-  mxArray *out[OUTPUTS];
-  host_feval("__gmm_groups__", 2, (const mxArray *[]){given, mxCreateString(name)}, OUTPUTS, out);
-  if (distinct) *distinct = out[DISTINCT];
   gmmkl_labels *labels = mxMalloc(sizeof *labels);
-  *labels = (gmmkl_labels){name, to_value(out[MEMBERSHIP]), to_value(out[NAMES])};
+  *labels = to_labels(given, name, distinct);
   return labels;
 }

@@ -16,7 +16,10 @@ gmmkl_options *take_all_fit_options(host_call *call, argument_list *rest);
 /* Whether the word stands among the call's arguments, before these are named. */
 bool has_option(const host_call *call, const char *name);
 
-/* A label for each row, or NULL. `distinct`, unless NULL, gets the labels in their order. */
+/* A label for each row. `distinct`, unless NULL, gets the labels in their order. */
+gmmkl_labels to_labels(const mxArray *labels, const char *argument, mxArray **distinct);
+
+/* The same for an option, or NULL if it was not given. */
 const gmmkl_labels *take_labels(argument_list *rest, const char *name, mxArray **distinct);
 
 #pragma GCC visibility pop

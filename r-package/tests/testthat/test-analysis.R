@@ -47,7 +47,8 @@ test_that("a matrix names the model at fault, and warns at a ceiling", {
 test_that("the test finds a difference, and reports as an htest", {
   set.seed(1)
   first <- iris[51:100, 1:4]
-  result <- gmm_test(first, iris[101:150, 4:1], 1, B = 39, fit = list(covariance = "diagonal"))
+  result <- gmm_test(first, iris[101:150, 4:1], 1, B = 39, measure = "jeffreys",
+                     fit = list(covariance = "diagonal"))
   expect_s3_class(result, "htest")
   expect_equal(result$p.value, 1 / 40)
   expect_equal(result$null_median, median(result$null))
