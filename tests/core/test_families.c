@@ -17,9 +17,11 @@ typedef struct {
   double *floors;
 } problem;
 
-#define EACH_FAMILY(family)                                                                        \
-  for (const gk_family *family = gk_family_at(0); family;                                          \
-       family = gk_family_at((size_t)(family - gk_family_at(0)) + 1))
+static const gk_family *after(const gk_family *family) {
+  return gk_family_at((size_t)(family - gk_family_at(0)) + 1);
+}
+
+#define EACH_FAMILY for (const gk_family *family = gk_family_at(0); family; family = after(family))
 
 static problem new_problem(gmmkl_context *ctx, const gk_family *family, uint64_t seed) {
   const gmmkl_model model = random_model(ctx, seed, K, D, false);
@@ -77,7 +79,7 @@ static void assert_never_fell(const gk_em *em) {
 }
 
 static void leaps_end_on_a_maximum_within_the_family(void **state) {
-  EACH_FAMILY(family) {
+  EACH_FAMILY {
     const problem p = new_problem(*state, family, 3);
     const gk_em plain = climb(&p, &p.start, 0, 30), top = climb(&p, &p.start, 1e-13, 500);
     assert_never_fell(&plain);
@@ -99,7 +101,7 @@ static void leaps_end_on_a_maximum_within_the_family(void **state) {
 
 /* A flag that is constant within each group, and a group on one point. */
 static void floors_keep_the_family_and_the_climb(void **state) {
-  for (uint64_t seed = 0; seed < 4; seed++) EACH_FAMILY(family) {
+  for (uint64_t seed = 0; seed < 4; seed++) EACH_FAMILY {
       const problem p = new_problem(*state, family, 10 * seed);
       for (size_t i = 0; i < ROWS; i++) {
         p.x.columns[1][i] = i % 2 ? 3 : 0;
@@ -133,7 +135,7 @@ static void equal_volumes_make_up_for_a_floor(void **state) {
 
 static void columns_in_any_units_give_regular_fits(void **state) {
   static const double units[D] = {1e7, 1, 1e-6, 1e-1};
-  EACH_FAMILY(family) {
+  EACH_FAMILY {
     const problem p = new_problem(*state, family, 3);
     const double before = climb(&p, &p.start, 0, 25).loglik;
     for (size_t j = 0; j < D; j++) {
@@ -173,7 +175,7 @@ static void options_list_each_family_once(void **state) {
   assert_string_equal(listed(ctx, SET(ctx, both, {"shared", NUMBERS(1)}), 3), "EEE1 EEE2 ");
   assert_string_equal(listed(ctx, SET(ctx, {"k", NUMBERS(2)}, any, {"shared", NUMBERS(1)}), 3),
                       "EII2 EEI2 EEE2 ");
-  EACH_FAMILY(family)
+  EACH_FAMILY
   assert_memory_equal(listed(ctx, SET(ctx, both, {"covariance", WORDS(family->code)}), 3),
                       family->code, 3);
 
@@ -201,9 +203,9 @@ static void the_table_knows_which_family_holds_which(void **state) {
   assert_true(gk_family_contains(vee, gk_family_named("VEI", false), 2, 3));
   assert_false(gk_family_contains(vee, eve, 2, 3) || gk_family_contains(eve, vee, 2, 3));
   assert_true(gk_family_contains(vee, eve, 2, 1) && gk_family_contains(eve, vee, 1, 3));
-  EACH_FAMILY(outer)
-  for (const gk_family *inner = gk_family_at(0); inner < outer; inner++)
-    assert_false(gk_family_contains(inner, outer, 2, 3));
+  EACH_FAMILY
+  for (const gk_family *earlier = gk_family_at(0); earlier < family; earlier++)
+    assert_false(gk_family_contains(earlier, family, 2, 3));
 }
 
 int main(void) {

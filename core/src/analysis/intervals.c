@@ -241,7 +241,7 @@ static void warn(gmmkl_context *ctx, const job *work, const double *errors,
   }
   if (farthest > 0.5)
     gk_warn(ctx, "mismatch",
-            "the model is %.2g standard errors from the best fit of %s, so these are unreliable; "
+            "the model is %.1f standard errors from the best fit of %s, so these are unreliable; "
             "give the rows and weights that were fitted, and let the fit converge",
             farthest, gk_data_name(&work->rows.data).text);
   if (lacking > 0)

@@ -127,9 +127,10 @@ gmmkl_status gk_em_take(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums
     return gk_fail(
         ctx, GMMKL_CANNOT_FIT,
         "some rows are too far from every component of the start; rescale the data or the start");
-  /* EM cannot descend from a step of its own, so a fall is rounding: the maximum is reached, and this
-   * step stays there. A leap may have stood below a floor. */
-  const bool strayed = em->leapt && gain < -LARGEST_ROUNDING && gk_always_climbs(&em->rules.objective);
+  /* EM cannot descend from a step of its own, so a fall is rounding: the maximum is reached, and
+   * this step stays there. A leap may have stood below a floor. */
+  const bool strayed =
+      em->leapt && gain < -LARGEST_ROUNDING && gk_always_climbs(&em->rules.objective);
   if (strayed) {
     em->plain_steps_due = LONGEST_PAUSE;
     gk_accelerator_reset(em->accelerator);

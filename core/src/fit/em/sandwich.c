@@ -68,13 +68,20 @@ static gmmkl_status step_after_move(gmmkl_context *ctx, const problem *p, size_t
   const gk_statistics *sums = NULL;
   gk_mixture_copy(&p->moved, p->m);
   gk_add_scaled(p->moved.weights, sign * along(p, a), p->change, gk_parameter_count(p->m));
-  for (size_t c = a / p->each; c == a / p->each && c < p->m->k; c++)
-    if (!gk_factorise(ctx, &p->moved, c))
-      return gk_fail(ctx, GMMKL_BAD_MODEL,
-                     "the covariance of component %zu is too close to singular for standard errors",
-                     c + 1);
+  const size_t c = a / p->each;
+  if (c < p->m->k && !gk_factorise(ctx, &p->moved, c))
+    return gk_fail(ctx, GMMKL_BAD_MODEL,
+                   "the covariance of component %zu is too close to singular for standard errors",
+                   c + 1);
   GK_TRY(gk_pass_run(ctx, p->pass, &p->moved, &sums));
   return em_step(ctx, p, sums, coordinates);
+}
+
+static void convert(double *sum, double *change, double weight, double expected, bool back) {
+  if (back)
+    *sum = weight * *change + expected;
+  else
+    *change = (*sum - expected) / weight;
 }
 
 /* Statistics have coordinates too: those of the change that they would bring to free components.
@@ -82,27 +89,19 @@ static gmmkl_status step_after_move(gmmkl_context *ctx, const problem *p, size_t
 static void convert_statistics(const problem *p, bool back) {
   const gk_mixture *m = p->m;
   const gk_statistics *sums = &p->changed;
+  const size_t row = m->diagonal ? 0 : m->d, sums_row = m->diagonal ? 0 : sums->stride;
   for (size_t c = 0; c < m->k; c++) {
     const gk_part own = gk_part_of(m, p->change, c);
-    const double weight = m->weights[c];
-    if (back) sums->counts[c] = *own.weight;
-    const double count = *own.weight = sums->counts[c];
+    convert(sums->counts + c, own.weight, 1, 0, back);
     for (size_t i = 0; i < m->d; i++) {
-      double *first = sums->first + c * sums->stride + i;
-      if (back) *first = weight * own.mean[i];
-      own.mean[i] = *first / weight;
-      for (size_t j = m->diagonal ? i : 0; j <= i; j++) {
-        const size_t at = m->diagonal ? i : i * m->d + j;
-        double *second = sums->second + c * sums->cells + (m->diagonal ? i : i * sums->stride + j);
-        const double expected = count * gk_covariance(m, c)[at];
-        if (back) *second = weight * own.covariance[at] + expected;
-        own.covariance[at] = (*second - expected) / weight;
-      }
+      convert(sums->first + c * sums->stride + i, own.mean + i, m->weights[c], 0, back);
+      for (size_t j = m->diagonal ? i : 0; j <= i; j++)
+        convert(sums->second + c * sums->cells + i * sums_row + j, own.covariance + i * row + j,
+                m->weights[c], *own.weight * gk_covariance(m, c)[i * row + j], back);
     }
     if (!m->diagonal) gk_mirror(own.covariance, m->d);
   }
-  if (back) sums->counts[m->k] = *gk_noise_of(m, p->change);
-  *gk_noise_of(m, p->change) = sums->counts[m->k];
+  convert(sums->counts + m->k, gk_noise_of(m, p->change), 1, 0, back);
 }
 
 static gmmkl_status step_after_push(gmmkl_context *ctx, const problem *p, size_t a, double sign,
@@ -241,10 +240,11 @@ static gmmkl_status add_rows(gmmkl_context *ctx, const problem *p, bool sampling
       }
     }
     if (result->joint)
-      GK_TRY(gk_add_product(ctx,
-                            (gk_product){result->covariance, count, count, count, rows, 1,
-                                         gk_transposed(moves, count), gk_matrix(moves, count), NULL},
-                            GK_ONLY_LOWER));
+      GK_TRY(
+          gk_add_product(ctx,
+                         (gk_product){result->covariance, count, count, count, rows, 1,
+                                      gk_transposed(moves, count), gk_matrix(moves, count), NULL},
+                         GK_ONLY_LOWER));
   }
   return GMMKL_OK;
 }

@@ -21,8 +21,9 @@ typedef struct {
   double *covariance; /* count x count */
   double *freedom;    /* Satterthwaite's degrees of freedom of each variance */
   double *distances;  /* to the maximum for these rows, by Newton's step */
-  /* The most that a parameter moves if the statistics change by one standard unit, and the most
-   * that a slope of that size would move it: both relative to its move if labels were known. */
+  /* How far a parameter moves at most for a unit change of the statistics, and for a unit push on
+   * each EM step. Both are 1 for a free component that stands apart. The first is 0 for a parameter
+   * that is held in place, and the second is huge for one that the rows leave open. */
   double *response, *slackness;
 } gk_sandwich;
 

@@ -2,8 +2,8 @@
  * rotations turn the axes, a rule sets the variances along them, and each lowers the cost.
  *
  * The floor along an axis a is a' F a. It turns with the axis, which the rotations do not foresee.
- * So a result that rests on a floor must beat that of a second, wary try, in which no rotation lifts
- * a floor above the variance along it. */
+ * So a result that rests on a floor must beat that of a second, wary try, in which no rotation
+ * lifts a floor above the variance along it. */
 #include <math.h>
 #include <string.h>
 

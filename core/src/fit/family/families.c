@@ -79,8 +79,8 @@ const gk_family *gk_family_at(size_t index) {
 }
 
 const gk_family *gk_family_named(const char *name, bool shared) {
-  if (strcmp(name, "E") == 0 || strcmp(name, "V") == 0)
-    return gk_family_named("full", *name == 'E');
+  if (strcmp(name, "E") == 0) name = "EEE";
+  if (strcmp(name, "V") == 0) name = "VVV";
   for (const gk_family *family = families; family < families + GK_COUNT(families); family++)
     if (strcmp(family->code, name) == 0 ||
         (family->shared == shared && strcmp(family->name, name) == 0))

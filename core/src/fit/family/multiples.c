@@ -62,10 +62,11 @@ static bool scale_to_one_volume(gmmkl_context *ctx, const gk_projection *p) {
 }
 
 static void change_units(const gk_mixture *m, const double *units, bool back) {
-  for (size_t i = 0; i < m->k * m->cells; i++) {
-    const double unit = units[i / m->d % m->d] * units[i % m->d];
-    m->covariances[i] = back ? m->covariances[i] * unit : m->covariances[i] / unit;
-  }
+  double *entry = m->covariances;
+  for (size_t c = 0; c < m->k; c++)
+    for (size_t i = 0; i < m->d; i++)
+      for (size_t j = 0; j < m->d; j++, entry++)
+        *entry = back ? *entry * (units[i] * units[j]) : *entry / (units[i] * units[j]);
 }
 
 /* In units of the floors, these are the same along any axes. */
