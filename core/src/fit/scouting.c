@@ -1,4 +1,4 @@
-/* The freest families go first, with a few starts each. A family is no likelier than one that
+/* The freest families go first, with a short search. A family is no likelier than one that
  * contains it, which rules many out unseen. The others start from the best fits of their k too, and
  * of the next k. Then the leaders get the whole search, and the rest start again from what that
  * found. */
@@ -11,7 +11,7 @@
 #include "fit/ranking.h"
 #include "model/reduce.h"
 
-enum { MOST_HINTS = 3, LEADERS = 2, MOST_SEARCHED = 6, MOST_REPEATS = 3 };
+enum { MOST_HINTS = 3, LEADERS = 2, MOST_SEARCHED = 6, MOST_REPEATS = 12, PATIENCE = 3 };
 
 typedef struct {
   gk_candidate *candidate;
@@ -85,6 +85,8 @@ static void enlist(party *p, scout *s, gk_depth depth) {
   s->effort = gk_effort_of(
       driver->plan, gk_child_seed(gk_child_seed(driver->seed, p->round), (size_t)(s - p->scouts)));
   if (depth != GK_WHOLE_SEARCH) s->effort.depth = depth;
+  /* A second search gains more by moves from its fit than by new starts. */
+  if (s->searched && s->effort.starts == 0) s->effort.starts = 8;
   if (!pick_hints(p, s) && depth == GK_HINTS_ONLY) return;
   s->hinted_to = p->round;
   s->searched = s->searched || depth == GK_WHOLE_SEARCH;
@@ -151,7 +153,14 @@ static bool is_ready(const party *p, scout *s) {
   return true;
 }
 
+/* Fits those that have no fit, unless a ceiling rules them out. The freest family gets some moves
+ * too, since starts alone miss point masses. */
 static gmmkl_status descend_families(gmmkl_context *ctx, party *p) {
+  for (scout *s = p->scouts; s < p->scouts + p->count; s++) {
+    if (s->candidate->fate == GK_RULED_OUT) s->candidate->fate = GK_FITTED;
+    s->due = s->candidate->fate == GK_FITTED && !has_fit(s);
+    if (s->due) s->ceiling = INFINITY;
+  }
   for (bool any = true; any;) {
     const double best = best_value(p);
     any = false;
@@ -162,7 +171,7 @@ static gmmkl_status descend_families(gmmkl_context *ctx, party *p) {
       if (gk_criterion_at(p->stage->driver, s->candidate, s->ceiling, 0) > best + margin_of(p, s))
         s->candidate->fate = GK_RULED_OUT;
       else
-        enlist(p, s, GK_FEW_STARTS);
+        enlist(p, s, s->ceiling == INFINITY ? GK_HASTY_SEARCH : GK_FEW_STARTS);
     }
     GK_TRY(run_round(ctx, p));
   }
@@ -178,9 +187,9 @@ static scout *winner(const party *p) {
 
 /* A poor maximum makes a ceiling too low, so none stands in the way of the winner's neighbours. */
 static gmmkl_status share_finds(gmmkl_context *ctx, party *p) {
-  const scout *before = NULL;
-  for (size_t round = 0; round < p->count && winner(p) != before; round++) {
-    before = winner(p);
+  bool changed = true;
+  for (size_t round = 0; changed && round < p->stage->driver->plan->largest.k; round++) {
+    const scout *before = winner(p);
     const gk_rules *best = &before->candidate->rules;
     for (scout *s = p->scouts; s < p->scouts + p->count; s++) {
       const gk_rules *own = &s->candidate->rules;
@@ -188,13 +197,18 @@ static gmmkl_status share_finds(gmmkl_context *ctx, party *p) {
           (own->k + 1 == best->k || own->k == best->k + 1)) {
         s->candidate->fate = GK_FITTED;
         enlist(p, s, GK_FEW_STARTS);
-      } else if (value_of(p, s) < value_of(p, before) + 2 * margin_of(p, s)) {
+      } else if (value_of(p, s) < value_of(p, before) + 2 * margin_of(p, s) ||
+                 s == best_after(p, own->k, -INFINITY)) {
         enlist(p, s, GK_HINTS_ONLY);
       }
     }
     GK_TRY(run_round(ctx, p));
+    changed = winner(p) != before;
+    for (const scout *s = p->scouts; s < p->scouts + p->count; s++)
+      changed =
+          changed || (s->fitted_in == p->round && s == best_after(p, s->published.k, -INFINITY));
   }
-  return GMMKL_OK;
+  return descend_families(ctx, p);
 }
 
 /* The one that has had no whole search, and would come out best if that gained half its margin. */
@@ -232,16 +246,18 @@ gmmkl_status gk_scout(gmmkl_context *ctx, const gk_stage *stage) {
   party p = {stage, driver->plan->count, .scouts = GK_NEW(ctx, scout, driver->plan->count)};
   p.active = GK_NEW(ctx, scout *, p.count);
   GK_TRY(ctx->status);
-  for (size_t i = 0; i < p.count; i++)
-    p.scouts[i] =
-        (scout){driver->candidates + i, INFINITY, .due = driver->candidates[i].fate == GK_FITTED};
+  for (size_t i = 0; i < p.count; i++) p.scouts[i].candidate = driver->candidates + i;
   GK_TRY(descend_families(ctx, &p));
   GK_TRY(share_finds(ctx, &p));
   for (size_t searched = 0; searched < MOST_SEARCHED && next_leader(&p); searched++) {
     GK_TRY(search_whole(ctx, &p, next_leader(&p)));
   }
-  for (size_t repeat = 0; repeat < MOST_REPEATS && unsure_winner(&p); repeat++)
+  for (size_t repeat = 0, failures = 0;
+       repeat < MOST_REPEATS && failures < PATIENCE && unsure_winner(&p); repeat++) {
+    const double before = best_value(&p);
     GK_TRY(search_whole(ctx, &p, unsure_winner(&p)));
+    failures = best_value(&p) < before - 0.1 ? 0 : failures + 1;
+  }
   const double best = best_value(&p);
   for (const scout *s = p.scouts; s < p.scouts + p.count; s++)
     if (has_fit(s) && value_of(&p, s) > best + (s->searched ? margin_of(&p, s) : 2))
