@@ -105,3 +105,15 @@
 %!error <diagonal> gmmfit (reshape (X, 15, 40), 2)
 %!error <"X"> gmmfit ({"setosa"; "virginica"}, 1)
 %!error <2.5> gmmfit (X, 2.5)
+
+%!test
+%! counts = log (max (1, round (exp (2 + 0.5 * gmmrnd (gmm (1, 0, 1), 1000, "Seed", 1)))));
+%! assert (rows (clean_fit (counts, 1:4).mu), 1);
+
+%!test
+%! numbered = [(1:300)', X];
+%! said = evalc ('a = gmmfit (numbered, 3, "VariableNames", {"", "u", "v"}, "Seed", 1);');
+%! assert (gmmkl_test.contains (said, "row numbers"));
+%! assert (a.NegativeLogLikelihood, best.NegativeLogLikelihood, 1e-6);
+
+%!error <"WeightType"> gmmfit (X, 1:3, "Weights", 1:300)
