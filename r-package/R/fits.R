@@ -133,10 +133,11 @@ in_group_order <- function(values, groups, label) {
 # A list of data sets: one for each group, or `data` alone if nothing divides it.
 group_rows <- function(data, by, groups) {
   by <- by %||% grouping_columns(data)
-  if (is.null(by)) {
-    if (is_plain_list(data)) return(in_group_order(data, groups, "data"))
-    return(if (!is.null(data)) list(data))
-  }
+  if (!is.null(by)) return(divide_rows(data, by, groups))
+  if (is_plain_list(data)) in_group_order(data, groups, "data") else if (!is.null(data)) list(data)
+}
+
+divide_rows <- function(data, by, groups) {
   if (length(data) == 0 || !is.data.frame(data) && !(is.numeric(data) && length(dim(data)) <= 2)) {
     refuse("data", "the rows that \"by\" divides", data)
   }

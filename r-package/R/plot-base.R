@@ -115,8 +115,8 @@ draw_named_axis <- function(ticks) {
   cex <- fitting(names, graphics::par("cex.axis"), 0.9 * gap)
   if (cex >= 0.75) return(graphics::axis(1, ticks, names, cex.axis = cex, gap.axis = 0))
   line <- graphics::par("csi")
-  cex <- min(fitting(names, graphics::par("cex.axis"), 1.4 * (graphics::par("mai")[1] - 1.3 * line)),
-             0.9 * gap / line)
+  slope <- 1.4 * (graphics::par("mai")[1] - 1.3 * line)
+  cex <- min(fitting(names, graphics::par("cex.axis"), slope), 0.9 * gap / line)
   below <- graphics::grconvertY(-0.8 * line / graphics::par("pin")[2], "npc")
   graphics::axis(1, ticks, FALSE)
   graphics::text(ticks, below, names, srt = 45, adj = 1, cex = cex, xpd = NA)
@@ -156,28 +156,29 @@ room_for_key <- function(picture, size, settings) {
   ink <- Map(c("x", "y"), ends, f = function(axis, range) {
     (unlist(lapply(picture$layers, ink_of, axis)) - range[1]) / diff(range)
   })
-  seen <- which(abs(ink$x - 0.5) <= 1.5 & abs(ink$y - 0.5) <= 1.5)
+  ink <- lapply(ink, `[`, which(abs(ink$x - 0.5) <= 1.5 & abs(ink$y - 0.5) <= 1.5))
   corners <- if (is.character(settings[["legend"]])) settings$legend else legend_corners
-  if (isTRUE(panel$ymin == 0) && length(corners) > 1) corners <- corners[1:2]
+  if (panel$ymin == 0) corners <- utils::head(corners, 2) # heights start at the axis
   free <- is.null(settings[["log"]]) & c(is.null(settings[["xlim"]]), is.null(settings[["ylim"]]))
-  under <- function(share, size) share > 1 - size & share <= 1
-  best <- list(cost = Inf)
-  for (corner in corners) {
-    far <- c(endsWith(corner, "right"), startsWith(corner, "top"))
-    towards <- Map(function(share, far) if (far) share[seen] else 1 - share[seen], ink, far)
-    for (axis in 1:2) {
-      beside <- towards[[axis]][under(towards[[3 - axis]], size[3 - axis])]
-      stretch <- max(1, beside / max(0.98 - size[axis], 0.01))
-      if (!free[axis] || stretch > 2) stretch <- 1
-      cost <- stretch + sum(under(beside / stretch, size[axis]))
-      if (cost < best$cost - 1e-9) {
-        best <- list(cost = cost, corner = corner, axis = axis, far = far[axis], stretch = stretch)
-      }
-    }
-  }
+  ways <- Map(rep(corners, each = 2), 1:2, f = function(corner, axis) {
+    way_to_clear(ink, size, corner, axis, free[axis])
+  })
+  best <- ways[[which.min(round(vapply(ways, `[[`, 0, "cost"), 9))]]
   longer <- ends[[best$axis]] + (best$stretch - 1) * diff(ends[[best$axis]]) * (best$far - 1:0)
   panel[paste0(c("x", "y")[best$axis], c("min", "max"))] <- as.list(longer)
   list(corner = best$corner, panel = panel)
+}
+
+# An axis is at most doubled. The cost is the stretch, and 1 for each point that is still hidden.
+way_to_clear <- function(ink, size, corner, axis, free) {
+  far <- corner_place(corner)
+  towards <- Map(function(share, far) if (far) share else 1 - share, ink, far)
+  under <- function(share, size) share > 1 - size & share <= 1
+  beside <- towards[[axis]][under(towards[[3 - axis]], size[3 - axis])]
+  stretch <- max(1, beside / max(0.98 - size[axis], 0.01))
+  if (!free || stretch > 2) stretch <- 1
+  list(cost = stretch + sum(under(beside / stretch, size[axis])), corner = corner, axis = axis,
+       far = far[axis], stretch = stretch)
 }
 
 # A layer's places on one axis, with some along each long stroke of a line.

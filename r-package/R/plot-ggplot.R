@@ -75,7 +75,8 @@ gg_layers <- function(picture, layers) {
   list(
     add(ggplot2::geom_polygon, rows$kind == "area", c(group = "piece", fill = "fill")),
     add(ggplot2::geom_point, dots, symbol, stroke = 0.3),
-    add(ggplot2::geom_path, line, c(stroke, group = "piece", linetype = "lty", linewidth = "width")),
+    add(ggplot2::geom_path, line,
+        c(stroke, group = "piece", linetype = "lty", linewidth = "width")),
     add(ggplot2::geom_point, !dots & !is.na(rows$pch), symbol, fill = "white"),
     add(ggplot2::geom_text, rows$kind == "text",
         c(colour = "series", label = "label", size = "text_size"), fontface = "bold")
@@ -104,7 +105,7 @@ gg_key <- function(picture, names, inks) {
 gg_key_place <- function(corner, pairs) {
   if (!is.character(corner) && !pairs) return(NULL)
   if (!is.character(corner)) corner <- "topright"
-  place <- 0 + c(endsWith(corner, "right"), startsWith(corner, "top"))
+  place <- corner_place(corner)
   inside <- if (utils::packageVersion("ggplot2") < "3.5.0") {
     list(legend.position = place)
   } else {

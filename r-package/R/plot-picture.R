@@ -29,45 +29,56 @@ plot_symbols <- c(16, 17, 15, 18, 1, 2, 0, 5, 6)
 
 legend_corners <- c("topright", "topleft", "bottomright", "bottomleft")
 
+corner_place <- function(corner) 0 + c(endsWith(corner, "right"), startsWith(corner, "top"))
+
 cycled <- function(values, index) values[(index - 1) %% length(values) + 1]
 
 plot_settings <- function(..., .base = TRUE) {
   settings <- Filter(Negate(is.null), list(...))
-  if (is.null(names(settings)) || !all(nzchar(names(settings)))) do.call(refuse_dots, settings, TRUE)
-  for (name in names(settings)) {
-    rule <- setting_rule(name)
-    if (is.null(rule) && !(.base && name %in% base_settings())) {
-      do.call(refuse_dots, settings[name], TRUE)
-    }
-    if (!is.null(rule) && !isTRUE(rule$test(settings[[name]]))) {
-      refuse(name, rule$wanted, settings[[name]])
-    }
+  names <- names(settings) %||% character(length(settings))
+  known <- names %in% c(names(setting_rules), if (.base) base_settings())
+  do.call(refuse_dots, settings[!known], quote = TRUE)
+  for (name in intersect(names, names(setting_rules))) {
+    rule <- setting_rules[[name]]
+    if (!isTRUE(rule$test(settings[[name]]))) refuse(name, rule$wanted, settings[[name]])
   }
+  if (is.character(settings[["pch"]])) settings$pch <- vapply(settings$pch, utf8ToInt, 0L)
   lapply(settings, function(value) if (is.language(value)) as.expression(value) else value)
 }
 
-setting_rule <- function(name) {
-  rule <- function(wanted, test) list(wanted = wanted, test = test)
-  some <- function(x) (is.character(x) || is.numeric(x)) && length(x) > 0 && !anyNA(x)
-  is_range <- function(x) is.numeric(x) && length(x) == 2 && is.finite(diff(c(x))) && x[1] != x[2]
-  switch(name,
-    col = rule("colours", function(x) {
-      some(x) && is.matrix(tryCatch(grDevices::col2rgb(x), condition = identity))
-    }),
-    lty = rule("line types", function(x) some(x) && all(x %in% c(0:6, line_types))),
-    pch = rule("numbers of symbols", function(x) some(x) && is.numeric(x) && all(x %in% c(0:25, 46))),
-    lwd = , cex = rule("one number from 0 to 100", function(x) is_number(x) && x >= 0 && x <= 100),
-    legend = rule(paste("TRUE, FALSE or one of", toString(quoted(legend_corners))), function(x) {
-      isTRUE(x) || isFALSE(x) || is_string(x) && x %in% legend_corners
-    }),
-    main = , sub = , xlab = , ylab = rule("text", function(x) {
-      (is.character(x) || is.language(x) || identical(x, NA)) && length(x) > 0
-    }),
-    xlim = , ylim = rule("two different numbers, or a list of such pairs", function(x) {
-      if (is_plain_list(x)) length(x) > 0 && all(vapply(x, is_range, NA)) else is_range(x)
-    })
-  )
-}
+is_filled <- function(x) (is.character(x) || is.numeric(x)) && length(x) > 0 && !anyNA(x)
+
+is_range <- function(x) is.numeric(x) && length(x) == 2 && all(is.finite(x)) && x[1] != x[2]
+
+factor_rule <- list(wanted = "one number from 0 to 100", test = function(x) {
+  is_number(x) && x >= 0 && x <= 100
+})
+
+text_rule <- list(wanted = "text", test = function(x) {
+  (is.character(x) || is.language(x) || identical(x, NA)) && length(x) > 0
+})
+
+range_rule <- list(wanted = "two different numbers, or a list of such pairs", test = function(x) {
+  if (is_plain_list(x)) length(x) > 0 && all(vapply(x, is_range, NA)) else is_range(x)
+})
+
+setting_rules <- list(
+  col = list(wanted = "colours", test = function(x) {
+    is_filled(x) && is.matrix(tryCatch(grDevices::col2rgb(x), condition = identity))
+  }),
+  lty = list(wanted = "line types", test = function(x) {
+    is_filled(x) && all(x %in% line_types | grepl("^([1-9A-F]{2}){1,4}$", x) & is.character(x) |
+                          x %in% 0:6 & is.numeric(x))
+  }),
+  pch = list(wanted = "symbols", test = function(x) {
+    is_filled(x) && all(if (is.numeric(x)) x %in% c(0:25, 32:126) else nchar(x, "bytes") == 1)
+  }),
+  legend = list(wanted = "TRUE, FALSE or a corner such as \"topleft\"", test = function(x) {
+    any(vapply(c(list(TRUE, FALSE), legend_corners), identical, NA, x))
+  }),
+  lwd = factor_rule, cex = factor_rule, main = text_rule, sub = text_rule, xlab = text_rule,
+  ylab = text_rule, xlim = range_rule, ylim = range_rule
+)
 
 line_types <- c("blank", "solid", "dashed", "dotted", "dotdash", "longdash", "twodash")
 

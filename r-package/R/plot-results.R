@@ -75,20 +75,23 @@ comparison_picture <- function(x, variables, labels, mass, settings) {
 }
 
 check_comparison <- function(x) {
-  has <- function(name, columns, rows) {
-    table <- x[[name]]
-    is.data.frame(table) && all(columns %in% names(Filter(is.numeric, table))) && nrow(table) == rows
-  }
-  interval <- c("estimate", "conf.low", "conf.high")
-  whole <- is.list(x) && is.list(x[["fits"]]) && is_number(x[["level"]]) &&
-    is_number(x[["p.value"]])
+  whole <- is.list(x) &&
+    all(is.list(x[["fits"]]), is_number(x[["level"]]), is_number(x[["p.value"]]))
   if (whole) {
     shapes <- lapply(x$fits[c("x", "y")], function(fit) dim(parameters(fit, "x$fits")$means))
-    whole <- identical(shapes[[1]], shapes[[2]]) && has("estimates", interval, 4) &&
-      has("variables", c(interval, "p.adjusted"), shapes[[1]][2]) &&
-      has("components", c("component", "share_x", "share_y", "p.adjusted"), shapes[[1]][1])
+    interval <- c("estimate", "conf.low", "conf.high")
+    whole <- all(
+      identical(shapes[[1]], shapes[[2]]), has_columns(x[["estimates"]], interval, 4),
+      has_columns(x[["variables"]], c(interval, "p.adjusted"), shapes[[1]][2]),
+      has_columns(x[["components"]], c("component", "share_x", "share_y", "p.adjusted"),
+                  shapes[[1]][1])
+    )
   }
   if (!whole) refuse("x", "the whole result of gmm_compare()", x)
+}
+
+has_columns <- function(table, columns, rows) {
+  is.data.frame(table) && nrow(table) == rows && all(columns %in% names(Filter(is.numeric, table)))
 }
 
 figure_text <- function(x) ifelse(x >= 10, sprintf("%.0f", x), sprintf("%.2g", round(x, 4)))
@@ -123,11 +126,10 @@ component_marks <- function(x, changed, panels) {
 }
 
 test_picture <- function(x) {
-  if (!is.list(x) || !is.numeric(x[["null"]]) || !any(is.finite(x$null)) ||
-        !is_number(x[["statistic"]]) || !is_number(x[["p.value"]])) {
+  null <- if (is.list(x) && is.numeric(x[["null"]])) x$null[is.finite(x$null)]
+  if (length(null) == 0 || !all(is_number(x[["statistic"]]), is_number(x[["p.value"]]))) {
     refuse("x", "the result of gmm_test()", x)
   }
-  null <- x$null[is.finite(x$null)]
   bars <- graphics::hist(null, breaks = min(2 * length(null)^0.4, 60), plot = FALSE)
   top <- max(bars$counts)
   observed <- sprintf("Observed, %.3g (p = %.2g)", x$statistic, x$p.value)

@@ -103,24 +103,28 @@ fit_picture <- function(x, what, asked, typed, settings) {
   if (is.null(asked$data) && (is.data.frame(asked$y) || is.numeric(asked$y))) {
     asked[c("data", "y")] <- list(asked$y, NULL)
   }
-  used <- switch(what,
-    selection = NULL,
-    profiles = c("data", "variables", "labels", "standardise",
-                 if (!is.null(asked$data)) interval_arguments),
-    c("y", "data", "variables", "labels", "mass")
-  )
   asked <- Filter(function(value) !is.null(value) && !identical(value, list()), asked)
-  unused <- setdiff(names(asked), used)
-  if (length(unused) > 0) {
-    abort("argument", paste0(quoted(unused[1]), " has no use with what = ", quoted(what),
-                             if (what == "profiles" && is.null(asked$data)) " and no \"data\""))
-  }
+  refuse_unused(names(asked), what)
   if (what == "selection") return(selection_picture(x))
   if (what == "profiles") return(profile_picture(x, asked))
   models <- c(list(x = x), if (!is.null(asked$y)) list(y = asked$y))
   sets <- if (is_plain_list(asked$data)) asked$data else if (!is.null(asked$data)) list(asked$data)
   labels <- if (is.null(asked$y)) asked$labels else asked$labels %||% typed
   model_picture(models, sets, what, asked$variables, labels, asked$mass, settings)
+}
+
+refuse_unused <- function(given, what) {
+  bare <- what == "profiles" && !"data" %in% given
+  used <- switch(what,
+    selection = NULL,
+    profiles = c("data", "variables", "labels", "standardise", if (!bare) interval_arguments),
+    c("y", "data", "variables", "labels", "mass")
+  )
+  unused <- setdiff(given, used)
+  if (length(unused) > 0) {
+    abort("argument", paste0(quoted(unused[1]), " has no use with what = ", quoted(what),
+                             if (bare) " and no \"data\""))
+  }
 }
 
 fits_picture <- function(x, data, by, what, variables, labels, mass, settings) {

@@ -70,7 +70,8 @@ interval_columns <- function(x, data, level, components, ..., weights = NULL, we
   part <- split(all, all$parameter)
   notes <- cbind(part$mean$note, part$variance$note, part$weight$note[components])
   data.frame(std.error = part$mean$se, conf.low = part$mean$lower, conf.high = part$mean$upper,
-             weight.low = part$weight$lower[components], weight.high = part$weight$upper[components],
+             weight.low = part$weight$lower[components],
+             weight.high = part$weight$upper[components],
              sd.low = sqrt(part$variance$lower), sd.high = sqrt(part$variance$upper),
              note = apply(notes, 1, function(row) paste(unique(row[nzchar(row)]), collapse = "; ")))
 }
@@ -96,7 +97,9 @@ glance.gmmkl <- function(x, ...) {
 #' @export
 augment.gmmkl <- function(x, data = NULL, newdata = NULL, ...) {
   refuse_dots(...)
-  if (!is.null(data) && !is.null(newdata)) abort("argument", "give \"data\" or \"newdata\", not both")
+  if (!is.null(data) && !is.null(newdata)) {
+    abort("argument", "give \"data\" or \"newdata\", not both")
+  }
   data <- newdata %||% data
   if (is.null(data)) abort("argument", "a model keeps no rows, so \"data\" is needed")
   model <- parameters(x, "x")

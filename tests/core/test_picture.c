@@ -95,13 +95,15 @@ static void a_gaussian_has_its_ellipse_for_a_contour(void **state) {
 
 static void bars_are_as_wide_as_the_step(void **state) {
   double values[1000];
-  for (size_t i = 0; i < 1000; i++) values[i] = 0.1 * (double)(i % 5 + i % 7) - 0.1 * (double)(i % 7);
+  for (size_t i = 0; i < 1000; i++)
+    values[i] = 0.1 * (double)(i % 5 + i % 7) - 0.1 * (double)(i % 7);
   values[0] = 0.227; /* an imputed mean */
   values[1] = NAN;
-  const gmmkl_model model = {1, 1, true, (double[]){1}, (double[]){0.2},
-                             .covariances = (double[]){0.02}};
+  const gmmkl_model model = {
+      1, 1, true, (double[]){1}, (double[]){0.2}, .covariances = (double[]){0.02}};
   const gmmkl_data data = {1000, 1, .columns = (const double *[]){values}};
-  const gmmkl_picture picture = drawn(*state, &model, (gmmkl_scene){.data_count = 1, .data = &data});
+  const gmmkl_picture picture =
+      drawn(*state, &model, (gmmkl_scene){.data_count = 1, .data = &data});
   const gk_path bars = layer_of(*state, &picture, "area", 0);
   const double counts[] = {199, 199, 201, 200, 200};
   assert_int_equal(bars.count, 12);
@@ -122,15 +124,15 @@ static void bad_and_huge_requests_are_refused(void **state) {
     gmmkl_scene scene;
     gmmkl_status status;
     const char *text;
-  } cases[] = {
-      {{0}, GMMKL_BAD_ARGUMENT, "no model"},
-      {{1001, .models = models}, GMMKL_TOO_LARGE, "1000 models"},
-      {{1, 2, .models = models}, GMMKL_BAD_ARGUMENT, "one for each model"},
-      {{1, 0, models, .mass = *NUMBERS(95)}, GMMKL_BAD_ARGUMENT, "\"mass\""},
-      {{1, 0, models, .limits = *NUMBERS(1, 1)}, GMMKL_BAD_ARGUMENT, "\"xlim\""},
-      {{1, 0, models, .labels = *WORDS("a", "b")}, GMMKL_BAD_ARGUMENT, "\"labels\""},
-      {{1, 0, models, .variables = *NUMBERS(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13)},
-       GMMKL_BAD_ARGUMENT, "12 at most"}};
+  } cases[] = {{{0}, GMMKL_BAD_ARGUMENT, "no model"},
+               {{1001, .models = models}, GMMKL_TOO_LARGE, "1000 models"},
+               {{1, 2, .models = models}, GMMKL_BAD_ARGUMENT, "one for each model"},
+               {{1, 0, models, .mass = *NUMBERS(95)}, GMMKL_BAD_ARGUMENT, "\"mass\""},
+               {{1, 0, models, .limits = *NUMBERS(1, 1)}, GMMKL_BAD_ARGUMENT, "\"xlim\""},
+               {{1, 0, models, .labels = *WORDS("a", "b")}, GMMKL_BAD_ARGUMENT, "\"labels\""},
+               {{1, 0, models, .variables = *NUMBERS(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13)},
+                GMMKL_BAD_ARGUMENT,
+                "12 at most"}};
   gmmkl_picture picture;
   for (size_t i = 0; i < GK_COUNT(cases); i++)
     assert_refused(ctx, gmmkl_draw(ctx, &cases[i].scene, &picture), cases[i].status, cases[i].text);

@@ -9,11 +9,11 @@
 #include "picture/stage.h"
 
 enum {
-  COLOURS = 9,            /* in the hosts' palette */
+  COLOURS = 9,             /* in the hosts' palette */
   MOST_KEYS = 2 * COLOURS, /* what solid and dashed lines in those colours can tell apart */
-  DOT_ROUNDS = 4,         /* samples take turns, so that the last does not cover the others */
-  EVEN_POINTS = 300,      /* of a curve, across the panel */
-  NEAR_POINTS = 41        /* and within 4 sd of each mean, lest a narrow peak fall between them */
+  DOT_ROUNDS = 4,          /* samples take turns, so that the last does not cover the others */
+  EVEN_POINTS = 300,       /* of a curve, across the panel */
+  NEAR_POINTS = 41         /* and within 4 sd of each mean, lest a narrow peak fall between them */
 };
 
 typedef struct {
@@ -24,7 +24,8 @@ typedef struct {
 } painter;
 
 static gk_style model_style(const painter *p, size_t m) {
-  if (p->by_component && p->stage.models[0].k > 1) return (gk_style){"line", .dash = 1, .tint = 0.15, .size = 2};
+  if (p->by_component && p->stage.models[0].k > 1)
+    return (gk_style){"line", .dash = 1, .tint = 0.15, .size = 2};
   /* Dashes keep two models apart in greyscale too. */
   const size_t dash = p->stage.model_count == 2 ? m + 1 : m / COLOURS % 2 + 1;
   return (gk_style){"line", m + 1, dash, .size = 2};
@@ -245,14 +246,16 @@ static gmmkl_status draw_key(painter *p) {
   }
   for (size_t c = 0; p->by_component && (first->k > 1 || s->d > 1) && c < first->k; c++) {
     const gk_text share = percent((1 - first->noise) * first->weights[c]);
-    GK_TRY(gk_add_key(&p->canvas, component_style(c), gk_print("%zu (%s)", c + 1, share.text).text));
+    GK_TRY(
+        gk_add_key(&p->canvas, component_style(c), gk_print("%zu (%s)", c + 1, share.text).text));
   }
   if (p->by_component && first->noise > 0 && s->dot_classes)
     GK_TRY(gk_add_key(&p->canvas, dot_style(p, 0),
                       gk_print("Noise (%s)", percent(first->noise).text).text));
   for (size_t i = 0; s->d > 1 && i < s->mass_count; i++) {
     const gk_style style = {"line", .dash = 1, .tint = 0.5, .size = 1.5};
-    const gk_text label = gk_print("%.3g%% %s", 100 * s->masses[i], s->contours ? "region" : "ellipse");
+    const gk_text label =
+        gk_print("%.3g%% %s", 100 * s->masses[i], s->contours ? "region" : "ellipse");
     GK_TRY(gk_add_key(&p->canvas, for_mass(p, style, i), label.text));
   }
   for (size_t j = 0; s->d > 1 && j < s->d; j++)
@@ -287,14 +290,10 @@ gmmkl_status gmmkl_draw(gmmkl_context *ctx, const gmmkl_scene *scene, gmmkl_pict
     const gk_shown *x = &s->shown[panels[i].across], *y = &s->shown[panels[i].up];
     gk_range heights = {0, 0};
     if (x == y) GK_TRY(draw_densities(&p, i + 1, panels[i].across, &heights));
-    panels[i] = (gk_panel){panels[i].row,
-                           panels[i].column,
-                           x->position + 1,
-                           x == y ? 0 : y->position + 1,
-                           x->name,
-                           x == y ? "Density" : y->name,
-                           x->range,
-                           x == y ? heights : y->range};
+    panels[i] = (gk_panel){panels[i].row,   panels[i].column,
+                           x->position + 1, x == y ? 0 : y->position + 1,
+                           x->name,         x == y ? "Density" : y->name,
+                           x->range,        x == y ? heights : y->range};
   }
   GK_TRY(draw_key(&p));
   return gk_publish_picture(&p.canvas, panels, count, picture);

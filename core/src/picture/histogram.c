@@ -50,7 +50,8 @@ gmmkl_status gk_find_lattice(gmmkl_context *ctx, const double *values, size_t co
 }
 
 gk_bins gk_choose_bins(gk_lattice lattice, size_t sets, gk_range shown) {
-  const double low = fmax(lattice.range.low, shown.low), high = fmin(lattice.range.high, shown.high);
+  const double low = fmax(lattice.range.low, shown.low),
+               high = fmin(lattice.range.high, shown.high);
   if (!(low <= high)) return (gk_bins){0};
   /* 2 n^0.4 bins: 13 for 100 values and 60 for 5,000. Rules for one Gaussian give too few. */
   const double wanted = 2 * pow(fmax((double)lattice.count / (double)sets, 32), 0.4);

@@ -29,8 +29,12 @@ typedef struct {
 static gaussian gaussian_of(const gmmkl_model *model, size_t c) {
   const double xx = gk_spread_at(model, c, 0, 0), yy = gk_spread_at(model, c, 1, 1);
   const double xy = gk_spread_at(model, c, 0, 1), slope = xy / xx;
-  return (gaussian){model->weights[c], model->means[2 * c], model->means[2 * c + 1], sqrt(xx),
-                    slope, sqrt(fmax(yy - slope * xy, 1e-16 * yy))};
+  return (gaussian){model->weights[c],
+                    model->means[2 * c],
+                    model->means[2 * c + 1],
+                    sqrt(xx),
+                    slope,
+                    sqrt(fmax(yy - slope * xy, 1e-16 * yy))};
 }
 
 /* The point at `angle` on the ellipse that holds `mass`. */
@@ -117,8 +121,8 @@ static gmmkl_status place_lines(gmmkl_context *ctx, const gmmkl_model *model, do
     for (size_t i = 0; room > -1 && i < size; i++, count++) {
       const double z = sqrt(2 * (room + 1)) * (2 * (double)i / (double)(size - 1) - 1);
       lines->x[count] = g.x + z * g.sd;
-      lines->y[count] = g.y - slope * (g.x - model->means[0]) +
-                        z * hypot(g.rest, (g.slope - slope) * g.sd);
+      lines->y[count] =
+          g.y - slope * (g.x - model->means[0]) + z * hypot(g.rest, (g.slope - slope) * g.sd);
     }
   }
   GK_TRY(gk_sort_values(ctx, lines->x, count));

@@ -10,9 +10,9 @@
 
 enum {
   USUAL_VARIABLES = 6,
-  MOST_DOTS = 5000, /* more would only fill the panel, and swell a vector file */
+  MOST_DOTS = 5000,  /* more would only fill the panel, and swell a vector file */
   PAIRS_DOTS = 2000, /* the same, for the small panels of three or more variables */
-  FEW_STEPS = 12    /* rating scales, of up to 0 to 10, whose points would hide each other */
+  FEW_STEPS = 12     /* rating scales, of up to 0 to 10, whose points would hide each other */
 };
 
 static gmmkl_status refuse(gmmkl_context *ctx, const char *r_name, const char *matlab_name,
@@ -70,9 +70,9 @@ static gmmkl_status read_limits(gmmkl_context *ctx, const gmmkl_value *limits, g
     stage->shown[j].range = (gk_range){fmin(ends[0], ends[1]), fmax(ends[0], ends[1])};
     stage->shown[j].fixed = true;
   }
-  return usable ? GMMKL_OK
-                : refuse(ctx, "xlim", "XLim", "two different numbers, or two for each column",
-                         limits);
+  return usable
+             ? GMMKL_OK
+             : refuse(ctx, "xlim", "XLim", "two different numbers, or two for each column", limits);
 }
 
 static gmmkl_status choose_variables(gmmkl_context *ctx, const gmmkl_scene *scene, gk_stage *stage,
@@ -130,7 +130,7 @@ static gmmkl_status choose_dots(gmmkl_context *ctx, const gmmkl_scene *scene,
     gk_shown *v = &stage->shown[j];
     v->dots = dots + j * MOST_DOTS;
     GK_TRY(gk_find_lattice(ctx, v->dots, stage->dot_count, &v->lattice));
-    v->jittered = v->lattice.count > 2 * FEW_STEPS &&
+    v->jittered = v->lattice.count > (size_t)2 * FEW_STEPS &&
                   v->lattice.range.high - v->lattice.range.low < FEW_STEPS * v->lattice.step;
   }
   if (stage->model_count > 1 || stage->dot_count == 0 || stage->d == 1) return GMMKL_OK;

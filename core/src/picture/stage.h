@@ -23,7 +23,7 @@ typedef struct {
   double masses[GMMKL_MAX_CONTOURS]; /* ascending */
   gk_shown shown[GMMKL_MAX_SHOWN_VARIABLES];
   size_t dot_count;
-  size_t *dot_sets;   /* for each point, its data set */
+  size_t *dot_sets;    /* for each point, its data set */
   double *dot_classes; /* and, if there is one model, its likeliest component */
 } gk_stage;
 

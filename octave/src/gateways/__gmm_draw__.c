@@ -18,16 +18,16 @@ static void body(host_call *call) {
     models[i] = to_model(call, mxGetCell(args[MODELS], (mwIndex)i), labels.words[i]);
   for (size_t i = 0; i < set_count; i++)
     sets[i] = to_data(call, mxGetCell(args[DATA], (mwIndex)i), "Data", NULL, models[0]);
-  const gmmkl_scene scene = {
-      labels.count,
-      set_count,
-      models,
-      sets,
-      (gmmkl_outline)outline.numbers[0],
-      to_optional(args[NAMES]),
-      mxIsEmpty(args[VARIABLES]) ? to_value(NULL) : to_variables(args[VARIABLES]),
-      to_optional(args[MASS]),
-      to_optional(args[LIMITS])};
+  const gmmkl_scene scene = {labels.count,
+                             set_count,
+                             models,
+                             sets,
+                             (gmmkl_outline)outline.numbers[0],
+                             to_optional(args[NAMES]),
+                             mxIsEmpty(args[VARIABLES]) ? to_value(NULL)
+                                                        : to_variables(args[VARIABLES]),
+                             to_optional(args[MASS]),
+                             to_optional(args[LIMITS])};
   gmmkl_picture picture;
   host_check(call, gmmkl_draw(call->ctx, &scene, &picture));
   call->out[0] = new_struct();
