@@ -16,7 +16,7 @@
 ## which enclose the smallest regions that hold 50% and 90% of each model.
 ##
 ## In a comparison, a star marks each variable that differs, and a numbered ring each of up to five
-## components whose share differs, in the colour of the sample that has more of it.
+## components that differ, in the colour of the sample that has more of it.
 ##
 ## @table @asis
 ## @item @qcode{"Data"}

@@ -169,14 +169,14 @@ room_for_key <- function(picture, size, settings) {
   list(corner = best$corner, panel = panel)
 }
 
-# An axis is at most doubled. The cost is the stretch, and 1 for each point that is still hidden.
+# The data keep 40% of an axis. The cost is the stretch, and 1 for each point that is still hidden.
 way_to_clear <- function(ink, size, corner, axis, free) {
   far <- corner_place(corner)
   towards <- Map(function(share, far) if (far) share else 1 - share, ink, far)
   under <- function(share, size) share > 1 - size & share <= 1
   beside <- towards[[axis]][under(towards[[3 - axis]], size[3 - axis])]
   stretch <- max(1, beside / max(0.98 - size[axis], 0.01))
-  if (!free || stretch > 2) stretch <- 1
+  if (!free || stretch > 2.5) stretch <- 1
   list(cost = stretch + sum(under(beside / stretch, size[axis])), corner = corner, axis = axis,
        far = far[axis], stretch = stretch)
 }

@@ -71,6 +71,7 @@ gg_layers <- function(picture, layers) {
   symbol <- c(stroke, shape = "pch", size = "size")
   dots <- rows$kind == "points" & rows$alpha < 1
   line <- rows$kind == "line" & (duplicated(rows$piece) | duplicated(rows$piece, fromLast = TRUE))
+  rows$alpha[dots] <- 0.6 * rows$alpha[dots] # or dense points would be as dark as the lines
   rows$text_size <- 1.7 * rows$size
   list(
     add(ggplot2::geom_polygon, rows$kind == "area", c(group = "piece", fill = "fill")),

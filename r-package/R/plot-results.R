@@ -1,10 +1,10 @@
 #' Plot a comparison or a test
 #'
 #' A comparison is shown by the contours that enclose 50% and 90% of each sample's fit, over the
-#' samples' points. A star marks each variable that differs, and a numbered ring each component
-#' whose share differs, in the colour of the sample that has more of it. The legend gives the two
-#' shares. Up to five components are marked: those that add most to the divergence of the shares.
-#' "Differs" means an adjusted p-value of at most 1 - `level`.
+#' samples' points. A star marks each variable that differs, and a numbered ring each of up to five
+#' components that differ in share, mean or covariance. A ring has the colour of the sample that has
+#' more of the component, and the legend gives both shares. "Differs" means an adjusted p-value of
+#' at most 1 - `level`.
 #'
 #' A test is shown by a histogram of its statistic over the permutations, and the observed value.
 #'
@@ -94,32 +94,36 @@ has_columns <- function(table, columns, rows) {
   is.data.frame(table) && nrow(table) == rows && all(columns %in% names(Filter(is.numeric, table)))
 }
 
-figure_text <- function(x) ifelse(x >= 10, sprintf("%.0f", x), sprintf("%.2g", round(x, 4)))
+figure_text <- function(x) sprintf(ifelse(x >= 9.95 | x < 5e-4, "%.0f", "%#.2g"), x)
 
-percent_text <- function(share) sprintf(ifelse(share < 0.0995, "%.2g%%", "%.0f%%"), 100 * share)
+percent_text <- function(share) sprintf(ifelse(share < 0.0995, "%#.2g%%", "%.0f%%"), 100 * share)
 
 interval_text <- function(row) paste(figure_text(row$conf.low), "to", figure_text(row$conf.high))
 
-# A numbered ring at each component's centre in the sample that has more of it.
+# A numbered ring for each of five components, at its centre in the sample that has more of it.
+# Among equal p-values, those come first that add most to the divergence of the shares.
 component_marks <- function(x, changed, panels) {
-  gain <- changed$share_x - changed$share_y
-  changed <- utils::head(changed[order(-gain * log(changed$share_x / changed$share_y)), ], 5)
-  layers <- list()
-  for (i in order(changed$component)) {
-    row <- changed[i, ]
-    side <- if (row$share_x > row$share_y) 1 else 2
-    centre <- x$fits[[c("x", "y")[side]]]$means[row$component, ]
-    ring <- function(...) picture_layer("points", ..., colour = side, size = 2.3, pch = 21)
-    label <- sprintf("%d: %s against %s", row$component, percent_text(row$share_x),
-                     percent_text(row$share_y))
-    layers <- c(layers, list(ring(label = label)))
-    for (at in which(panels$up > 0 | nrow(panels) == 1)) {
-      place <- unname(c(centre[c(panels$across[at], panels$up[at])], 0.06 * panels$ymax[at]))
-      layers <- c(layers, list(
-        ring(place[1], place[2], panel = at),
-        picture_layer("text", place[1], place[2], size = 0.8, label = format(row$component),
-                      panel = at)
-      ))
+  change <- (changed$share_x - changed$share_y) * log(changed$share_x / changed$share_y)
+  changed <- utils::head(changed[order(changed$p.adjusted, -change), ], 5)
+  if (nrow(changed) == 0 || nrow(x$components) == 1) return(NULL)
+  sides <- ifelse(changed$share_x > changed$share_y, 1, 2)
+  centres <- do.call(rbind, Map(function(fit, i) fit$means[i, ], x$fits[c("x", "y")][sides],
+                                changed$component))
+  ring <- function(i, ...) picture_layer("points", ..., colour = sides[i], size = 2.3, pch = 21)
+  labels <- sprintf("%d: %s against %s", changed$component, percent_text(changed$share_x),
+                    percent_text(changed$share_y))
+  layers <- lapply(order(changed$component), function(i) ring(i, label = labels[i]))
+  for (at in which(panels$up > 0 | nrow(panels) == 1)) {
+    panel <- panels[at, ]
+    across <- unname(centres[, panel$across])
+    up <- if (panel$up > 0) unname(centres[, panel$up]) else 0.07 * panel$ymax * seq_along(sides)
+    # A ring is about a twentieth of the picture wide, and is left out where it would cover another.
+    apart <- as.matrix(stats::dist(cbind(across / (panel$xmax - panel$xmin),
+                                         up / (panel$ymax - panel$ymin))))
+    for (i in which(rowSums(apart < 0.03 * (1 + max(panels$row) / 2) & lower.tri(apart)) == 0)) {
+      number <- picture_layer("text", across[i], up[i], size = 0.8, panel = at,
+                              label = format(changed$component[i]))
+      layers <- c(layers, list(ring(i, across[i], up[i], panel = at), number))
     }
   }
   layers
@@ -139,7 +143,6 @@ test_picture <- function(x) {
     picture_layer("line", rep(unname(x$statistic), 2), c(0, top), 2, size = 2, label = observed)
   )
   measure <- names(x$statistic) %||% "score"
-  xlab <- switch(measure, score = "Score statistic (standard deviations)",
-                 paste0("Divergence (", measure, ")"))
+  xlab <- switch(measure, score = "Score statistic", paste0("Divergence (", measure, ")"))
   single_picture(layers, xlab, "Permutations", y = c(0, 1.06 * top))
 }

@@ -232,7 +232,7 @@ static gmmkl_status draw_densities(painter *p, size_t panel, size_t j, gk_range 
 }
 
 static gk_text percent(double share) {
-  return gk_print(share < 0.0995 ? "%.2g%%" : "%.0f%%", 100 * share);
+  return gk_print(share < 0.0995 ? "%#.2g%%" : "%.0f%%", 100 * share);
 }
 
 static gmmkl_status draw_key(painter *p) {

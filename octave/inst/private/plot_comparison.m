@@ -49,28 +49,40 @@ function check (r)
 endfunction
 
 function text = interval_text (table, row, prefix)
-  shown = @(x) sprintf (merge (x >= 10, "%.0f", "%.2g"), round (1e4 * x) / 1e4);
+  shown = @(x) sprintf (merge (x >= 9.95 || x < 5e-4, "%.0f", "%#.2g"), x);
   text = sprintf ("KL %s (%s%s to %s)", shown (table.estimate(row)), prefix,
                   shown (table.conf_low(row)), shown (table.conf_high(row)));
 endfunction
 
-## A numbered ring at the centre of each of the five CHANGED components that add most to the
-## divergence of the shares, in the sample that has more of it.
+## A numbered ring for each of five CHANGED components, at its centre in the sample that has more
+## of it. Among equal p-values, those come first that add most to the divergence of the shares.
 function layers = marks (r, changed, panels)
-  shares = [r.components.share_x(:), r.components.share_y(:)];
-  [~, order] = sort (-diff (shares(changed, :), 1, 2) .* diff (log (shares(changed, :)), 1, 2));
   layers = [];
-  for c = sort (changed(order(1:min (end, 5))))(:)'
-    side = 1 + (shares(c, 2) >= shares(c, 1));
-    centre = __gmm_check__ ({r.x_fit, r.y_fit}{side}, "r").mu(c, :);
-    ring = {"colour", side, "size", 2.3, "marker", "ring"};
+  shares = [r.components.share_x(:), r.components.share_y(:)];
+  if (isempty (changed) || rows (shares) == 1)
+    return;
+  endif
+  change = diff (shares, 1, 2) .* diff (log (shares), 1, 2);
+  [~, order] = sortrows ([r.components.p_adjusted(:), -change](changed, :));
+  changed = changed(order(1:min (end, 5)));
+  second = shares(:, 2) >= shares(:, 1);
+  centres = __gmm_check__ (r.x_fit, "r").mu;
+  centres(second, :) = __gmm_check__ (r.y_fit, "r").mu(second, :);
+  ring = @(c, varargin) plot_layer ("points", varargin{:}, "colour", 1 + second(c), "size", 2.3,
+                                    "marker", "ring");
+  for c = sort (changed)'
     label = sprintf ("%d: %s against %s", c, percent (shares(c, 1)), percent (shares(c, 2)));
-    layers = [layers, plot_layer("points", [], [], ring{:}, "label", label)];
-    for i = find ([panels.up] > 0 | isscalar (panels))
-      x = centre(panels(i).across);
-      y = [0.06 * panels(i).ymax, centre](panels(i).up + 1);
-      layers = [layers, plot_layer("points", x, y, ring{:}, "panel", i), ...
-                plot_layer("text", x, y, "size", 0.8, "label", num2str (c), "panel", i)];
+    layers = [layers, ring(c, [], [], "label", label)];
+  endfor
+  for at = find ([panels.up] > 0 | isscalar (panels))
+    panel = panels(at);
+    x = centres(changed, panel.across);
+    y = [0.07 * panel.ymax * (1:numel (changed))', centres(changed, :)](:, panel.up + 1);
+    ## A ring is about a twentieth of the picture wide, and is left out where it would cover another.
+    apart = hypot ((x - x') / (panel.xmax - panel.xmin), (y - y') / (panel.ymax - panel.ymin));
+    for i = find (! any (tril (apart < 0.03 * (1 + max ([panels.row]) / 2), -1), 2))'
+      number = plot_layer ("text", x(i), y(i), "size", 0.8, "label", num2str (changed(i)), "panel", at);
+      layers = [layers, ring(changed(i), x(i), y(i), "panel", at), number];
     endfor
   endfor
 endfunction

@@ -26,10 +26,13 @@ function panel = draw_single (picture, options)
     held = [xlim(panel); ylim(panel)];
     limits(! given, :) = [min(limits(:, 1), held(:, 1)), max(limits(:, 2), held(:, 2))](! given, :);
   endif
-  draw_layers (panel, picture.layers, 1);
+  draw_layers (panel, picture.layers, 1, frame);
   set (panel, "box", "on", "layer", "top");
   if (isfield (picture, "ticks"))
     set (panel, "xtick", picture.ticks);
+  endif
+  if (isfield (picture, "tick_labels"))
+    slant = make_room_for_names (panel, picture.tick_labels);
   endif
   label (panel, "xlabel", frame.xlab, options.XLabel);
   label (panel, "ylabel", frame.ylab, options.YLabel);
@@ -46,14 +49,13 @@ function panel = draw_single (picture, options)
   endif
   set (panel, "xlim", limits(1, :), "ylim", limits(2, :));
   if (isfield (picture, "tick_labels"))
-    name_ticks (panel, picture.tick_labels);
+    name_ticks (panel, picture.tick_labels, slant);
   endif
   release_on_adding (panel, corners, limits, given);
 endfunction
 
-## Names that do not fit side by side are slanted, and the panel gives up height for them. They are
-## texts, since not every toolkit can turn tick labels or leave them uninterpreted.
-function name_ticks (panel, names)
+## Names that do not fit side by side are slanted, and the panel gives up height for them.
+function style = make_room_for_names (panel, names)
   extent = inches (panel, "position");
   longest = max (cellfun (@numel, names)) * 0.55 * get (panel, "fontsize") / 72;
   style = {"horizontalalignment", "center"};
@@ -63,6 +65,10 @@ function name_ticks (panel, names)
     place = get (panel, "position");
     set (panel, "position", place + [0, 1, 0, -1] * share * place(4));
   endif
+endfunction
+
+## As texts, since not every toolkit can turn tick labels or leave them uninterpreted.
+function name_ticks (panel, names, style)
   set (panel, "xticklabel", {});
   below = ylim (panel)(1) - diff (ylim (panel)) * 0.12 / inches (panel, "position")(2);
   for i = 1:numel (names)
@@ -86,16 +92,28 @@ function release (panel, corners, limits, given)
   endfor
 endfunction
 
-function draw_layers (panel, layers, index)
+function draw_layers (panel, layers, index, frame)
+  scales = inches (panel, "position") ./ [frame.xmax - frame.xmin, frame.ymax - frame.ymin];
   for layer = layers([layers.panel] == index & ! cellfun ("isempty", {layers.x}))
     if (strcmp (layer.kind, "area"))
       patch (panel, "xdata", layer.x, "ydata", layer.y, layer.properties{:});
     elseif (strcmp (layer.kind, "text"))
       text (panel, layer.x, layer.y, layer.label, layer.properties{:});
     else
-      line (panel, layer.x, layer.y, layer.properties{:});
+      kept = ! strcmp (layer.marker, "none") | spaced (layer.x * scales(1), layer.y * scales(2));
+      line (panel, layer.x(kept), layer.y(kept), layer.properties{:});
     endif
   endfor
+endfunction
+
+## OpenGL draws a line of strokes shorter than a pixel too pale. So this keeps a point every 0.03
+## inches, and each at which the line ends, turns back or begins a longer stroke.
+function kept = spaced (x, y)
+  strokes = hypot (diff (x), diff (y)) / 0.03;
+  long = ! (strokes < 1);
+  strokes(long) = 1;
+  kept = [true; diff(floor (cumsum ([0; strokes]))) > 0] | [long; true];
+  kept(2:end-1) |= diff (sign (diff (y))) != 0;
 endfunction
 
 ## A line of no points, which stands for a layer in a legend.
@@ -105,7 +123,10 @@ function handle = draw_entry (panel, entry, x = NaN, y = NaN)
     properties = {"color", properties{2}, "linewidth", 6};
   endif
   handle = line (panel, x, y, properties{:});
-  set (handle, "markersize", min (get (handle, "markersize"), 10));
+  set (handle, "markersize", min (get (handle, "markersize"), 9));
+  if (strcmp (entry.marker, "ring"))
+    set (handle, "markerfacecolor", "none");  # gnuplot's legend would show only the white face
+  endif
 endfunction
 
 ## Under "hold on", a label that is there already stays, unless another was ASKED for.
@@ -116,9 +137,9 @@ function label (panel, name, words, asked, varargin)
   endif
 endfunction
 
-## The lines of the title and the subtitle, at about 14 letters to an inch.
+## The lines of the title and the subtitle, at about 15 letters to an inch.
 function lines = heading (main, subtitle, width)
-  pattern = sprintf ('\\S.{0,%d}(?=\\s|$)|\\S+', max (floor (14 * width), 20));
+  pattern = sprintf ('\\S.{0,%d}(?=\\s|$)|\\S+', max (floor (15 * width), 20));
   lines = [{main}(! isempty (main)), regexp(subtitle, pattern, "match")];
 endfunction
 
@@ -128,11 +149,13 @@ function extent = inches (panel, property)
 endfunction
 
 function limits = add_legend (panel, handles, names, limits, given, corner)
-  points = 0.9 * get (panel, "fontsize");
-  ## A letter is about 0.6 of the font's size wide, and a sample takes 7 letters.
-  row = merge (uses_gnuplot (), 2.1, 1.5);
-  needed = points / 72 * [0.6 * (max (cellfun (@numel, names)) + 7), row * numel(names) + 1];
-  [corner, limits] = plot_room (panel, needed ./ inches (panel, "position"), limits, given, corner);
+  ## In units of the font's size, a letter is about 0.55 wide, and a sample takes 7 letters.
+  letters = max (cellfun (@numel, names)) + 7;
+  shares = [0.55 * letters, merge(uses_gnuplot (), 2.1, 1.5) * numel(names) + 1] / 72 ...
+           ./ inches (panel, "position");
+  ## In a small panel the type shrinks, until the legend is a third as wide or as high.
+  points = min (0.9 * get (panel, "fontsize"), max (1 / 3 / min (shares), 6.5));
+  [corner, limits] = plot_room (panel, points * shares, limits, given, corner);
   ## The names come last, as legend would take some of them for commands, and all of them for TeX.
   key = legend (panel, handles, repmat ({"-"}, size (names)), "location", corner);
   set (key, "interpreter", "none", "box", "off", "fontsize", points);
@@ -170,7 +193,7 @@ endfunction
 
 function panel = draw_cell (place, frame, count, layers, index)
   panel = axes ("position", place, "fontsize", 8, "box", "on", "layer", "top");
-  draw_layers (panel, layers, index);
+  draw_layers (panel, layers, index, frame);
   set (panel, "xlim", [frame.xmin, frame.xmax], "ylim", [frame.ymin, frame.ymax], "xtick", [],
        "ytick", []);
   if (frame.row == count)
@@ -211,7 +234,7 @@ function draw_margin (area, extent, lines, titled, key)
     return;
   endif
   pitch = min (0.18, 0.45 * extent(2) / numel (key));
-  left = max (extent(1) - 0.6 - 0.07 * max (cellfun (@numel, {key.label})), 0.45 * extent(1));
+  left = max (extent(1) - 0.65 - 0.072 * max (cellfun (@numel, {key.label})), 0.45 * extent(1));
   for i = 1:numel (key)
     y = -0.05 - 0.2 * numel (lines) - pitch * i;
     x = left + merge (strcmp (key(i).kind, "points"), 0.175, [0, 0.35]);

@@ -17,7 +17,7 @@ function picture = plot_null (stats)
   mark = plot_layer ("line", double (stats.statistic([1, 1])), [0, max(counts)], "colour", 2,
                      "size", 2, "label",
                      sprintf ("Observed, %.3g (p = %.2g)", stats.statistic, stats.p));
-  across = merge (strcmp (stats.measure, "score"), "Score statistic (standard deviations)",
+  across = merge (strcmp (stats.measure, "score"), "Score statistic",
                   ["Divergence (", stats.measure, ")"]);
   picture = plot_single ([bars, mark], across, "Permutations");
   picture.panels.ymin = 0;

@@ -19,7 +19,7 @@ function [corner, limits] = plot_room (panel, extent, limits, given, asked)
     for axis = 1:2
       beside = towards(under (towards(:, 3 - axis), extent(3 - axis)), axis);
       stretch = max ([1; beside / max(0.98 - extent(axis), 0.01)]);
-      stretch = merge (given(axis) || stretch > 2, 1, stretch);
+      stretch = merge (given(axis) || stretch > 2.5, 1, stretch);
       cost = stretch + nnz (under (beside / stretch, extent(axis)));
       if (cost < least - 1e-9)
         [least, corner, longer] = deal (cost, option{1}, limits);

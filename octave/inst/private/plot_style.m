@@ -2,13 +2,13 @@
 ## the panels get the limits and labels that were asked for.
 
 function picture = plot_style (picture, options)
+  count = max ([picture.panels.row]);
   for i = 1:numel (picture.layers)
-    picture.layers(i).properties = look (picture.layers(i), options);
+    picture.layers(i).properties = look (picture.layers(i), options, merge (count > 1, 0.72, 1));
   endfor
   if (ischar (options.Subtitle))
     picture.subtitle = options.Subtitle;
   endif
-  count = max ([picture.panels.row]);
   [across, up, xlab, ylab] = deal (each (options, "XLim", count), each (options, "YLim", count),
                                    each (options, "XLabel", count),
                                    each (options, "YLabel", count));
@@ -46,16 +46,17 @@ function values = each (options, name, count)
   endif
 endfunction
 
-function properties = look (layer, options)
+## SCALE is below 1 in small panels.
+function properties = look (layer, options, scale)
   ## Six of Okabe and Ito's colours and three of Paul Tol's, all made to survive colour blindness.
   palette = [0, 114, 178; 213, 94, 0; 0, 158, 115; 204, 121, 167; 230, 159, 0; 86, 180, 233
              136, 34, 85; 153, 153, 51; 51, 34, 136] / 255;
   colour = own (num2cell (merge (isempty (options.Colors), palette, options.Colors), 2), layer, 0);
   colour = double (colour + layer.tint * (1 - colour)) .* [1, 1, 1];
   ## gnuplot prints lines a third as wide as the other toolkits, and dashes too long to follow.
-  widths = [options.LineWidth, 1](1) * merge (uses_gnuplot (), 2, 0.7);
+  widths = [options.LineWidth, 1](1) * sqrt (scale) * merge (uses_gnuplot (), 2, 0.7);
   dashes = {"-", "--", ":"}(merge (uses_gnuplot (), [1, 1, 1], 1:3));
-  sizes = [options.MarkerSize, 1](1) * 6;
+  sizes = [options.MarkerSize, 1](1) * scale * 6;
   marker = layer.marker;
   if (! any (strcmp (marker, {"none", "ring"})))
     marker = own (options.Markers, layer, marker);
@@ -65,13 +66,13 @@ function properties = look (layer, options)
       properties = {"facecolor", colour, "edgecolor", "none"};
     case "text"
       properties = {"color", colour, "fontweight", "bold", "horizontalalignment", "center", ...
-                    "fontsize", 10 * layer.size, "interpreter", "none", "clipping", "on"};
+                    "fontsize", 10 * scale * layer.size, "interpreter", "none", "clipping", "on"};
     case "line"
       dash = own (options.LineStyles, layer, dashes{layer.dash});
       properties = {"color", colour, "linestyle", dash, "linewidth", widths * layer.size, ...
                     "marker", marker, "markersize", 0.8 * sizes, "markerfacecolor", colour};
     otherwise
-      dot = merge (uses_gnuplot (), 1.7, 2.4);  # "." is drawn smaller than the other markers
+      dot = merge (uses_gnuplot (), 1.7, 2.4) / scale;  # "." is drawn smaller than the other markers
       properties = {"color", colour, "linestyle", "none", "linewidth", 1.5 * widths, ...
                     "marker", strrep(marker, "ring", "o"), ...
                     "markersize", sizes * layer.size * merge(strcmp (marker, "."), dot, 1), ...

@@ -28,7 +28,7 @@
 %!testif ; gmmkl_test.can_plot ()
 %! guard = gmmkl_test.hidden_figure ();
 %! panel = gmmplot (a, "Variables", "y", "Data", [X; NaN, NaN, Inf]);
-%! curve = strokes (panel, 300)(1);
+%! curve = strokes (panel, 50)(1);
 %! assert (curve.ydata(:), gmmpdf (gmmmarginal (a, 2), curve.xdata), 1e-14);
 %! bars = get (findobj (panel, "type", "patch"));
 %! assert (polyarea (bars.xdata, bars.ydata), 1, 1e-12);
@@ -40,7 +40,7 @@
 %! panel = gmmplot (a, b, "Variables", [1, 2], "Names", {"before", "after"}, "Mass", 0.9,
 %!                  "Colors", [0, 0, 0; 1, 0, 0], "LineStyles", {"-", ":"}, "XLim", [-9, 40],
 %!                  "YLabel", "up");
-%! ring = strokes (panel, 50)(2);
+%! ring = strokes (panel, 20)(2);
 %! R = [ring.xdata(1:end-1); ring.ydata(1:end-1)]' - [20, 30];
 %! assert (R .^ 2 * [1/2; 1/3], repmat (4.60517, rows (R), 1), 0.01);
 %! assert ({ring.color, ring.linestyle, xlim(panel)}, {[1, 0, 0], ":", [-9, 40]});
@@ -75,7 +75,7 @@
 
 %!testif ; gmmkl_test.can_plot ()
 %! guard = gmmkl_test.hidden_figure ();
-%! fit = gmmfit (X, 1:3, "CovarianceType", "auto", "Seed", 1);
+%! fit = gmmfit (X, 1:4, "Seed", 1);
 %! other = find (! [fit.Selection.chosen] & isfinite ([fit.Selection.BIC]), 1);
 %! [fit.Selection(other).BIC, fit.Selection(other).note] = deal (fit.BIC - 1, "a spike");
 %! panel = gmmplot (fit, "What", "selection");
@@ -107,3 +107,27 @@
 %! gmmplot (a, "What", "profiles");
 %! picture = rendered ();
 %! cellfun (@(name) gmmkl_test.contains (picture, name), a.VariableNames);
+
+## A comparison marks the component and the variable that differ.
+%!testif ; gmmkl_test.can_plot ()
+%! guard = gmmkl_test.hidden_figure ();
+%! sample = @(w, seed) gmmrnd (gmm (w, [0, 0; 8, 0], eye (2)), 300, "Seed", seed);
+%! r = gmmcompare (sample ([0.5, 0.5], 1), sample ([0.95, 0.05], 2), 2, "Seed", 1);
+%! panel = gmmplot (r);
+%! assert (get ([get(panel, "xlabel"), get(panel, "ylabel")], "string"), {"Variable 1*"; "Variable 2"});
+%! assert (nnz (! cellfun ("isempty", strfind (key (), "against"))), 2);
+%! ring = findobj (panel, "markerfacecolor", [1, 1, 1], "color", [0, 114, 178] / 255);
+%! assert (max (cell2mat (get (ring, "xdata"))), 8, 0.3);
+%! gmmkl_test.contains (gmmkl_test.refusal (@() gmmplot (rmfield (r, "level"))), "gmmcompare");
+
+## Profiles are standardised by the mixture's moments, and their bars are gmmconfint's intervals.
+%!testif ; gmmkl_test.can_plot ()
+%! guard = gmmkl_test.hidden_figure ();
+%! model = gmm ([0.5, 0.5], [-3, 106; 3, 94], "SD", [4, 8; 4, 8]);
+%! curve = strokes (gmmplot (model, "What", "profiles", "Variables", [2, 1]), 2)(1);
+%! assert (curve.ydata, [0.6, -0.6], 1e-14);
+%! fit = gmmfit (X, 2, "Seed", 1);
+%! bars = strokes (gmmplot (fit, X, "What", "profiles", "Standardise", false, "Level", 0.8), 27);
+%! t = gmmconfint (fit, X, "Level", 0.8);
+%! at = strcmp (t.parameter, "mean") & t.component == 2 & t.variable == 3;
+%! assert (bars(2).ydata(19:20), [t.lower(at), t.upper(at)], 1e-12);
