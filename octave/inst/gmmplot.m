@@ -128,8 +128,8 @@ function [picture, options] = of_models (a, pairs)
           || isempty (models{1}.Selection))
         error ("gmmkl:model", "gmmplot: \"a\" must be a fit with its table of candidates");
       endif
-      picture = plot_selection (models{1}.Selection, merge (isempty (options.Criterion),
-                                                            models{1}.Criterion, options.Criterion));
+      criterion = merge (isempty (options.Criterion), models{1}.Criterion, options.Criterion);
+      picture = plot_selection (models{1}.Selection, criterion);
     case "profiles"
       options = plot_options (pairs, "What", "Data", "Variables", "Names", "Standardise", "Level",
                               "Weights", "WeightType", "Fit");

@@ -78,10 +78,11 @@ function layers = marks (r, changed, panels)
     panel = panels(at);
     x = centres(changed, panel.across);
     y = [0.07 * panel.ymax * (1:numel (changed))', centres(changed, :)](:, panel.up + 1);
-    ## A ring is about a twentieth of the picture wide, and is left out where it would cover another.
+    ## A ring, about a twentieth of the picture wide, is left out where it would cover another.
     apart = hypot ((x - x') / (panel.xmax - panel.xmin), (y - y') / (panel.ymax - panel.ymin));
     for i = find (! any (tril (apart < 0.03 * (1 + max ([panels.row]) / 2), -1), 2))'
-      number = plot_layer ("text", x(i), y(i), "size", 0.8, "label", num2str (changed(i)), "panel", at);
+      number = plot_layer ("text", x(i), y(i), "size", 0.8, "panel", at,
+                           "label", num2str (changed(i)));
       layers = [layers, ring(changed(i), x(i), y(i), "panel", at), number];
     endfor
   endfor

@@ -72,7 +72,8 @@ function name_ticks (panel, names, style)
   set (panel, "xticklabel", {});
   below = ylim (panel)(1) - diff (ylim (panel)) * 0.12 / inches (panel, "position")(2);
   for i = 1:numel (names)
-    text (panel, i, below, plot_text (names{i}), style{:}, "interpreter", "none", "clipping", "off");
+    text (panel, i, below, plot_text (names{i}), style{:}, "interpreter", "none",
+          "clipping", "off");
   endfor
 endfunction
 
@@ -228,7 +229,8 @@ function draw_margin (area, extent, lines, titled, key)
                  "visible", "off", "hittest", "off");
   for i = 1:numel (lines)
     text (margin, extent(1) / 2, 0.05 - 0.2 * i, plot_text (lines{i}), "interpreter", "none",
-          "horizontalalignment", "center", "fontweight", merge (titled && i == 1, "bold", "normal"));
+          "horizontalalignment", "center",
+          "fontweight", merge (titled && i == 1, "bold", "normal"));
   endfor
   if (isempty (key))
     return;

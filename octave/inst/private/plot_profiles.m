@@ -16,8 +16,9 @@ function picture = plot_profiles (a, options)
   layers = [];
   for c = 1:k
     at = (1:numel (shown)) + (c - (k + 1) / 2) * min (0.06, 0.4 / k);
-    curve = plot_layer ("line", at, mu(c, shown), "colour", c, "dash", 1 + mod (fix ((c - 1) / 9), 3),
-                        "size", 1.6, "marker", "o^sdv><ph"(mod (c - 1, 9) + 1),
+    curve = plot_layer ("line", at, mu(c, shown), "colour", c, "size", 1.6,
+                        "dash", 1 + mod (fix ((c - 1) / 9), 3),
+                        "marker", "o^sdv><ph"(mod (c - 1, 9) + 1),
                         "label", merge (k <= 18, names{c}, ""));
     ends = [low(c, shown); high(c, shown); NaN(size (at))]([1, 2, 3, 1, 1, 3, 2, 2, 3], :);
     bars = plot_layer ("line", at + 0.025 * [0; 0; 0; -1; 1; 0; -1; 1; 0], ends, "colour", c,

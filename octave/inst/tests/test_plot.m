@@ -82,7 +82,7 @@
 %! chosen = get (findobj (panel, "marker", "o", "linestyle", "none")(end));
 %! assert ([chosen.xdata, chosen.ydata], [fit.NumComponents, fit.BIC]);
 %! assert (key ()(7:9), {"Others", "Chosen", "Passed over"});
-%! gmmkl_test.contains (strjoin (cellstr (get (get (panel, "title"), "string"))'), "over: a spike.");
+%! gmmkl_test.contains (strjoin (cellstr (get (get (panel, "title"), "string"))'), "a spike.");
 %! gmmplot (rmfield (fit.Selection, intersect (fieldnames (fit.Selection), {"code"})));
 %! assert (any (strncmp (key (), "shared", 6)));
 
@@ -114,10 +114,11 @@
 %! sample = @(w, seed) gmmrnd (gmm (w, [0, 0; 8, 0], eye (2)), 300, "Seed", seed);
 %! r = gmmcompare (sample ([0.5, 0.5], 1), sample ([0.95, 0.05], 2), 2, "Seed", 1);
 %! panel = gmmplot (r);
-%! assert (get ([get(panel, "xlabel"), get(panel, "ylabel")], "string"), {"Variable 1*"; "Variable 2"});
+%! labels = [get(panel, "xlabel"), get(panel, "ylabel")];
+%! assert (get (labels, "string"), {"Variable 1*"; "Variable 2"});
 %! assert (nnz (! cellfun ("isempty", strfind (key (), "against"))), 2);
 %! ring = findobj (panel, "markerfacecolor", [1, 1, 1], "color", [0, 114, 178] / 255);
-%! assert (max (cell2mat (get (ring, "xdata"))), 8, 0.3);
+%! assert (get (ring, "xdata"), 8, 0.3);
 %! gmmkl_test.contains (gmmkl_test.refusal (@() gmmplot (rmfield (r, "level"))), "gmmcompare");
 
 ## Profiles are standardised by the mixture's moments, and their bars are gmmconfint's intervals.

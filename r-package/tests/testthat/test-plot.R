@@ -89,8 +89,9 @@ test_that("a comparison marks the variable and the component that differ", {
   after <- blobs(c(280, 20, 100), centres)$x
   result <- gmm_compare(before, after, k = 3, seed = 1)
   depleted <- which.max(result$fits$x$means[, "u"])
+  share <- 100 * result$components$share_y[depleted]
   expect_shown(plot(result), "before", "after", "u*", "v", "w",
-               sprintf("%d: 25%% against %.1f%%", depleted, 100 * result$components$share_y[depleted]))
+               sprintf("%d: 25%% against %.1f%%", depleted, share))
   expect_shown(plot(result, variables = "u", labels = c("p", "q")), "p", "q", "u*")
   result$components <- NULL
   expect_refusal(plot(result), "argument", "gmm_compare()")
