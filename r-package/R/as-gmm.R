@@ -60,11 +60,13 @@ as_gmm.Mclust <- function(x, ...) {
   } else {
     gmm(weights, means, unname(variance[["sigma"]]))
   }
+  # With one component, mclust writes X for a letter that makes no difference.
+  model$family <- chartr("X", "V", variance$modelName)
   if (is.null(noise)) return(model)
   model$noise <- fitted$pro[k + 1]
   sds <- component_sds(model)
   model$noise_box <- box_of_volume(rbind(x[["data"]], means - sds, means + sds), 1 / noise)
-  parameters(model, "x")
+  checked_fit(model, "x")
 }
 
 #' @export

@@ -17,7 +17,7 @@ relay <- quote({
 # Calls the package's function `name` on the first workers, each with its own list of arguments, and
 # returns their values.
 exchange <- function(team, name, arguments, libraries = NULL) {
-  cl <- team$cl[seq_along(arguments)]
+  cl <- team$cl
   tag <- basename(tempfile("gmmkl"))
   version <- getNamespaceVersion(topenv())
   calls <- lapply(unname(arguments), function(own) {
@@ -50,7 +50,8 @@ lost <- function(cl, i, why) {
 # parallel does not say which worker failed it, so each is asked in turn.
 report_loss <- function(cl, error) {
   for (i in seq_along(cl)) {
-    tryCatch(parallel::clusterCall(cl[i], Sys.getpid),
+    alone <- structure(unclass(cl)[i], class = class(cl))
+    tryCatch(parallel::clusterCall(alone, Sys.getpid),
              error = function(e) lost(cl, i, conditionMessage(error)))
   }
   abort("cluster", paste0("the cluster failed (", conditionMessage(error), "); make a new one"))

@@ -4,7 +4,10 @@
 # loaded.
 is_missing <- function(x) {
   missing <- as.logical(is.na(x))
-  if (length(missing) != length(unclass(x))) missing <- logical(length(unclass(x)))
+  # The C code reads bit64's integers itself. Without that package, negative ones look like NaN.
+  if (inherits(x, "integer64") || length(missing) != length(unclass(x))) {
+    return(logical(length(unclass(x))))
+  }
   if (!inherits(x, "haven_labelled_spss")) return(missing)
   values <- as.vector(unclass(x))
   range <- attr(x, "na_range") %||% c(Inf, -Inf)
@@ -16,7 +19,7 @@ with_plain_na <- function(x) {
   if (is.data.frame(x)) {
     return(structure(lapply(x, with_plain_na), class = class(x), row.names = attr(x, "row.names")))
   }
-  if (!is.object(x) || !is.numeric(x) || inherits(x, "integer64")) return(x)
+  if (!is.object(x) || !is.numeric(x)) return(x)
   missing <- which(is_missing(x))
   if (length(missing) > 0) replace(unclass(x), missing, NA) else x
 }

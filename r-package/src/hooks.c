@@ -9,7 +9,7 @@
 enum { CRAN_THREADS = 2 };
 
 static SEXP package;
-static pid_t at_console; /* the process that has an interactive user, or 0 */
+static long at_console; /* the process that has an interactive user, or 0 */
 static size_t thread_cap;
 
 SEXP r_set_up(SEXP namespace_env, SEXP is_interactive) {

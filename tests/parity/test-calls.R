@@ -12,6 +12,7 @@ without_spellings <- function(message) {
     message <- gsub(paste0("\"(", paste(names, collapse = "|"), ")\""), dQuote(names[1], FALSE),
                     message)
   }
+  message <- gsub("(\"[a-z]+)_([a-z]+\")", "\\1\\2", message)
   tolower(sub("a 1 x ([0-9]+) matrix", "\\1 numbers", sub("^gmm[a-z]*: ", "", message)))
 }
 

@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
   size_t count;
   gmmkl_figure each[GMMKL_MAX_FIGURES];
-  bool shared; /* whether they say that all components have one covariance */
+  bool shared; /* whether every candidate had one covariance for all components */
 } gmmkl_figures;
 
 /* With NULL for `fit`, all are absent. */

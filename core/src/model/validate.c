@@ -129,7 +129,7 @@ gmmkl_status gk_check_model(gmmkl_context *ctx, const gmmkl_model *model) {
 }
 
 gmmkl_status gk_settle_model(gmmkl_context *ctx, gk_mark mark, gmmkl_model *model) {
-  gk_mixture checked;
+  gk_mixture checked = {0};
   GK_TRY((model->diagonal ? gk_take_numbers : gk_prepare)(ctx, model, &checked));
   gk_release_except(ctx, mark, checked.weights);
   model->weights = checked.weights;

@@ -2,6 +2,7 @@
 #include "store/figures.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
 
@@ -32,11 +33,28 @@ static gmmkl_figure from_field(const gmmkl_fit *fit, const gk_figure_row *row) {
   return figure;
 }
 
-/* NaN if it is absent. */
-static double number_at(const gmmkl_figures *figures, size_t offset) {
+static const gmmkl_figure *figure_at(const gmmkl_figures *figures, size_t offset) {
   size_t i = 0;
   while (gk_figure_rows[i].offset != offset) i++;
-  return figures->each[i].kind == GMMKL_FIGURE_ABSENT ? (double)NAN : figures->each[i].number;
+  return &figures->each[i];
+}
+
+/* NaN if it is absent. */
+static double number_at(const gmmkl_figures *figures, size_t offset) {
+  const gmmkl_figure *figure = figure_at(figures, offset);
+  return figure->kind == GMMKL_FIGURE_ABSENT ? (double)NAN : figure->number;
+}
+
+/* The candidates count too, so that the shape of a result does not hang on which of them won. */
+static bool had_to_share(const gmmkl_figures *figures) {
+  bool shared = number_at(figures, offsetof(gmmkl_fit, shared)) == 1;
+  const gmmkl_table *table = &figure_at(figures, offsetof(gmmkl_fit, selection))->table;
+  for (size_t j = 0; shared && j < table->count; j++) {
+    const gmmkl_column *column = &table->columns[j];
+    if (!column->flags || strcmp(column->name, "shared") != 0) continue;
+    for (size_t i = 0; i < table->rows; i++) shared = shared && column->flags[i];
+  }
+  return shared;
 }
 
 static void add_criterion(gmmkl_figures *figures, const char *name, double value) {
@@ -48,7 +66,7 @@ static void add_criterion(gmmkl_figures *figures, const char *name, double value
 static void spell(gmmkl_figures *figures, gmmkl_spelling spelling) {
   const bool matlab = spelling == GMMKL_SPELL_MATLAB;
   figures->count = gk_figure_count;
-  figures->shared = number_at(figures, offsetof(gmmkl_fit, shared)) == 1;
+  figures->shared = had_to_share(figures);
   if (matlab) {
     const double loglik = number_at(figures, offsetof(gmmkl_fit, loglik)),
                  df = number_at(figures, offsetof(gmmkl_fit, df)),

@@ -23,9 +23,10 @@ static void put(page *out, const char *text) {
             GMMKL_MAX_FILE_BYTES);
   if (out->ctx->status != GMMKL_OK) return;
   if (length >= out->room) {
-    out->room = gk_max(4096, 2 * length);
-    char *larger = GK_NEW(out->ctx, char, out->room);
+    const size_t room = gk_max(4096, 2 * length);
+    char *larger = GK_NEW(out->ctx, char, room);
     if (!larger) return;
+    out->room = room;
     if (out->text) {
       memcpy(larger, out->text, out->length);
       gk_release_one(out->ctx, out->text);
@@ -65,7 +66,6 @@ static const double *put_array(page *out, const double *numbers, const size_t *d
     return numbers + 1;
   }
   for (size_t i = 0; i < *dims && gk_poll(out->ctx, 1000) == GMMKL_OK; i++) {
-    if (out->ctx->status != GMMKL_OK) break;
     put(out, i == 0 ? "[" : ", ");
     numbers = put_array(out, numbers, dims + 1, rank - 1);
   }

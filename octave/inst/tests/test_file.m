@@ -40,6 +40,13 @@
 %! endfor
 
 %!test reopens (gmmfit ([X; NaN, 1, 2], [1, 2, 90], "Criterion", "icl", "Seed", 1));
+
+## The shape of Sigma does not hang on whether a shared family wins.
+%!test
+%! a = gmmfit ([X(1:50, :); X(1:50, :) + 20], 2, "SharedCovariance", [false, true], "Seed", 1);
+%! assert ({a.SharedCovariance, size(a.Sigma)}, {true, [3, 3, 2]});
+%! reopens (a);
+
 %!test
 %! spike = gmmkl_test.warned (@() gmmfit ([zeros(30, 3); X + 20], 3, "Seed", 1));
 %! assert (any (spike.Collapsed));

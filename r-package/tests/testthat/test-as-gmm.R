@@ -20,6 +20,7 @@ test_that("mclust's fits have mclust's density", {
   }
   expect_identical(colnames(as_gmm(fits[[4]])$means), names(iris)[1:4])
   expect_identical(as_gmm(fits[[4]])$covariance_type, "diagonal")
+  expect_identical(gmm_fit(iris[1:4], start = fits[[12]])$code, "VEV")
 })
 
 test_that("mclust's noise has mclust's density", {
@@ -41,7 +42,7 @@ test_that("mclust's made-up names are dropped, and real ones kept", {
   expect_equal(gmm_kl(silently(Mclust(x, 2)), silently(Mclust(y, 2))), 0, ignore_attr = TRUE)
   expect_null(names_of(densityMclust(x, 2, plot = FALSE)))
   expect_null(names_of(summary(mclustBIC(x, 2), x)))
-  expect_null(names_of(MclustDA(x, x[, 1] > 3, G = 1)$models[[1]]))
+  expect_null(names_of(as_gmm(MclustDA(x, x[, 1] > 3, G = 1))[[1]]))
   expect_null(names_of(Mclust(faithful$waiting, 2)))
   expect_null(names_of(densityMclust(faithful$waiting, 2, plot = FALSE)))
   expect_identical(names_of(Mclust(faithful["waiting"], 2)), "waiting")

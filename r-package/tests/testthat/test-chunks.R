@@ -19,7 +19,8 @@ test_that("weights, missing values and selection work as in memory", {
   data$eruptions[seq(1, 40000, 9)] <- NA
   chunks <- list_chunks(split(data, rep(1:4, each = 10000)))
   expect_equal(steps(chunks, weights = "n")[compared], steps(data, weights = "n")[compared])
-  expect_equal(gmm_fit(list_chunks(pieces), 1:2)$selection$BIC, gmm_fit(sorted, 1:2)$selection$BIC)
+  criteria <- function(x) suppressMessages(gmm_fit(x, 1:2, "full"))$selection$BIC
+  expect_equal(criteria(list_chunks(pieces)), criteria(sorted))
   expect_refusal(steps(chunks, resolution = c(waiting = 1)), "argument", "\"resolution\"")
 })
 
@@ -50,8 +51,8 @@ test_that("a cluster changes no result", {
   many <- list_chunks(split(sorted, rep(1:160, each = 250)))
   jobs <- list(
     function(cl) steps(many, cl = cl),
-    function(cl) gmm_fit(list_chunks(pieces), 1:3, cl = cl),
-    function(cl) gmm_fit(iris, 2, by = "Species", cl = cl),
+    function(cl) gmm_fit(list_chunks(pieces), 1:3, c("full", "EEE"), cl = cl),
+    function(cl) gmm_fit(faithful, 2, by = rep(1:4, 68), cl = cl),
     function(cl) gmm_dist(replicate(4, random_model(2, 3), FALSE), cl = cl),
     function(cl) gmm_test(faithful[1:99, ], faithful[100:272, ], 2, B = 7, cl = cl)
   )
@@ -107,8 +108,9 @@ test_that("a cluster of mirai's serves too", {
   skip_if_not_installed("mirai")
   cl <- getExportedValue("mirai", "make_cluster")(2)
   withr::defer(parallel::stopCluster(cl))
-  expect_identical(steps(list_chunks(pieces), seed = 1, cl = cl), steps(list_chunks(pieces), seed = 1))
-  fit <- function(...) gmm_fit(iris, 2, by = "Species", seed = 1, ...)
+  chunks <- list_chunks(pieces)
+  expect_identical(steps(chunks, seed = 1, cl = cl), steps(chunks, seed = 1))
+  fit <- function(...) gmm_fit(faithful, 2, by = rep(1:2, 136), seed = 1, ...)
   expect_identical(fit(cl = cl), fit())
   expect_refusal(steps(list_chunks(replace(pieces, "a", "text")), cl = cl), "data", "\"a\"")
 })

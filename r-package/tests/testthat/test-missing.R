@@ -1,5 +1,7 @@
 # As haven stores a column whose code 99 means "no answer".
-coded <- function(x) structure(replace(x, is.na(x), 99), na_values = 99, class = "haven_labelled_spss")
+coded <- function(x) {
+  structure(replace(x, is.na(x), 99), na_values = 99, class = "haven_labelled_spss")
+}
 plain <- replace(faithful, cbind(c(3, 50, 90), 1), NA)
 spss <- plain
 spss$eruptions <- coded(plain$eruptions)
