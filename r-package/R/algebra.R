@@ -7,7 +7,8 @@
 #' @param variables The names or numbers of the variables to keep, in the order wanted.
 #'   Negative numbers and a logical mask work as they do in `[`.
 #' @param given The known values: a named vector, a named list or a row of a data frame. Without
-#'   names, a value for each variable. `NA` means that a variable is not known.
+#'   names, a value for each variable. `NA` means that a variable is not known. A row that has all
+#'   of the model's variables may have other columns too.
 #' @return A model, as from [gmm()].
 #' @seealso [gmm_impute()] for conditional means and draws of many rows, [gmm_affine()] for other
 #'   exact operations.
@@ -35,6 +36,10 @@ gmm_conditional <- function(model, given) {
     refuse("given", "one row; gmm_impute() takes many", found = counted(nrow(given), "row"))
   }
   if (is.matrix(given)) given <- stats::setNames(c(given), colnames(given))
+  if (is.data.frame(given)) {
+    variables <- colnames(parameters(model)$means) %||% NA
+    if (all(variables %in% names(given))) given <- as.list(given)[names(given) %in% variables]
+  }
   if (is.list(given)) given <- single_values(given, "given")
   .Call(C_conditional, model, names(given), given)
 }

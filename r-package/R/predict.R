@@ -48,8 +48,8 @@ predict.gmmkl <- function(object, newdata, type = "class", threads = NULL, ...) 
 }
 
 name_noise <- function(posterior, model) {
-  k <- length(model[["weights"]])
-  if (k > 0 && ncol(posterior) > k) colnames(posterior) <- c(seq_len(k), 0)
+  k <- ncol(posterior) - 1
+  if (k == length(model[["weights"]])) colnames(posterior) <- c(seq_len(k), 0)
   posterior
 }
 

@@ -15,8 +15,9 @@
 #include "divergence/integrate/sobol.h"
 #include "linalg/linalg.h"
 
-/* The directions of all components together. Each has at least a block of them. */
-static const double DIRECTIONS = 4 * GK_BLOCK;
+/* DIRECTIONS are shared out by weight. A light component may yet own the tail, so each gets a block
+ * of them, or an equal part of MOST_DIRECTIONS if that is less. */
+static const double DIRECTIONS = 4 * GK_BLOCK, MOST_DIRECTIONS = 32 * GK_BLOCK;
 
 /* Radii lie STEP apart. Mass falls by e^-(r^2 / 2) over a radius r, so by 1e-10 over MARGIN, and
  * below the range of doubles over REACH. */
@@ -115,6 +116,12 @@ static void choose_radii(survey *s, size_t c) {
   s->end = 2 + (size_t)(fmin(fmax(outer, typical) + MARGIN, typical + REACH) / s->step);
 }
 
+static size_t count_directions(const gk_mixture *m, size_t c) {
+  if (m->d == 1 || m->k == 1) return 1;
+  const double least = fmin(GK_BLOCK, MOST_DIRECTIONS / (double)m->k);
+  return gk_padded((size_t)ceil(fmax(m->weights[c] * DIRECTIONS, least)));
+}
+
 gmmkl_status gk_mass_below(gmmkl_context *ctx, const gk_mixture *m, const double *levels,
                            size_t count, double *mass) {
   const gk_mark mark = gk_mark_now(ctx);
@@ -132,8 +139,7 @@ gmmkl_status gk_mass_below(gmmkl_context *ctx, const gk_mixture *m, const double
   double *z = GK_NEW(ctx, double, d *GK_BLOCK), *zeros = GK_NEW(ctx, double, d *GK_BLOCK);
   GK_TRY(gk_sobol_new(ctx, d, &sobol));
   for (size_t c = 0; c < k; c++) {
-    const size_t blocks = (size_t)ceil(m->weights[c] * DIRECTIONS / GK_BLOCK);
-    const size_t directions = d == 1 || k == 1 ? 1 : blocks * GK_BLOCK;
+    const size_t directions = count_directions(m, c);
     s.weight = 0.5 * m->weights[c] / (double)directions;
     choose_radii(&s, c);
     for (size_t i = 0; i < directions; i++) {

@@ -197,7 +197,7 @@ gmmkl_status gmmkl_outlier_p(gmmkl_context *ctx, const gmmkl_model *model, const
   GK_TRY(gk_check_model(ctx, model));
   GK_TRY(gk_columns_for(ctx, gk_variables_of(model), data, &columns));
   GK_TRY(gk_find_patterns(ctx, &columns, &work.patterns));
-  GK_TRY(gk_parallel(ctx, "patterns of gaps", work.patterns.count, judge_pattern, &work));
+  GK_TRY(gk_parallel(ctx, NULL, work.patterns.count, judge_pattern, &work));
   gk_release(ctx, mark);
   return GMMKL_OK;
 }
