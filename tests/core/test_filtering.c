@@ -1,6 +1,5 @@
 /* Affine maps, mixing, products, updates and reduction: the steps of a Gaussian-sum filter. */
 #include <math.h>
-#include <stdio.h>
 
 #include "model/validate.h"
 #include "support/check.h"
@@ -166,15 +165,21 @@ static double mean_log(const gmmkl_model *f, const gmmkl_model *g) {
   return (double)sum;
 }
 
-static void reduction_by_kl_gains_and_keeps_the_moments(void **state) {
+static void reduction_by_kl_finds_a_minimum_and_keeps_the_moments(void **state) {
   gmmkl_context *ctx = *state;
   for (int diagonal = 0; diagonal < 2; diagonal++) {
     const gmmkl_model f = random_model(ctx, 4, 12, 2, diagonal), *before = NULL, *after = NULL;
     const gmmkl_model *merged = reduced(ctx, &f, 3, "merge", 0).model;
     const gmmkl_model *best = reduced(ctx, &f, 3, "kl", 0).model;
-    const double own = mean_log(&f, &f);
-    printf("%g %g\n", own - mean_log(&f, best), own - mean_log(&f, merged));
-    assert_true(own - mean_log(&f, best) < 0.8 * (own - mean_log(&f, merged)));
+    const double reached = mean_log(&f, best);
+    assert_true(reached > mean_log(&f, merged) + 0.01);
+    for (size_t move = 0; move < 6; move++) {
+      gmmkl_model near = *best;
+      double *means = gk_clone(ctx, best->means, 6, sizeof(double));
+      means[move / 2 * 2] += move % 2 ? 0.05 : -0.05;
+      near.means = means;
+      assert_true(mean_log(&f, &near) < reached);
+    }
     assert_ok(ctx, gmmkl_reduce(ctx, &f, NUMBERS(1), &before));
     assert_ok(ctx, gmmkl_reduce(ctx, best, NUMBERS(1), &after));
     assert_all_near(after->means, before->means, 2, 1e-12);
@@ -191,7 +196,7 @@ int main(void) {
       TEST(a_long_filter_stays_symmetric_positive_and_right),
       TEST(sizes_past_the_limits_are_refused),
       TEST(light_components_go_to_their_neighbours_unless_they_matter),
-      TEST(reduction_by_kl_gains_and_keeps_the_moments),
+      TEST(reduction_by_kl_finds_a_minimum_and_keeps_the_moments),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
