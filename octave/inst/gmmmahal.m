@@ -5,7 +5,9 @@
 ## mixture @var{a}, like @code{mahal} for a @code{gmdistribution}.
 ##
 ## @var{D} has a column for each component.  A row with missing values gets the distance of those
-## that it has.  The options are those of @code{gmmpdf}.
+## that it has.
+##
+## The options are @qcode{"VariableNames"} and @qcode{"Threads"}, as for @code{gmmpdf}.
 ##
 ## @example
 ## @group

@@ -12,7 +12,7 @@
 ## the model having been fitted.  A noise component is part of the model, so the rows that it
 ## explains get p-values up to about its share.
 ##
-## The options are those of @code{gmmpdf}.
+## The options are @qcode{"VariableNames"} and @qcode{"Threads"}, as for @code{gmmpdf}.
 ##
 ## @example
 ## @group

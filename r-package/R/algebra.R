@@ -67,18 +67,18 @@ single_values <- function(values, label) {
 #' | Function | Gives |
 #' |---|---|
 #' | `gmm_moments()` | The Gaussian with the model's mean and covariance |
-#' | `gmm_affine()` | The distribution of `A x + b + e`, where `e` is Gaussian with covariance `noise` |
+#' | `gmm_affine()` | The law of `A x + b + e`, where `e` is Gaussian with covariance `noise` |
 #' | `gmm_mix()` | A mixture of all components of the models, in order |
 #' | `gmm_product()` | The product of two densities, scaled to integrate to 1 |
-#' | `gmm_update()` | The distribution of `x` given that `H x + e` was measured as `z`: a Kalman update |
+#' | `gmm_update()` | The law of `x` given that `H x + e` was measured as `z`: a Kalman update |
 #'
 #' Weights are computed as logarithms and covariances from their Cholesky factors, so that distant
 #' measurements do not underflow and covariances stay symmetric and positive definite.
 #'
 #' @inheritParams gmm_marginal
-#' @param A,H A matrix with a column per variable. A vector is one row, and a number is that multiple
-#'   of the identity. Column names are matched to the model's variables. The row names of `A` name
-#'   the new variables; a diagonal `A` keeps the old names.
+#' @param A,H A matrix with a column per variable. A vector is one row, and a number is that
+#'   multiple of the identity. Column names are matched to the model's variables. The row names of
+#'   `A` name the new variables; a diagonal `A` keeps the old names.
 #' @param b A number for each row of `A`, or one for all.
 #' @param noise A covariance matrix, a variance for each row of `A` or `H`, or one for all. In
 #'   `gmm_affine()` it may be singular, as long as the result is not.
@@ -142,8 +142,8 @@ linear_map <- function(model, map, noise) {
 #'
 #' The method `"merge"` joins the pair of components whose merging loses least, by Runnalls' bound
 #' on the divergence, until `k` are left. `"kl"` starts from there and moves all the components to a
-#' local minimum of the true KL divergence from the model. It takes longer, and typically halves
-#' that divergence. Neither uses random numbers.
+#' local minimum of the true KL divergence from the model. It takes longer, and gains most where
+#' components overlap. Neither uses random numbers.
 #'
 #' Both keep the mixture's mean and covariance, or its variances if it is diagonal. A noise
 #' component stays as it is.

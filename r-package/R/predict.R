@@ -7,7 +7,7 @@
 #' | `type` | Gives for each row |
 #' |---|---|
 #' | `"class"` | Its likeliest component, or 0 for the noise |
-#' | `"posterior"` | Its probability of belonging to each component. The noise is a last column, `"0"` |
+#' | `"posterior"` | Its probability under each component. The noise is a last column, `"0"` |
 #' | `"density"` | Its density, as from [dgmm()] |
 #' | `"p.value"` | The model's mass where the density is lower than at this row |
 #' | `"mahalanobis"` | Its squared Mahalanobis distance from each component |
@@ -79,8 +79,8 @@ choose_word <- function(word, choices, label) {
 #' order of their means. There the two are equally probable.
 #'
 #' A wide component also beats a narrow neighbour on that neighbour's far side. That is not a cut.
-#' A component that never beats its neighbours is passed over with a warning, so that the cuts always
-#' ascend. Of two components with the same mean, the heavier counts.
+#' A component that never beats its neighbours is passed over with a warning, so that the cuts
+#' always ascend. Of two components with the same mean, the heavier counts.
 #'
 #' @inheritParams gmm_marginal
 #' @return A vector, whose names such as `"1|2"` tell the components below and above each cut.

@@ -16,7 +16,8 @@ static void an_affine_map_follows_its_formula(void **state) {
   gmmkl_context *ctx = *state;
   for (int diagonal = 0; diagonal < 2; diagonal++) {
     const gmmkl_model model = random_model(ctx, 1, 2, D, diagonal), *mapped = NULL;
-    const double *a = random_numbers(ctx, 2, (size_t)P * D), *g = random_numbers(ctx, 3, 2 * (size_t)P);
+    const double *a = random_numbers(ctx, 2, (size_t)P * D),
+                 *g = random_numbers(ctx, 3, 2 * (size_t)P);
     double noise[P * P]; /* of rank 2, which is just enough */
     for (size_t i = 0; i < GK_COUNT(noise); i++)
       noise[i] = g[i / P] * g[i % P] + g[P + i / P] * g[P + i % P];
@@ -62,9 +63,11 @@ static void mixing_and_products_follow_their_definitions(void **state) {
     const long double log_f = reference_log_density(&f, x), log_g = reference_log_density(&g, x);
     gmmkl_scaled_model product;
     assert_ok(ctx, gmmkl_mix(ctx, list, 2, NUMBERS(1, 3), &mixed));
-    assert_near(reference_log_density(mixed, x), logl(expl(log_f) / 4 + 3 * expl(log_g) / 4), 1e-12);
+    assert_near(reference_log_density(mixed, x), logl(expl(log_f) / 4 + 3 * expl(log_g) / 4),
+                1e-12);
     assert_ok(ctx, gmmkl_product(ctx, &f, &g, &product));
-    assert_near(reference_log_density(product.model, x) + product.log_evidence, log_f + log_g, 1e-11);
+    assert_near(reference_log_density(product.model, x) + product.log_evidence, log_f + log_g,
+                1e-11);
     assert_true(mixed->diagonal == (seed % 4 == 3) && product.model->diagonal == mixed->diagonal);
   }
 }
@@ -144,7 +147,10 @@ static gmmkl_reduction reduced(gmmkl_context *ctx, const gmmkl_model *model, dou
 /* The fourth is light, but so far away that it holds most of the variance. */
 static void light_components_go_to_their_neighbours_unless_they_matter(void **state) {
   gmmkl_context *ctx = *state;
-  const gmmkl_model model = {7, 1, true, (double[]){1e-40, 0.5, 1e-300, 1e-20, 0.5, 0, 1e-30},
+  const gmmkl_model model = {7,
+                             1,
+                             true,
+                             (double[]){1e-40, 0.5, 1e-300, 1e-20, 0.5, 0, 1e-30},
                              (double[]){9, 0, 1, 1e14, 10, 11, -40},
                              .covariances = (double[]){1, 1, 1, 1, 1, 1, 1}};
   assert_all_near(reduced(ctx, &model, 3, "merge", 0).map, ((double[]){1, 2, 2, 3, 1, 1, 2}), 7, 0);

@@ -8,7 +8,8 @@
 static const gmmkl_value NOTHING = {.kind = GMMKL_ABSENT};
 
 /* With the box from -6 to 4 + j in variable j. */
-static gmmkl_model noisy_model(gmmkl_context *ctx, size_t k, size_t d, bool diagonal, double noise) {
+static gmmkl_model noisy_model(gmmkl_context *ctx, size_t k, size_t d, bool diagonal,
+                               double noise) {
   gmmkl_model model = random_model(ctx, 1, k, d, diagonal);
   double *box = GK_NEW(ctx, double, 2 * d);
   for (size_t j = 0; j < d; j++) {
@@ -61,8 +62,10 @@ static void noise_counts_in_draws_probabilities_and_quantiles(void **state) {
   const double q[] = {-9, -5, 1.5, 3.9, 4.5};
   double p[5], back[5], *x = GK_NEW(ctx, double, ROWS), *labels = GK_NEW(ctx, double, ROWS);
   for (int upper = 1; upper >= 0; upper--) {
-    assert_ok(ctx, gmmkl_cdf(ctx, &model, &(gmmkl_value){GMMKL_NUMBERS, 5, .numbers = q}, upper, p));
-    assert_ok(ctx, gmmkl_quantile(ctx, &model, &(gmmkl_value){GMMKL_NUMBERS, 5, .numbers = p}, upper, back));
+    assert_ok(ctx,
+              gmmkl_cdf(ctx, &model, &(gmmkl_value){GMMKL_NUMBERS, 5, .numbers = q}, upper, p));
+    assert_ok(ctx, gmmkl_quantile(ctx, &model, &(gmmkl_value){GMMKL_NUMBERS, 5, .numbers = p},
+                                  upper, back));
     assert_all_near(back + upper, q + upper, 5 - (size_t)upper, 1e-11);
   }
   assert_close(p[2], 0.3 * 0.75 + 0.35 * erfc(-0.5 / sqrt(2)), 1e-14);
@@ -91,8 +94,8 @@ static double moment(const gmmkl_model *m, size_t i, size_t j) {
   return (1 - m->noise) * sum + m->noise * uniform;
 }
 
-static gmmkl_imputation imputed(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_data *data,
-                                double draws) {
+static gmmkl_imputation imputed(gmmkl_context *ctx, const gmmkl_model *model,
+                                const gmmkl_data *data, double draws) {
   gmmkl_options *options = NULL;
   gmmkl_imputation result;
   assert_ok(ctx, gmmkl_options_new(ctx, GMMKL_JOB_IMPUTE, &options));
@@ -117,7 +120,8 @@ static void imputed_means_are_those_of_the_conditionals(void **state) {
       const gmmkl_value given = {GMMKL_NUMBERS, D, .numbers = row};
       if (i % 32) assert_ok(ctx, gmmkl_conditional(ctx, &model, &NOTHING, &given, &rest));
       for (size_t j = 0, at = 0; j < D; j++)
-        assert_near(filled[j * ROWS + i], isnan(row[j]) ? moment(rest, at++, rest->d) : row[j], 1e-12);
+        assert_near(filled[j * ROWS + i], isnan(row[j]) ? moment(rest, at++, rest->d) : row[j],
+                    1e-12);
     }
   }
 }
@@ -159,43 +163,55 @@ static void too_many_completions_are_refused(void **state) {
 /* The values are R's pchisq(x, d, lower.tail = FALSE). */
 static void chi_square_tails(void **state) {
   (void)state;
-  const double cases[][3] = {{0.3, 1, 0.58388242077037}, {900, 1, 9.8134278542964e-198}, {1, 2, 0.60653065971263}, {40, 7, 1.2587903873713e-06}, {5, 7, 0.65996322969428}, {950, 1000, 0.86912406574569}, {1400, 1001, 8.3428060064942e-16}, {1500, 30, 3.9605925288243e-297}};
+  const double cases[][3] = {{0.3, 1, 0.58388242077037},        {900, 1, 9.8134278542964e-198},
+                             {1, 2, 0.60653065971263},          {40, 7, 1.2587903873713e-06},
+                             {5, 7, 0.65996322969428},          {950, 1000, 0.86912406574569},
+                             {1400, 1001, 8.3428060064942e-16}, {1500, 30, 3.9605925288243e-297}};
   for (size_t i = 0; i < GK_COUNT(cases); i++)
     assert_close(gk_chi_square_tail(gk_chi_square_of((size_t)cases[i][1]), cases[i][0] / 2),
                  cases[i][2], 1e-10);
 }
 
-/* Against sums over a grid, with one variable missing too. */
+/* A point's p-value in one or two variables, by a sum over a grid from -15 to 15. */
+static double grid_p_value(gmmkl_context *ctx, const gmmkl_model *model, const double *point) {
+  enum { CELLS = 90000 };
+  const size_t d = model->d, side = d == 1 ? CELLS : 300;
+  double *grid = GK_NEW(ctx, double, 2 * (size_t)CELLS), *density = GK_NEW(ctx, double, CELLS);
+  for (size_t i = 0; i < CELLS; i++) {
+    grid[i] = -15 + 30 * ((double)(i % side) + 0.5) / (double)side;
+    grid[CELLS + i] = -15 + 30 * (floor((double)i / (double)side) + 0.5) / (double)side;
+  }
+  gmmkl_model plain = *model;
+  plain.noise = 0;
+  const gmmkl_data points = view(ctx, grid, CELLS, d);
+  assert_ok(ctx, gmmkl_density(ctx, &plain, &points, NULL, false, density));
+  const double level = exp((double)reference_log_density(&plain, point));
+  double sum = 0;
+  for (size_t i = 0; i < CELLS; i++) {
+    double noise = model->noise;
+    for (size_t j = 0; noise > 0 && j < d; j++) {
+      const double low = model->noise_box[j], high = model->noise_box[d + j], x = grid[j * CELLS + i];
+      noise *= (x > low && x < high) / (high - low);
+    }
+    if (density[i] <= level) sum += (1 - model->noise) * density[i] + noise;
+  }
+  return sum * pow(30, (double)d) / CELLS;
+}
+
 static void p_values_are_the_mass_of_lower_density(void **state) {
-  enum { SIDE = 300, CELLS = SIDE * SIDE, ROWS = 6 };
+  enum { ROWS = 6, COMPLETE = 4 };
   gmmkl_context *ctx = *state;
   const double x[2 * ROWS] = {0.5, 2, -4, 4, 1.5, -5, 0, 2, 3, -3, NAN, NAN};
   const gmmkl_data rows = view(ctx, x, ROWS, 2);
-  double *grid = GK_NEW(ctx, double, 2 * (size_t)CELLS), *mass = GK_NEW(ctx, double, CELLS);
-  for (size_t run = 0; run < 4; run++) {
-    const bool gaps = run & 1U;
-    const gmmkl_model model = noisy_model(ctx, 3, 2, false, run < 2 ? 0 : 0.25);
-    gmmkl_model plain = model;
-    plain.noise = 0;
-    const size_t cells = gaps ? CELLS / 3 : CELLS;
-    for (size_t i = 0; i < cells; i++) {
-      grid[i] = -15 + 30 * (gaps ? ((double)i + 0.5) / (double)cells : ((double)(i % SIDE) + 0.5) / SIDE);
-      grid[cells + i] = gaps ? NAN : -15 + 30 * (floor((double)i / SIDE) + 0.5) / SIDE;
-    }
-    const gmmkl_data points = view(ctx, grid, cells, 2);
-    const double cell = (gaps ? 30.0 : 900.0) / (double)cells, uniform = gaps ? 0.1 : 1.0 / 110;
-    double p[ROWS], density[ROWS];
-    assert_ok(ctx, gmmkl_density(ctx, &plain, &points, NULL, false, mass));
-    assert_ok(ctx, gmmkl_density(ctx, &plain, &rows, NULL, false, density));
+  for (int noisy = 0; noisy < 2; noisy++) {
+    const gmmkl_model model = noisy_model(ctx, 3, 2, false, 0.25 * noisy), *first = NULL;
+    double p[ROWS];
+    assert_ok(ctx, gmmkl_marginal(ctx, &model, NUMBERS(1), &first));
     assert_ok(ctx, gmmkl_outlier_p(ctx, &model, &rows, NULL, p));
-    for (size_t row = gaps ? 4 : 0; row < (gaps ? ROWS : 4); row++) {
-      double want = 0;
-      for (size_t i = 0; i < cells; i++) {
-        const bool boxed = fabs(grid[i] + 1) < 5 && !(fabs(grid[cells + i] + 0.5) > 5.5);
-        if (mass[i] <= density[row])
-          want += cell * ((1 - model.noise) * mass[i] + model.noise * boxed * uniform);
-      }
-      assert_near(p[row], want, (gaps ? 0.002 : 0.02) * want + 0.003 * model.noise);
+    for (size_t i = 0; i < ROWS; i++) {
+      const double want =
+          grid_p_value(ctx, i < COMPLETE ? &model : first, (double[]){x[i], x[ROWS + i]});
+      assert_near(p[i], want, (i < COMPLETE ? 0.02 : 0.002) * want + 0.003 * model.noise);
     }
   }
 }

@@ -1,7 +1,7 @@
 /* KL(f || g) is least where the mean of log g under f is greatest, so EM finds it from weighted
- * points that stand for f. Each component of f gives Sobol' points and their mirror images, adjusted
- * to have exactly its mean and covariance. So g keeps f's moments, and only the sharing of a
- * component among several of g's is left to chance. Fresh points then check the gain. */
+ * points that stand for f. Each component of f gives Sobol' points and their mirror images,
+ * adjusted to have exactly its mean and covariance. So g keeps f's moments, and only the sharing of
+ * a component among several of g's is left to chance. Fresh points then check the gain. */
 #include "analysis/refine.h"
 
 #include <math.h>
@@ -110,7 +110,8 @@ static gmmkl_status draw(gmmkl_context *ctx, const gk_mixture *f, const gk_mixtu
     GK_TRY(colour_points(ctx, f, c, count / 2, rows, x + from));
     for (size_t i = from; i < from + count; i++) weights[i] = f->weights[c] / (double)count;
   }
-  made->rows = (gk_rows){.data = {rows, f->d, .columns = columns}, .weights = weights, .complete = rows};
+  made->rows =
+      (gk_rows){.data = {rows, f->d, .columns = columns}, .weights = weights, .complete = rows};
   return gk_pass_new(ctx, &made->rows, g, &made->pass);
 }
 

@@ -73,11 +73,11 @@ static gmmkl_status read_noise(gmmkl_context *ctx, const gmmkl_value *given, gk_
   const bool vector = given->rank < 2 || given->dims[0] == given->count || given->dims[0] == 1;
   if (given->kind != GMMKL_NUMBERS ||
       !(square || given->count == 1 || (vector && given->count == p)))
-    return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"noise\" must be %s, not %s",
-                   p == 1 ? "one variance"
-                          : gk_print("a %zu x %zu covariance matrix, %zu variances or one", p, p, p)
-                                .text,
-                   gk_describe(given).text);
+    return gk_fail(
+        ctx, GMMKL_BAD_ARGUMENT, "\"noise\" must be %s, not %s",
+        p == 1 ? "one variance"
+               : gk_print("a %zu x %zu covariance matrix, %zu variances or one", p, p, p).text,
+        gk_describe(given).text);
   GK_TRY(gk_require_finite(ctx, "noise", given, false));
   for (size_t i = 0, step = square ? p + 1 : given->count > 1; i < p; i++) {
     const double variance = map->noise[i * p + i] = given->numbers[i * step];

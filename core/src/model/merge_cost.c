@@ -24,7 +24,8 @@ static double merged_log_det(gmmkl_context *ctx, const gk_mixture *m, size_t a, 
   return gk_log_det(within, m->d) + log1p(gk_dot(gap, gap, m->d));
 }
 
-double gk_guest_cost(const gk_mixture *m, size_t guest, size_t host, double limit, double *scratch) {
+double gk_guest_cost(const gk_mixture *m, size_t guest, size_t host, double limit,
+                     double *scratch) {
   const size_t d = m->d;
   const double *whitener = gk_whitener(m, host), *factor = gk_factor(m, guest);
   double distance = 0, trace = 0;
@@ -48,8 +49,8 @@ double gk_guest_cost(const gk_mixture *m, size_t guest, size_t host, double limi
 
 double gk_merge_cost(gmmkl_context *ctx, const gk_mixture *m, size_t a, size_t b, double *scratch) {
   if (m->weights[a] == 0 || m->weights[b] == 0) return -1;
-  /* Below this share of the heavier weight, the root of a double's precision, the formula loses more
-   * to rounding than its limit is off. */
+  /* Below this share of the heavier weight, the root of a double's precision, the formula loses
+   * more to rounding than its limit is off. */
   const size_t host = m->weights[a] > m->weights[b] ? a : b, guest = a + b - host;
   const double small = 1e-8 * m->weights[host];
   if (m->weights[guest] < small) {

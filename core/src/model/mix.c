@@ -11,8 +11,9 @@ static gmmkl_status read_shares(gmmkl_context *ctx, const gmmkl_value *weights, 
                                 double *shares) {
   const bool equal = weights->kind == GMMKL_ABSENT;
   if (!equal && (weights->kind != GMMKL_NUMBERS || weights->count != count))
-    return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"weights\" must be %zu number%s, one per model, not %s",
-                   count, gk_plural(count), gk_describe(weights).text);
+    return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
+                   "\"weights\" must be %zu number%s, one per model, not %s", count,
+                   gk_plural(count), gk_describe(weights).text);
   double largest = 0, sum = 0;
   for (size_t i = 0; i < count; i++) {
     shares[i] = equal ? 1 : weights->numbers[i];

@@ -105,8 +105,9 @@ gmmkl_status gmmkl_observe(gmmkl_context *ctx, const gmmkl_model *model, const g
   GK_TRY(gk_prepare(ctx, model, &m));
   GK_TRY(gk_read_map(ctx, model, "H", map, &read));
   if (z->kind != GMMKL_NUMBERS || z->count != read.p)
-    return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"z\" must be %zu number%s, one per row of \"H\", not %s",
-                   read.p, gk_plural(read.p), gk_describe(z).text);
+    return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
+                   "\"z\" must be %zu number%s, one per row of \"H\", not %s", read.p,
+                   gk_plural(read.p), gk_describe(z).text);
   GK_TRY(gk_require_finite(ctx, "z", z, true));
   GK_TRY(gk_mixture_new(ctx, m.k, m.d, false, &after));
   GK_TRY(measure(ctx, &read, m.d, z->numbers, &seen));

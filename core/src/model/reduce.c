@@ -126,7 +126,9 @@ typedef struct {
   double *scratch;
 } cost_table;
 
-static double *costs_of(const cost_table *table, size_t b) { return table->costs + b * (b - 1) / 2; }
+static double *costs_of(const cost_table *table, size_t b) {
+  return table->costs + b * (b - 1) / 2;
+}
 
 static gmmkl_status set_cost(gmmkl_context *ctx, const cost_table *table, size_t a, size_t b) {
   const double cost = costs_of(table, b)[a] = gk_merge_cost(ctx, table->m, a, b, table->scratch);
@@ -142,7 +144,8 @@ static size_t position_of_least(const double *numbers, size_t count) {
 }
 
 /* A row is searched again only when its stale minimum would win. */
-static gmmkl_status find_cheapest(gmmkl_context *ctx, const cost_table *table, size_t *a, size_t *b) {
+static gmmkl_status find_cheapest(gmmkl_context *ctx, const cost_table *table, size_t *a,
+                                  size_t *b) {
   for (;;) {
     *b = 1 + position_of_least(table->least + 1, table->m->k - 1);
     *a = position_of_least(costs_of(table, *b), *b);

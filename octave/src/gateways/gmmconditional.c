@@ -13,6 +13,10 @@ static void body(host_call *call) {
 }
 
 void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
-  static const host_gateway gateway = {.body = body, .usage = "m = gmmconditional (a, variables, values)", .required = 2, .variadic = true, .outputs = 1};
+  static const host_gateway gateway = {.body = body,
+                                       .usage = "m = gmmconditional (a, variables, values)",
+                                       .required = 2,
+                                       .variadic = true,
+                                       .outputs = 1};
   host_run(&gateway, nlhs, plhs, nrhs, prhs);
 }

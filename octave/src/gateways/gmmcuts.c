@@ -12,6 +12,7 @@ static void body(host_call *call) {
 }
 
 void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
-  static const host_gateway gateway = {.body = body, .usage = "[x, pairs] = gmmcuts (a)", .required = 1,  .outputs = 2};
+  static const host_gateway gateway = {
+      .body = body, .usage = "[x, pairs] = gmmcuts (a)", .required = 1, .outputs = 2};
   host_run(&gateway, nlhs, plhs, nrhs, prhs);
 }

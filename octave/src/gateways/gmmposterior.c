@@ -20,6 +20,10 @@ static void body(host_call *call) {
 }
 
 void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
-  static const host_gateway gateway = {.body = body, .usage = "[P, labels, loglik, logpdf] = gmmposterior (a, X)", .required = 2, .variadic = true, .outputs = 4};
+  static const host_gateway gateway = {.body = body,
+                                       .usage = "[P, labels, loglik, logpdf] = gmmposterior (a, X)",
+                                       .required = 2,
+                                       .variadic = true,
+                                       .outputs = 4};
   host_run(&gateway, nlhs, plhs, nrhs, prhs);
 }

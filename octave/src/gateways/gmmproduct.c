@@ -2,7 +2,8 @@
 #include "../results.h"
 
 static void body(host_call *call) {
-  const gmmkl_model *a = to_model(call, call->args[0], "a"), *b = to_model(call, call->args[1], "b");
+  const gmmkl_model *a = to_model(call, call->args[0], "a"),
+                    *b = to_model(call, call->args[1], "b");
   gmmkl_scaled_model result;
   host_check(call, gmmkl_product(call->ctx, a, b, &result));
   call->out[0] = from_model(result.model);
@@ -10,6 +11,7 @@ static void body(host_call *call) {
 }
 
 void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
-  static const host_gateway gateway = {.body = body, .usage = "[m, logevidence] = gmmproduct (a, b)", .required = 2,  .outputs = 2};
+  static const host_gateway gateway = {
+      .body = body, .usage = "[m, logevidence] = gmmproduct (a, b)", .required = 2, .outputs = 2};
   host_run(&gateway, nlhs, plhs, nrhs, prhs);
 }

@@ -15,6 +15,10 @@ static void body(host_call *call) {
 }
 
 void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
-  static const host_gateway gateway = {.body = body, .usage = "[m, map] = gmmreduce (a, k)", .required = 2, .variadic = true, .outputs = 2};
+  static const host_gateway gateway = {.body = body,
+                                       .usage = "[m, map] = gmmreduce (a, k)",
+                                       .required = 2,
+                                       .variadic = true,
+                                       .outputs = 2};
   host_run(&gateway, nlhs, plhs, nrhs, prhs);
 }

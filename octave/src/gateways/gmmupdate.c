@@ -12,6 +12,9 @@ static void body(host_call *call) {
 }
 
 void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
-  static const host_gateway gateway = {.body = body, .usage = "[m, logevidence] = gmmupdate (a, z, H, noise)", .required = 4,  .outputs = 2};
+  static const host_gateway gateway = {.body = body,
+                                       .usage = "[m, logevidence] = gmmupdate (a, z, H, noise)",
+                                       .required = 4,
+                                       .outputs = 2};
   host_run(&gateway, nlhs, plhs, nrhs, prhs);
 }

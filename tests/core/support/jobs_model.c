@@ -55,7 +55,11 @@ static gmmkl_status filter_step(job_run *run) {
 }
 
 static gmmkl_status reduce_by_kl(job_run *run) {
-  const gmmkl_model three = {3, 1, true, (double[]){0.3, 0.3, 0.4}, (double[]){0, 1, 9},
+  const gmmkl_model three = {3,
+                             1,
+                             true,
+                             (double[]){0.3, 0.3, 0.4},
+                             (double[]){0, 1, 9},
                              .covariances = (double[]){1, 1, 1}};
   gmmkl_options *options = NULL;
   gmmkl_reduction reduced;

@@ -67,7 +67,7 @@ static gmmkl_status follow_ray(gmmkl_context *ctx, const survey *s, size_t direc
   const double start = s->step * (double)s->first;
   walker at = {0.5 * start * start, DBL_MAX / 2, 0};
   for (size_t from = s->first; from < s->end; from += GK_BLOCK) {
-    const size_t count = gk_min(GK_BLOCK, s->end - from), rows = gk_padded(count);
+    const size_t rows = gk_padded(gk_min(GK_BLOCK, s->end - from));
     double radii[GK_BLOCK], log_density[GK_BLOCK];
     for (size_t i = 0; i < rows; i++) radii[i] = s->step * (double)(int)(from + i);
     for (size_t b = 0; b < s->m->k; b++)
@@ -75,7 +75,7 @@ static gmmkl_status follow_ray(gmmkl_context *ctx, const survey *s, size_t direc
         quadratic_tile(s->heights[b], sign * s->slopes[ray], s->bends[ray], radii + i,
                        s->terms + b * GK_BLOCK + i);
     gk_kernels()->log_sum_exp(s->terms, s->m->k, rows, log_density);
-    for (size_t i = 0; i < count; i++) advance(s, &at, 0.5 * radii[i] * radii[i], log_density[i]);
+    for (size_t i = 0; i < rows; i++) advance(s, &at, 0.5 * radii[i] * radii[i], log_density[i]);
     GK_TRY(gk_poll(ctx, 30 * (double)(rows * s->m->k + 10 * s->count)));
   }
   return GMMKL_OK;
