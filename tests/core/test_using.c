@@ -190,7 +190,8 @@ static double grid_p_value(gmmkl_context *ctx, const gmmkl_model *model, const d
   for (size_t i = 0; i < CELLS; i++) {
     double noise = model->noise;
     for (size_t j = 0; noise > 0 && j < d; j++) {
-      const double low = model->noise_box[j], high = model->noise_box[d + j], x = grid[j * CELLS + i];
+      const double low = model->noise_box[j], high = model->noise_box[d + j],
+                   x = grid[j * CELLS + i];
       noise *= (x > low && x < high) / (high - low);
     }
     if (density[i] <= level) sum += (1 - model->noise) * density[i] + noise;

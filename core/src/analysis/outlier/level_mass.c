@@ -68,7 +68,7 @@ static gmmkl_status follow_ray(gmmkl_context *ctx, const survey *s, size_t direc
   walker at = {0.5 * start * start, DBL_MAX / 2, 0};
   for (size_t from = s->first; from < s->end; from += GK_BLOCK) {
     const size_t rows = gk_padded(gk_min(GK_BLOCK, s->end - from));
-    double radii[GK_BLOCK], log_density[GK_BLOCK];
+    double radii[GK_BLOCK] = {0}, log_density[GK_BLOCK];
     for (size_t i = 0; i < rows; i++) radii[i] = s->step * (double)(int)(from + i);
     for (size_t b = 0; b < s->m->k; b++)
       for (size_t i = 0, ray = b * GK_BLOCK + direction; i < rows; i += GK_TILE)
