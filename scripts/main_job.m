@@ -1,11 +1,10 @@
-## Fits and compares the two GvHD samples that main-job.R has left in the working folder.
+## Compares the two GvHD samples that main-job.R has left in the working folder.
 
 positive = csvread ("positive.csv", 1, 0);
 control = csvread ("control.csv", 1, 0);
 
-rng (1);
 began = tic ();
-[kl, info] = gmmkl (gmmfit (positive, 5), gmmfit (control, 5));
-printf ("Octave: KL(positive || control) = %.3f, standard error %.3f, in %.2f s\n",
-        kl, info.se, toc (began));
-assert (kl, 3.5, 0.5);
+[result, report] = gmmcompare (positive, control, "VariableNames", {"CD4", "CD8b", "CD3", "CD8"},
+                               "Seed", 1);
+printf ("%s\nThat took %.1f s.\n", report, toc (began));
+assert (result.estimates.estimate(1), 3.3, 0.5);

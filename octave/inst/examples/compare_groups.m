@@ -1,4 +1,4 @@
-## Comparing groups with Gaussian mixtures: one analysis, from data to a tree, a test and pictures.
+## Comparing groups with Gaussian mixtures: from data to a divergence with its interval.
 ##
 ##   pkg load gmmkl
 ##   run (fullfile (fileparts (which ("gmmpublished")), "examples", "compare_groups.m"))
@@ -27,51 +27,42 @@ sample = table.data(:, 5);
 patient_cells = cells(sample == 1, :);
 control_cells = cells(sample == 2, :);
 
-## Fit. With thousands of cells, BIC keeps rewarding components that mend the shape of a cluster.
-## Most of the gain has come by five, so we fit five to each sample.
+## Compare. KL has a direction: it is large when the first sample has cells where the second has few.
+## Each marker alone accounts for little of it, so most is in how the markers go together.
+[result, report] = gmmcompare (patient_cells, control_cells, "VariableNames", markers);
+disp (report);
 figure ();
-gmmplot (gmmfit (control_cells, 1:9).Selection);
-positive = gmmfit (patient_cells, 5, "VariableNames", markers);
-control = gmmfit (control_cells, 5, "VariableNames", markers);
-figure ();
-gmmplot (positive, "Data", patient_cells);
+gmmplot (result);
 
-## Compare. KL has a direction: it is large when the first model has mass where the second has
-## little. The standard error is that of the integration, not of the fits.
-[d, info] = gmmkl (positive, control);
-printf ("KL (positive || control) = %.3f, with a standard error of %.3f\n", d, info.se);
-printf ("KL (control || positive) = %.3f\n\n", gmmkl (control, positive));
+## Why not two fits? These cells are all from one patient, so the true divergence is 0. But each fit
+## follows its own noise. gmmcompare measures that bias and removes it.
+some = patient_cells(randperm (rows (patient_cells), 400), :);
+naive = gmmkl (gmmfit (some(1:200, :), 4), gmmfit (some(201:end, :), 4));
+halves = gmmcompare (some(1:200, :), some(201:end, :)).estimates;
+printf ("One patient twice: two fits give %.2f, and gmmcompare %.2f (%.2f to %.2f)\n", naive,
+        halves.estimate(1), halves.conf_low(1), halves.conf_high(1));
 
-## Explain. CD4 differs least alone, but much given the rest: what differs is how it goes with them.
-parts = gmmexplain (positive, control);
-printf ("%-8s %8s %12s\n", "marker", "alone", "given rest");
-printf ("%-8s %8.2f %12.2f\n", [parts.variable, num2cell([parts.alone, parts.given_rest])]'{:});
-figure ();
-gmmplot (positive, control, "Data", {patient_cells, control_cells}, "Variables", {"CD4", "CD8b"},
-         "Names", {"positive", "control"});
-
-## Many groups. A study would have dozens of samples. Here each is dealt into four batches, and the
-## tree shows the spread within a sample beside the gap between the two.
+## Many samples. A study would have dozens of subjects. Here each sample is dealt into four batches,
+## which stand in for them. The tree shows the spread within a sample beside the gap between the two.
 batch = mod (randperm (rows (cells))', 4) + 1;
 labels = strcat ({"positive-"; "control-"}(sample), num2str (batch));
-[fits, groups] = gmmfit (cells, 5, "By", labels);
-tree = linkage (squareform (gmmdist (fits)), "complete");
+[distances, groups] = gmmdist (cells, "By", labels);
 figure ();
-[~, ~, leaves] = dendrogram (tree);
+[~, ~, leaves] = dendrogram (linkage (squareform (distances), "complete"));
 set (gca (), "xtick", 1:numel (groups), "xticklabel", groups(leaves), "fontsize", 8,
      "xlim", [0.5, numel(groups) + 0.5]);
 ylabel ("Jeffreys divergence");
 
-## Test. Batches of one sample are not at distance 0, because each fit has its own noise. The test
-## measures that noise by repeating both fits on reshuffled rows. It treats cells as independent, so
-## it says that these two samples differ; a claim about the disease would need more patients.
-some = @(X) X(randperm (rows (X), 300), :);
-[p, stats] = gmmtest (some (patient_cells), some (control_cells), 3, "NumPermutations", 99);
-printf ("\nobserved %.2f, null median %.2f, p = %.2f\n", stats.statistic, stats.null_median, p);
-figure ();
-gmmplot (stats);
+## The comparison treats cells as independent, so it says that these two people differ. A claim
+## about the disease needs several patients, and a test that permutes whole subjects. With four in
+## each group, its p-value cannot fall much below 2 in 70.
+p = gmmtest (cells, "K", 5, "Group", sample, "Subject", labels);
+printf ("With batches as subjects, p = %.3f\n", p);
 
-## Keep. A fit holds no rows, so it can be shared without its data. R reads the same file.
+## Fit and keep a model. It holds no rows, so it can be shared without its data. R reads the file.
+positive = gmmfit (patient_cells, 5, "VariableNames", markers);
+figure ();
+gmmplot (positive, "Data", patient_cells);
 file = [tempname(), ".json"];
 gmmwrite (positive, file);
 printf ("KL from the stored model to the fit: %.1g\n", gmmkl (gmmread (file), positive));

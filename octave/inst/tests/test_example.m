@@ -10,8 +10,9 @@
 %!   set (0, "defaultfigurevisible", visible);
 %!   close (setdiff (findall (0, "type", "figure"), before));
 %! end_unwind_protect
-%! assert (d, 3.45, 0.45);
-%! assert (parts.variable{parts.alone == min (parts.alone)}, "CD4");
-%! assert (parts.given_rest(1) > 1);
+%! assert (result.estimates.estimate([1, 4]), [3.3; 0.5], [0.5; 0.02]);
+%! assert (sum (result.variables.estimate) < result.estimates.estimate(1) / 2);
+%! assert (halves.conf_low(1), 0);
+%! assert (naive > halves.conf_high(1));
 %! assert (nnz (diff (strncmp (groups(leaves), "control", 7))), 1);
-%! assert (p, 0.01, 1e-12);
+%! assert (p, 2 / 70, 0.02);
