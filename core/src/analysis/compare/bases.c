@@ -1,10 +1,7 @@
 #include "analysis/compare/bases.h"
 
-#include <math.h>
-
 #include "analysis/compare/transform.h"
 #include "base/memory.h"
-#include "fit/em/tailor.h"
 
 /* A base is only a start and a centre, so one start and a loose tolerance do. */
 static const double ROUGH_TOL = 1e-5;
@@ -16,18 +13,7 @@ static const double DECISIVE = 10;
 /* On the 16,000 cells of GvHD, Jensen-Shannon rises by 2% from 9 components to this many. */
 enum { MOST_COMPONENTS = 20 };
 
-/* Both samples get the pooled fit's floors, so a point mass has one width in both. */
-gmmkl_status gk_make_base(gmmkl_context *ctx, const gk_pool *pool, const gk_refit *refit,
-                              gk_base *base) {
-  gk_tailoring tailoring;
-  base->rules = gk_rules_of(pool, refit);
-  GK_TRY(gk_with_storage(ctx, &refit->mixture, gk_stored_diagonal(base->rules.family),
-                         &base->mixture));
-  GK_TRY(gk_tailoring_new(ctx, &pool->columns, &pool->rows, 1, &tailoring));
-  return gk_tailor(ctx, &tailoring, &base->mixture, 1, &base->rules);
-}
-
-gmmkl_status gk_refit_from_base(gmmkl_context *ctx, const gk_base *base, const gk_rows *rows,
+gmmkl_status gk_refit_from_base(gmmkl_context *ctx, const gk_refit *base, const gk_rows *rows,
                                 gk_stopping stopping, gk_mixture *fit) {
   const gk_mixture *start = &base->mixture;
   gk_rules rules = base->rules;
@@ -41,7 +27,7 @@ gmmkl_status gk_refit_from_base(gmmkl_context *ctx, const gk_base *base, const g
 /* Fits the pool under those of its candidates that have from `least` to `most` components. Past
  * the pool's largest, its candidates of that size grow. */
 static gmmkl_status fit_roughly(gmmkl_context *ctx, const gk_pool *pool, size_t least, size_t most,
-                                gk_refit *refit, gk_base *base) {
+                                gk_refit *refit) {
   gk_pool narrowed = *pool;
   gk_fit_plan *plan = &narrowed.plan;
   plan->rules = GK_NEW(ctx, gk_rules, plan->count);
@@ -57,8 +43,7 @@ static gmmkl_status fit_roughly(gmmkl_context *ctx, const gk_pool *pool, size_t 
   plan->largest.k = most;
   if (!gk_given(plan->options, GK_NSTART)) plan->starts = 1;
   if (!gk_given(plan->options, GK_TOL)) plan->stopping.tol = ROUGH_TOL;
-  GK_TRY(gk_fit_pool(ctx, &narrowed, refit));
-  return gk_make_base(ctx, &narrowed, refit, base);
+  return gk_fit_pool(ctx, &narrowed, refit);
 }
 
 /* One k names a model, and these options speak of the columns as they are. */
@@ -69,35 +54,31 @@ static bool may_transform(const gk_pool *pool) {
 }
 
 /* The transformed columns must win clearly by BIC, without needing more components. */
-static gmmkl_status try_transform(gmmkl_context *ctx, gk_refit *best, gk_bases *bases) {
-  const gmmkl_fit *plain = &best->fit;
+static gmmkl_status try_transform(gmmkl_context *ctx, gk_bases *bases) {
+  const gmmkl_fit *plain = &bases->each[0].fit;
   gk_pool transformed;
   gk_refit refit;
-  gk_base base;
   double log_slope = 0;
   GK_TRY(gk_transform_pool(ctx, &bases->pool, &transformed, &log_slope));
-  GK_TRY(fit_roughly(ctx, &transformed, 1, plain->model.k, &refit, &base));
+  GK_TRY(fit_roughly(ctx, &transformed, 1, plain->model.k, &refit));
   const gmmkl_fit *fit = &refit.fit;
   if (gmmkl_bic(fit->loglik + fit->n * log_slope,
                 fit->df + (double)(GK_MAP_PARAMETERS * fit->model.d), fit->n) <
       plain->bic - DECISIVE) {
     bases->pool = transformed;
-    bases->each[0] = base;
-    *best = refit;
+    bases->each[0] = refit;
   }
   return GMMKL_OK;
 }
 
 /* Where the default range of k has run out, it goes on in long steps while BIC falls. */
-static gmmkl_status try_more(gmmkl_context *ctx, gk_refit *best, gk_bases *bases) {
-  for (size_t k = bases->pool.plan.largest.k; best->mixture.k == k && k < MOST_COMPONENTS;) {
+static gmmkl_status try_more(gmmkl_context *ctx, gk_bases *bases) {
+  for (size_t k = bases->pool.plan.largest.k; bases->each[0].mixture.k == k && k < MOST_COMPONENTS;) {
     gk_refit refit;
-    gk_base base;
     k = gk_min(k + gk_ceil_div(k, 2), MOST_COMPONENTS);
-    GK_TRY(fit_roughly(ctx, &bases->pool, k, k, &refit, &base));
-    if (!(refit.fit.bic < best->fit.bic)) break;
-    bases->each[0] = base;
-    *best = refit;
+    GK_TRY(fit_roughly(ctx, &bases->pool, k, k, &refit));
+    if (!(refit.fit.bic < bases->each[0].fit.bic)) break;
+    bases->each[0] = refit;
   }
   return GMMKL_OK;
 }
@@ -109,25 +90,23 @@ static gmmkl_status unless_unfitted(gmmkl_context *ctx, gmmkl_status status) {
 
 gmmkl_status gk_find_bases(gmmkl_context *ctx, const gk_pool *pool, const gk_refit *chosen,
                            gk_bases *bases) {
-  gk_refit best;
   *bases = (gk_bases){.pool = *pool, .count = 1};
-  if (chosen) {
-    best = *chosen;
-    GK_TRY(gk_make_base(ctx, pool, chosen, bases->each));
-  } else {
-    GK_TRY(fit_roughly(ctx, pool, 1, pool->plan.largest.k, &best, bases->each));
-  }
+  gk_refit *best = bases->each;
+  if (chosen)
+    *best = *chosen;
+  else
+    GK_TRY(fit_roughly(ctx, pool, 1, pool->plan.largest.k, best));
   const bool limited = gk_given(pool->plan.options, GK_K) || pool->plan.start_kind != GK_SEARCHED;
-  if (may_transform(pool)) GK_TRY(unless_unfitted(ctx, try_transform(ctx, &best, bases)));
-  if (!limited) GK_TRY(unless_unfitted(ctx, try_more(ctx, &best, bases)));
+  if (may_transform(pool)) GK_TRY(unless_unfitted(ctx, try_transform(ctx, bases)));
+  if (!limited) GK_TRY(unless_unfitted(ctx, try_more(ctx, bases)));
   /* More parameters than rows would add nothing but noise. */
-  const size_t first = best.mixture.k,
-               affordable = (size_t)((double)first * best.fit.n / (best.fit.df + 1)),
+  const size_t first = best->mixture.k,
+               affordable = (size_t)((double)first * best->fit.n / (best->fit.df + 1)),
                last = gk_min(gk_min(first + GK_MOST_BASES - 1, affordable),
                              limited ? pool->plan.largest.k : SIZE_MAX);
   for (size_t k = first + 1; k <= last; k++) {
     const gmmkl_status status =
-        fit_roughly(ctx, &bases->pool, k, k, &best, &bases->each[bases->count]);
+        fit_roughly(ctx, &bases->pool, k, k, &bases->each[bases->count]);
     bases->count += status == GMMKL_OK;
     GK_TRY(unless_unfitted(ctx, status));
   }

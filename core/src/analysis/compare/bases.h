@@ -16,22 +16,13 @@ enum { GK_MOST_BASES = 3 };
 #define GK_BASE_ROWS 1.0
 
 typedef struct {
-  gk_mixture mixture;
-  gk_rules rules;
-} gk_base;
-
-typedef struct {
   gk_pool pool; /* its columns are transformed, if that fits better */
   size_t count;
-  gk_base each[GK_MOST_BASES];
+  gk_refit each[GK_MOST_BASES];
 } gk_bases;
 
-/* A fit of the pool as a base. */
-gmmkl_status gk_make_base(gmmkl_context *ctx, const gk_pool *pool, const gk_refit *refit,
-                          gk_base *base);
-
 /* Fits some of the rows from a base. */
-gmmkl_status gk_refit_from_base(gmmkl_context *ctx, const gk_base *base, const gk_rows *rows,
+gmmkl_status gk_refit_from_base(gmmkl_context *ctx, const gk_refit *base, const gk_rows *rows,
                                 gk_stopping stopping, gk_mixture *fit);
 
 /* `chosen` is the pool's own fit, or NULL to make a quicker one. */

@@ -153,13 +153,11 @@ static gmmkl_status pick_points(gmmkl_context *ctx, const gk_rows *rows, double 
 static gmmkl_status describe_samples(gmmkl_context *ctx, const job *work) {
   gmmkl_comparison *result = work->result;
   gk_rows sides[2];
-  gk_base base;
-  GK_TRY(gk_make_base(ctx, &work->pool, &work->pooled, &base));
   GK_TRY(gk_split_pool(ctx, &work->pool, 0, sides));
   for (size_t s = 0; s < 2; s++) {
     result->sizes[s] = work->pool.sizes[s];
     gk_mixture fit;
-    GK_TRY(gk_refit_from_base(ctx, &base, &sides[s], (gk_stopping){.max_iter = 1}, &fit));
+    GK_TRY(gk_refit_from_base(ctx, &work->pooled, &sides[s], (gk_stopping){.max_iter = 1}, &fit));
     result->fits[s] = gk_view(&fit);
     result->fits[s].names = work->pooled.fit.model.names;
     result->fits[s].collapsed = work->pooled.fit.model.collapsed;

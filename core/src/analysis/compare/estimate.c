@@ -61,7 +61,7 @@ static gmmkl_status read_pair(gmmkl_context *ctx, size_t task, size_t slot, void
   (void)slot;
   const job *work = shared;
   const gk_pool *pool = &work->bases.pool;
-  const gk_base *base = &work->bases.each[task / tasks_per_base(work)];
+  const gk_refit *base = &work->bases.each[task / tasks_per_base(work)];
   const size_t number = task % tasks_per_base(work), count = work->units.count;
   const bool halving = number > work->permutations, permuting = number > 0 && !halving;
   gk_random random = gk_random_stream(gk_child_seed(pool->seed, GK_SEED_FREE), task);

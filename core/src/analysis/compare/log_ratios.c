@@ -129,7 +129,7 @@ static gmmkl_status read_side(gmmkl_context *ctx, const side *own, const side *o
   return gk_poll(ctx, 100 * (double)data.rows);
 }
 
-gmmkl_status gk_read_split(gmmkl_context *ctx, const gk_pool *pool, const gk_base *base,
+gmmkl_status gk_read_split(gmmkl_context *ctx, const gk_pool *pool, const gk_refit *base,
                            const double *hands, uint64_t seed, gk_reading readings[GK_MEASURES]) {
   const gk_mark mark = gk_mark_now(ctx);
   side sides[2];

@@ -19,7 +19,7 @@ typedef struct {
 
 /* `hands` holds the copies that x gets of each of the pool's units, and then those that y gets.
  * `seed` serves to complete rows with gaps. */
-gmmkl_status gk_read_split(gmmkl_context *ctx, const gk_pool *pool, const gk_base *base,
+gmmkl_status gk_read_split(gmmkl_context *ctx, const gk_pool *pool, const gk_refit *base,
                            const double *hands, uint64_t seed, gk_reading readings[GK_MEASURES]);
 
 /* From the scale of a reading back to Jensen-Shannon. */
