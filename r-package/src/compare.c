@@ -6,7 +6,8 @@
 static SEXP make_points(session *s, const gmmkl_comparison *result, size_t side) {
   const gmmkl_model *model = &result->fits[side];
   SEXP points = new_matrix(s, result->point_counts[side], model->d, model->names);
-  memcpy(REAL(points), result->points[side], result->point_counts[side] * model->d * sizeof(double));
+  memcpy(REAL(points), result->points[side],
+         result->point_counts[side] * model->d * sizeof(double));
   return points;
 }
 
@@ -16,9 +17,9 @@ static SEXP compare(session *s, const SEXP *args) {
   const gmmkl_options *options = read_options(s, GMMKL_JOB_COMPARE, args[3]);
   gmmkl_comparison result;
   check(s, gmmkl_compare(s->ctx, &x, &y, options, fit_options, &result));
-  SEXP out = PROTECT(
-      Rf_mkNamed(VECSXP, (const char *[]){"estimates", "p.value", "fits", "components", "variables",
-                                          "level", "B", "n", "points", ""}));
+  SEXP out =
+      PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"estimates", "p.value", "fits", "components",
+                                                  "variables", "level", "B", "n", "points", ""}));
   SEXP fits = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"x", "y", ""}));
   SEXP points = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"x", "y", ""}));
   for (size_t side = 0; side < 2; side++) {

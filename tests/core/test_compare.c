@@ -96,8 +96,8 @@ static void bad_requests_are_refused(void **state) {
   gmmkl_comparison result;
   assert_refused(*state, try_compare(*state, &x, &y, NULL, &result), GMMKL_BAD_DATA,
                  "\"x\" has 3 rows, but a comparison needs at least 4");
-  const gmmkl_options *huge = SET(*state, {"weights", NUMBERS(1e15, 1, 1, 1, 1, 1, 1)},
-                                  {"weight_type", WORDS("counts")});
+  const gmmkl_options *huge =
+      SET(*state, {"weights", NUMBERS(1e15, 1, 1, 1, 1, 1, 1)}, {"weight_type", WORDS("counts")});
   assert_refused(*state, try_compare(*state, &x, &y, huge, &result), GMMKL_TOO_LARGE, "limit");
 }
 

@@ -28,6 +28,7 @@ gmmkl_status gk_refit_from_base(gmmkl_context *ctx, const gk_refit *base, const 
  * the pool's largest, its candidates of that size grow. */
 static gmmkl_status fit_roughly(gmmkl_context *ctx, const gk_pool *pool, size_t least, size_t most,
                                 gk_refit *refit) {
+  *refit = (gk_refit){0};
   gk_pool narrowed = *pool;
   gk_fit_plan *plan = &narrowed.plan;
   plan->rules = GK_NEW(ctx, gk_rules, plan->count);
@@ -63,8 +64,8 @@ static gmmkl_status try_transform(gmmkl_context *ctx, gk_bases *bases) {
   GK_TRY(fit_roughly(ctx, &transformed, 1, plain->model.k, &refit));
   const gmmkl_fit *fit = &refit.fit;
   if (gmmkl_bic(fit->loglik + fit->n * log_slope,
-                fit->df + (double)(GK_MAP_PARAMETERS * fit->model.d), fit->n) <
-      plain->bic - DECISIVE) {
+                fit->df + (double)(GK_MAP_PARAMETERS * fit->model.d),
+                fit->n) < plain->bic - DECISIVE) {
     bases->pool = transformed;
     bases->each[0] = refit;
   }
@@ -73,7 +74,8 @@ static gmmkl_status try_transform(gmmkl_context *ctx, gk_bases *bases) {
 
 /* Where the default range of k has run out, it goes on in long steps while BIC falls. */
 static gmmkl_status try_more(gmmkl_context *ctx, gk_bases *bases) {
-  for (size_t k = bases->pool.plan.largest.k; bases->each[0].mixture.k == k && k < MOST_COMPONENTS;) {
+  for (size_t k = bases->pool.plan.largest.k;
+       bases->each[0].mixture.k == k && k < MOST_COMPONENTS;) {
     gk_refit refit;
     k = gk_min(k + gk_ceil_div(k, 2), MOST_COMPONENTS);
     GK_TRY(fit_roughly(ctx, &bases->pool, k, k, &refit));
@@ -105,8 +107,7 @@ gmmkl_status gk_find_bases(gmmkl_context *ctx, const gk_pool *pool, const gk_ref
                last = gk_min(gk_min(first + GK_MOST_BASES - 1, affordable),
                              limited ? pool->plan.largest.k : SIZE_MAX);
   for (size_t k = first + 1; k <= last; k++) {
-    const gmmkl_status status =
-        fit_roughly(ctx, &bases->pool, k, k, &bases->each[bases->count]);
+    const gmmkl_status status = fit_roughly(ctx, &bases->pool, k, k, &bases->each[bases->count]);
     bases->count += status == GMMKL_OK;
     GK_TRY(unless_unfitted(ctx, status));
   }

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
   gk_bases bases;
-  gk_units units; /* the pool's, with the quotas of a permutation */
+  gk_units units;                /* the pool's, with the quotas of a permutation */
   size_t permutations, halvings; /* of each base */
   pair *pairs;                   /* base by base: the observed split, permutations, halvings */
 } job;
@@ -108,7 +108,8 @@ static gk_evidence evidence_of(const job *work, gk_estimand measure) {
   static const double multiples[GK_MEASURES] = {1, 1, 2, 0.25};
   const double *sizes = work->bases.pool.sizes, count = (double)work->bases.count;
   gk_evidence all = {.least_slope = multiples[measure] * (2 / sizes[0] + 2 / sizes[1]),
-                     .tails = -INFINITY, .uneven = work->units.uneven};
+                     .tails = -INFINITY,
+                     .uneven = work->units.uneven};
   double excesses[GK_MOST_BASES];
   for (size_t b = 0; b < work->bases.count; b++) {
     const gk_evidence e = evidence_of_base(work, work->pairs + b * tasks_per_base(work), measure);

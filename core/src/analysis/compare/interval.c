@@ -30,7 +30,8 @@ static double student_quantile(double p) {
 
 /* How far the reading lies above what the truth leads to, in standard deviations. */
 static double surprise(const sampling_law *law, double reading, double truth) {
-  const double mean = law->bias + truth, u = (law->variance + law->slope * truth) / (9 * mean * mean);
+  const double mean = law->bias + truth,
+               u = (law->variance + law->slope * truth) / (9 * mean * mean);
   return (cbrt(reading / mean) - 1 + u) / sqrt(u);
 }
 

@@ -9,9 +9,9 @@ typedef struct {
   double observed;
   double null_mean, null_variance; /* after permuting the labels; the variance is that of the
                                       observed value less this mean */
-  double growth;   /* the observed excess over the null mean, less that of half as many rows */
-  double variance; /* of the observed value, from pairs of halves */
-  double spread;   /* the variance among the bases */
+  double growth;      /* the observed excess over the null mean, less that of half as many rows */
+  double variance;    /* of the observed value, from pairs of halves */
+  double spread;      /* the variance among the bases */
   double least_slope; /* the variance for each unit of divergence, between close populations */
   double unmatched;   /* that reading, less its null mean */
   double tails;       /* that reading, less its greatest null value */

@@ -143,7 +143,8 @@ gmmkl_status gk_read_split(gmmkl_context *ctx, const gk_pool *pool, const gk_ref
   *both = (gk_reading){0};
   for (size_t s = 0; s < 2; s++) {
     readings[s] = (gk_reading){0};
-    GK_TRY(read_side(ctx, &sides[s], &sides[1 - s], gk_child_seed(seed, s), &readings[s], &overlap));
+    GK_TRY(
+        read_side(ctx, &sides[s], &sides[1 - s], gk_child_seed(seed, s), &readings[s], &overlap));
     both->value += readings[s].value;
     both->unmatched += readings[s].unmatched;
   }
