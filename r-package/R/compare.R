@@ -76,16 +76,10 @@ comparison_tables <- c("estimates", "variables", "components")
 print.gmmkl_comparison <- function(x, digits = max(3, getOption("digits") - 4), ...) {
   refuse_dots(...)
   check_digits(digits)
-  intervals <- function(table, labels) {
-    # One number of decimals for each row, set by the largest of its figures.
-    largest <- pmax(table$estimate, ifelse(is.finite(table$conf.high), table$conf.high, 0), 1e-12)
-    decimals <- pmax(0, digits - 1 - floor(log10(largest)), na.rm = TRUE)
-    figure <- function(numbers) sprintf("%.*f", as.integer(decimals), numbers)
-    cells <- cbind(figure(table$estimate), paste(figure(table$conf.low), "to", figure(table$conf.high)))
-    `dimnames<-`(cells, list(labels, c("Estimate", paste0(100 * x$level, "% interval"))))
-  }
+  intervals <- function(table, labels) interval_cells(table, labels, digits, x$level)
   rows <- vapply(round(x$n), format, "", big.mark = ",", scientific = FALSE)
-  writeLines(c("Comparison of two samples", sprintf("%s: %s (n = %s)", c("x", "y"), x$data.name, rows), ""))
+  writeLines(c("Comparison of two samples",
+               sprintf("%s: %s (n = %s)", c("x", "y"), x$data.name, rows), ""))
   print(intervals(x$estimates, c("KL(x || y)", "KL(y || x)", "Jeffreys", "Jensen-Shannon")),
         quote = FALSE, right = TRUE)
   writeLines(c("", "Divergences are in nats; Jensen-Shannon is at most 0.693.",
@@ -97,9 +91,19 @@ print.gmmkl_comparison <- function(x, digits = max(3, getOption("digits") - 4), 
   shares <- cbind(`Share of x` = sprintf("%.1f%%", 100 * x$components$share_x),
                   `Share of y` = sprintf("%.1f%%", 100 * x$components$share_y))
   print_differing(`rownames<-`(shares, x$components$component), x$components,
-                  abs(x$components$log_ratio), "Components that differ in share, mean or covariance",
-                  x$level)
+                  abs(x$components$log_ratio),
+                  "Components that differ in share, mean or covariance", x$level)
   invisible(x)
+}
+
+# One number of decimals for each row, set by the largest of its figures.
+interval_cells <- function(table, labels, digits, level) {
+  high <- table$conf.high
+  largest <- pmax(table$estimate, ifelse(is.finite(high), high, 0), 1e-12, na.rm = TRUE)
+  decimals <- as.integer(pmax(0, digits - 1 - floor(log10(largest))))
+  figure <- function(numbers) sprintf("%.*f", decimals, numbers)
+  cells <- cbind(figure(table$estimate), paste(figure(table$conf.low), "to", figure(high)))
+  `dimnames<-`(cells, list(labels, c("Estimate", paste0(100 * level, "% interval"))))
 }
 
 p_text <- function(p) trimws(formatC(p, 2, format = "fg"))

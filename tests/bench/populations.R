@@ -90,12 +90,3 @@ settings <- list(
   mixtures("Sampling weights", 400, 2, 2, 24, 0.6, x = surveyed),
   mixtures("Sampling weights in x", c(300, 600), 2, 2, 25, 0, x = surveyed, y = plain)
 )
-
-# KL and Jensen-Shannon, from the true densities at a million rows of each population.
-true_divergences <- function(setting, draws = 1e6) {
-  ratios <- lapply(1:2, function(own) {
-    rows <- setting$populations[[own]]$draw(draws)
-    setting$populations[[own]]$log(rows) - setting$populations[[3 - own]]$log(rows)
-  })
-  c(kl = mean(ratios[[1]]), js = mean(log(2 * plogis(unlist(ratios)))))
-}

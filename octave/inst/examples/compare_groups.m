@@ -27,7 +27,7 @@ sample = table.data(:, 5);
 patient_cells = cells(sample == 1, :);
 control_cells = cells(sample == 2, :);
 
-## Compare. KL has a direction: it is large when the first sample has cells where the second has few.
+## Compare. KL has a direction: it is large when X has cells where Y has few.
 ## Each marker alone accounts for little of it, so most is in how the markers go together.
 [result, report] = gmmcompare (patient_cells, control_cells, "VariableNames", markers);
 disp (report);
@@ -43,7 +43,7 @@ printf ("One patient twice: two fits give %.2f, and gmmcompare %.2f (%.2f to %.2
         halves.estimate(1), halves.conf_low(1), halves.conf_high(1));
 
 ## Many samples. A study would have dozens of subjects. Here each sample is dealt into four batches,
-## which stand in for them. The tree shows the spread within a sample beside the gap between the two.
+## which stand in for them. The tree shows the spread within each sample, and the gap between.
 batch = mod (randperm (rows (cells))', 4) + 1;
 labels = strcat ({"positive-"; "control-"}(sample), num2str (batch));
 [distances, groups] = gmmdist (cells, "By", labels);

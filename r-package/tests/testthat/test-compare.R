@@ -5,7 +5,8 @@ test_that("a shift is measured, named and reported", {
   before <- setNames(data.frame(shifted(300, c(0, 0))), c("still", "%s moved"))
   after <- setNames(data.frame(shifted(400, c(0, 1))), names(before))
   result <- gmm_compare(after, before[2:1], seed = 1)
-  truth <- c(0.5, 0.5, 1, log(2) - integrate(function(l) dnorm(l, 0.5) * log1p(exp(-l)), -9, 9)$value)
+  overlap <- integrate(function(ratio) dnorm(ratio, 0.5) * log1p(exp(-ratio)), -9, 9)$value
+  truth <- c(0.5, 0.5, 1, log(2) - overlap)
   expect_true(all(result$estimates$conf.low < truth & truth < result$estimates$conf.high))
   expect_equal(result$variables$p.adjusted <= 0.05, c(FALSE, TRUE))
   expect_near(result$variables$estimate, c(0, 0.5), c(0.03, 0.15))

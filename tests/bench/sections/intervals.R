@@ -1,6 +1,15 @@
 # How close gmm_compare() comes to known divergences, and how often its 95% intervals hold them.
 source("populations.R", local = TRUE)
 
+# KL and Jensen-Shannon, from the true densities at a million rows of each population.
+true_divergences <- function(setting, draws) {
+  ratios <- lapply(1:2, function(own) {
+    rows <- setting$populations[[own]]$draw(draws)
+    setting$populations[[own]]$log(rows) - setting$populations[[3 - own]]$log(rows)
+  })
+  c(kl = mean(ratios[[1]]), js = mean(log(2 * plogis(unlist(ratios)))))
+}
+
 compared <- function(x, y, seed) {
   weights <- if (!is.null(x$weights)) list(x$weights, y$weights)
   gmm_compare(x$rows, y$rows, B = 1, weights = weights, weight_type = x$type, seed = seed)$estimates
@@ -26,7 +35,8 @@ neighbours <- function(x, y) {
 
 one_run <- function(seed, setting, truth) {
   set.seed(seed)
-  samples <- Map(function(observe, ...) observe(...), setting$observe, setting$populations, setting$n)
+  samples <- Map(function(observe, ...) observe(...), setting$observe, setting$populations,
+                 setting$n)
   ours <- do.call(compared, c(samples, seed))[names(truth), ]
   c(ours = ours$estimate[1], fits = do.call(two_fits, samples),
     neighbours = do.call(neighbours, samples), unbounded = is.infinite(ours$conf.high[1]),

@@ -56,13 +56,17 @@ gk_interval gk_interval_from(const gk_evidence *e, double level) {
                shortfall = e->uneven ? fmax(growth - e->growth, -0.5 * null_mean) : 0,
                bias = null_mean + shortfall,
                estimate = fmax(e->observed - e->null_mean - shortfall + growth, 0);
-  const double doubt = 0.5 * (growth * growth + signal * e->spread) + pow(MISFIT * estimate, 2);
+  /* The growth is good to about half of itself, and about half of the spread is not yet counted as
+   * noise. */
+  const double doubt = pow(growth / 2, 2) + signal * e->spread / 2 + pow(MISFIT * estimate, 2);
   /* A chi-square's v0 is v1 b / 2. That sees heavy rows, which a few permutations may miss. */
   const double slope = fmax(e->least_slope, e->variance / (null_mean + raw_excess + 1e-300));
   const sampling_law law = {bias, fmax(e->null_variance, 0.5 * slope * bias) + doubt, slope};
-  const double t = student_quantile(0.5 + level / 2), tails = fmax(e->tails, 0);
-  const double low = estimate > 0 ? fmin(solve(&law, bias + estimate, t), estimate) : 0,
-               high = solve(&law, bias + estimate, -t) + HIDDEN_RATIO * fmax(e->unmatched, 0);
+  const double t = student_quantile(0.5 + level / 2),
+               low = estimate > 0 ? fmin(solve(&law, bias + estimate, t), estimate) : 0,
+               high = solve(&law, bias + estimate, -t),
+               hidden = HIDDEN_RATIO * fmax(e->unmatched, 0);
   /* Where Gaussian tails would carry the divergence out of its interval, nothing bounds it. */
-  return (gk_interval){estimate, low, estimate + tails > high ? INFINITY : high + tails};
+  const bool bounded = estimate + e->tails <= high + hidden;
+  return (gk_interval){estimate, low, bounded ? high + fmax(hidden, e->tails) : INFINITY};
 }
