@@ -40,8 +40,8 @@ test_that("the cases reach every function that both hosts have", {
     names[!vapply(paste0("\\b", names, "\\b"), function(name) any(grepl(name, code)), NA)]
   }
   r_names <- grep("gmm", getNamespaceExports("gmmkl"), value = TRUE)
-  expect_setequal(uncalled(r_names, values$r), c("as_gmm", "read_gmm", "write_gmm"))
+  expect_equal(sort(uncalled(r_names, values$r)), c("as_gmm", "read_gmm", "write_gmm"))
   octave_names <- sub("[.]m$", "", dir("../../octave/inst", "^gmm.*[.]m$"))
-  expect_setequal(uncalled(octave_names, values$octave),
-                  c("gmmplot", "gmmpublished", "gmmread", "gmmwrite"))
+  expect_equal(sort(uncalled(octave_names, values$octave)),
+               c("gmmplot", "gmmpublished", "gmmread", "gmmwrite"))
 })

@@ -16,7 +16,7 @@ bool gk_is_utf8(const char *bytes, size_t length) {
   for (size_t i = 0; i < length;) {
     uint32_t code = (unsigned char)bytes[i++];
     if ((code >= 0x80 && code < 0xC0) || code >= 0xF8) return false;
-    const size_t more = code < 0x80 ? 0 : code < 0xE0 ? 1 : code < 0xF0 ? 2 : 3;
+    const size_t more = (size_t)(code >= 0xC0) + (size_t)(code >= 0xE0) + (size_t)(code >= 0xF0);
     if (more > 0) code &= 0x3FU >> more;
     for (size_t j = 0; j < more; j++, i++) {
       if (i == length || ((unsigned char)bytes[i] & 0xC0U) != 0x80U) return false;
