@@ -9,7 +9,7 @@
 
 %!shared names
 %! [~, names] = cellfun (@fileparts, glob (gmmkl_test.folder ("gmm*.m"))', "UniformOutput", false);
-%! assert (numel (names) >= 22);
+%! assert (numel (names) >= 40);
 
 %!test
 %! for name = setdiff (names, {"gmmplot"})
@@ -28,7 +28,10 @@
 
 %!test
 %! for pair = {"gmmfit", "fit"; "gmmkl", "kl"; "gmmdiv", "divergence"; "gmmdist", "dist"
-%!             "gmmtest", "test"; "gmmexplain", "explain"; "gmmrnd", "sample"}'
+%!             "gmmtest", "test"; "gmmexplain", "explain"; "gmmrnd", "sample"
+%!             "gmmcompare", "compare"; "gmmadapt", "adapt"; "gmmconfint", "confint"
+%!             "gmmlrt", "lrt"; "gmmimpute", "impute"; "gmmoutlier", "outlier"
+%!             "gmmentropy", "entropy"; "gmmklgradient", "gradient"; "gmmreduce", "reduce"}'
 %!   text = get_help_text (pair{1});
 %!   defaults = __gmm_defaults__ (pair{2});
 %!   for option = setdiff (fieldnames (defaults)', {"Details"})
