@@ -12,7 +12,8 @@ as_gmm(x, ...)
 \item{...}{For methods.}
 }
 \value{
-A model, as from \code{\link[=gmm]{gmm()}}. One of this package's is checked, and returned as it is.
+A model, as from \code{\link[=gmm]{gmm()}}. One of this package's is checked, and returned as it is. A
+\code{MclustDA()} fit gives a named list, with a model for each class.
 }
 \description{
 Every function that takes a model calls \code{as_gmm()} on it, so you seldom need to. Write a method
@@ -21,11 +22,15 @@ that calls \code{\link[=gmm]{gmm()}} to add a class of your own.
 \details{
 \tabular{ll}{
    Package \tab Fits taken \cr
-   mclust \tab \code{Mclust()} and \code{densityMclust()}, without a noise component \cr
+   mclust \tab \code{Mclust()}, \code{densityMclust()}, \code{me()}, \code{summary(mclustBIC())} and \code{MclustDA()} \cr
    mixtools \tab \code{normalmixEM()}, \code{normalmixEM2comp()}, \code{normalmixMMlc()} and \code{mvnormalmixEM()} \cr
    ClusterR \tab \code{GMM()} \cr
-   flexmix \tab \code{flexmix()} with \code{FLXMCmvnorm()} or \code{FLXMCnorm1()}, and no concomitant variables \cr
+   flexmix \tab \code{flexmix(y ~ 1)}, also with \code{FLXMCmvnorm()} or \code{FLXMCnorm1()} \cr
 }
+
+
+mclust keeps only the volume of its noise component, so the model's box is the range of the data,
+scaled to that volume. The names that mclust makes up for unnamed columns are dropped.
 }
 \examples{
 \dontshow{if (requireNamespace("mclust", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -19,7 +19,7 @@ qgmm(p, model, lower.tail = TRUE)
 \item{x}{A matrix or data frame with a row per point. If it and the model both name their
 variables, they are matched by name, and other columns are ignored. A vector is many points to
 a one-dimensional model, and otherwise one point. A row with missing values gets the density of
-the values that it has.}
+the values that it has, and a row with none gets \code{NA}.}
 
 \item{model}{A model, or anything that \code{\link[=as_gmm]{as_gmm()}} takes.}
 
@@ -29,7 +29,8 @@ the values that it has.}
 
 \item{n}{The number of draws.}
 
-\item{labels}{Whether to give the draws an attribute \code{"component"}, with the source of each.}
+\item{labels}{Whether to give the draws an attribute \code{"component"}, with the source of each:
+0 for the noise.}
 
 \item{seed}{A whole number that fixes the result, and leaves R's generator alone.}
 
@@ -45,6 +46,10 @@ the values that it has.}
 \description{
 Density, random draws and, in one dimension, the distribution and quantile functions. These last
 two keep their relative accuracy far into either tail.
+}
+\details{
+All four count a model's noise component. Its draws and probabilities lie within its box, but its
+density is the same outside the box, so that a wild row does not get a density of 0.
 }
 \examples{
 model <- gmm(c(0.7, 0.3), c(0, 4), sd = c(1, 0.5))

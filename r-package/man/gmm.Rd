@@ -4,7 +4,16 @@
 \alias{gmm}
 \title{Build a Gaussian mixture from its parameters}
 \usage{
-gmm(weights, means, covariances = NULL, variances = NULL, sd = NULL)
+gmm(
+  weights,
+  means,
+  covariances = NULL,
+  variances = NULL,
+  sd = NULL,
+  normalize = FALSE,
+  noise = NULL,
+  noise_box = NULL
+)
 }
 \arguments{
 \item{weights}{The weights of the k components. They must sum to 1, allowing for typed figures
@@ -18,6 +27,11 @@ share or, in one dimension, a vector of variances.}
 
 \item{variances, sd}{A k x d matrix, for diagonal covariances. Give exactly one of \code{covariances},
 \code{variances} and \code{sd}.}
+
+\item{normalize}{Whether to divide the weights by their sum, which may then be anything.}
+
+\item{noise, noise_box}{The share of a uniform component, and a 2 x d matrix with the lower and
+upper limits of its box. The weights share out the rest.}
 }
 \value{
 A list of class \code{c("gmmkl", "gmm")}:\tabular{ll}{
@@ -26,6 +40,7 @@ A list of class \code{c("gmmkl", "gmm")}:\tabular{ll}{
    \code{means} \tab A k x d matrix \cr
    \code{covariance_type} \tab \code{"full"} or \code{"diagonal"}: how \code{covariances} is stored \cr
    \code{covariances} \tab A d x d x k array if full, or a k x d matrix of variances if diagonal \cr
+   \code{noise}, \code{noise_box} \tab Only in a model with a uniform component \cr
 }
 
 

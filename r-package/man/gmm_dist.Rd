@@ -2,7 +2,7 @@
 % Please edit documentation in R/dist.R
 \name{gmm_dist}
 \alias{gmm_dist}
-\title{Divergences between many mixtures}
+\title{Divergences between many mixtures, or many samples}
 \usage{
 gmm_dist(
   x,
@@ -11,11 +11,16 @@ gmm_dist(
   y = NULL,
   tol = 0.01,
   ...,
+  by = NULL,
+  k = 1:9,
+  fit = list(),
+  weights = NULL,
+  weight_type = NULL,
   cl = NULL
 )
 }
 \arguments{
-\item{x}{A list of models, such as \code{\link[=gmm_fit]{gmm_fit()}} gives with \code{by}.}
+\item{x}{A list of models or, with \code{by}, a numeric vector, matrix or data frame.}
 
 \item{measure}{One of the measures of \code{\link[=gmm_divergence]{gmm_divergence()}}. There is a warning if a bounded one is
 at its ceiling, where it cannot tell far from farther.}
@@ -28,20 +33,34 @@ at its ceiling, where it cannot tell far from farther.}
 
 \item{...}{Any of \code{n}, \code{seed}, \code{threads} and \code{progress}, as for \code{\link[=gmm_kl]{gmm_kl()}}.}
 
+\item{by}{The names of columns, or a label for each row, which tell the samples apart.}
+
+\item{k, fit, weights, weight_type}{With \code{by}, as for \code{\link[=gmm_test]{gmm_test()}}.}
+
 \item{cl}{A cluster to share out the work, as for \code{\link[=gmm_fit]{gmm_fit()}}. It does not change the result.}
 }
 \value{
-For one list and a symmetric measure, a labelled \link{dist} for \code{\link[=hclust]{hclust()}} or \code{\link[=cmdscale]{cmdscale()}}.
-Otherwise a matrix, with the row's model as f and the column's as g.
+For one list or for samples, and a symmetric measure, a labelled \link{dist} for \code{\link[=hclust]{hclust()}} or
+\code{\link[=cmdscale]{cmdscale()}}. Otherwise a matrix, with the row's model as f and the column's as g.
 }
 \description{
-Compares all pairs of a list, or each model of one list with each of another. Every model is
-prepared once, and its draws are reused.
+Compares all pairs of a list of models, or each model of one list with each of another. Every
+model is prepared once, and its draws are reused. Given rows and \code{by}, it compares the
+populations behind the samples instead.
+}
+\details{
+Two fits of one population are far apart if the samples are small, so a matrix of fitted models
+can sort subjects by their size. With \code{by} that bias is removed: each sample is fitted in five
+folds, from one fit of all the rows, and is judged on rows that those fits did not see. Between
+samples of one population the estimate then has the mean 0, before negative values are set to 0.
+Small samples are still noisier. The measure may be \code{"kl"}, \code{"jeffreys"}, \code{"js"}, \code{"sqrt_js"},
+\code{"hellinger"} or \code{"tv"}. There may be up to 5,000 samples, of at least 5 rows each.
 }
 \examples{
+plot(hclust(gmm_dist(iris, by = "Species")))
+
 fits <- gmm_fit(iris[1:4], 1, by = iris$Species)
 gmm_dist(fits)
-plot(hclust(gmm_dist(fits)))
 gmm_dist(fits, "kl")
 gmm_dist(fits[2:3], y = fits["setosa"])
 }

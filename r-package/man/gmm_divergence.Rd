@@ -19,7 +19,8 @@ matched by name.}
 \value{
 A number, or a named vector for several methods. With \code{details = TRUE}, a data frame with
 a row per method: \code{method}, \code{estimate}, \code{se}, the guaranteed bounds \code{lower} and \code{upper} on the
-true value, and the number of draws \code{n}.
+true value, and the number of draws \code{n}. \code{gmm_kl_components()} gives a matrix with a row for
+each component of \code{f}, and a column for each of \code{g}.
 }
 \description{
 \tabular{lll}{
@@ -28,6 +29,7 @@ true value, and the number of draws \code{n}.
    \code{"jeffreys"} \tab KL(f || g) + KL(g || f) \tab By any method \cr
    \code{"js"} \tab The Jensen-Shannon divergence, at most log 2 \tab By \code{"auto"} or \code{"mc"} \cr
    \code{"sqrt_js"} \tab Its root, a metric \tab By \code{"auto"} or \code{"mc"} \cr
+   \code{"tv"} \tab Total variation: one minus the mass that both share \tab By \code{"auto"} or \code{"mc"} \cr
    \code{"hellinger"} \tab The Hellinger distance, at most 1 \tab By \code{"auto"} or \code{"mc"} \cr
    \code{"bhattacharyya"} \tab The Bhattacharyya distance \tab By \code{"auto"} or \code{"mc"} \cr
    \code{"cs"} \tab The Cauchy-Schwarz divergence \tab Exactly \cr
@@ -36,11 +38,13 @@ true value, and the number of draws \code{n}.
 }
 }
 \details{
-\code{"l2"} and \code{"mw2"} depend on the variables' units. The others do not.
+\code{"l2"} and \code{"mw2"} depend on the variables' units. The others do not. Avoid \code{"cs"} and \code{"l2"}
+in many variables, where the narrowest components decide them.
 }
 \examples{
 f <- gmm(c(0.6, 0.4), c(0, 2), sd = c(1, 0.7))
 g <- gmm(1, 1, sd = 1.5)
 gmm_divergence(f, g, "js")
+1 - gmm_divergence(f, g, "tv") # the overlap
 gmm_divergence(f, g, "hellinger", details = TRUE)
 }

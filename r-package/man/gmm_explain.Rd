@@ -21,8 +21,13 @@ A data frame. By variable, \code{alone} is the KL between that variable's margin
 others is low alone and high given the rest. Neither column sums to the whole KL.
 
 By component, there is a row for each component of \code{f}, with its \code{weight}, its \code{contribution}
-to KL(f || g), the \code{share} of the whole that this is, and its standard error \code{se}. The
-contributions sum to the KL, and some may be negative.
+to KL(f || g), the \code{share} of the whole that this is, and the contribution's standard error
+\code{se}. Contributions are never negative, and sum to the KL. A component contributes where the
+models disagree in its region, whichever has more mass there. \code{other_weight} is the mass that
+\code{g} has in that region. A cluster that only \code{g} has counts towards the nearest one of \code{f}.
+
+The errors concern the two models only. To learn whether two samples differ in a variable or a
+component by more than chance, use \code{\link[=gmm_compare]{gmm_compare()}}.
 }
 \description{
 Which variables or components make two mixtures differ

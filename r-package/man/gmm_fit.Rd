@@ -7,7 +7,7 @@
 gmm_fit(
   x,
   k = 1:9,
-  covariance = "full",
+  covariance = NULL,
   shared = FALSE,
   start = NULL,
   nstart = NULL,
@@ -22,21 +22,28 @@ gmm_fit(
   seed = NULL,
   threads = NULL,
   progress = NULL,
-  cl = NULL
+  cl = NULL,
+  weight_type = NULL,
+  noise = FALSE,
+  prior = 0
 )
 }
 \arguments{
-\item{x}{A numeric vector, matrix or data frame with a row per observation, or \code{\link[=gmm_chunks]{gmm_chunks()}}.}
+\item{x}{A numeric vector, matrix or data frame with a row per observation, or \code{\link[=gmm_chunks]{gmm_chunks()}}. A
+grouped tibble is fitted by its groups.}
 
 \item{k}{The number of components, or several to choose from. With a \code{start} and no \code{k}, it is
 the start's.}
 
-\item{covariance}{\code{"full"}, \code{"diagonal"} or \code{"spherical"}, or several to choose from.}
+\item{covariance}{\code{"full"}, \code{"diagonal"}, \code{"spherical"}, one of mclust's 14 codes such as
+\code{"VEV"}, or several of these to choose from. \code{"auto"} stands for all 14. The default is
+\code{"full"} for one \code{k}, \code{"auto"} for several, and a fitted \code{start}'s own family.}
 
 \item{shared}{Whether all components have the same covariance. \code{c(FALSE, TRUE)} tries both.}
 
-\item{start}{A model, a label for each row, or a k x d matrix of means. Its order of components
-is kept. Without one, components are sorted by the mean of the first variable.}
+\item{start}{A model, a label for each row, or a k x d matrix of means. Labels may be missing.
+The start's order of components is kept. Without one, components are sorted by the mean of the
+first variable.}
 
 \item{nstart}{The number of starts. The default depends on the problem.}
 
@@ -47,18 +54,17 @@ is kept. Without one, components are sorted by the mean of the first variable.}
 
 \item{ridge}{A number to add to each variance.}
 
-\item{weights}{A weight for each row, or the name of the column that holds them. Whole numbers
-count as repeated rows. Others are rescaled to sum to their effective sample size.}
+\item{weights}{A weight for each row, or the name of the column that holds them.}
 
 \item{fixed}{Any of \code{"weights"}, \code{"means"} and \code{"covariances"}, to keep as they are in \code{start}.}
 
-\item{resolution}{The rounding step of each variable, or one for all, in place of those detected.
-0 is no rounding.}
+\item{resolution}{The rounding step of each variable, or one for all, in place of the widths that
+are found for tied values. 0 is no rounding.}
 
 \item{criterion}{\code{"bic"}, \code{"aic"} or \code{"icl"}: what chooses among several candidates.}
 
 \item{by}{A group for each row, a list of such vectors to cross, or the names of the columns that
-hold them. One mixture is fitted per group, with the rounding steps of the pooled rows.}
+hold them. One mixture is fitted per group, with the floors of the pooled rows.}
 
 \item{seed}{A whole number that fixes the result, and leaves R's generator alone.}
 
@@ -70,41 +76,58 @@ use.}
 
 \item{cl}{A cluster from \code{\link[parallel:makeCluster]{parallel::makeCluster()}} or the like, whose workers have this package
 installed. It shares out chunks or groups. One fit of data in memory stays in this process.}
+
+\item{weight_type}{\code{"counts"} if a row of weight 3 was observed three times, or \code{"sampling"} if
+only the ratios of the weights matter. Weights that sum to 1 or to the number of rows are
+sampling weights by default. For any others, a choice among candidates, a test, an interval
+and a standard error need to be told.}
+
+\item{noise}{Whether to add a uniform component over the columns' ranges, which takes outliers.
+\code{\link[=predict.gmmkl]{predict.gmmkl()}} gives its rows class 0.}
+
+\item{prior}{The worth, in rows, of a prior that keeps each covariance regular.}
 }
 \value{
-A model as from \code{\link[=gmm]{gmm()}} or, with \code{by}, a named list of them. A fit keeps no rows, and has
-these further fields:\tabular{ll}{
+A model as from \code{\link[=gmm]{gmm()}} or, with \code{by}, a named list of them (see \link{gmmkl_fits}). A fit
+keeps no rows, and has these further fields:\tabular{ll}{
    Field \tab Holds \cr
    \code{loglik}, \code{df}, \code{n} \tab The log-likelihood, the number of free parameters, and that of rows \cr
    \code{iterations}, \code{converged}, \code{trace} \tab How the best run went, with its log-likelihoods \cr
    \code{starts}, \code{starts_at_best} \tab The starts tried, and how many of them reached the best value \cr
-   \code{family}, \code{shared} \tab The covariance structure that was fitted \cr
+   \code{passes} \tab The work of the whole fit, in passes over the rows \cr
+   \code{family}, \code{shared}, \code{code} \tab The covariance family that was fitted, and mclust's code for it \cr
+   \code{entropy} \tab How sure the rows are of their components, from 0 to 1 \cr
+   \code{noise}, \code{noise_box} \tab With \code{noise}, its share of the rows and its limits \cr
+   \code{weight_type}, \code{prior}, \code{ridge}, \code{fixed} \tab What was maximised \cr
    \code{collapsed} \tab For each component, whether it is a point mass or has a singular direction \cr
    \code{missing}, \code{resolution} \tab The number of missing values, and each variable's rounding step \cr
    \code{selection}, \code{criterion} \tab A data frame with a row per candidate, and what chose among them \cr
 }
 }
 \description{
-Finds the maximum likelihood by accelerated EM, from several kinds of start. The result does not
-depend on the units, offsets or order of the columns, except with \code{"spherical"} or a \code{ridge}.
+Finds the maximum likelihood by accelerated EM, from several kinds of start. Given only the data,
+it chooses the number of components and the family of covariances by BIC. With full or diagonal
+covariances the result does not depend on the units, offsets or order of the columns. Families
+that are spherical, or that share a shape or an orientation but not both, depend on the units.
 }
 \details{
-Missing values are fitted by exact EM on the observed entries, so no row is dropped. Columns that
-were recorded in steps are detected, and no component is narrower than the rounding. A real point
-mass, a constant column or a collinear column gives a usable fit and a warning, and \code{collapsed}
-marks the components concerned.
+Missing values are fitted by exact EM on the observed entries, so no row is dropped. Tied values,
+as from rounding or counting, cannot win a component by being tied, and no component is narrower
+than their rounding. A real point mass, a constant column or a collinear column gives a usable
+fit and a warning, and \code{collapsed} marks the components concerned. A first column of row numbers,
+as \code{\link[utils:write.table]{utils::write.csv()}} leaves it, is left out with a message.
 }
 \examples{
 fit <- gmm_fit(faithful, 2)
 fit
 
-# Choose the number of components, and the covariance structure, by BIC.
-gmm_fit(iris[1:4], 1:4, covariance = c("full", "diagonal"))$selection
+# Choose the number of components and the family of covariances, by BIC.
+gmm_fit(iris[1:4])
 
 # Missing values, counts, and groups.
 gmm_fit(airquality[1:4], 2)
 counts <- table(faithful$waiting)
-gmm_fit(as.numeric(names(counts)), 2, weights = counts)
+gmm_fit(as.numeric(names(counts)), weights = counts, weight_type = "counts")
 names(gmm_fit(iris, 1, by = "Species"))
 }
 \seealso{

@@ -3,6 +3,7 @@
 \name{gmm_kl}
 \alias{gmm_kl}
 \alias{gmm_similarity}
+\alias{gmm_kl_components}
 \title{Kullback-Leibler divergence between two mixtures}
 \usage{
 gmm_kl(
@@ -18,6 +19,8 @@ gmm_kl(
 )
 
 gmm_similarity(f, g, method = "auto", ...)
+
+gmm_kl_components(f, g = f)
 }
 \arguments{
 \item{f, g}{Models, or anything that \code{\link[=as_gmm]{as_gmm()}} takes. If both name their variables, these are
@@ -43,7 +46,8 @@ use.}
 \value{
 A number, or a named vector for several methods. With \code{details = TRUE}, a data frame with
 a row per method: \code{method}, \code{estimate}, \code{se}, the guaranteed bounds \code{lower} and \code{upper} on the
-true value, and the number of draws \code{n}.
+true value, and the number of draws \code{n}. \code{gmm_kl_components()} gives a matrix with a row for
+each component of \code{f}, and a column for each of \code{g}.
 }
 \description{
 \code{gmm_kl()} gives KL(f || g), the mean of log f(x) - log g(x) over f, in nats. \code{gmm_similarity()}
@@ -68,11 +72,18 @@ estimate. It is never negative, and never outside the guaranteed bounds.\tabular
 }
 
 
-The standard error is that of the integration alone. It leaves out the error of fitting the
-models, which is usually far larger: two fits of one population have a KL well above 0. Use
-\code{\link[=gmm_test]{gmm_test()}} to ask whether a difference is more than chance.
+The standard error and the bounds concern the two models only. They leave out the error of
+fitting them, which is usually far larger: two fits of one population have a KL well above 0. To
+compare two samples, use \code{\link[=gmm_compare]{gmm_compare()}}, whose interval counts that error.
 
-If a model has a collapsed component, a floor decides the value, and there is a warning.
+Do not minimise \code{"va"} or another approximation: its minimum can be far from that of the true KL.
+\code{\link[=gmm_kl_gradient]{gmm_kl_gradient()}} is made for that.
+
+Where both models have a collapsed component at the same place, such as a mass of zeros, both get
+the same width there, so that the mass is compared by its shares. Any other collapsed component
+gives a warning, since its floor decides the value.
+
+\code{gmm_kl_components()} gives the exact KL from each component of \code{f} to each component of \code{g}.
 }
 \examples{
 deep <- gmm_fit(quakes[quakes$depth > 300, 1:2], 3)
@@ -80,6 +91,7 @@ shallow <- gmm_fit(quakes[quakes$depth <= 300, 1:2], 3)
 gmm_kl(deep, shallow)
 gmm_kl(deep, shallow, c("auto", "mc", "va"), details = TRUE)
 gmm_similarity(deep, shallow)
+gmm_kl_components(deep, shallow)
 }
 \references{
 Hershey, J. R. and Olsen, P. A. (2007). Approximating the Kullback Leibler divergence between

@@ -3,14 +3,11 @@
 \name{gmm_marginal}
 \alias{gmm_marginal}
 \alias{gmm_conditional}
-\alias{gmm_reduce}
-\title{Marginals, conditionals and smaller mixtures}
+\title{Marginals and conditionals}
 \usage{
 gmm_marginal(model, variables)
 
 gmm_conditional(model, given)
-
-gmm_reduce(model, k)
 }
 \arguments{
 \item{model}{A model, or anything that \code{\link[=as_gmm]{as_gmm()}} takes.}
@@ -19,22 +16,21 @@ gmm_reduce(model, k)
 Negative numbers and a logical mask work as they do in \code{[}.}
 
 \item{given}{The known values: a named vector, a named list or a row of a data frame. Without
-names, a value for each variable, with \code{NA} for those that are not known.}
-
-\item{k}{The number of components to keep.}
+names, a value for each variable. \code{NA} means that a variable is not known.}
 }
 \value{
 A model, as from \code{\link[=gmm]{gmm()}}.
 }
 \description{
 \code{gmm_marginal()} keeps some variables, and \code{gmm_conditional()} gives the distribution of the
-others when some are known. Both are exact. \code{gmm_reduce()} merges the pair of components whose
-merging loses least, by Runnalls' rule, until \code{k} are left. That keeps the mixture's mean and
-covariance, or its variances if it is diagonal.
+others when some are known. Both are exact, and both keep a noise component.
 }
 \examples{
 fit <- gmm_fit(faithful, 3)
 gmm_marginal(fit, "waiting")
 gmm_conditional(fit, c(eruptions = 4.5))
-gmm_reduce(fit, 2)
+}
+\seealso{
+\code{\link[=gmm_impute]{gmm_impute()}} for conditional means and draws of many rows, \code{\link[=gmm_affine]{gmm_affine()}} for other
+exact operations.
 }

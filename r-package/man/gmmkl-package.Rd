@@ -35,7 +35,7 @@ Errors have the class \code{gmmkl_error} and one of these:\tabular{ll}{
 
 
 Warnings have the class \code{gmmkl_warning} and a subclass, such as \code{gmmkl_warning_collapsed} or
-\code{gmmkl_warning_convergence}.
+\code{gmmkl_warning_convergence}. Messages have the class \code{gmmkl_note}.
 }
 
 \section{Limits}{
@@ -51,6 +51,12 @@ This is version \Sexpr[stage=build]{utils::packageDescription("gmmkl")$Version}.
 
 \author{
 \strong{Maintainer}: The gmmkl authors \email{maintainers@users.noreply.gmmkl.example} [copyright holder]
+
+Other contributors:
+\itemize{
+  \item Stephen Joe (Sobol direction numbers) [copyright holder]
+  \item Frances Y. Kuo (Sobol direction numbers) [copyright holder]
+}
 
 }
 \keyword{internal}

@@ -8,7 +8,7 @@
 \alias{coef.gmmkl}
 \title{A fit's likelihood, criteria and coefficients}
 \usage{
-\method{logLik}{gmmkl}(object, ...)
+\method{logLik}{gmmkl}(object, newdata = NULL, ...)
 
 \method{nobs}{gmmkl}(object, ...)
 
@@ -21,22 +21,26 @@
 \arguments{
 \item{object}{A fit from \code{\link[=gmm_fit]{gmm_fit()}}. \code{coef()} takes any model.}
 
-\item{...}{For \code{AIC()} and \code{BIC()}, more fits to compare.}
+\item{newdata}{Rows to score in place of those that were fitted, as \code{\link[=dgmm]{dgmm()}} takes them. Any
+model will then do. Empty rows are not counted.}
+
+\item{...}{For \code{AIC()} and \code{BIC()}, more fits to compare. Otherwise, none is allowed.}
 
 \item{k}{The penalty per parameter.}
 }
 \value{
 As for the generics. \code{coef()} gives a named vector: the weights, the means, and then the
-variances, or the covariances on and below the diagonal.
+variances, or the covariances on and below the diagonal. The share of any noise comes last.
 }
 \description{
 Smaller values of \code{AIC()} and \code{BIC()} are better, as elsewhere in R. mclust's BIC has the other
-sign. \code{vcov()}, \code{confint()} and \code{formula()} are errors: a mixture has none here.
+sign.
 }
 \examples{
 two <- gmm_fit(faithful, 2)
 three <- gmm_fit(faithful, 3)
 logLik(two)
+logLik(gmm_fit(faithful[1:200, ], 2), newdata = faithful[-(1:200), ])
 BIC(two, three)
 coef(two)
 }

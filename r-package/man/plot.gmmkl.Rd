@@ -2,7 +2,10 @@
 % Please edit documentation in R/plot.R
 \name{plot.gmmkl}
 \alias{plot.gmmkl}
-\title{Plot a mixture}
+\alias{autoplot.gmmkl}
+\alias{plot.gmmkl_fits}
+\alias{autoplot.gmmkl_fits}
+\title{Plot mixtures}
 \usage{
 \method{plot}{gmmkl}(
   x,
@@ -11,39 +14,122 @@
   what = "model",
   variables = NULL,
   labels = NULL,
-  ...
+  ...,
+  mass = NULL,
+  standardise = NULL,
+  level = NULL,
+  weights = NULL,
+  weight_type = NULL,
+  fit = list()
+)
+
+autoplot.gmmkl(
+  object,
+  y = NULL,
+  data = NULL,
+  what = "model",
+  variables = NULL,
+  labels = NULL,
+  ...,
+  mass = NULL,
+  standardise = NULL,
+  level = NULL,
+  weights = NULL,
+  weight_type = NULL,
+  fit = list()
+)
+
+\method{plot}{gmmkl_fits}(
+  x,
+  data = NULL,
+  by = NULL,
+  what = "model",
+  variables = NULL,
+  labels = NULL,
+  ...,
+  mass = NULL
+)
+
+autoplot.gmmkl_fits(
+  object,
+  data = NULL,
+  by = NULL,
+  what = "model",
+  variables = NULL,
+  labels = NULL,
+  ...,
+  mass = NULL
 )
 }
 \arguments{
-\item{x}{A model.}
+\item{x, object}{A model, or fits by group.}
 
 \item{y}{A second model to lay over the first.}
 
-\item{data}{Rows to show, as \code{\link[=dgmm]{dgmm()}} takes them. Up to 5,000 are drawn as points, evenly spaced
-through the data. With one model they take the colour of their likeliest component.}
+\item{data}{Rows to show, as \code{\link[=dgmm]{dgmm()}} takes them, or a list with those of each model. Up to 5,000
+are drawn as points, or 2,000 in a panel for each pair, evenly spaced through the data. Under
+ellipses, they take the colour of their likeliest component.}
 
-\item{what}{\code{"model"}, or \code{"selection"} for the criterion of each candidate that a fit compared.}
+\item{what}{\code{"model"}; \code{"ellipses"} or \code{"contours"}, to choose the outlines; \code{"selection"}, for
+the criterion of each candidate that a fit compared; or \code{"profiles"}, for each component's
+means across the variables, with intervals if \code{data} holds the rows that were fitted.}
 
-\item{variables}{The names or numbers of the variables to show. The default is the first six.}
+\item{variables}{The names or numbers of the variables to show, 12 at most. The default is the
+first six. Profiles show any number, and by default all.}
 
-\item{labels}{What the legend calls the two models.}
+\item{labels}{What the legend calls the models or, in profiles, the components.}
 
-\item{...}{Graphical parameters, such as \code{main}, \code{xlab} or \code{xlim}.}
+\item{...}{Settings, as below.}
+
+\item{mass}{The shares that the outlines hold. The default is 0.95 for ellipses, and
+\code{c(0.5, 0.9)} for contours.}
+
+\item{standardise}{Whether profiles are in standard deviations from the mixture's mean, which is
+the default, or in the variables' own units.}
+
+\item{level}{The confidence level of the profiles' intervals, 0.95 by default.}
+
+\item{weights, weight_type, fit}{For those intervals, as for \code{\link[=confint.gmmkl]{confint.gmmkl()}}.}
+
+\item{by}{Each row's group, or the columns of \code{data} that hold it, to colour the points by.}
 }
 \value{
-\code{x}, invisibly.
+\code{plot()} returns \code{x}, invisibly, and \code{autoplot()} a ggplot.
 }
 \description{
-One variable gives the density over a histogram of the data, two give ellipses over the points,
-and more give a panel for each pair. An ellipse holds 95\% of its component, and is thicker the
-greater the weight. The colours are Okabe and Ito's, which are safe for colour blindness.
+One variable gives densities over a histogram of the data, two give outlines over the points, and
+more give a panel for each pair. One model is shown by an ellipse for each component. Several are
+shown by contours of highest density, which enclose the smallest regions that hold 50\% and 90\% of
+each model. \code{autoplot()} gives the same pictures as ggplots, once ggplot2 is loaded.
 }
+\section{Settings}{
+
+Every plot in this package takes these in \code{...}:\tabular{ll}{
+   Setting \tab Sets \cr
+   \code{col}, \code{lty}, \code{pch} \tab The colour, line type and symbol of each model, component or family \cr
+   \code{lwd}, \code{cex} \tab Factors on the widths of lines and on the sizes of points \cr
+   \code{legend} \tab \code{FALSE} for none, or a corner such as \code{"topleft"} \cr
+   \code{main}, \code{sub} \tab A title, and the line of results above the picture; \code{""} for none \cr
+   \code{xlim}, \code{ylim} \tab The ends of an axis; with several panels, also a list, one for each variable \cr
+   \code{xlab}, \code{ylab} \tab Its label; with several panels, one for each variable \cr
+}
+
+
+\code{plot()} also takes \code{asp}, \code{log}, \code{axes}, \code{ann}, \code{frame.plot}, and parameters of \code{\link[=par]{par()}} such as
+\code{las}, \code{cex.axis} and \code{family}. The default colours are safe for colour blindness.
+}
+
 \examples{
 fit <- gmm_fit(faithful, 1:4)
 plot(fit, data = faithful)
 plot(fit, data = faithful, variables = "waiting")
 plot(fit, what = "selection")
+plot(gmm_fit(iris[1:4], 3), data = iris, what = "profiles")
 
-fits <- gmm_fit(iris[1:4], 1, by = iris$Species)
-plot(fits$versicolor, fits$virginica)
+fits <- gmm_fit(iris, 1, by = "Species")
+plot(fits, data = iris, by = "Species")
+plot(fits$versicolor, fits$virginica, variables = 3:4, col = c("black", "red"))
+}
+\seealso{
+\code{\link[=plot.gmmkl_comparison]{plot.gmmkl_comparison()}} for comparisons and tests.
 }

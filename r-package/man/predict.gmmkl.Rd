@@ -3,7 +3,7 @@
 \name{predict.gmmkl}
 \alias{predict.gmmkl}
 \alias{simulate.gmmkl}
-\title{Classify rows, or simulate new ones}
+\title{Classify rows, find outliers, or simulate new rows}
 \usage{
 \method{predict}{gmmkl}(object, newdata, type = "class", threads = NULL, ...)
 
@@ -12,29 +12,49 @@
 \arguments{
 \item{object}{A model.}
 
-\item{newdata}{Rows, as \code{\link[=dgmm]{dgmm()}} takes them. They may be incomplete.}
+\item{newdata}{Rows, as \code{\link[=dgmm]{dgmm()}} takes them.}
 
-\item{type}{\code{"class"}, \code{"posterior"} or \code{"density"}.}
+\item{type}{One of the words in the table.}
 
 \item{threads}{The most threads to use. The default is every core, or \code{OMP_NUM_THREADS}.}
 
-\item{...}{Not used.}
+\item{...}{Must be empty.}
 
 \item{nsim}{The number of rows to draw.}
 
 \item{seed}{A whole number that fixes the result, and leaves R's generator alone.}
 }
 \value{
-\code{predict()} gives each row's likeliest component, the matrix of its probabilities of
-belonging to each, or its density. \code{simulate()} gives a data frame.
+\code{predict()} gives a vector, or a matrix with a column per component. \code{simulate()} gives a
+data frame, whose attribute \code{"seed"} repeats it: the given seed, or else the value of
+\code{.Random.seed} before the call.
 }
 \description{
 A fit keeps no rows, so that it can be shared without its data. \code{predict()} therefore needs
-\code{newdata}, and \code{fitted()} and \code{residuals()} are errors.
+\code{newdata}, and \code{fitted()} and \code{residuals()} are errors. A row with missing values is judged by
+those that it has.
+}
+\details{
+\tabular{ll}{
+   \code{type} \tab Gives for each row \cr
+   \code{"class"} \tab Its likeliest component, or 0 for the noise \cr
+   \code{"posterior"} \tab Its probability of belonging to each component. The noise is a last column, \code{"0"} \cr
+   \code{"density"} \tab Its density, as from \code{\link[=dgmm]{dgmm()}} \cr
+   \code{"p.value"} \tab The model's mass where the density is lower than at this row \cr
+   \code{"mahalanobis"} \tab Its squared Mahalanobis distance from each component \cr
+}
+
+
+The p-values are uniform for rows that come from the model, whichever values they lack, so one
+threshold serves for all. They are exact for one Gaussian or for well separated ones. Otherwise
+they come from a fixed numerical rule that is accurate to a few percent, in the far tail too.
+They make no allowance for the model having been fitted. A noise component is part of the model,
+so the rows that it explains get p-values up to about its share.
 }
 \examples{
 fit <- gmm_fit(iris[1:4], 3)
 table(predict(fit, iris), iris$Species)
 predict(fit, c(6, 2.8, 4.9, NA), type = "posterior")
+iris[predict(fit, iris, type = "p.value") < 0.02, ]
 simulate(fit, 3)
 }

@@ -10,7 +10,7 @@
 \method{print}{gmmkl}(x, digits = max(3, getOption("digits") - 3), ...)
 }
 \arguments{
-\item{...}{Not used.}
+\item{...}{None is allowed.}
 
 \item{x, object}{A model.}
 
@@ -22,7 +22,8 @@
 }
 \description{
 \code{print()} shows how the fit went, and the first weights and means. \code{summary()} shows them all,
-with the standard deviations, the rounding steps that were found and the candidates compared.
+with the standard deviations, the rounding steps that were found and the ten best candidates.
+When the chosen candidate does not have the least criterion, both say why.
 }
 \examples{
 fit <- gmm_fit(faithful, 1:3)

@@ -6,7 +6,14 @@
 \alias{augment.gmmkl}
 \title{A mixture as data frames}
 \usage{
-\method{tidy}{gmmkl}(x, ...)
+\method{tidy}{gmmkl}(
+  x,
+  data = NULL,
+  conf.int = !is.null(data),
+  level = NULL,
+  ...,
+  conf.level = level
+)
 
 \method{glance}{gmmkl}(x, ...)
 
@@ -15,26 +22,36 @@
 \arguments{
 \item{x}{A model.}
 
-\item{...}{Not used.}
+\item{data, newdata}{Rows, as \code{\link[=dgmm]{dgmm()}} takes them. For \code{tidy()}, those that were fitted.
+\code{augment()} takes either name.}
 
-\item{data, newdata}{Rows, as \code{\link[=dgmm]{dgmm()}} takes them. Give one of the two.}
+\item{conf.int}{Whether to add standard errors and intervals, which need \code{data}.}
+
+\item{level, conf.level}{Their confidence level, 0.95 by default. The second is broom's name.}
+
+\item{...}{For intervals, \code{weights}, \code{weight_type}, \code{fit} and \code{threads}, as for
+\code{\link[=confint.gmmkl]{confint.gmmkl()}}. Otherwise, none is allowed.}
 }
 \value{
 \code{tidy()} gives a row per component and variable: \code{component}, \code{variable}, \code{weight},
-\code{mean} and \code{sd}.
+\code{mean} and \code{sd}. Intervals add \code{std.error}, \code{conf.low} and \code{conf.high} for the mean,
+\code{weight.low}, \code{weight.high}, \code{sd.low}, \code{sd.high}, and a \code{note} that says why any is \code{NA}.
 
 \code{glance()} gives one row: \code{k}, \code{d}, \code{covariance}, \code{shared}, \code{logLik}, \code{df}, \code{AIC}, \code{BIC},
-\code{nobs}, \code{converged} and \code{collapsed}. A model that was not fitted has \code{NA} for a fit's figures.
+\code{nobs}, \code{converged}, \code{collapsed}, \code{code}, \code{entropy}, \code{smallest} and \code{noise}. \code{entropy} is the
+relative entropy of the classification: 1 if every row's component is certain, and 0 if the
+rows say nothing about it. \code{smallest} is the share of the whole that the smallest component
+has. A model that was not fitted has \code{NA} for a fit's figures.
 
 \code{augment()} adds to the data each row's likeliest component \code{.class}, the probability
-\code{.uncertainty} that it belongs to another, and its \code{.log_density}.
+\code{.uncertainty} that it belongs to another, and its \code{.log_density}. Noise is class 0.
 }
 \description{
 Methods for the generics that broom uses. They work with or without it.
 }
 \examples{
 fit <- gmm_fit(faithful, 2)
-tidy(fit)
+tidy(fit, data = faithful, conf.int = TRUE)
 glance(fit)
 head(augment(fit, faithful))
 }
