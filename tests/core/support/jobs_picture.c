@@ -6,10 +6,11 @@ static gmmkl_status draw(job_run *run) {
   const job_inputs *in = run->in;
   const gmmkl_model *const models[] = {&in->f, &in->g}, *const line = &in->line;
   const gmmkl_data sets[] = {in->gappy, in->y};
-  const gmmkl_scene scenes[] = {{2, 2, models, sets, .variables = *NUMBERS(1, 2)},
-                                {1, 1, models, sets, .variables = *NUMBERS(1, 2)},
-                                {1, 1, models, sets, .variables = *NUMBERS(2)},
-                                {1, 0, &line, .limits = *NUMBERS(-1, 1)}};
+  /* Contours are slow, so they come last, where the fewest failures reach them. */
+  const gmmkl_scene scenes[] = {{1, 1, models, sets, .variables = *NUMBERS(1, 2)},
+                                {2, 2, models, sets, .variables = *NUMBERS(2)},
+                                {1, 0, &line, .limits = *NUMBERS(-1, 1)},
+                                {1, 0, models, NULL, GMMKL_CONTOURS, .variables = *NUMBERS(1, 2)}};
   for (size_t i = 0; i < GK_COUNT(scenes); i++) {
     gmmkl_picture picture;
     GK_TRY(gmmkl_draw(run->ctx, &scenes[i], &picture));
