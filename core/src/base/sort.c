@@ -5,7 +5,8 @@
 
 #include "base/memory.h"
 
-enum { DIGITS = 256 };
+/* Three digits hold the sign, the exponent and 12 bits more, which leaves few keys alike. */
+enum { DIGITS = 256, PASSES = 3, FEW = 24 };
 
 typedef struct {
   uint64_t key;
@@ -26,23 +27,43 @@ static void sort_by_digit(const item *from, item *to, size_t count, unsigned shi
   for (size_t i = 0; i < count; i++) to[starts[(from[i].key >> shift) % DIGITS]++] = from[i];
 }
 
+static void sort_few(item *items, size_t count) {
+  for (size_t i = 1; i < count; i++) {
+    const item held = items[i];
+    size_t at = i;
+    for (; at > 0 && items[at - 1].key > held.key; at--) items[at] = items[at - 1];
+    items[at] = held;
+  }
+}
+
+/* Sorts by the highest digits that vary, and then each run that agrees in them. That goes at most
+ * three deep. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static gmmkl_status sort_items(gmmkl_context *ctx, item *items, item *spare, size_t count) {
+  uint64_t varying = 0;
+  for (size_t i = 0; i < count; i++) varying |= items[i].key ^ items[0].key;
+  if (count <= FEW) sort_few(items, count);
+  if (count <= FEW || varying == 0) return GMMKL_OK;
+  unsigned shift = 0;
+  while (varying >> shift >> (8U * PASSES) != 0) shift++;
+  for (unsigned pass = 0; pass < PASSES; pass++) {
+    sort_by_digit(pass % 2 ? spare : items, pass % 2 ? items : spare, count, shift + 8 * pass);
+    GK_TRY(gk_poll(ctx, 10 * (double)count));
+  }
+  memcpy(items, spare, count * sizeof(item));
+  for (size_t from = 0, to = 1; from < count; from = to++) {
+    while (to < count && items[to].key >> shift == items[from].key >> shift) to++;
+    if (to - from > 1) GK_TRY(sort_items(ctx, items + from, spare, to - from));
+  }
+  return GMMKL_OK;
+}
+
 gmmkl_status gk_order(gmmkl_context *ctx, const double *keys, size_t count, size_t *order) {
   const gk_mark mark = gk_mark_now(ctx);
   item *items = GK_NEW(ctx, item, count), *spare = GK_NEW(ctx, item, count);
   GK_TRY(ctx->status);
-  uint64_t varying = 0;
-  for (size_t i = 0; i < count; i++) {
-    items[i] = (item){ordered_bits(keys[i]), i};
-    varying |= items[i].key ^ items[0].key;
-  }
-  for (unsigned shift = 0; shift < 64; shift += 8) {
-    if ((varying >> shift) % DIGITS == 0) continue;
-    sort_by_digit(items, spare, count, shift);
-    item *sorted = spare;
-    spare = items;
-    items = sorted;
-    GK_TRY(gk_poll(ctx, 10 * (double)count));
-  }
+  for (size_t i = 0; i < count; i++) items[i] = (item){ordered_bits(keys[i]), i};
+  GK_TRY(sort_items(ctx, items, spare, count));
   for (size_t i = 0; i < count; i++) order[i] = items[i].position;
   gk_release(ctx, mark);
   return GMMKL_OK;

@@ -1,6 +1,7 @@
 #include "fit/driver.h"
 
 #include "base/memory.h"
+#include "fit/growth.h"
 #include "fit/launch.h"
 #include "fit/ranking.h"
 
@@ -81,12 +82,25 @@ static gmmkl_status ask_for_needy(gmmkl_context *ctx, gk_driver *driver, const g
   rules = gk_with_floors(rules, columns);
   GK_TRY(gk_search(ctx, &landscape, &rules,
                    (gk_effort){.starts = 1, .max_iter = 10, .seed = driver->seed}, pilot, &unused));
+  const size_t drawn = gk_max(size, gk_reserve_size(driver->plan, d, size));
   driver->need = (gk_need){
-      .rate = (double)size / driver->totals.weight_sum, .most_rows = 4 * size, .pilot = pilot};
+      .rate = (double)drawn / driver->totals.weight_sum, .most_rows = 4 * drawn, .pilot = pilot};
   GK_TRY(gk_calibrate_need(ctx, sample, driver->totals.rows / (double)size, &driver->need));
   gk_release(ctx, mark);
   driver->question = GK_ASK_NEEDY;
   return GMMKL_OK;
+}
+
+/* The draw becomes the reserve, and `sample` a part of it. */
+static gmmkl_status set_reserve_aside(gmmkl_context *ctx, gk_driver *driver, size_t size,
+                                      gk_sample *sample) {
+  for (size_t piece = 0; piece < driver->pieces; piece++) {
+    gk_release_one(ctx, driver->records[piece].numbers);
+    driver->records[piece] = (gmmkl_packet){0};
+  }
+  driver->reserve = gk_clone(ctx, sample, 1, sizeof *sample);
+  GK_TRY(ctx->status);
+  return gk_thin(ctx, driver->reserve, driver->need, size, gk_child_seed(~driver->seed, 0), sample);
 }
 
 static gmmkl_status take_draw(gmmkl_context *ctx, gk_driver *driver) {
@@ -101,6 +115,8 @@ static gmmkl_status take_draw(gmmkl_context *ctx, gk_driver *driver) {
   GK_TRY(gk_driver_sample(ctx, driver, &sample));
   if (partial && driver->plan->start_kind == GK_SEARCHED && driver->plan->largest.k > 1)
     return ask_for_needy(ctx, driver, &sample);
+  if (driver->question == GK_ASK_NEEDY && gk_reserve_size(driver->plan, driver->totals.d, size) > 0)
+    GK_TRY(set_reserve_aside(ctx, driver, size, &sample));
   GK_TRY(describe(ctx, driver, &sample, &driver->columns));
   return gk_launch_candidates(ctx, driver, &sample, drew_every_row(driver));
 }

@@ -5,9 +5,10 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "fit/data/smooth.h"
-#include "fit/em/scoring.h"
+#include "fit/growth.h"
 #include "fit/ranking.h"
 #include "fit/scouting.h"
+#include "fit/single.h"
 
 static gmmkl_status refuse_candidate(gmmkl_context *ctx, const gk_driver *driver,
                                      const gk_candidate *candidate, double rows) {
@@ -79,6 +80,7 @@ static gmmkl_status find_start(gmmkl_context *ctx, const gk_stage *stage, gk_can
                : take_given_start(ctx, stage, candidate));
     gk_release(ctx, mark);
   }
+  if (searched) GK_TRY(gk_grow_start(ctx, stage, candidate));
   GK_TRY(
       gk_rules_on(ctx, stage, candidate, &candidate->start, driver->total, &candidate->em.rules));
   if (!searched) return GMMKL_OK;
@@ -92,14 +94,29 @@ static gk_stopping stopping_for(const gk_driver *driver) {
   return (gk_stopping){driver->plan->stopping.tol * share, driver->plan->stopping.max_iter};
 }
 
-/* Scoring runs on one thread, so it waits until plain passes have cost about as much as it would. A
- * pass in memory has all the threads, and a pass over pieces may have to read each one. A given
- * start gets none, so that it takes one path however the rows are held. */
-static void plan_scoring(const gk_driver *driver, gk_em *em) {
-  const double passes = gk_scoring_cost(&em->rules, &driver->sample) / driver->totals.rows;
-  const double wait = driver->rows ? 10 * passes : passes / 20;
-  if (driver->plan->start_kind == GK_SEARCHED && wait < (double)em->stopping.max_iter)
-    gk_em_score_on(em, &driver->sample, (size_t)wait);
+/* A pass over pieces may have to read each one, which can take as long as this many in memory. A
+ * given start gets no scoring, so that it takes one path however the rows are held. */
+static gmmkl_status plan_scoring(gmmkl_context *ctx, const gk_driver *driver, gk_em *em) {
+  enum { READING = 20 };
+  if (driver->plan->start_kind != GK_SEARCHED) return GMMKL_OK;
+  return gk_em_score_on(ctx, em, &driver->sample,
+                        driver->totals.rows * (driver->rows ? 1 : READING));
+}
+
+static bool is_single(const gk_stage *stage) {
+  const gk_fit_plan *plan = stage->driver->plan;
+  const gk_rows *rows = &stage->sample->rows;
+  return stage->whole && rows->complete == rows->data.rows && plan->start_kind == GK_SEARCHED &&
+         plan->count == 1 && !plan->automatic && plan->largest.k == 1 && !plan->largest.noise;
+}
+
+static gmmkl_status solve_single(gmmkl_context *ctx, const gk_stage *stage,
+                                 gk_candidate *candidate) {
+  gk_em *em = &candidate->em;
+  GK_TRY(gk_rules_on(ctx, stage, candidate, NULL, stage->driver->total, &em->rules));
+  em->rules.floors = candidate->rules.floors;
+  candidate->starts = (gk_start_count){1, 1};
+  return gk_solve_single(ctx, &stage->sample->rows, em);
 }
 
 /* Later candidates tend to be larger, so they go first. */
@@ -111,14 +128,12 @@ static gmmkl_status launch_candidate(gmmkl_context *ctx, size_t task, size_t slo
   gk_em *em = &candidate->em;
   if (candidate->fate != GK_FITTED) return GMMKL_OK;
   GK_TRY(gk_em_new(ctx, &candidate->rules, driver->totals.d, em));
-  GK_TRY(find_start(ctx, stage, candidate));
+  GK_TRY((is_single(stage) ? solve_single : find_start)(ctx, stage, candidate));
+  if (em->done) return GMMKL_OK;
   gk_em_start(em, &em->current, stopping_for(driver));
   em->traced = true;
   em->resumed = driver->plan->start_kind == GK_SEARCHED;
-  if (!stage->whole) {
-    plan_scoring(driver, em);
-    return GMMKL_OK;
-  }
+  if (!stage->whole) return plan_scoring(ctx, driver, em);
   const gk_mark mark = gk_mark_now(ctx);
   gk_pass *pass = NULL;
   gk_report(ctx, "k = %zu: converging", em->trial.k);
@@ -135,6 +150,7 @@ static gmmkl_status set_stage(gmmkl_context *ctx, gk_stage *stage) {
   driver->sample = sample->rows;
   driver->sample_share = fmin(1, (double)sample->rows.data.rows / driver->totals.rows);
   driver->total = stage->whole ? sample->total : driver->totals.weight_sum;
+  if (is_single(stage)) return GMMKL_OK;
   GK_TRY(gk_tailoring_new(ctx, driver->columns, &sample->rows,
                           gk_totals_size(&driver->totals) / sample->total, &stage->tailoring));
   if (driver->plan->start_kind != GK_SEARCHED) return GMMKL_OK;

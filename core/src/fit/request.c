@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "fit/data/row_numbers.h"
 #include "gmmkl/pieces.h"
 
 static void write_variables(gk_writer *out, gk_variables variables) {
@@ -55,6 +56,7 @@ void gk_write_request(gk_writer *out, const void *request) {
   if (asked->weights->kind == GMMKL_NUMBERS) gk_put(out, asked->weights->numbers[0]);
   if (!driver) return;
   write_variables(out, asked->variables);
+  gk_put(out, asked->numbered);
   if (driver->question == GK_ASK_SUMS) {
     write_trials(out, driver);
     return;
@@ -72,6 +74,7 @@ void gk_write_request(gk_writer *out, const void *request) {
 typedef struct {
   size_t serial, question, piece;
   gk_rows rows;
+  bool numbered;
   gk_totals totals;
   size_t count;
   gmmkl_packet *parts;
@@ -82,6 +85,7 @@ static void write_reply(gk_writer *out, const void *source) {
   gk_put_size(out, r->serial);
   gk_put_size(out, r->piece);
   if (r->question == GK_ASK_VARIABLES) write_variables(out, gk_columns_of(&r->rows.data));
+  if (r->question == GK_ASK_VARIABLES) gk_put(out, r->numbered);
   if (r->question == GK_ASK_SURVEY) gk_totals_write(out, &r->totals);
   if (r->question == GK_ASK_SUMS) gk_put_size(out, r->rows.data.rows);
   for (size_t i = 0; i < r->count; i++) gk_put_numbers(out, r->parts[i].numbers, r->parts[i].count);
@@ -112,12 +116,19 @@ static gmmkl_status bind_piece(gk_reader *in, gmmkl_data data, answer *r) {
   gmmkl_value weights;
   gk_variables variables = {0};
   GK_TRY(read_weights(in, &weights));
-  if (r->question == GK_ASK_VARIABLES) return gk_bind_weight_column(ctx, &data, &weights, &r->rows);
+  if (r->question == GK_ASK_VARIABLES) {
+    GK_TRY(gk_bind_weight_column(ctx, &data, &weights, &r->rows));
+    GK_TRY(gk_leave_out_row_numbers(ctx, &r->rows.data));
+    r->numbered = r->rows.data.d + weights.count < data.d;
+    return GMMKL_OK;
+  }
   GK_TRY(gk_read_variables(in, &variables));
+  const bool numbered = gk_get(in) != 0;
   GK_TRY(restore_row(ctx, variables.count + weights.count, &data));
   GK_TRY(gk_bind_weight_column(ctx, &data, &weights, &r->rows));
   const size_t *positions = NULL;
-  GK_TRY(gk_match_variables(ctx, variables, gk_columns_of(&r->rows.data), false, &positions));
+  const bool extra = numbered && r->rows.data.d == variables.count + 1;
+  GK_TRY(gk_match_variables(ctx, variables, gk_columns_of(&r->rows.data), extra, &positions));
   GK_TRY(gk_pick_columns(ctx, &r->rows.data, positions, variables.count, &r->rows.data));
   return gk_arrange_rows(ctx, &r->rows);
 }

@@ -16,6 +16,7 @@ typedef struct {
   size_t serial, threads;
   const gmmkl_value *weights;
   gk_variables variables;  /* labelled as the first piece is */
+  bool numbered;           /* the first piece began with a column of row numbers */
   const gk_driver *driver; /* NULL to ask for the variables */
 } gk_request;
 

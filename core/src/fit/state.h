@@ -28,8 +28,9 @@ typedef struct {
   gk_candidate *candidates;
   gk_statistics *sums;
 
-  gk_rows sample;      /* on which the candidates were launched */
-  double sample_share; /* its size over that of the data */
+  const gk_sample *reserve; /* a larger sample than the search needs (growth.h), or NULL */
+  gk_rows sample;           /* on which the candidates were launched */
+  double sample_share;      /* its size over that of the data */
   size_t distinct_rows, passes;
   double total; /* the weight of the rows on which the candidates' EM runs */
 } gk_driver;

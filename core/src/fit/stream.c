@@ -70,6 +70,7 @@ const gmmkl_fit *gmmkl_stream_fit(const gmmkl_stream *stream) { return stream->f
 
 static gmmkl_status take_variables(gk_reader *in, gmmkl_stream *stream) {
   GK_TRY(gk_read_variables(in, &stream->asked.variables));
+  stream->asked.numbered = gk_get(in) != 0;
   stream->driver.variables = stream->asked.variables;
   stream->driver.variables.label = NULL;
   stream->asked.driver = &stream->driver;

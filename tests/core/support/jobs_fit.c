@@ -85,7 +85,9 @@ static gmmkl_status scoring(job_run *run) {
   const gk_rows rows = {.data = run->in->y, .complete = run->in->y.rows};
   GK_TRY(gk_prepare(run->ctx, &run->in->g, &m));
   GK_TRY(gk_prepare(run->ctx, &run->in->g, &step));
-  GK_TRY(gk_scoring_step(run->ctx, &rows, &m, step.weights));
+  gk_guide *guide = NULL;
+  GK_TRY(gk_guide_new(run->ctx, &rows, &m, 1, &guide));
+  GK_TRY(gk_scoring_step(run->ctx, guide, &m, step.weights));
   digest(run, step.weights, gk_parameter_count(&m));
   return GMMKL_OK;
 }

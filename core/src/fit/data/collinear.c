@@ -18,35 +18,57 @@ typedef struct {
   const gk_rows *rows;
   gk_columns *columns;
   double *gram, *factor, *row;
+  double *differences; /* a block */
 } workspace;
 
-static void add_difference(const workspace *space, size_t a, size_t b) {
+/* Adds the differences between `count` rows from `from` and their partners. */
+static gmmkl_status add_block(gmmkl_context *ctx, const workspace *space, size_t from, size_t count,
+                              const size_t *partners) {
   const size_t d = space->columns->d;
-  double largest = 1;
+  double largest[GK_BLOCK], *z = space->differences;
+  for (size_t i = 0; i < count; i++) largest[i] = 1;
   for (size_t j = 0; j < d; j++) {
     const gk_column *column = &space->columns->each[j];
-    space->row[j] =
-        column->constant
-            ? 0
-            : (gk_value_at(space->rows, a, j) - gk_value_at(space->rows, b, j)) / column->width;
-    largest = fmax(largest, fabs(space->row[j]));
+    const double scale = column->constant ? 0 : 1 / column->width;
+    for (size_t i = 0; i < count; i++) {
+      const double size =
+          fabs(z[j * GK_BLOCK + i] = scale * (gk_value_at(space->rows, from + i, j) -
+                                              gk_value_at(space->rows, partners[i], j)));
+      largest[i] = size > largest[i] ? size : largest[i];
+    }
   }
-  for (size_t j = 0; j < d; j++) space->row[j] /= largest;
+  for (size_t i = 0; i < count; i++) largest[i] = 1 / largest[i];
   for (size_t j = 0; j < d; j++)
-    gk_add_scaled(space->gram + j * d, space->row[j], space->row, j + 1);
+    for (size_t i = 0; i < count; i++) z[j * GK_BLOCK + i] *= largest[i];
+  const gk_product squares = {
+      space->gram, d, d, d, count, 1, gk_matrix(z, GK_BLOCK), gk_transposed(z, GK_BLOCK), NULL};
+  return gk_add_product(ctx, squares, GK_ONLY_LOWER);
 }
 
 /* Neighbours alone span everything; random partners find rows of the same cluster. */
 static gmmkl_status add_differences(gmmkl_context *ctx, const workspace *space, size_t from,
-                                    size_t to) {
-  const size_t n = space->rows->complete, d = space->columns->d;
-  gk_random random = gk_random_stream(0, from);
-  for (size_t i = from; i < to; i++) {
-    add_difference(space, i, (i + 1) % n);
-    add_difference(space, i, gk_random_below(&random, n));
-    GK_TRY(gk_poll(ctx, 2 * (double)(d * d)));
+                                    size_t to, bool neighbours) {
+  const size_t n = space->rows->complete;
+  gk_random random = gk_random_stream(0, 0);
+  for (; from < to; from += GK_BLOCK) {
+    const size_t count = gk_min(GK_BLOCK, to - from);
+    size_t partners[GK_BLOCK];
+    for (size_t i = 0; i < count; i++)
+      partners[i] = neighbours ? (from + i + 1) % n : gk_random_below(&random, n);
+    GK_TRY(add_block(ctx, space, from, count, partners));
   }
   return GMMKL_OK;
+}
+
+/* Whether every column that varies keeps a residual, by the fast factorisation. */
+static bool all_independent(gmmkl_context *ctx, const workspace *space) {
+  const size_t d = space->columns->d;
+  memcpy(space->factor, space->gram, d * d * sizeof(double));
+  for (size_t j = 0; j < d; j++) space->factor[j * (d + 1)] += space->columns->each[j].constant;
+  bool independent = gk_cholesky(ctx, space->factor, d, space->factor);
+  for (size_t at = 0; independent && at < d * d; at += d + 1)
+    independent = space->factor[at] * space->factor[at] > LEAST_RESIDUAL * space->gram[at];
+  return independent;
 }
 
 /* Row j of the factor is in `row`. Solving with it gives the coefficients of the combination. */
@@ -77,13 +99,12 @@ static void note_dependence(const workspace *space, size_t j, const char *const 
                  others.text);
 }
 
-/* A Cholesky factorisation that passes over the columns that add nothing, and counts them. */
-static gmmkl_status eliminate(gmmkl_context *ctx, const workspace *space, const char *const *names,
-                              bool noting, size_t *flat) {
+/* A Cholesky factorisation that passes over the columns that add nothing, and notes them. */
+static gmmkl_status eliminate(gmmkl_context *ctx, const workspace *space,
+                              const char *const *names) {
   const size_t d = space->columns->d;
   memset(space->factor, 0, d * d * sizeof(double));
   for (size_t j = 0; j < d; j++) space->factor[j * (d + 1)] = INFINITY;
-  *flat = 0;
   for (size_t j = 0; j < d; j++) {
     for (size_t i = 0; i < j; i++)
       space->row[i] = (space->gram[j * d + i] - gk_dot(space->row, space->factor + i * d, i)) /
@@ -94,8 +115,7 @@ static gmmkl_status eliminate(gmmkl_context *ctx, const workspace *space, const 
       memcpy(space->factor + j * d, space->row, j * sizeof(double));
       space->factor[j * (d + 1)] = sqrt(residual);
     } else if (variation > 0) {
-      ++*flat;
-      if (noting) note_dependence(space, j, names);
+      note_dependence(space, j, names);
     }
     GK_TRY(gk_poll(ctx, (double)(d * d)));
   }
@@ -107,19 +127,18 @@ gmmkl_status gk_find_collinear(gmmkl_context *ctx, const gk_rows *rows, const ch
   const size_t d = columns->d, n = rows->complete;
   if (d < 2 || n <= (n < rows->data.rows ? 2 * d : d)) return GMMKL_OK;
   const gk_mark mark = gk_mark_now(ctx);
-  const workspace space = {rows, columns,
-                           GK_NEW(ctx, double, d * d),
-                                  GK_NEW(ctx, double, d * d), GK_NEW(ctx, double, d)};
+  workspace space = {rows, columns, .row = GK_NEW(ctx, double, d)};
+  space.gram = GK_NEW(ctx, double, d * d);
+  space.factor = GK_NEW(ctx, double, d * d);
+  space.differences = GK_NEW(ctx, double, d * GK_BLOCK);
   GK_TRY(ctx->status);
   /* A few rows clear nearly all data; only suspects need the rest. */
-  const size_t few = gk_min(n, 2 * d + 50);
-  size_t flat = 0;
-  GK_TRY(add_differences(ctx, &space, 0, few));
-  GK_TRY(eliminate(ctx, &space, names, false, &flat));
-  for (size_t j = 0; j < d; j++) flat += space.gram[j * (d + 1)] == 0 && !columns->each[j].constant;
-  if (flat > 0) {
-    GK_TRY(add_differences(ctx, &space, few, n));
-    GK_TRY(eliminate(ctx, &space, names, true, &flat));
+  const size_t few = gk_min(n, d + 50);
+  GK_TRY(add_differences(ctx, &space, 0, few, true));
+  if (!all_independent(ctx, &space)) {
+    GK_TRY(add_differences(ctx, &space, few, n, true));
+    GK_TRY(add_differences(ctx, &space, 0, n, false));
+    GK_TRY(eliminate(ctx, &space, names));
   }
   gk_release(ctx, mark);
   return GMMKL_OK;

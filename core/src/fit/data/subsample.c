@@ -13,6 +13,14 @@ static void write_record(const gk_rows *rows, size_t i, double inflation, double
   record[rows->data.d] = gk_weight_at(rows, i) * inflation;
 }
 
+/* A row from stretch i of `count`. */
+static size_t pick_in_stretch(size_t n, size_t count, size_t i, gk_random *random) {
+  const double stretch = (double)n / (double)count;
+  const size_t from = (size_t)((double)i * stretch),
+               to = i + 1 < count ? (size_t)((double)(i + 1) * stretch) : n;
+  return count == n ? i : from + gk_random_below(random, to - from);
+}
+
 gmmkl_status gk_draw_evenly(gmmkl_context *ctx, const gk_rows *rows, size_t quota, uint64_t seed,
                             gmmkl_packet *records) {
   const size_t n = rows->data.rows, width = rows->data.d + 1, count = n <= 2 * quota ? n : quota;
@@ -21,13 +29,28 @@ gmmkl_status gk_draw_evenly(gmmkl_context *ctx, const gk_rows *rows, size_t quot
   gk_random random = gk_random_stream(seed, 0);
   const double stretch = (double)n / (double)count;
   for (size_t i = 0; i < count; i++) {
-    const size_t from = (size_t)((double)i * stretch),
-                 to = i + 1 < count ? (size_t)((double)(i + 1) * stretch) : n;
-    write_record(rows, count == n ? i : from + gk_random_below(&random, to - from), stretch,
-                 numbers + i * width);
+    write_record(rows, pick_in_stretch(n, count, i, &random), stretch, numbers + i * width);
     GK_TRY(gk_poll(ctx, 20 * (double)width));
   }
   *records = (gmmkl_packet){count * width, numbers};
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_view_evenly(gmmkl_context *ctx, const gk_rows *rows, size_t count, uint64_t seed,
+                            gk_sample *sample) {
+  size_t *index = GK_NEW(ctx, size_t, count);
+  GK_TRY(ctx->status);
+  gk_random random = gk_random_stream(seed, 0);
+  *sample = (gk_sample){.rows = {.data = rows->data, .weights = rows->weights}};
+  sample->rows.data.rows = count;
+  sample->rows.data.index = index;
+  for (size_t i = 0; i < count; i++) {
+    const size_t row = pick_in_stretch(rows->data.rows, count, i, &random);
+    index[i] = gk_position(&rows->data, row);
+    sample->rows.complete += row < rows->complete;
+    sample->total += gk_weight_at(rows, row);
+    GK_TRY(gk_poll(ctx, 20));
+  }
   return GMMKL_OK;
 }
 
@@ -115,6 +138,17 @@ gmmkl_status gk_sample_new(gmmkl_context *ctx, const gmmkl_packet *records, size
   *sample = (gk_sample){.rows.data = {.rows = n, .d = d, .columns = columns}, .counted = counted};
   normalise(sample, numbers + d * n, n);
   return gk_arrange_rows(ctx, &sample->rows);
+}
+
+gmmkl_status gk_thin(gmmkl_context *ctx, const gk_sample *larger, gk_need need, size_t size,
+                     uint64_t seed, gk_sample *sample) {
+  gmmkl_packet records;
+  need.rate = (double)size / larger->total;
+  need.most_rows = 4 * size;
+  GK_TRY(gk_draw_by_need(ctx, &larger->rows, &need, seed, &records));
+  GK_TRY(gk_sample_new(ctx, &records, 1, larger->rows.data.d, false, sample));
+  gk_release_one(ctx, records.numbers);
+  return GMMKL_OK;
 }
 
 gmmkl_status gk_calibrate_need(gmmkl_context *ctx, const gk_sample *sample, double thinning,

@@ -35,6 +35,14 @@ typedef struct {
 gmmkl_status gk_sample_new(gmmkl_context *ctx, const gmmkl_packet *records, size_t count, size_t d,
                            bool counted, gk_sample *sample);
 
+/* The even draw of `count` rows as a view, in which they keep their weights. */
+gmmkl_status gk_view_evenly(gmmkl_context *ctx, const gk_rows *rows, size_t count, uint64_t seed,
+                            gk_sample *sample);
+
+/* A sample of about `size` rows of another, by the need that drew that. */
+gmmkl_status gk_thin(gmmkl_context *ctx, const gk_sample *larger, gk_need need, size_t size,
+                     uint64_t seed, gk_sample *sample);
+
 /* Sets the threshold and the boost, so that the rare rows add at most about half to a sample. */
 gmmkl_status gk_calibrate_need(gmmkl_context *ctx, const gk_sample *sample, double thinning,
                                gk_need *need);

@@ -12,8 +12,9 @@ enum { FIRST_PLAIN_STEPS = 2, LONGEST_PAUSE = 16 };
 /* Per row, in a covariance that is as near to singular as the floors allow. */
 static const double LARGEST_ROUNDING = DBL_EPSILON / GK_LEAST_SHARE;
 
-/* Scoring that has not converged in so many iterations will not repay its cost. */
-enum { MOST_SCORED = 40 };
+/* Scoring leaves out the curvature of a winding ridge, where BFGS alone can do better, so it rests
+ * after a spell. Its information is renewed with a quarter of the time that the passes take. */
+enum { SCORED_SPELL = 40, UNSCORED_SPELL = 10, PASSES_PER_ESTIMATE = 4 };
 
 gmmkl_status gk_em_new(gmmkl_context *ctx, const gk_rules *rules, size_t d, gk_em *em) {
   const size_t k = rules->k;
@@ -36,21 +37,26 @@ void gk_em_start(gk_em *em, const gk_mixture *start, gk_stopping stopping) {
   gk_admit_noise(&em->rules, &em->trial);
   gk_accelerator_reset(em->accelerator);
   em->stopping = stopping;
+  em->guide = NULL;
   em->evaluated = em->done = em->converged = em->leaping = em->resumed = false;
   em->iterations = em->passes = em->failed_leaps = em->small_gains = 0;
   em->plain_steps_due = FIRST_PLAIN_STEPS;
 }
 
-void gk_em_score_on(gk_em *em, const gk_rows *sample, size_t wait) {
-  em->sample = sample;
-  em->scoring_from = wait;
-  if (wait == 0) em->plain_steps_due = 0;
+gmmkl_status gk_em_score_on(gmmkl_context *ctx, gk_em *em, const gk_rows *sample, double rows) {
+  const double passes = gk_scoring_cost(&em->rules, sample) / rows;
+  if (!(passes < fmin(SCORED_SPELL, (double)em->stopping.max_iter))) return GMMKL_OK;
+  em->scoring_from = (size_t)passes;
+  if (em->scoring_from == 0) em->plain_steps_due = 0;
+  return gk_guide_new(ctx, sample, &em->trial, 1 + (size_t)(PASSES_PER_ESTIMATE * passes),
+                      &em->guide);
 }
 
-static const gk_rows *guide(const gk_em *em) {
+static gk_guide *due_guide(const gk_em *em) {
   const bool due =
-      em->iterations >= em->scoring_from && em->iterations < em->scoring_from + MOST_SCORED;
-  return due ? em->sample : NULL;
+      em->iterations >= em->scoring_from &&
+      (em->iterations - em->scoring_from) % (SCORED_SPELL + UNSCORED_SPELL) < SCORED_SPELL;
+  return due ? em->guide : NULL;
 }
 
 static void swap(gk_mixture *a, gk_mixture *b) {
@@ -113,8 +119,8 @@ static gmmkl_status accept(gmmkl_context *ctx, gk_em *em, const gk_statistics *s
   if (em->done) return GMMKL_OK;
   GK_TRY(gk_maximise(ctx, &em->rules, sums, &em->current, &em->plain));
   /* A start may lie outside the family, and then says nothing about the way. */
-  if (em->stopping.tol > 0 && (em->iterations > 0 || guide(em)))
-    GK_TRY(gk_accelerator_observe(ctx, em->accelerator, &em->current, &em->plain, guide(em)));
+  if (em->stopping.tol > 0 && (em->iterations > 0 || due_guide(em)))
+    GK_TRY(gk_accelerator_observe(ctx, em->accelerator, &em->current, &em->plain, due_guide(em)));
   return choose_trial(ctx, em, 1);
 }
 

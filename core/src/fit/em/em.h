@@ -23,7 +23,7 @@ typedef struct {
   bool resumed; /* the start is an earlier run's end, so even the first step cannot descend */
   bool traced;
   double *trace;
-  const gk_rows *sample; /* to score on, or NULL */
+  gk_guide *guide; /* or NULL */
 
   gk_mixture plain; /* the EM step from `current` */
   gk_accelerator *accelerator;
@@ -36,8 +36,9 @@ gmmkl_status gk_em_new(gmmkl_context *ctx, const gk_rules *rules, size_t d, gk_e
 /* The start has the family's storage. */
 void gk_em_start(gk_em *em, const gk_mixture *start, gk_stopping stopping);
 
-/* For a start near a maximum: after `wait` iterations, a sample guides the leaps (scoring.h). */
-void gk_em_score_on(gk_em *em, const gk_rows *sample, size_t wait);
+/* For a start near a maximum: lets a sample guide the leaps (scoring.h), once plain passes have
+ * cost about as much as that will. A pass takes as long as one over `rows` rows in memory. */
+gmmkl_status gk_em_score_on(gmmkl_context *ctx, gk_em *em, const gk_rows *sample, double rows);
 
 /* Takes the statistics of `trial`. A traced run may allocate. */
 gmmkl_status gk_em_take(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums);

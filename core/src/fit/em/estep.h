@@ -11,7 +11,10 @@ typedef struct gk_pass gk_pass;
 gmmkl_status gk_pass_new(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *shape,
                          gk_pass **pass);
 
-/* The same, with room for shortlists if the mixture is large (shortlist.h). */
+/* Whether a mixture has enough components to gain from shortlists. */
+static inline bool gk_can_list(const gk_mixture *shape) { return shape->k >= 12; }
+
+/* gk_pass_new(), with room for any shortlists (shortlist.h). */
 gmmkl_status gk_listing_pass_new(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *shape,
                                  gk_pass **pass);
 

@@ -1,6 +1,7 @@
 #include "fit/em/information.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "linalg/linalg.h"
@@ -32,7 +33,8 @@ static void write_mean(const products *from, double total, double *mean) {
 typedef struct {
   const gk_mixture *m;
   double *x, *y, *shift, *posterior, *scratch;
-  products observed, *complete;
+  products *complete;
+  double *scores; /* of the mixture, for a block's rows, times the root of their weights */
 } workspace;
 
 /* Slight posteriors count as 0, which keeps denormal numbers out of the products. */
@@ -43,9 +45,10 @@ static void add_component(const workspace *space, size_t c, const double *weight
   gk_whiten_block(space->m, c, space->x, space->shift, space->y);
   for (size_t i = 0; i < GK_BLOCK; i++) {
     double *score = own->rows + i * own->stride;
-    double *part = space->observed.rows + i * space->observed.stride + c * own->size;
+    double *part = space->scores + (i * space->m->k + c) * own->size;
     gk_write_score(space->m, space->y + i, r[i] > 1e-30 ? scale : 0, score);
-    for (size_t a = 0; a < own->size; a++) part[a] = r[i] * score[a];
+    const double factor = r[i] * sqrt(weights[i]);
+    for (size_t a = 0; a < own->size; a++) part[a] = factor * score[a];
     shares[i] = weights[i] * r[i];
   }
   gk_kernels()->add_sums(own->rows, own->stride, GK_BLOCK, shares, false, space->scratch,
@@ -53,10 +56,10 @@ static void add_component(const workspace *space, size_t c, const double *weight
 }
 
 static gmmkl_status add_block(gmmkl_context *ctx, const workspace *space, const gk_rows *sample,
-                              size_t from) {
+                              size_t from, double *observed, double *weight) {
   const gk_mixture *m = space->m;
-  const products *all = &space->observed;
-  const size_t count = gk_min(GK_BLOCK, sample->complete - from);
+  const size_t all = m->k * space->complete->size,
+               count = gk_min(GK_BLOCK, sample->complete - from);
   double weights[GK_BLOCK], ones[GK_BLOCK], top[GK_BLOCK], total[GK_BLOCK];
   for (size_t i = 0; i < GK_BLOCK; i++) {
     weights[i] = i < count ? gk_weight_at(sample, from + i) : 0;
@@ -66,28 +69,37 @@ static gmmkl_status add_block(gmmkl_context *ctx, const workspace *space, const 
   GK_TRY(gk_log_terms(ctx, m, space->x, GK_BLOCK, space->scratch, space->posterior));
   gk_kernels()->softmax(space->posterior, m->k, GK_BLOCK, ones, top, total);
   for (size_t c = 0; c < m->k; c++) add_component(space, c, weights);
-  gk_kernels()->add_sums(all->rows, all->stride, GK_BLOCK, weights, false, space->scratch,
-                         &all->sums);
-  return gk_poll(ctx, (double)(GK_BLOCK * all->size * all->size));
+  *weight += gk_dot(weights, ones, count);
+  const gk_product squares = {observed,
+                              all,
+                              all,
+                              all,
+                              count,
+                              1,
+                              gk_transposed(space->scores, all),
+                              gk_matrix(space->scores, all),
+                              NULL};
+  return gk_add_product(ctx, squares, GK_ONLY_LOWER);
 }
 
 gmmkl_status gk_estimate_information(gmmkl_context *ctx, const gk_rows *sample, const gk_mixture *m,
                                      double *observed, double *complete) {
   const gk_mark mark = gk_mark_now(ctx);
-  const size_t size = gk_score_size(m->d, m->diagonal);
-  workspace space = {.m = m, .observed = new_products(ctx, m->k * size)};
+  const size_t size = gk_score_size(m->d, m->diagonal), all = m->k * size;
+  workspace space = {.m = m, .scores = GK_NEW(ctx, double, all * GK_BLOCK)};
   space.x = GK_NEW(ctx, double, m->d * GK_BLOCK);
   space.y = GK_NEW(ctx, double, m->d * GK_BLOCK);
   space.shift = GK_NEW(ctx, double, m->d);
   space.posterior = GK_NEW(ctx, double, m->k * GK_BLOCK);
-  space.scratch = GK_NEW(ctx, double, gk_scratch_size(space.observed.stride));
+  space.scratch = GK_NEW(ctx, double, gk_scratch_size(gk_max(size, GK_WIDE)));
   space.complete = GK_NEW(ctx, products, m->k);
   for (size_t c = 0; space.complete && c < m->k; c++) space.complete[c] = new_products(ctx, size);
   GK_TRY(ctx->status);
+  double total = 0;
+  memset(observed, 0, all * all * sizeof(double));
   for (size_t from = 0; from < sample->complete; from += GK_BLOCK)
-    GK_TRY(add_block(ctx, &space, sample, from));
-  const double total = *space.observed.sums.count;
-  write_mean(&space.observed, total, observed);
+    GK_TRY(add_block(ctx, &space, sample, from, observed, &total));
+  for (size_t i = 0; i < all * all; i++) observed[i] /= total;
   for (size_t c = 0; c < m->k; c++)
     write_mean(&space.complete[c], total, complete + c * size * size);
   gk_release(ctx, mark);

@@ -5,7 +5,6 @@
 
 #include "base/memory.h"
 #include "fit/em/parameters.h"
-#include "fit/em/scoring.h"
 #include "linalg/linalg.h"
 
 enum { MOST_PAIRS = 10, MOST_HALVINGS = 6, MOST_REACH = 6 };
@@ -75,7 +74,7 @@ static void learn(gk_accelerator *state) {
 
 gmmkl_status gk_accelerator_observe(gmmkl_context *ctx, gk_accelerator *accelerator,
                                     const gk_mixture *current, const gk_mixture *plain,
-                                    const gk_rows *sample) {
+                                    gk_guide *guide) {
   const triple now = accelerator->spare;
   accelerator->spare = accelerator->now;
   accelerator->now = now;
@@ -84,9 +83,9 @@ gmmkl_status gk_accelerator_observe(gmmkl_context *ctx, gk_accelerator *accelera
     now.step[i] = plain->weights[i] - current->weights[i];
   }
   GK_TRY(gk_gradient_of_step(ctx, current, now.step, now.gradient, accelerator->work));
-  if (accelerator->scored != (sample != NULL)) gk_accelerator_reset(accelerator);
-  accelerator->scored = sample != NULL;
-  if (sample) GK_TRY(gk_scoring_step(ctx, sample, current, now.step));
+  if (accelerator->scored != (guide != NULL)) gk_accelerator_reset(accelerator);
+  accelerator->scored = guide != NULL;
+  if (guide) GK_TRY(gk_scoring_step(ctx, guide, current, now.step));
   if (accelerator->started) learn(accelerator);
   accelerator->started = true;
   return GMMKL_OK;

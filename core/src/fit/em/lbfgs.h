@@ -7,8 +7,7 @@
 #ifndef GK_LBFGS_H
 #define GK_LBFGS_H
 
-#include "fit/data/rows.h"
-#include "fit/family/mstep.h"
+#include "fit/em/scoring.h"
 
 typedef struct gk_accelerator gk_accelerator;
 
@@ -16,11 +15,11 @@ gmmkl_status gk_accelerator_new(gmmkl_context *ctx, const gk_mixture *shape,
                                 gk_accelerator **accelerator);
 void gk_accelerator_reset(gk_accelerator *accelerator);
 
-/* Learns from an accepted mixture and the EM step from it, which leads to `plain`. Unless `sample`
- * is NULL, scoring on it takes over as the preconditioner. */
+/* Learns from an accepted mixture and the EM step from it, which leads to `plain`. Unless `guide`
+ * is NULL, it takes over as the preconditioner. */
 gmmkl_status gk_accelerator_observe(gmmkl_context *ctx, gk_accelerator *accelerator,
                                     const gk_mixture *current, const gk_mixture *plain,
-                                    const gk_rows *sample);
+                                    gk_guide *guide);
 
 /* Tries to write a valid mixture beyond `plain`, at `fraction` of the quasi-Newton step. */
 gmmkl_status gk_accelerator_leap(gmmkl_context *ctx, gk_accelerator *accelerator,

@@ -14,6 +14,14 @@ enum { MOST_COORDINATES = 2000, MOST_EACH = 200 };
  * shows, with less than UNSEEN of the expected information, keep EM's. */
 static const double DAMPING = 5e-3, UNSEEN = 1e-4;
 
+struct gk_guide {
+  const gk_rows *sample;
+  size_t period, steps;
+  bool factored;
+  double *observed, *complete; /* the factors of F and of each C */
+  double *coordinates, *work;
+};
+
 double gk_scoring_cost(const gk_rules *rules, const gk_rows *sample) {
   const gk_family *family = rules->family;
   const gk_fixed fixed = rules->fixed;
@@ -56,20 +64,31 @@ static void precondition(const gk_mixture *m, size_t size, const double *observe
   for (size_t c = 0; c < m->k; c++) g[c * size] -= excess * sqrt(m->weights[c]);
 }
 
-gmmkl_status gk_scoring_step(gmmkl_context *ctx, const gk_rows *sample, const gk_mixture *m,
+gmmkl_status gk_guide_new(gmmkl_context *ctx, const gk_rows *sample, const gk_mixture *shape,
+                          size_t period, gk_guide **guide) {
+  const size_t size = gk_score_size(shape->d, shape->diagonal), all = shape->k * size;
+  gk_guide *made = *guide = GK_NEW(ctx, gk_guide, 1);
+  GK_TRY(ctx->status);
+  *made = (gk_guide){.sample = sample, .period = period};
+  made->observed = GK_NEW(ctx, double, all * all);
+  made->complete = GK_NEW(ctx, double, all * size);
+  made->coordinates = GK_NEW(ctx, double, all);
+  made->work = GK_NEW(ctx, double, all + shape->cells);
+  return ctx->status;
+}
+
+gmmkl_status gk_scoring_step(gmmkl_context *ctx, gk_guide *guide, const gk_mixture *m,
                              double *step) {
   for (size_t c = 0; c < m->k; c++)
     if (!(m->weights[c] > 1e-100)) return GMMKL_OK;
-  const gk_mark mark = gk_mark_now(ctx);
-  const size_t size = gk_score_size(m->d, m->diagonal), all = m->k * size;
-  double *observed = GK_NEW(ctx, double, all * all), *complete = GK_NEW(ctx, double, all * size);
-  double *coordinates = GK_NEW(ctx, double, all), *work = GK_NEW(ctx, double, all + m->cells);
-  GK_TRY(gk_estimate_information(ctx, sample, m, observed, complete));
-  if (factor(ctx, m->k, size, observed, complete)) {
-    gk_to_standard(m, step, coordinates, work);
-    precondition(m, size, observed, complete, coordinates, work);
-    gk_from_standard(m, coordinates, step, work);
+  const size_t size = gk_score_size(m->d, m->diagonal);
+  if (guide->steps++ % guide->period == 0) {
+    GK_TRY(gk_estimate_information(ctx, guide->sample, m, guide->observed, guide->complete));
+    guide->factored = factor(ctx, m->k, size, guide->observed, guide->complete);
   }
-  gk_release(ctx, mark);
-  return ctx->status;
+  if (!guide->factored) return ctx->status;
+  gk_to_standard(m, step, guide->coordinates, guide->work);
+  precondition(m, size, guide->observed, guide->complete, guide->coordinates, guide->work);
+  gk_from_standard(m, guide->coordinates, step, guide->work);
+  return gk_poll(ctx, (double)(2 * m->k * size * m->k * size));
 }

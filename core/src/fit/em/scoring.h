@@ -15,8 +15,14 @@
 /* About how many rows of a pass cost as much as a scoring step. Infinite if none can be made. */
 double gk_scoring_cost(const gk_rules *rules, const gk_rows *sample);
 
+typedef struct gk_guide gk_guide;
+
+/* F changes little from step to step, so it is estimated only once in `period` steps. */
+gmmkl_status gk_guide_new(gmmkl_context *ctx, const gk_rows *sample, const gk_mixture *shape,
+                          size_t period, gk_guide **guide);
+
 /* Turns the EM step from `m`, laid out as its parameters are, into the scoring step. */
-gmmkl_status gk_scoring_step(gmmkl_context *ctx, const gk_rows *sample, const gk_mixture *m,
+gmmkl_status gk_scoring_step(gmmkl_context *ctx, gk_guide *guide, const gk_mixture *m,
                              double *step);
 
 #endif

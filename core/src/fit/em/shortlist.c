@@ -7,7 +7,7 @@
 #include "linalg/linalg.h"
 
 /* A listed pair costs up to four times as much as one in a whole block. */
-enum { PAIRS_PER_LISTED = 4, MOST_PER_ROW = 24, LEAST_COMPONENTS = 12 };
+enum { PAIRS_PER_LISTED = 4, MOST_PER_ROW = 24 };
 
 /* A stretch stays in the second cache. */
 enum { STRETCH_NUMBERS = 40000, MOST_ROWS = 8 * GK_BLOCK };
@@ -29,7 +29,6 @@ static size_t room_for(size_t k, size_t rows) {
 }
 
 size_t gk_shortlist_rows(const gk_mixture *shape) {
-  if (shape->k < LEAST_COMPONENTS) return 0;
   return gk_min(MOST_ROWS, gk_ceil_div(STRETCH_NUMBERS, gk_stride(shape->d) * GK_BLOCK) * GK_BLOCK);
 }
 

@@ -25,7 +25,7 @@ static inline gk_sums gk_sums_of(const gk_statistics *sums, size_t c, const doub
 /* One thread's room. */
 typedef struct gk_list_space gk_list_space;
 
-/* The most rows in a stretch; 0 if such a mixture has too few components to gain. */
+/* The most rows in a stretch. */
 size_t gk_shortlist_rows(const gk_mixture *shape);
 
 gmmkl_status gk_shortlist_new(gmmkl_context *ctx, size_t k, size_t from, size_t count,

@@ -5,34 +5,79 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/sort.h"
+#include "fit/em/em.h"
 #include "fit/search/from_labels.h"
 #include "fit/search/split.h"
 #include "model/density.h"
 #include "model/merge.h"
+
+enum { ROWS_PER_TASK = 16 * GK_BLOCK };
+
+/* A cut leaves halves that are too narrow where they overlap, which a short run of EM mends. */
+static const gk_stopping SPLIT_STOPPING = {1e-4, 16};
 
 typedef struct {
   const gk_rows *rows;
   const gk_columns *columns;
   const gk_rules *rules;
   const gk_mixture *fit;
-  size_t *order, *starts; /* the complete rows by their likeliest component */
+  uint64_t seed;
+  uint16_t *classes;
+  float *doubts;          /* of each row: 1 less its posterior in that class */
+  bool *dropped;          /* the others take over its rows at less loss than a merge has */
+  size_t *order, *starts; /* the complete rows by class */
   size_t *partners;
+  const double *units;
   /* Of log-likelihood, if a component is merged with its partner, or split: negative for a gain. */
   double *merge_losses, *split_losses;
   gk_mixture halves[2];
 } survey;
 
-static gmmkl_status sort_rows(gmmkl_context *ctx, survey *s) {
-  gmmkl_data complete = s->rows->data;
-  complete.rows = s->rows->complete;
-  double *classes = GK_NEW(ctx, double, complete.rows);
-  s->order = GK_NEW(ctx, size_t, complete.rows);
-  s->starts = GK_NEW(ctx, size_t, s->fit->k + 1);
+/* Classes are drawn from the posteriors, so that a component's rows are a sample of all of it. The
+ * rows where it is the likeliest would be cut off wherever it overlaps another. */
+static gmmkl_status draw_classes(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
+  (void)slot;
+  const survey *s = shared;
+  const gk_mixture *m = s->fit;
+  const gk_mark mark = gk_mark_now(ctx);
+  const size_t end = gk_min(s->rows->complete, (task + 1) * ROWS_PER_TASK);
+  double *x = GK_NEW(ctx, double, m->d * GK_BLOCK), *terms = GK_NEW(ctx, double, m->k * GK_BLOCK);
+  double *scratch = GK_NEW(ctx, double, gk_scratch_size(m->d));
   GK_TRY(ctx->status);
-  GK_TRY(gk_evaluate(ctx, s->fit, &complete, (gk_evaluation){.labels = classes}));
-  for (size_t i = 0; i < complete.rows; i++) s->starts[(size_t)classes[i]]++;
-  for (size_t c = 0; c < s->fit->k; c++) s->starts[c + 1] += s->starts[c];
-  return gk_order(ctx, classes, complete.rows, s->order);
+  gk_random random = gk_random_stream(s->seed, task);
+  for (size_t from = task * ROWS_PER_TASK; from < end; from += GK_BLOCK) {
+    const size_t count = gk_min(GK_BLOCK, end - from);
+    double scales[GK_BLOCK], top[GK_BLOCK], total[GK_BLOCK], sums[GK_BLOCK] = {0},
+                                                             passed[GK_BLOCK] = {0};
+    for (size_t i = 0; i < GK_BLOCK; i++) scales[i] = 1 / (1 - gk_uniform(&random));
+    gk_load_block(&s->rows->data, from, count, x);
+    GK_TRY(gk_log_terms(ctx, m, x, gk_padded(count), scratch, terms));
+    gk_kernels()->softmax(terms, m->k, gk_padded(count), scales, top, total);
+    for (size_t c = 0; c + 1 < m->k; c++)
+      for (size_t i = 0; i < GK_BLOCK; i++) {
+        sums[i] += terms[c * GK_BLOCK + i];
+        passed[i] += sums[i] < 1 ? 1 : 0;
+      }
+    for (size_t i = 0; i < count; i++) {
+      s->classes[from + i] = (uint16_t)passed[i];
+      s->doubts[from + i] = (float)(1 - terms[(size_t)passed[i] * GK_BLOCK + i] / scales[i]);
+    }
+  }
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
+static gmmkl_status sort_rows(gmmkl_context *ctx, survey *s) {
+  const size_t n = s->rows->complete;
+  s->classes = GK_NEW(ctx, uint16_t, n);
+  s->doubts = GK_NEW(ctx, float, n);
+  s->order = GK_NEW(ctx, size_t, n);
+  s->starts = GK_NEW(ctx, size_t, s->fit->k + 2);
+  GK_TRY(gk_parallel(ctx, NULL, gk_ceil_div(n, ROWS_PER_TASK), draw_classes, s));
+  for (size_t i = 0; i < n; i++) s->starts[(size_t)s->classes[i] + 2]++;
+  for (size_t c = 2; c < s->fit->k + 2; c++) s->starts[c] += s->starts[c - 1];
+  for (size_t i = 0; i < n; i++) s->order[s->starts[(size_t)s->classes[i] + 1]++] = i;
+  return GMMKL_OK;
 }
 
 /* A component's partner is the other one that is likeliest at its mean. */
@@ -56,19 +101,29 @@ static gmmkl_status find_partners(gmmkl_context *ctx, const survey *s) {
   return GMMKL_OK;
 }
 
-/* The rows of components a and b, which may be the same. */
+/* A copy of the rows of components a and b, which may be the same. */
 static gmmkl_status rows_of(gmmkl_context *ctx, const survey *s, size_t a, size_t b, gk_rows *own) {
   const size_t *starts = s->starts, first = starts[a + 1] - starts[a],
                count = first + (a == b ? 0 : starts[b + 1] - starts[b]);
+  const size_t d = s->fit->d, room = gk_padded(count);
   size_t *index = GK_NEW(ctx, size_t, count);
+  double *numbers = GK_NEW(ctx, double, (d + 1) * room);
+  const double **columns = GK_NEW(ctx, const double *, d);
   GK_TRY(ctx->status);
   for (size_t i = 0; i < count; i++)
     index[i] =
         gk_position(&s->rows->data, s->order[i < first ? starts[a] + i : starts[b] + i - first]);
-  *own = (gk_rows){.data = s->rows->data, .weights = s->rows->weights, .complete = count};
-  own->data.index = index;
-  own->data.rows = count;
-  return GMMKL_OK;
+  const gmmkl_data picked = {.index = index};
+  for (size_t j = 0; j < d; j++) {
+    gk_load_column(&picked, s->rows->data.columns[j], 0, count, numbers + j * room);
+    columns[j] = numbers + j * room;
+  }
+  *own = (gk_rows){.data = {.rows = count, .d = d, .columns = columns}, .complete = count};
+  if (s->rows->weights) {
+    gk_load_column(&picked, s->rows->weights, 0, count, numbers + d * room);
+    own->weights = numbers + d * room;
+  }
+  return gk_poll(ctx, 10 * (double)(count * d));
 }
 
 /* What the rows lose if `two`, whose weights may sum to less than 1, becomes one Gaussian. */
@@ -87,13 +142,46 @@ static gmmkl_status loss_of_merging(gmmkl_context *ctx, const gk_rows *rows, gk_
   return GMMKL_OK;
 }
 
+/* Without c, a row of posterior r loses -log(1 - r), and the weight set free gives r back. The row
+ * is among c's with chance r. */
+static double loss_of_dropping(const survey *s, size_t c) {
+  double loss = 0;
+  for (const size_t *row = s->order + s->starts[c]; row < s->order + s->starts[c + 1]; row++) {
+    const double r = 1 - (double)s->doubts[*row];
+    if (r > 1 - 1e-12) return INFINITY;
+    if (r > 0) loss -= gk_weight_at(s->rows, *row) * (log1p(-r) + r) / r;
+  }
+  return loss;
+}
+
 static gmmkl_status try_merge(gmmkl_context *ctx, const survey *s, size_t c,
                               const gk_mixture *two) {
   gk_rows own;
   GK_TRY(rows_of(ctx, s, c, s->partners[c], &own));
   gk_component_copy(two, 0, s->fit, s->partners[c]);
   gk_component_copy(two, 1, s->fit, c);
-  return loss_of_merging(ctx, &own, *two, &s->merge_losses[c]);
+  GK_TRY(loss_of_merging(ctx, &own, *two, &s->merge_losses[c]));
+  const double dropping = loss_of_dropping(s, c);
+  s->dropped[c] = dropping < s->merge_losses[c];
+  if (s->dropped[c]) s->merge_losses[c] = dropping;
+  return GMMKL_OK;
+}
+
+static gmmkl_status fit_halves(gmmkl_context *ctx, const survey *s, const gk_rows *rows,
+                               const uint32_t *labels, const gk_mixture *two) {
+  const gk_rules rules = {.k = 2,
+                          .family = s->rules->family,
+                          .objective = s->rules->objective,
+                          .floors = s->rules->floors};
+  gk_em em;
+  gk_pass *pass = NULL;
+  GK_TRY(gk_mixture_from_labels(ctx, rows, labels, s->columns, &rules, 1, two));
+  GK_TRY(gk_em_new(ctx, &rules, two->d, &em));
+  GK_TRY(gk_pass_new(ctx, rows, two, &pass));
+  gk_em_start(&em, two, SPLIT_STOPPING);
+  GK_TRY(gk_em_run(ctx, &em, pass, SIZE_MAX));
+  gk_mixture_copy(two, &em.current);
+  return GMMKL_OK;
 }
 
 static gmmkl_status try_split(gmmkl_context *ctx, const survey *s, size_t c,
@@ -103,19 +191,17 @@ static gmmkl_status try_split(gmmkl_context *ctx, const survey *s, size_t c,
   gk_scaled_rows points;
   GK_TRY(rows_of(ctx, s, c, c, &own));
   const size_t n = own.data.rows;
-  double *units = GK_NEW(ctx, double, m->d),
-                         *classes = GK_NEW(ctx, double, n), promise = 0, gain = 0;
+  double *classes = GK_NEW(ctx, double, n), promise = 0, gain = 0;
   uint32_t *labels = GK_NEW(ctx, uint32_t, n);
   GK_TRY(ctx->status);
-  for (size_t j = 0; j < m->d; j++) units[j] = sqrt(gk_covariance(m, c)[gk_variance_at(m, j)]);
   for (size_t i = 0; i < n; i++) classes[i] = 1;
-  GK_TRY(gk_scale_rows(ctx, &own, s->columns, units, &points));
+  GK_TRY(gk_scale_rows(ctx, &own, s->columns, s->units, &points));
   GK_TRY(gk_find_halves(ctx, &points, classes, 0, 0, labels, &promise));
-  size_t second = 0;
-  for (size_t i = 0; promise >= 0 && i < n; i++) second += labels[i];
+  if (promise < 0) return GMMKL_OK;
+  GK_TRY(fit_halves(ctx, s, &own, labels, two));
   /* A half on too few rows would win as a spike. */
-  if (gk_min(second, n - second) < 2 * (m->diagonal ? 4 : m->d + 1)) return GMMKL_OK;
-  GK_TRY(gk_mixture_from_labels(ctx, &own, labels, s->columns, s->rules, 1, two));
+  if (fmin(two->weights[0], two->weights[1]) * (double)n < 2 * (m->diagonal ? 4 : (double)m->d + 1))
+    return GMMKL_OK;
   for (size_t half = 0; half < 2; half++) gk_component_copy(&s->halves[half], c, two, half);
   GK_TRY(loss_of_merging(ctx, &own, *two, &gain));
   s->split_losses[c] = -gain;
@@ -128,18 +214,27 @@ static gmmkl_status try_component(gmmkl_context *ctx, size_t c, size_t slot, voi
   const gk_mark mark = gk_mark_now(ctx);
   gk_mixture two;
   GK_TRY(gk_mixture_new(ctx, 2, s->fit->d, s->fit->diagonal, &two));
+  const gk_mark merged = gk_mark_now(ctx);
   GK_TRY(try_merge(ctx, s, c, &two));
+  gk_release(ctx, merged);
   GK_TRY(try_split(ctx, s, c, &two));
   gk_release(ctx, mark);
   return GMMKL_OK;
 }
 
-/* Pairs the cheapest merges with the best splits. Chance alone gains a split about half a unit for
- * each parameter, and a pair must promise more than that. */
-static gmmkl_status make_changes(gmmkl_context *ctx, const survey *s, const gk_mixture *start,
-                                 size_t *changes) {
+/* Chance alone gains a split about half a unit for each parameter. A change must promise that much,
+ * or lose no more than that if it will be judged on more rows. */
+static double margin_of(const gk_regrouping *how) {
+  const gk_sample *sample = how->sample;
+  const double row_weight = sample->counted ? 1 : sample->total / (double)sample->rows.data.rows,
+               parameters = gk_free_parameters(how->rules, how->columns->d) / (double)how->rules->k;
+  return (how->hopeful ? -0.5 : 0.5) * parameters * row_weight;
+}
+
+/* Pairs the cheapest merges with the best splits. */
+static gmmkl_status make_changes(gmmkl_context *ctx, const survey *s, double margin,
+                                 const gk_mixture *start, size_t *changes) {
   const size_t k = start->k;
-  const double margin = 0.5 * gk_free_parameters(s->rules, start->d) / (double)k;
   size_t *merges = GK_NEW(ctx, size_t, k), *splits = GK_NEW(ctx, size_t, k);
   bool *used = GK_NEW(ctx, bool, k);
   GK_TRY(gk_order(ctx, s->merge_losses, k, merges));
@@ -154,32 +249,36 @@ static gmmkl_status make_changes(gmmkl_context *ctx, const survey *s, const gk_m
     merge++;
     if (used[freed] || used[host] || freed == c || host == c) continue;
     used[freed] = used[host] = used[c] = true;
-    gk_absorb(start, host, start, freed);
+    if (!s->dropped[freed]) gk_absorb(start, host, start, freed);
     for (size_t half = 0; half < 2; half++) {
       gk_component_copy(start, half ? freed : c, &s->halves[half], c);
       start->weights[half ? freed : c] *= s->fit->weights[c];
     }
     ++*changes;
   }
+  double total = 0;
+  for (size_t c = 0; c < k; c++) total += start->weights[c];
+  for (size_t c = 0; c < k; c++) start->weights[c] /= total;
   return *changes > 0 ? gk_settle(ctx, s->rules, start) : GMMKL_OK;
 }
 
-gmmkl_status gk_regroup(gmmkl_context *ctx, const gk_sample *sample, const gk_columns *columns,
-                        const gk_rules *rules, const gk_mixture *fit, const gk_mixture *start,
-                        size_t *changes) {
+gmmkl_status gk_regroup(gmmkl_context *ctx, const gk_regrouping *how, const gk_mixture *fit,
+                        const gk_mixture *start, size_t *changes) {
   const gk_mark mark = gk_mark_now(ctx);
-  survey s = {.rows = &sample->rows, .columns = columns, .rules = rules, .fit = fit};
+  survey s = {&how->sample->rows, how->columns, how->rules, fit, .seed = how->seed};
+  s.dropped = GK_NEW(ctx, bool, fit->k);
   s.partners = GK_NEW(ctx, size_t, fit->k);
   s.merge_losses = GK_NEW(ctx, double, fit->k);
   s.split_losses = GK_NEW(ctx, double, fit->k);
   for (size_t half = 0; half < 2; half++)
     GK_TRY(gk_mixture_new(ctx, fit->k, fit->d, fit->diagonal, &s.halves[half]));
+  s.units = gk_typical_units(ctx, fit);
   GK_TRY(sort_rows(ctx, &s));
   GK_TRY(find_partners(ctx, &s));
   GK_TRY(gk_parallel(ctx, NULL, fit->k, try_component, &s));
   *changes = 0;
   gk_mixture_copy(start, fit);
-  GK_TRY(make_changes(ctx, &s, start, changes));
+  GK_TRY(make_changes(ctx, &s, margin_of(how), start, changes));
   gk_release(ctx, mark);
   return GMMKL_OK;
 }

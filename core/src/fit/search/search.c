@@ -6,9 +6,14 @@
 
 #include "base/memory.h"
 #include "fit/search/moves.h"
+#include "fit/search/regroup.h"
 
 /* Starts are run in heats, so that memory does not grow with their number. */
 enum { HEAT = 48, MOVES_PER_ROUND = 8, MOST_CLIMBS = 3, KEPT = 4 };
+
+/* From this many components on, a start is seldom right everywhere, and regrouping does more than
+ * further starts. */
+enum { MANY_COMPONENTS = 12, MOST_REGROUPINGS = 8 };
 
 typedef struct {
   size_t starts, finalists;
@@ -29,7 +34,13 @@ typedef struct {
   uint64_t seed;
 } search;
 
-/* The full effort, unless a pass over the sample is so costly that it would take minutes. */
+/* The full effort, unless a pass over the sample takes more than a millisecond. Beyond that, many
+ * components get a fixed time, and a few keep at least a quarter of the effort. */
+static double share_of_effort(size_t k, double cost) {
+  const double cheapness = 1e7 / cost;
+  return fmax(0.25, fmin(1, sqrt(cheapness))) * fmin(1, fmax(cheapness, 8 / (double)k));
+}
+
 static budget plan_budget(const search *s) {
   const size_t k = s->rules->k;
   const gk_rows *sample = &s->landscape->sample->rows;
@@ -37,18 +48,20 @@ static budget plan_budget(const search *s) {
   const size_t rows = 5 * sample->data.rows - 4 * sample->complete;
   if (k == 1) return (budget){.starts = 1, .finalists = 1, .climbs = 1};
   if (s->effort.depth == GK_HINTS_ONLY) return (budget){.climbs = 1};
-  if (s->effort.depth == GK_FEW_STARTS) return (budget){.starts = 4, .finalists = 1, .climbs = 1};
   const bool hasty = s->effort.depth == GK_HASTY_SEARCH;
   const double cost =
       (double)rows * gk_row_cost(k, s->landscape->columns->d, gk_stored_diagonal(s->rules->family));
-  const double share = hasty ? 1.0 / 6 : fmax(0.25, fmin(1, sqrt(1e7 / cost)));
-  const size_t patience = (size_t)(share * 32), affordable = 1 + (size_t)(2e10 / cost);
-  return (budget){.starts = s->effort.starts ? s->effort.starts : (size_t)(share * HEAT),
+  const double share = fmin(hasty ? 1.0 / 6 : 1, share_of_effort(k, cost));
+  const size_t starts = gk_max(1, (size_t)(share * HEAT)), patience = (size_t)(share * 32);
+  if (s->effort.depth == GK_FEW_STARTS)
+    return (budget){.starts = gk_min(4, starts), .finalists = 1, .climbs = 1};
+  const bool moves = s->effort.starts != 1 && 2 * patience >= MOVES_PER_ROUND;
+  const size_t most_moves = gk_min(3 * patience + 2 * k, 1 + (size_t)(2e10 / cost));
+  return (budget){.starts = s->effort.starts ? s->effort.starts : starts,
                   .finalists = 1 + (size_t)(share * 6),
                   .climbs = hasty ? 1 : gk_min(MOST_CLIMBS, 1 + (size_t)(2e6 / cost)),
                   .patience = patience,
-                  .most_moves =
-                      s->effort.starts == 1 ? 0 : gk_min(3 * patience + 2 * k, affordable)};
+                  .most_moves = moves ? most_moves : 0};
 }
 
 static gk_race race_on(const search *s, const gk_sample *sample) {
@@ -57,6 +70,12 @@ static gk_race race_on(const search *s, const gk_sample *sample) {
                    .sample = sample,
                    .stopping = gk_loosely((gk_stopping){s->effort.tol, s->effort.max_iter}),
                    .source = s};
+}
+
+/* Far enough to tell a good start from a bad one. */
+static gk_race briefly(gk_race race) {
+  race.stopping = (gk_stopping){fmax(1e-4, race.stopping.tol), gk_min(16, race.stopping.max_iter)};
+  return race;
 }
 
 static gmmkl_status seeded_start(gmmkl_context *ctx, const void *source, size_t index,
@@ -95,12 +114,33 @@ static gmmkl_status run_and_keep(gmmkl_context *ctx, const search *s, const gk_r
   return GMMKL_OK;
 }
 
+static gmmkl_status regroup(gmmkl_context *ctx, const search *s, gk_runner *runner) {
+  const gk_race race = briefly(race_on(s, s->landscape->sample));
+  const gk_mark mark = gk_mark_now(ctx);
+  const gk_mixture *m = &runner->mixture;
+  gk_runner changed = {.starts = runner->starts};
+  size_t one = 1, changes = 0;
+  GK_TRY(gk_mixture_new(ctx, m->k, m->d, m->diagonal, &changed.mixture));
+  if (race.sample != s->landscape->screen)
+    GK_TRY(gk_run_race(ctx, &race, runner, &one, &s->found->rows_passed));
+  for (size_t round = 0; round < MOST_REGROUPINGS; round++) {
+    const gk_regrouping how = {race.sample, race.columns, s->rules,
+                               .seed = gk_child_seed(~s->seed, round)};
+    GK_TRY(gk_regroup(ctx, &how, m, &changed.mixture, &changes));
+    if (changes == 0) break;
+    GK_TRY(gk_run_race(ctx, &race, &changed, &one, &s->found->rows_passed));
+    if (!(changed.score > runner->score + race.stopping.tol)) break;
+    copy_runner(runner, &changed);
+  }
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
 /* Those that lead so far keep their places through the next heat. The hints lead at first. */
 static gmmkl_status run_starts(gmmkl_context *ctx, search *s) {
-  gk_race heat = race_on(s, s->landscape->screen);
+  gk_race heat = briefly(race_on(s, s->landscape->screen));
   const gk_race final = race_on(s, s->landscape->sample);
   heat.starter = seeded_start;
-  heat.stopping = (gk_stopping){fmax(1e-4, heat.stopping.tol), gk_min(16, heat.stopping.max_iter)};
   for (; s->leaders < s->effort.hint_count; s->leaders++) {
     const gk_mixture *start = &s->runners[s->leaders].mixture;
     gk_mixture hint;
@@ -113,6 +153,8 @@ static gmmkl_status run_starts(gmmkl_context *ctx, search *s) {
     gk_report(ctx, "k = %zu: %zu of %zu starts tried", s->rules->k, s->first, s->budget.starts);
     if (count > 0)
       GK_TRY(gk_run_race(ctx, &heat, s->runners + s->leaders, &count, &s->found->rows_passed));
+    if (count > 0 && s->rules->k >= MANY_COMPONENTS)
+      GK_TRY(regroup(ctx, s, s->runners + s->leaders));
     count = s->leaders + gk_min(count, s->budget.finalists);
     GK_TRY(run_and_keep(ctx, s, &final, s->runners, &count));
     s->leaders = gk_min(count, s->budget.climbs);
@@ -142,7 +184,8 @@ static gmmkl_status climb(gmmkl_context *ctx, search *s, gk_runner *leader) {
     GK_TRY(run_and_keep(ctx, s, &round, challengers, &count));
     s->first += MOVES_PER_ROUND;
     const double gain = challengers->score - leader->score;
-    if (gain < 1e-7 || (gain < 1e-4 && gk_same_maximum(&leader->mixture, &challengers->mixture)))
+    if (gain < fmax(1e-7, s->effort.tol) ||
+        (gain < 1e-4 && gk_same_maximum(&leader->mixture, &challengers->mixture)))
       continue;
     copy_runner(leader, challengers);
     s->first = 0;

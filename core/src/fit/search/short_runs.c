@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "fit/em/listed_em.h"
 #include "fit/select/degeneracy.h"
 #include "linalg/linalg.h"
 
@@ -12,14 +13,9 @@
 enum { LOOK_EVERY = 4, LOOKS_TO_CATCH_UP = 10 };
 
 typedef struct {
-  gk_em em;
-  gk_pass *pass;
-} lane;
-
-typedef struct {
   const gk_race *race;
   gk_runner *runners;
-  lane *lanes;
+  gk_listed_em *lanes;
 } job;
 
 static bool same_component(const gk_mixture *a, size_t c, const gk_mixture *b, size_t other) {
@@ -62,7 +58,7 @@ static gmmkl_status run_lane(gmmkl_context *ctx, size_t index, size_t slot, void
   gk_em_start(em, &runner->mixture, race->stopping);
   double earlier = -INFINITY, unearned = 0;
   while (!em->done) {
-    GK_TRY(gk_em_run(ctx, em, work->lanes[slot].pass, LOOK_EVERY));
+    GK_TRY(gk_listed_em_run(ctx, &work->lanes[slot], LOOK_EVERY));
     if (race->leader && is_futile(race, em, em->objective - earlier)) break;
     earlier = em->objective;
   }
@@ -111,12 +107,10 @@ gmmkl_status gk_run_race(gmmkl_context *ctx, const gk_race *race, gk_runner *run
                          double *rows_passed) {
   const gk_mark mark = gk_mark_now(ctx);
   const size_t slots = gk_slots(ctx, *count);
-  job work = {race, runners, GK_NEW(ctx, lane, slots)};
+  job work = {race, runners, GK_NEW(ctx, gk_listed_em, slots)};
   GK_TRY(ctx->status);
-  for (lane *own = work.lanes; own < work.lanes + slots; own++) {
-    GK_TRY(gk_em_new(ctx, race->rules, race->columns->d, &own->em));
-    GK_TRY(gk_pass_new(ctx, &race->sample->rows, &own->em.trial, &own->pass));
-  }
+  for (size_t slot = 0; slot < slots; slot++)
+    GK_TRY(gk_listed_em_new(ctx, race->rules, &race->sample->rows, &work.lanes[slot]));
   GK_TRY(gk_parallel(ctx, NULL, *count, run_lane, &work));
   gk_release(ctx, mark);
   for (size_t i = 0; i < *count; i++)

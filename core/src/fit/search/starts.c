@@ -23,7 +23,7 @@ gmmkl_status gk_landscape_new(gmmkl_context *ctx, const gk_sample *sample,
   }
   if (largest->k > 1) GK_TRY(gk_cut_into_cells(ctx, sample, columns, &landscape->cells));
   const gk_rows *rows = &landscape->screen->rows;
-  const bool whiten = !gk_stored_diagonal(largest->family) && rows->data.rows > d;
+  const bool whiten = largest->k > 1 && !gk_stored_diagonal(largest->family) && rows->data.rows > d;
   GK_TRY(gk_scale_rows_all_ways(ctx, rows, columns, whiten, landscape->spaces));
   if (!largest->noise) return GMMKL_OK;
   gk_rows *dense = GK_NEW(ctx, gk_rows, 1);
