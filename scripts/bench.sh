@@ -6,7 +6,7 @@ usage: ./run bench [--quick] [--write] [SECTION...]
 
   --quick   tiny sizes, only to see that the sections work
   --write   put the tables into their pages under docs/
-  sections  $(basename -s .R tests/bench/sections/*.R | xargs); all by default
+  sections  $(basename -s .R tests/bench/sections/*.R | xargs); all but intervals by default
 USAGE
   exit
 fi

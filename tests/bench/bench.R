@@ -21,7 +21,10 @@ write_table <- function(name, lines) {
   writeLines(enc2utf8(text), page, useBytes = TRUE)
 }
 
-for (name in if (length(chosen) > 0) chosen else known) {
+# Simulations that take a quarter of an hour run only when they are named.
+if (length(chosen) == 0) chosen <- setdiff(known, if (!quick) "intervals")
+
+for (name in chosen) {
   taken <- seconds({
     lines <- markdown(source(file.path("sections", paste0(name, ".R")), local = new.env())$value)
   })

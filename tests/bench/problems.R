@@ -24,7 +24,7 @@ em_steps <- function(problem, iterations, x = problem$x, ...) {
 }
 
 # Two runs of different lengths. Their difference leaves out what a fit does only once.
-our_iterations <- c(4, 44)
+our_iterations <- c(2, 22)
 two_runs <- function(problem, ...) {
   vapply(our_iterations, function(count) seconds(em_steps(problem, count, ...)), 0)
 }

@@ -9,4 +9,4 @@ before <- resident("VmRSS")
 taken <- seconds(fit <- gmm_fit(problem$x, problem$k, seed = 1))
 beyond <- resident("VmHWM") - before
 agree("the fit and the truth", gmm_kl(problem$truth, fit, tol = 0.1), 0, 0.02)
-cat(taken, beyond, "\n")
+cat(taken, beyond, fit$passes, fit$loglik / shape[1], "\n")

@@ -78,9 +78,18 @@ def test(path, k, permutations):
         print(time.perf_counter() - began, values[0], np.mean(values >= values[0]))
 
 
+def default_fit(path, d, k):
+    """Fits the first half of a file of rows. Prints the seconds, and the score on the second half."""
+    fitted, held_out = np.split(np.fromfile(path).reshape(-1, int(d)), 2)
+    began = time.perf_counter()
+    model = GaussianMixture(int(k), covariance_type="diag", random_state=1).fit(fitted)
+    print(time.perf_counter() - began, model.score(held_out))
+
+
 def version():
     print(sklearn.__version__)
 
 
 if __name__ == "__main__":
-    {"em": em, "kl": kl, "test": test, "version": version}[sys.argv[1]](*sys.argv[2:])
+    JOBS = {"em": em, "default_fit": default_fit, "kl": kl, "test": test, "version": version}
+    JOBS[sys.argv[1]](*sys.argv[2:])

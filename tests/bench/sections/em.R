@@ -43,13 +43,15 @@ measure_shape <- function(n, d, k, diagonal) {
     octave = checked("gmmfit", function() octave("peers/em.m", "gmmfit", ours),
                      em_steps(problem, our_iterations[2])$means)
   )
-  # Short runs show which peers come near the fastest. Their difference is too noisy for a ratio,
-  # since the first run also warms the process up.
+  # Short runs on a fifth of the rows show which peers come near the fastest. Their difference is
+  # too noisy for a ratio, since the first run also warms the process up.
   short <- c(1, 5)
-  long <- size(c(3, 19), c(2, 6))
-  peer_times <- sapply(interleave(peers_for(problem, short), 1), per_iteration, short)
+  long <- size(c(2, 12), c(2, 6))
+  fifth <- em_problem(problem$n / size(5, 1), d, k, diagonal)
+  peer_times <- problem$n / fifth$n *
+    sapply(interleave(peers_for(fifth, short), 1), per_iteration, short)
   close <- names(peer_times)[peer_times < 2 * abs(min(peer_times))]
-  repeated <- interleave(c(hosts, peers_for(problem, long)[close]), 3)
+  repeated <- interleave(c(hosts, peers_for(problem, long)[close]), 2)
   peer_times[close] <- sapply(repeated[close], per_iteration, long)
   host_times <- sapply(repeated[names(hosts)], per_iteration)
   operations <- problem$n * k * if (diagonal) 9 * d else 2 * d * (d + 4)

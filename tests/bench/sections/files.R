@@ -1,7 +1,7 @@
 # A fit from files, in a process whose address space is capped at 1 GB.
-problem <- em_problem(size(5e6, 2e5), 4, 8)
+problem <- em_problem(size(4e6, 2e5), 4, 8)
 rows <- size(1e6, 5e4)
-paths <- write_pieces(problem$truth, size(100, 4), rows)
+paths <- write_pieces(problem$truth, size(40, 4), rows)
 rows <- rows * length(paths)
 saveRDS(c(problem[c("start", "truth", "diagonal")], list(paths = paths)), task <- tempfile())
 

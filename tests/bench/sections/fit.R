@@ -16,13 +16,13 @@ measure_fit <- function(label, k) {
     }
   }
   best <- interleave(list(
-    ours = contender("ours", function() gmm_fit(x, k)),
+    ours = contender("ours", function() gmm_fit(x, k, "full")),
     theirs = contender("theirs", function() Mclust(x, k, "VVV", verbose = FALSE))
-  ), 3)
+  ), 1)
   # Half the BIC, so that fits with different k can be compared.
   lead <- min(c(1, -1) %*% scores$ours - c(1, -1) %*% scores$theirs)
   if (!quick && lead < -0.01) stop("mclust's fit is better, by ", -lead)
-  cbind(comparison(sprintf("`gmm_fit(GvHD.pos, %s)`", label), best$ours,
+  cbind(comparison(sprintf("`gmm_fit(GvHD.pos, %s, \"full\")`", label), best$ours,
                    sprintf("`Mclust(GvHD.pos, %s, \"VVV\")`", label), best$theirs),
         "Least lead in log-likelihood" = figure(lead))
 }

@@ -12,5 +12,5 @@ default_fit <- function(problem) seconds(suppressWarnings(gmm_fit(problem$x, pro
 rbind(
   growth("One EM iteration", size(2e5, 2e3), 4, 8, two_runs, 3),
   growth("One EM iteration", size(1e5, 4e3), 16, size(16, 2), two_runs, 1),
-  growth("A default fit", size(1e5, 1e3), 8, size(3, 1), default_fit, 1)
+  growth("A default fit", size(1e5, 1e3), 8, size(3, 1), default_fit, 2)
 )

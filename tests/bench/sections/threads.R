@@ -2,7 +2,7 @@
 speed_up <- function(job, run) {
   results <- list()
   contender <- function(threads) function() seconds(results[[threads]] <<- run(threads))
-  best <- interleave(list(one = contender(1), two = contender(2)))
+  best <- interleave(list(one = contender(1), two = contender(2)), 3)
   stopifnot(identical(results[[1]], results[[2]]))
   row(list(Job = job, "1 thread" = duration(best$one), "2 threads" = duration(best$two)),
       Ratio = times(best$one / best$two))

@@ -10,8 +10,7 @@
 #include "fit/search/split.h"
 #include "model/density.h"
 #include "model/merge.h"
-
-enum { ROWS_PER_TASK = 16 * GK_BLOCK };
+#include "model/terms.h"
 
 /* A cut leaves halves that are too narrow where they overlap, which a short run of EM mends. */
 static const gk_stopping SPLIT_STOPPING = {1e-4, 16};
@@ -35,35 +34,22 @@ typedef struct {
 
 /* Classes are drawn from the posteriors, so that a component's rows are a sample of all of it. The
  * rows where it is the likeliest would be cut off wherever it overlaps another. */
-static gmmkl_status draw_classes(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
-  (void)slot;
+static gmmkl_status draw_classes(gmmkl_context *ctx, gk_terms *block, const void *shared) {
   const survey *s = shared;
-  const gk_mixture *m = s->fit;
-  const gk_mark mark = gk_mark_now(ctx);
-  const size_t end = gk_min(s->rows->complete, (task + 1) * ROWS_PER_TASK);
-  double *x = GK_NEW(ctx, double, m->d * GK_BLOCK), *terms = GK_NEW(ctx, double, m->k * GK_BLOCK);
-  double *scratch = GK_NEW(ctx, double, gk_scratch_size(m->d));
-  GK_TRY(ctx->status);
-  gk_random random = gk_random_stream(s->seed, task);
-  for (size_t from = task * ROWS_PER_TASK; from < end; from += GK_BLOCK) {
-    const size_t count = gk_min(GK_BLOCK, end - from);
-    double scales[GK_BLOCK], top[GK_BLOCK], total[GK_BLOCK], sums[GK_BLOCK] = {0},
-                                                             passed[GK_BLOCK] = {0};
-    for (size_t i = 0; i < GK_BLOCK; i++) scales[i] = 1 / (1 - gk_uniform(&random));
-    gk_load_block(&s->rows->data, from, count, x);
-    GK_TRY(gk_log_terms(ctx, m, x, gk_padded(count), scratch, terms));
-    gk_kernels()->softmax(terms, m->k, gk_padded(count), scales, top, total);
-    for (size_t c = 0; c + 1 < m->k; c++)
-      for (size_t i = 0; i < GK_BLOCK; i++) {
-        sums[i] += terms[c * GK_BLOCK + i];
-        passed[i] += sums[i] < 1 ? 1 : 0;
-      }
-    for (size_t i = 0; i < count; i++) {
-      s->classes[from + i] = (uint16_t)passed[i];
-      s->doubts[from + i] = (float)(1 - terms[(size_t)passed[i] * GK_BLOCK + i] / scales[i]);
+  GK_TRY(gk_find_terms(ctx, block));
+  GK_TRY(gk_find_posteriors(ctx, block));
+  gk_random random = gk_random_stream(s->seed, block->from);
+  double left[GK_BLOCK], passed[GK_BLOCK] = {0};
+  for (size_t i = 0; i < GK_BLOCK; i++) left[i] = gk_uniform(&random);
+  for (size_t c = 0; c + 1 < s->fit->k; c++)
+    for (size_t i = 0; i < GK_BLOCK; i++) {
+      left[i] -= block->terms[c * GK_BLOCK + i];
+      passed[i] += left[i] >= 0 ? 1 : 0;
     }
+  for (size_t i = 0; i < block->count; i++) {
+    s->classes[block->from + i] = (uint16_t)passed[i];
+    s->doubts[block->from + i] = (float)(1 - block->terms[(size_t)passed[i] * GK_BLOCK + i]);
   }
-  gk_release(ctx, mark);
   return GMMKL_OK;
 }
 
@@ -73,7 +59,10 @@ static gmmkl_status sort_rows(gmmkl_context *ctx, survey *s) {
   s->doubts = GK_NEW(ctx, float, n);
   s->order = GK_NEW(ctx, size_t, n);
   s->starts = GK_NEW(ctx, size_t, s->fit->k + 2);
-  GK_TRY(gk_parallel(ctx, NULL, gk_ceil_div(n, ROWS_PER_TASK), draw_classes, s));
+  GK_TRY(ctx->status);
+  gmmkl_data complete = s->rows->data;
+  complete.rows = n;
+  GK_TRY(gk_visit_blocks(ctx, s->fit, false, &complete, draw_classes, s));
   for (size_t i = 0; i < n; i++) s->starts[(size_t)s->classes[i] + 2]++;
   for (size_t c = 2; c < s->fit->k + 2; c++) s->starts[c] += s->starts[c - 1];
   for (size_t i = 0; i < n; i++) s->order[s->starts[(size_t)s->classes[i] + 1]++] = i;
