@@ -130,7 +130,9 @@ gmm_mix <- function(models, weights = NULL) {
 gmm_moments <- function(model) .Call(C_moments, model)
 
 # The names by which values for the rows of a map are put in order.
-output_names <- function(model, map) rownames(map) %||% colnames(parameters(model)$means)
+output_names <- function(model, map) {
+  if (length(map) == 1) colnames(parameters(model)$means) else rownames(map)
+}
 
 linear_map <- function(model, map, noise) {
   align <- if (is.matrix(noise)) align_square else align_columns

@@ -66,13 +66,13 @@ gmmkl_status gk_find_terms(gmmkl_context *ctx, const gk_terms *block) {
   return gk_gaps_log_terms(ctx, block->gaps, m, block->precisions, block->scratch, block->terms);
 }
 
-static gmmkl_status refuse_distant_row(gmmkl_context *ctx, const gmmkl_data *data, size_t row) {
+gmmkl_status gk_refuse_distant_row(gmmkl_context *ctx, const gmmkl_data *data, size_t row,
+                                   const char *what) {
   for (size_t j = 0; j < data->d; j++)
     if (isinf(data->columns[j][gk_position(data, row)]))
       return gk_refuse_infinite(ctx, data, row, j);
-  return gk_fail(ctx, GMMKL_BAD_DATA,
-                 "row %zu of %s is too far from every component to tell them apart",
-                 gk_position(data, row) + 1, gk_data_name(data).text);
+  return gk_fail(ctx, GMMKL_BAD_DATA, "row %zu of %s is too far from every %s to tell them apart",
+                 gk_position(data, row) + 1, gk_data_name(data).text, what);
 }
 
 gmmkl_status gk_find_posteriors(gmmkl_context *ctx, const gk_terms *block) {
@@ -80,7 +80,8 @@ gmmkl_status gk_find_posteriors(gmmkl_context *ctx, const gk_terms *block) {
   for (size_t i = 0; i < GK_BLOCK; i++) ones[i] = 1;
   gk_kernels()->softmax(block->terms, block->classes, gk_padded(block->count), ones, top, total);
   for (size_t i = 0; i < block->count; i++)
-    if (top[i] < 0.5 * GK_LOWEST_LOG) return refuse_distant_row(ctx, block->data, block->from + i);
+    if (top[i] < 0.5 * GK_LOWEST_LOG)
+      return gk_refuse_distant_row(ctx, block->data, block->from + i, "component");
   return GMMKL_OK;
 }
 
@@ -102,7 +103,7 @@ gmmkl_status gk_find_labels(gmmkl_context *ctx, const gk_terms *block, double *o
       keep_leaders(block->terms + c * GK_BLOCK + i, c < block->m->k ? (double)(c + 1) : 0, top + i,
                    labels + i);
   for (size_t i = 0; i < block->count; i++) {
-    if (labels[i] < 0) return refuse_distant_row(ctx, block->data, block->from + i);
+    if (labels[i] < 0) return gk_refuse_distant_row(ctx, block->data, block->from + i, "component");
     out[i] = labels[i];
   }
   return GMMKL_OK;

@@ -31,4 +31,8 @@ gmmkl_status gk_find_labels(gmmkl_context *ctx, const gk_terms *block, double *o
 /* Turns the log terms into posteriors. */
 gmmkl_status gk_find_posteriors(gmmkl_context *ctx, const gk_terms *block);
 
+/* Names the row's infinite value, or says that it is too far from every `what`. */
+gmmkl_status gk_refuse_distant_row(gmmkl_context *ctx, const gmmkl_data *data, size_t row,
+                                   const char *what);
+
 #endif

@@ -97,6 +97,9 @@ test_that("the names of a map decide, whatever their order", {
                    gmm_update(model, 1:2, unname(map), diag(2:3)))
   expect_identical(colnames(gmm_affine(model, 2)$means), c("a", "b", "c"))
   expect_null(colnames(gmm_affine(model, diag(3)[3:1, ])$means))
+  expect_identical(gmm_update(model, c(c = 1, b = 2, a = 3), diag(3)[3:1, ], 1),
+                   gmm_update(model, 1:3, diag(3)[3:1, ], 1))
+  expect_identical(gmm_update(model, c(c = 1, b = 2, a = 3), 1, 1), gmm_update(model, 3:1, 1, 1))
   reversed <- gmm_marginal(model, 3:1)
   expect_equal(gmm_product(model, reversed), gmm_product(model, model))
   expect_equal(gmm_mix(list(p = model, q = reversed), c(q = 3, p = 1)),
