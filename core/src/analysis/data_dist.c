@@ -6,21 +6,16 @@
  * with the number of samples, and a pair costs only the densities of its rows. */
 #include <math.h>
 
-#include "analysis/resample.h"
-#include "analysis/urn.h"
+#include "analysis/folds.h"
 #include "base/memory.h"
-#include "base/parallel.h"
 #include "base/share.h"
-#include "base/sort.h"
 #include "divergence/compare.h"
 #include "model/density.h"
 
-enum { FOLDS = 5 };
-static const gk_stopping STOPPING = {1e-4, 100};
-
-/* The prior keeps every component in every fit, which steadies r but holds it below about log n. So
- * as the squared Hellinger distance of a pair grows from NEAR to FAR, r comes more and more from
- * bare fits, which lack the components that their sample has no row in. */
+/* Rows alone cannot show a ratio beyond their number, so r is held within log n, which steadies it.
+ * For distant samples only the Gaussians' tails tell far from farther. So as the squared Hellinger
+ * distance of a pair grows from NEAR to FAR, r comes more and more from the bare fits, unbounded.
+ * Samples of 100 rows from one population of GvHD cells stay below NEAR. */
 static const double NEAR = 0.1, FAR = 0.3;
 
 /* The sums that one sample's rows give against another's fits: of h(r), and of h(-r). */
@@ -51,20 +46,10 @@ static const formula FORMULAS[] = {{"kl", h_kl, as_it_is},
                                    {"tv", h_tv, as_it_is}};
 
 typedef struct {
-  gk_rows held;
-  gk_mixture fit, bare;
-  bool trimmed; /* the two differ */
-} fold;
-
-typedef struct {
   gk_pool pool;
-  gk_refit pooled;
-  gk_rules rules;
   const gk_measure *measure;
   const formula *formula;
-  size_t *positions, *starts, *complete; /* the rows, sample after sample */
-  double *held, *training;               /* FOLDS columns of weights, and one */
-  fold *folds;
+  const gk_fold *folds;
 } job;
 
 static gmmkl_status find_formula(gmmkl_context *ctx, const gmmkl_options *options, job *work) {
@@ -83,114 +68,25 @@ static gmmkl_status find_formula(gmmkl_context *ctx, const gmmkl_options *option
                  gk_option_name(ctx, GK_MEASURE), list.text, plan.measure->name);
 }
 
-static gmmkl_status sort_into_samples(gmmkl_context *ctx, job *work) {
-  const gk_pool *pool = &work->pool;
-  const gmmkl_data *data = &pool->rows.data;
-  work->positions = GK_NEW(ctx, size_t, data->rows);
-  work->complete = GK_NEW(ctx, size_t, pool->groups);
-  size_t *ends = work->starts = GK_NEW(ctx, size_t, pool->groups + 2);
-  GK_TRY(ctx->status);
-  for (size_t i = 0; i < data->rows; i++) ends[pool->group[gk_position(data, i)] + 2]++;
-  for (size_t s = 2; s <= pool->groups; s++) ends[s] += ends[s - 1];
-  for (size_t i = 0; i < data->rows; i++) {
-    const size_t position = gk_position(data, i), s = pool->group[position];
-    work->positions[ends[s + 1]++] = position;
-    work->complete[s] += i < pool->rows.complete;
-  }
-  return GMMKL_OK;
-}
-
-static gmmkl_status deal_folds(gmmkl_context *ctx, const job *work, size_t s, const gk_rows *rows) {
-  const gk_pool *pool = &work->pool;
-  const size_t n = rows->data.rows;
-  const gk_mark mark = gk_mark_now(ctx);
-  gk_random random = gk_random_stream(gk_child_seed(pool->seed, GK_SEED_SPLITS), s);
-  double *rest = GK_NEW(ctx, double, 2 * n), left = 0;
-  GK_TRY(ctx->status);
-  for (size_t i = 0; i < n; i++) left += rest[i] = gk_copies_of(pool, rows->data.index[i]);
-  if (left < FOLDS)
-    return gk_fail(ctx, GMMKL_BAD_DATA, "%s has %.0f row%s, but a sample needs %d; drop it",
-                   gk_quote(pool->names[s]).text, left, gk_plural((size_t)left), FOLDS);
-  for (size_t v = 0; v < FOLDS; v++) {
-    const double wanted = floor(left / (double)(FOLDS - v));
-    double *taken = rest + n;
-    gk_draw_from_urn(rest, n, wanted, &random, taken);
-    left -= wanted;
-    for (size_t i = 0; i < n; i++) {
-      const size_t position = rows->data.index[i];
-      work->held[v * pool->extent + position] =
-          gk_weight_at(rows, i) * (taken[i] / gk_copies_of(pool, position));
-      rest[i] -= taken[i];
-    }
-  }
-  gk_release(ctx, mark);
-  return gk_poll(ctx, 200 * (double)n);
-}
-
-static void trim(fold *f, double rows) {
-  const gk_mixture *bare = &f->bare;
-  const double all = rows * (1 - *bare->noise) + (double)bare->k * GK_PRIOR_ROWS;
-  double total = 0, largest = 0;
-  for (size_t c = 0; c < bare->k; c++) largest = fmax(largest, bare->weights[c]);
-  for (size_t c = 0; c < bare->k; c++) {
-    const bool empty = bare->weights[c] * all < GK_PRIOR_ROWS + 1 && bare->weights[c] < largest;
-    f->trimmed |= empty;
-    total += bare->weights[c] = empty ? 0 : bare->weights[c];
-  }
-  for (size_t c = 0; c < bare->k; c++) {
-    bare->weights[c] /= total;
-    gk_set_peak(bare, c);
-  }
-}
-
-static gmmkl_status fit_sample(gmmkl_context *ctx, size_t s, size_t slot, void *shared) {
-  (void)slot;
-  const job *work = shared;
-  const gk_mixture *pooled = &work->pooled.mixture;
-  gk_rows rows = work->pool.rows, training;
-  rows.data.index = work->positions + work->starts[s];
-  rows.data.rows = work->starts[s + 1] - work->starts[s];
-  rows.complete = work->complete[s];
-  GK_TRY(deal_folds(ctx, work, s, &rows));
-  for (size_t v = 0; v < FOLDS; v++) {
-    fold *f = &work->folds[s * FOLDS + v];
-    const double *held = work->held + v * work->pool.extent;
-    double weight = 0;
-    for (size_t i = 0; i < rows.data.rows; i++)
-      weight += work->training[rows.data.index[i]] =
-          gk_weight_at(&rows, i) - held[rows.data.index[i]];
-    GK_TRY(gk_mixture_new(ctx, pooled->k, pooled->d, pooled->diagonal, &f->fit));
-    GK_TRY(gk_mixture_new(ctx, pooled->k, pooled->d, pooled->diagonal, &f->bare));
-    GK_TRY(gk_weighted_part(ctx, &rows, held, &f->held));
-    f->held.weights = held;
-    const gk_mark mark = gk_mark_now(ctx);
-    GK_TRY(gk_weighted_part(ctx, &rows, work->training, &training));
-    gk_mixture_copy(&f->fit, pooled);
-    GK_TRY(gk_climb(ctx, &work->rules, &training, STOPPING, &f->fit, NULL));
-    gk_release(ctx, mark);
-    gk_mixture_copy(&f->bare, &f->fit);
-    trim(f, weight);
-  }
-  return GMMKL_OK;
-}
-
 /* The log densities of some rows under a fold's fit, and then under the bare one. */
-static gmmkl_status log_densities(gmmkl_context *ctx, const job *work, const fold *f,
+static gmmkl_status log_densities(gmmkl_context *ctx, const gk_fold *f,
                                   const gmmkl_data *rows, double *out) {
-  GK_TRY(gk_evaluate(ctx, &f->fit, rows, (gk_evaluation){.log_density = out}));
-  if (f->trimmed && work->measure->ceiling == 0)
-    return gk_evaluate(ctx, &f->bare, rows, (gk_evaluation){.log_density = out + rows->rows});
+  GK_TRY(gk_evaluate_with_noise(ctx, &f->fit, rows, (gk_evaluation){.log_density = out}));
+  if (f->trimmed)
+    return gk_evaluate_with_noise(ctx, &f->bare, rows, (gk_evaluation){.log_density = out + rows->rows});
   for (size_t i = 0; i < rows->rows; i++) out[rows->rows + i] = out[i];
   return GMMKL_OK;
 }
 
-static void add_ratios(const job *work, const gk_rows *rows, double size, const double *own,
+/* Adds rows of sample s to its sums against sample t. */
+static void add_ratios(const job *work, const gk_rows *rows, size_t s, size_t t, const double *own,
                        const double *other, double *sums) {
   const size_t n = rows->data.rows;
+  const double *sizes = work->pool.sizes, bound = log1p(fmin(sizes[s], sizes[t]));
   for (size_t i = 0; i < n; i++) {
-    const double share = gk_weight_at(rows, i) / size, r = own[i] - other[i],
-                 bare = own[n + i] - other[n + i];
-    if (!isfinite(r + bare)) continue;
+    const double share = gk_weight_at(rows, i) / sizes[s], bare = own[n + i] - other[n + i];
+    if (!isfinite(bare)) continue;
+    const double r = fmax(-bound, fmin(bound, own[i] - other[i]));
     const double h = work->formula->h(r), h_bare = bare == r ? h : work->formula->h(bare);
     const bool odd = work->measure->symmetric;
     /* KL's h(r) - h(-r) is r. */
@@ -208,16 +104,16 @@ static gmmkl_status score_sample(gmmkl_context *ctx, size_t s, size_t slot, void
   const job *work = shared;
   const size_t samples = work->pool.groups;
   double *sums = GK_NEW(ctx, double, samples * SUMS);
-  for (size_t v = 0; v < FOLDS; v++) {
+  for (size_t v = 0; v < GK_FOLDS; v++) {
     const gk_mark mark = gk_mark_now(ctx);
-    const gk_rows *held = &work->folds[s * FOLDS + v].held;
+    const gk_rows *held = &work->folds[s * GK_FOLDS + v].held;
     double *own = GK_NEW(ctx, double, 4 * held->data.rows);
     GK_TRY(ctx->status);
     double *other = own + 2 * held->data.rows;
-    GK_TRY(log_densities(ctx, work, &work->folds[s * FOLDS + v], &held->data, own));
+    GK_TRY(log_densities(ctx, &work->folds[s * GK_FOLDS + v], &held->data, own));
     for (size_t t = 0; t < samples; t++) {
-      GK_TRY(log_densities(ctx, work, &work->folds[t * FOLDS + v], &held->data, other));
-      add_ratios(work, held, work->pool.sizes[s], own, other, sums + t * SUMS);
+      GK_TRY(log_densities(ctx, &work->folds[t * GK_FOLDS + v], &held->data, other));
+      add_ratios(work, held, s, t, own, other, sums + t * SUMS);
       GK_TRY(gk_poll(ctx, 200 * (double)held->data.rows));
     }
     gk_release(ctx, mark);
@@ -274,15 +170,9 @@ gmmkl_status gmmkl_dist_data(gmmkl_context *ctx, const gmmkl_data *data,
   pool->seed = gk_pool_seed(ctx, options, fit_options);
   GK_TRY(gk_group_rows(ctx, data, samples, fit_options, pool));
   GK_TRY(gk_close_pool(ctx, pool));
-  GK_TRY(sort_into_samples(ctx, &work));
-  GK_TRY(gk_fit_pool(ctx, pool, &work.pooled));
-  work.rules = gk_rules_of(pool, &work.pooled);
-  work.rules.objective.prior_rows = GK_PRIOR_ROWS;
-  work.held = GK_NEW(ctx, double, FOLDS * pool->extent);
-  work.training = GK_NEW(ctx, double, pool->extent);
-  work.folds = GK_NEW(ctx, fold, FOLDS * count);
-  GK_TRY(ctx->status);
-  GK_TRY(gk_parallel(ctx, "Samples fitted", count, fit_sample, &work));
+  gk_refit pooled;
+  GK_TRY(gk_fit_pool(ctx, pool, &pooled));
+  GK_TRY(gk_fit_folds(ctx, pool, &pooled, &work.folds));
   const gmmkl_packet *packets = NULL;
   GK_TRY(gk_share(ctx, "Samples compared", count, score_sample, &work, &packets));
   gk_warn_of_pool(ctx, pool);
