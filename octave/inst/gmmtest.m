@@ -10,10 +10,10 @@
 ## default 1 to 9.  The test asks whether the groups pull its parameters in different directions, in
 ## six aspects: the overall mean and covariance, each variable's own distribution, and the
 ## components' weights, means and covariances.  Each is measured in standard deviations of its own
-## permutations, and the statistic is the 4-norm of those above 0.  The test is exact however well
-## the mixture fits; with sampling weights it is approximate.  @var{p} is (1 + count) / (B + 1),
-## where count is how many of the B permutations gave a statistic at least as large.  Rows with
-## missing values are exchanged with rows that lack the same variables.
+## permutations, and the statistic is the 4-norm of those above 0, or else the largest.  The test is
+## exact however well the mixture fits; with sampling weights it is approximate.  @var{p} is
+## (1 + count) / (B + 1), where count is how many of the B permutations gave a statistic at least as
+## large.  Rows with missing values are exchanged with rows that lack the same variables.
 ##
 ## @var{stats} has the fields @code{measure}, @code{statistic}, @code{p}, @code{null} (each
 ## permutation's statistic), @code{null_median}, and @code{aspects} (each aspect's statistic and
@@ -96,7 +96,7 @@
 %! assert (gmmtest (X(1:40, :), X(41:70, :), 2, "Seed", 1), p);
 %! assert ({stats.measure, stats.groups, size(stats.fits), numel(stats.null)},
 %!         {"score", {"a"; "b"}, [2, 1], 999});
-%! assert (stats.statistic, norm (max (stats.aspects.statistic, 0), 4), 1e-12);
+%! assert (max (stats.statistic, 0), norm (max (stats.aspects.statistic, 0), 4), 1e-12);
 
 %!test
 %! X = gmmrnd (gmm (1, [0, 0], [1, 1]), 70, "Seed", 1);

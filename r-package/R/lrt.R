@@ -31,9 +31,9 @@ gmm_lrt <- function(x, k = 1:5, B = 199, fit = list(), ..., # nolint: object_nam
   check_cluster(cl)
   options <- list(B = B, ...)
   own <- names(options) %in% c("B", "seed", "threads", "progress", "")
-  lifted <- list(k = if (!missing(k)) k, weights = weights, weight_type = weight_type)
-  fit <- do.call(pooled_options, c(list(x = x, y = NULL, fit = fit), lifted, options[!own]),
-                 quote = TRUE)
+  fit <- pooled_options(x, NULL, fit, k = if (!missing(k)) k, weights = weights,
+                        weight_type = weight_type)
+  fit <- fit_options(x, c(options[!own], fit[!names(fit) %in% names(options[!own])]))
   share_out(cl, run_lrt, list(x, fit), options[own])
 }
 

@@ -6,8 +6,8 @@
 #' whether the groups pull its parameters in different directions. It looks at six aspects: the
 #' overall mean and covariance, each variable's own distribution, and the components' weights, means
 #' and covariances. Each is measured in standard deviations of its own permutations, and the
-#' statistic is the 4-norm of those above 0. The test is exact however well the mixture fits; with
-#' sampling weights it is approximate.
+#' statistic is the 4-norm of those above 0, or else the largest. The test is exact however well the
+#' mixture fits; with sampling weights it is approximate.
 #'
 #' If `measure` names a divergence, the statistic is that divergence between the groups' own fits
 #' (with more than two groups, its mean over the pairs), and every permutation repeats the fits.
@@ -45,7 +45,8 @@
 #' @return An `htest`, which also holds `null`, the statistic of each permutation, `null_median`,
 #'   and `fits`, a model for each group. The score test adds `aspects`, a data frame with each
 #'   aspect's statistic and its p-value, adjusted for the others. Its `fits` start from the pooled
-#'   fit, under a prior worth two rows a component.
+#'   fit, under a prior worth two rows a component; a group with fewer distinct rows than
+#'   components has `NULL`.
 #'
 #'   `plot()` shows the statistic against the null distribution, and `tidy()` gives one row.
 #' @seealso [gmm_compare()] for the size of the difference.

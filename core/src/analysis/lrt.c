@@ -1,7 +1,6 @@
 /* McLachlan's bootstrap of the likelihood ratio. The null distribution depends on how hard the
  * larger model is searched for, so the data and the replicates get the same quick search. A full
- * search of the data counts too, but only where BIC prefers what it finds, which under the null is
- * rare. */
+ * search of the data counts too, but only where it gains far more than it could under the null. */
 #include <math.h>
 
 #include "analysis/extra_component.h"
@@ -10,6 +9,9 @@
 #include "base/memory.h"
 #include "base/share.h"
 #include "model/sample.h"
+
+/* In BIC: Kass and Raftery's very strong evidence. With 0, 8% of true nulls were rejected. */
+static const double CLEAR_LEAD = 10;
 
 typedef struct {
   gk_pool pool;
@@ -134,7 +136,7 @@ static gmmkl_status tabulate(gmmkl_context *ctx, const job *work, const gmmkl_pa
     const gmmkl_fit *smaller = &work->fits[step].fit, *larger = &work->fits[step + 1].fit;
     k[step] = (double)smaller->model.k;
     statistics[step] = ratios++->numbers[0];
-    if (larger->bic < smaller->bic && work->fits[step + 1].concerns.spike_count == 0)
+    if (larger->bic < smaller->bic - CLEAR_LEAD && work->fits[step + 1].concerns.spike_count == 0)
       statistics[step] = fmax(statistics[step], 2 * (larger->loglik - smaller->loglik));
     for (size_t i = 0; i < work->replicates; i++) null[i] = ratios++->numbers[0];
     p[step] = gk_p_value(statistics[step], 1e-9, null, work->replicates);

@@ -167,17 +167,18 @@ static gmmkl_status choose_scorer(gmmkl_context *ctx, const gk_pool *pool, const
   return GMMKL_OK;
 }
 
-/* A change often shows in several aspects, so these are combined by their 4-norm, which lies between
- * their largest and their sum. Other parts count by their largest. */
+/* A change often shows in several aspects, so those above 0 are combined by their 4-norm, which lies
+ * between their largest and their sum. Otherwise the largest counts. */
 static double combine(gk_score_parts parts, double so_far, double z) {
-  if (z <= 0) return so_far;
-  return parts == GK_BY_ASPECT ? sqrt(hypot(so_far * so_far, z * z)) : fmax(so_far, z);
+  const bool both = parts == GK_BY_ASPECT && so_far > 0 && z > 0;
+  return both ? sqrt(hypot(so_far * so_far, z * z)) : fmax(so_far, z);
 }
 
 /* Gives each split's statistic, and the observed split's largest block for each part. */
 static void standardise(const job *work, const gmmkl_packet *batches, gk_score_parts parts,
                         double *combined, gk_score_result *result) {
   const size_t blocks = work->scorer.blocks;
+  for (size_t i = 0; i < work->splits; i++) combined[i] = -INFINITY;
   for (size_t part = 0; part < result->parts; part++) result->statistics[part] = -INFINITY;
   for (size_t block = 0; block < blocks; block++) {
     double mean = 0, squares = 0;

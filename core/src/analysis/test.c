@@ -26,6 +26,12 @@ static gmmkl_status check_groups(gmmkl_context *ctx, const gmmkl_data *y,
                  GMMKL_MAX_CONDITIONS, count);
 }
 
+static gmmkl_status plan_comparison(gmmkl_context *ctx, const gmmkl_options *options,
+                                    gk_plan *plan) {
+  const gmmkl_status status = gk_plan_from(ctx, options, 0, plan);
+  return status == GMMKL_OK ? status : gk_add_to_failure(ctx, "for a test other than \"score\"");
+}
+
 static gmmkl_status pool_study(gmmkl_context *ctx, const gmmkl_data *x, const gmmkl_data *y,
                                const gmmkl_labels *groups, const gmmkl_labels *subjects,
                                const gmmkl_options *fit_options, gk_pool *pool) {
@@ -98,7 +104,7 @@ gmmkl_status gmmkl_test_study(gmmkl_context *ctx, const gmmkl_data *x, const gmm
   const bool scores = gk_same_ignoring_case(gk_option_value(options, GK_MEASURE)->words[0], "score");
   gk_plan comparison;
   GK_TRY(scores ? gk_refuse_integration(ctx, options, "the score test; name a measure too")
-                : gk_plan_from(ctx, options, 0, &comparison));
+                : plan_comparison(ctx, options, &comparison));
   gk_pool pool = {.purpose = "a test", .seed = gk_pool_seed(ctx, options, fit_options)};
   GK_TRY(pool_study(ctx, x, y, groups, subjects, fit_options, &pool));
   const gmmkl_fit **fits = GK_NEW(ctx, const gmmkl_fit *, pool.groups);
