@@ -49,7 +49,8 @@
 ## A cell array with a name for each column of @var{X} and @var{Y}.
 ##
 ## @item @qcode{"Method"} (default @qcode{"auto"})
-## For a divergence, one of those of @code{gmmkl}.
+## For a divergence, one of those of @code{gmmkl}.  This, @qcode{"Tol"} and @qcode{"NumDraws"} make
+## @qcode{"jeffreys"} the default measure.
 ##
 ## @item @qcode{"Tol"} (default @code{1e-2})
 ## For a divergence, the relative standard error at which @qcode{"auto"} stops drawing.

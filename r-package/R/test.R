@@ -34,7 +34,8 @@
 #' @param fit A named list of options for [gmm_fit()], such as `list(covariance = "diagonal")`.
 #'   Covariances are full unless it says otherwise, or there are at most two rows per variable.
 #' @param ... Any of `seed`, `threads` and `progress` and, for a divergence, `method`, `n` and
-#'   `tol`, as for [gmm_kl()]. For `plot()`, graphical parameters such as `main`.
+#'   `tol`, as for [gmm_kl()]. Those three make `"jeffreys"` the default measure. For `plot()`,
+#'   graphical parameters such as `main`.
 #' @param group,subject The name of a column, or a label for each row (of `x` and then of `y`).
 #'   There may be up to 100 groups.
 #' @param weights The name of a column, a number for each row or, for two samples, a list of two
@@ -73,7 +74,7 @@ gmm_test <- function(x, y = NULL, k = 1:9, B = NULL, # nolint: object_name_linte
   fit <- pooled_options(rows$x, rows$y, fit, k = if (!missing(k)) k, weights = weights,
                         weight_type = weight_type)
   result <- share_out(cl, run_test, list(rows$x, rows$y, rows$group, rows$subject, fit),
-                      list(B = B, measure = measure, ...))
+                      list(B = B, measure = if (!missing(measure)) measure, ...))
   names(result$fits) <- rows$group$names %||% c("x", "y")
   structure(class = c("gmmkl_test", "htest"), c(list(
     statistic = stats::setNames(result$statistic, result$measure),

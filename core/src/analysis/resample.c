@@ -146,14 +146,20 @@ bool gk_forgive_unfitted(gmmkl_context *ctx) {
   return true;
 }
 
+gk_option gk_integration_option(const gmmkl_options *options) {
+  static const gk_option all[] = {GK_METHOD, GK_DRAWS, GK_TOL};
+  for (size_t i = 0; i < GK_COUNT(all); i++)
+    if (gk_given(options, all[i])) return all[i];
+  return GK_OPTION_COUNT;
+}
+
 gmmkl_status gk_refuse_integration(gmmkl_context *ctx, const gmmkl_options *options,
                                    const char *job) {
-  static const gk_option unused[] = {GK_METHOD, GK_DRAWS, GK_TOL};
-  const char *tol = ctx->host.spelling == GMMKL_SPELL_R ? "tol" : "Tol";
-  for (size_t i = 0; i < GK_COUNT(unused); i++)
-    if (gk_given(options, unused[i]))
-      return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
-                     "\"%s\" is for divergences between models, and has no use in %s",
-                     unused[i] == GK_TOL ? tol : gk_option_name(ctx, unused[i]), job);
-  return GMMKL_OK;
+  const gk_option id = gk_integration_option(options);
+  if (id == GK_OPTION_COUNT) return GMMKL_OK;
+  const gk_option_row *row = gk_option_row_after(options->job, NULL);
+  while (row->id != id) row = gk_option_row_after(options->job, row);
+  return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
+                 "\"%s\" is for divergences between models, and has no use in %s",
+                 ctx->host.spelling == GMMKL_SPELL_R ? row->r_name : row->matlab_name, job);
 }

@@ -61,7 +61,10 @@ gmmkl_status gk_climb(gmmkl_context *ctx, const gk_rules *rules, const gk_rows *
 /* If the failure that stands is that rows could not be fitted, clears it and returns true. */
 bool gk_forgive_unfitted(gmmkl_context *ctx);
 
-/* Refuses the options of integrals between models. `job` ends the message. */
+/* One of the options for integrals between models that was given, or GK_OPTION_COUNT. */
+gk_option gk_integration_option(const gmmkl_options *options);
+
+/* Refuses any such option. `job` ends the message. */
 gmmkl_status gk_refuse_integration(gmmkl_context *ctx, const gmmkl_options *options,
                                    const char *job);
 

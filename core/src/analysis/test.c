@@ -26,9 +26,16 @@ static gmmkl_status check_groups(gmmkl_context *ctx, const gmmkl_data *y,
                  GMMKL_MAX_CONDITIONS, count);
 }
 
-static gmmkl_status plan_comparison(gmmkl_context *ctx, const gmmkl_options *options,
-                                    gk_plan *plan) {
-  const gmmkl_status status = gk_plan_from(ctx, options, 0, plan);
+/* Leaves the plan without a measure for the score test. Options for integrals ask for a divergence,
+ * which is Jeffreys' unless one is named. */
+static gmmkl_status plan_comparison(gmmkl_context *ctx, gmmkl_options options, gk_plan *plan) {
+  static const char *const jeffreys[] = {"jeffreys"};
+  *plan = (gk_plan){0};
+  if (!gk_given(&options, GK_MEASURE) && gk_integration_option(&options) != GK_OPTION_COUNT)
+    options.given[GK_MEASURE] = (gmmkl_value){GMMKL_WORDS, 1, .words = jeffreys};
+  if (gk_same_ignoring_case(gk_option_value(&options, GK_MEASURE)->words[0], "score"))
+    return gk_refuse_integration(ctx, &options, "the score test");
+  const gmmkl_status status = gk_plan_from(ctx, &options, 0, plan);
   return status == GMMKL_OK ? status : gk_add_to_failure(ctx, "for a test other than \"score\"");
 }
 
@@ -101,10 +108,9 @@ gmmkl_status gmmkl_test_study(gmmkl_context *ctx, const gmmkl_data *x, const gmm
   GK_TRY(gk_begin_job(ctx, GMMKL_JOB_TEST, &options));
   GK_TRY(gk_resolve_options(ctx, GMMKL_JOB_FIT, &fit_options));
   GK_TRY(check_groups(ctx, y, groups));
-  const bool scores = gk_same_ignoring_case(gk_option_value(options, GK_MEASURE)->words[0], "score");
   gk_plan comparison;
-  GK_TRY(scores ? gk_refuse_integration(ctx, options, "the score test; name a measure too")
-                : plan_comparison(ctx, options, &comparison));
+  GK_TRY(plan_comparison(ctx, *options, &comparison));
+  const bool scores = !comparison.measure;
   gk_pool pool = {.purpose = "a test", .seed = gk_pool_seed(ctx, options, fit_options)};
   GK_TRY(pool_study(ctx, x, y, groups, subjects, fit_options, &pool));
   const gmmkl_fit **fits = GK_NEW(ctx, const gmmkl_fit *, pool.groups);

@@ -61,3 +61,11 @@
 %! [models, groups] = gmmfit (iris.meas, 1, "By", iris.species);
 %! tree = linkage (squareform (gmmdist (models)));
 %! assert (sort (groups(tree(1, 1:2))), {"versicolor"; "virginica"});
+
+## Six subjects of one population and six of another.
+%!test
+%! rows = [X(1:2:end, :); X(2:2:end, :); Y];
+%! subject = [mod(1:300, 6), 6 + mod(1:300, 6)];
+%! assert (gmmtest (rows, 2, "Group", subject > 5, "Subject", subject, "Seed", 1) < 0.01);
+%! D = gmmdist (rows, "js", "By", subject, "Seed", 1);
+%! assert (max (max (D(1:6, 1:6))) < min (min (D(1:6, 7:12))));

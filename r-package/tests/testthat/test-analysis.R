@@ -63,3 +63,52 @@ test_that("the test's p-values are uniform under the null", {
   p <- replicate(200, gmm_test(rexp(30), rexp(45), 1, B = 19)$p.value)
   expect_gt(chisq.test(tabulate(ceiling(p * 5 - 1e-9), 5))$p.value, 0.001)
 })
+
+test_that("the score test is the default, and tidies without an estimate", {
+  result <- gmm_test(iris[51:100, 1:4], iris[101:150, 4:1], 2, seed = 1)
+  expect_equal(c(result$p.value, length(result$null)), c(1 / 1000, 999))
+  expect_equal(unname(result$statistic), sum(pmax(result$aspects$statistic, 0)^4)^0.25)
+  expect_named(result$fits, c("x", "y"))
+  expect_equal(tidy(result)[1:4], data.frame(statistic = unname(result$statistic), p.value = 0.001,
+                                             parameter = 999, measure = "score"))
+  expect_false("estimate" %in% names(tidy(result)))
+  expect_named(gmm_test(1:9, 3:20, 1, B = 3, method = "va")$statistic, "jeffreys")
+  expect_refusal(gmm_test(1:9, 3:20, measure = "score", tol = 0.1), "argument", "\"tol\"")
+})
+
+test_that("weights, groups and subjects mean the same however they are given", {
+  null <- function(...) gmm_test(..., k = 1, B = 9, seed = 1)$null
+  rows <- transform(sleep, w = rep(1:4, 5))
+  x <- rows[1:10, ]
+  y <- rows[11:20, ]
+  weighted <- null(x[c(1, 4)], y[c(4, 1)], weights = "w", weight_type = "sampling")
+  expect_equal(null(x$extra, y$extra, weights = list(x$w, 9 * y$w), weight_type = "sampling"),
+               weighted)
+  expect_equal(null(rows[-3], group = "group", fit = list(weights = "w", weight_type = "sampling")),
+               weighted)
+  paired <- null(sleep, group = "group", subject = "ID")
+  expect_equal(null(sleep$extra, group = sleep$group, subject = sleep$ID), paired)
+  expect_equal(null(x[c(1, 3)], y[c(3, 1)], subject = "ID"), paired)
+  expect_equal(null(x$extra, y$extra, subject = sleep$ID), paired)
+  expect_named(gmm_test(iris, k = 1, B = 3, group = "Species")$fits, levels(iris$Species))
+  expect_refusal(null(x$extra, y$extra, weights = list(1:11, 1:9)), "argument", "10 rows of \"x\"")
+  expect_refusal(null(sleep$extra), "argument", "\"y\" or \"group\"")
+})
+
+test_that("rows and their labels give a labelled matrix", {
+  distances <- gmm_dist(iris, by = "Species", k = 3, seed = 1)
+  expect_equal(cutree(hclust(distances), 2), c(setosa = 1, versicolor = 2, virginica = 2))
+  kl <- gmm_dist(iris[1:4], "kl", by = iris$Species, k = 3, seed = 1)
+  expect_equal(kl + t(kl), as.matrix(distances))
+  expect_refusal(gmm_dist(iris, "mw2", by = "Species"), "argument", "compare the models")
+  expect_refusal(gmm_dist(list(gmm(1, 0, 1)), k = 2), "argument", "\"by\"")
+})
+
+test_that("the test of k takes a fit's options in either place", {
+  steps <- gmm_lrt(faithful, 1:3, B = 19, covariance = "EEE", seed = 1)
+  # mclustBootstrapLRT(faithful, "EEE") has these statistics.
+  expect_equal(steps, data.frame(k = 1:2, statistic = c(299.2, 27.7), p.value = 0.05),
+               tolerance = 1e-3)
+  expect_equal(gmm_lrt(faithful, 1:3, 19, list(shared = TRUE), seed = 1), steps)
+  expect_refusal(gmm_lrt(faithful, y = 1), "argument", "\"y\"")
+})

@@ -1,11 +1,13 @@
 #include "support/jobs.h"
 
+#include "base/options.h"
 #include "support/check.h"
 
 /* The options of a job with B resamples, and those of its fits. */
 static gmmkl_status both_options(job_run *run, gmmkl_job job, gmmkl_options *options[2]) {
   GK_TRY(options_for(run, job, &options[0]));
   GK_TRY(options_for(run, GMMKL_JOB_FIT, &options[1]));
+  options[0]->given[GK_DRAWS] = (gmmkl_value){0};
   return job == GMMKL_JOB_DIST ? GMMKL_OK : gmmkl_set_number(run->ctx, options[0], "B", 2);
 }
 
@@ -21,7 +23,7 @@ static gmmkl_status test_by(job_run *run, const char *measure, const gmmkl_data 
   return GMMKL_OK;
 }
 
-static gmmkl_status score_test(job_run *run) { return test_by(run, "score", &run->in->x); }
+static gmmkl_status score_test(job_run *run) { return test_by(run, "score", &run->in->gappy); }
 static gmmkl_status refitting_test(job_run *run) { return test_by(run, "jeffreys", &run->in->x); }
 
 /* Deals the rows of x to `count` labels in turn. */
