@@ -76,3 +76,5 @@
 %!test
 %! fitted = gmmfit ([1; 3], 1, "Resolution", 0);
 %! assert (gmmdist ([models{1}, fitted]), [0, 4; 4, 0], 1e-9);
+
+%!test gmmkl_test.abuse ("gmmdist", sin (1:24)', "By", mod (1:24, 2), "K", 1);

@@ -49,3 +49,5 @@
 %!error <"K" must ascend> gmmlrt (X, [3, 1])
 %!error <"NumBootstraps"> gmmlrt (X, 1, 0)
 %!error <"Nonsense"> gmmlrt (X, 1, "Nonsense", 2)
+
+%!test gmmkl_test.abuse ("gmmlrt", X(1:20), 1, 2, "SharedCovariance", true);

@@ -105,3 +105,8 @@
 %! test = @(weights) gmmtest (X(1:40, :), X(41:70, :), 1, "Weights", weights,
 %!                            "WeightType", "sampling", "Seed", 1);
 %! assert (test ({[], 1000 * w}), test ([ones(40, 1); w]));
+
+%!test
+%! X = sin (1:24)';
+%! gmmkl_test.abuse ("gmmtest", X, 1, 3, "Group", mod (1:24, 2), "Subject", mod (1:24, 12));
+%! gmmkl_test.abuse ("gmmtest", X, X, 1, 3, "Weights", {[], ones(24, 1)});

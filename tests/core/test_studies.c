@@ -112,10 +112,12 @@ static void distances_estimate_the_populations_divergences(void **state) {
 /* Separate fits of 27 parameters to 50 rows each would be 2 * 27 / 50 apart, or more. */
 static void samples_of_one_population_are_close(void **state) {
   const size_t sizes[] = {50, 50, 50, 50, 50, 50, 50, 50};
-  const gmmkl_matrix m = distances(*state, 1, (design){8, .sizes = sizes}, 6, "jeffreys", 1);
   double mean = 0;
-  for (size_t at = 0; at < 64; at++) mean += m.values[at] / 56;
-  print_error("%g\n", mean);
+  for (uint64_t seed = 0; seed < 10; seed++) {
+    const gmmkl_matrix m = distances(*state, seed, (design){8, .sizes = sizes}, 6, "jeffreys", 1);
+    for (size_t at = 0; at < 64; at++) mean += m.values[at] / 560;
+  }
+  assert_true(mean < 0.3);
 }
 
 static void distant_samples_keep_their_distances(void **state) {
