@@ -35,6 +35,7 @@
 %! assert (gmmclassify ([fits{:}], 0.3), 1);
 %! assert (gmmclassify (fits, 0.3, "Priors", [1, 1]), 2);
 
+%!test gmmkl_test.abuse ("gmmclassify", {gmm(1, 0, 1), gmm(1, 1, 1)}, 1:3, "Priors", [1, 2]);
 %!error <"Priors"> gmmclassify ({gmm(1, 0, 1)}, 0, "Priors", [1, 2])
 %!error id=gmmkl:argument gmmclassify ({}, 0)
 %!error id=gmmkl:mismatch gmmclassify ({gmm(1, 0, 1), gmm(1, [0, 0], eye (2))}, 0)

@@ -71,7 +71,8 @@ function [low, high, suffix] = intervals (a, options, k, d)
     table = as_caller ("gmmplot", "gmmconfint", a, options.Data, pairs{:});
     means = strcmp (table.parameter, "mean");
     [low, high] = deal (reshape (table.lower(means), d, k)', reshape (table.upper(means), d, k)');
-    suffix = sprintf (", with %g%% interval", 100 * [options.Level, 0.95](1));
+    suffix = sprintf (", with %g%% interval",
+                      100 * double (merge (isempty (options.Level), 0.95, options.Level)));
   elseif (! isempty (pairs))
     error ("gmmkl:argument", "gmmplot: \"%s\" has no use without \"Data\"", pairs{1});
   endif
