@@ -76,7 +76,8 @@ comparison_picture <- function(x, variables, labels, mass, settings) {
 
 check_comparison <- function(x) {
   whole <- is.list(x) &&
-    all(is_plain_list(x[["fits"]]), is_number(x[["level"]]), is_number(x[["p.value"]]))
+    all(is_plain_list(x[["fits"]]), is_plain_list(x[["points"]] %||% list()),
+        is_number(x[["level"]]), is_number(x[["p.value"]]))
   if (whole) {
     shapes <- lapply(x$fits[c("x", "y")], function(fit) dim(parameters(fit, "x$fits")$means))
     interval <- c("estimate", "conf.low", "conf.high")

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "gmmkl/distribution.h"
 #include "model/data.h"
+#include "model/terms.h"
 #include "model/validate.h"
 
 static gmmkl_status read_log_priors(gmmkl_context *ctx, const gmmkl_value *priors, size_t count,
@@ -21,15 +22,6 @@ static gmmkl_status read_log_priors(gmmkl_context *ctx, const gmmkl_value *prior
                  "\"%s\" must be %zu finite number%s, none negative and not all 0, not %s",
                  ctx->host.spelling == GMMKL_SPELL_R ? "priors" : "Priors", count, gk_plural(count),
                  gk_describe(priors).text);
-}
-
-static gmmkl_status refuse_row(gmmkl_context *ctx, const gmmkl_data *data, size_t row) {
-  for (size_t j = 0; j < data->d; j++)
-    if (isinf(data->columns[j][gk_position(data, row)]))
-      return gk_refuse_infinite(ctx, data, row, j);
-  return gk_fail(ctx, GMMKL_BAD_DATA,
-                 "row %zu of %s is too far from every group to tell them apart",
-                 gk_position(data, row) + 1, gk_data_name(data).text);
 }
 
 /* Turns a row's log terms, which stand `stride` apart, into probabilities. */
@@ -68,7 +60,7 @@ gmmkl_status gmmkl_discriminate(gmmkl_context *ctx, const gmmkl_model *const *mo
     }
   }
   for (size_t i = 0; i < rows; i++) {
-    if (isinf(top[i])) return refuse_row(ctx, &columns, i);
+    if (isinf(top[i])) return gk_refuse_distant_row(ctx, &columns, i, "group");
     if (posterior) normalise(posterior + i, count, rows, top[i]);
     GK_TRY(gk_poll(ctx, 30 * (double)count));
   }
