@@ -42,7 +42,7 @@ double gk_allowed_error(const gk_integral *integral, double value);
 
 /* A standard error is itself an estimate, so the aim is somewhat below what is allowed. */
 static inline double gk_aim(const gk_integral *integral, double value) {
-  return 0.8 * gk_allowed_error(integral, value);
+  return 0.9 * gk_allowed_error(integral, value);
 }
 
 /* The root of the sum of squares, also where that sum would overflow. */

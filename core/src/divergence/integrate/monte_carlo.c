@@ -7,7 +7,7 @@
 #include "linalg/linalg.h"
 
 enum { TASKS_PER_ROUND = 512 };
-enum { FIRST_BLOCKS = 5 }; /* of a short run: about a thousand draws, for a steady error bar */
+enum { FIRST_BLOCKS = 7 }; /* of a short run; with 5, the error bar covered only 91% on speech */
 
 /* In standard deviations. Points this far from their origin keep ten digits. */
 static const double FARTHEST = 1e6;
@@ -158,10 +158,8 @@ gmmkl_status gk_short_run(gmmkl_context *ctx, const gk_integral *integral, size_
                           gk_outcome *out) {
   const gk_pair *pair = integral->pair;
   const size_t blocks = gk_min(most / GK_BLOCK, TASKS_PER_ROUND);
-  /* Over n draws, this / n is what two hits of a region that none has reached would add. */
-  const double unseen = 2 * integral->depth;
   *out = (gk_outcome){.capped = true};
-  double needed = fmax(FIRST_BLOCKS * GK_BLOCK, unseen / gk_aim(integral, integral->known));
+  double needed = fmax(FIRST_BLOCKS * GK_BLOCK, integral->depth / gk_aim(integral, integral->known));
   if (!(needed <= (double)(blocks * GK_BLOCK))) return GMMKL_OK;
   job work;
   GK_TRY(start(ctx, integral, blocks, &work));
@@ -173,8 +171,9 @@ gmmkl_status gk_short_run(gmmkl_context *ctx, const gk_integral *integral, size_
     for (size_t i = 0; i < more; i++) merge(&sum, work.summaries[i]);
     *out = outcome_of(&work, sum);
     const double aim = gk_aim(integral, out->estimate);
-    needed = fmax(sum.count * pow(out->se / aim, 2), unseen / aim);
-    out->se = fmax(out->se, unseen / sum.count);
+    /* As in error_floor.h: one more hit of a region where y strays by its whole depth. */
+    out->se = hypot(out->se, integral->depth / sum.count);
+    needed = sum.count * pow(out->se / aim, 2);
     out->capped = !(needed <= sum.count);
     if (!out->capped) break;
   }

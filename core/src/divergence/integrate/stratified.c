@@ -9,9 +9,8 @@
 enum { BLOCKS_PER_TASK = 4, MOST_TASKS_PER_STRATUM = 64 };
 enum { FIRST_BLOCKS = 12 }; /* in all: the means of much fewer are too skewed for an error bar */
 
-/* What doubling the draws divides the variance by. The second is the limit for a smooth integrand.
- */
-static const double USUAL_FALL = 4, FASTEST_FALL = 8;
+/* What doubling the draws usually divides the variance by. A faster fall may be luck. */
+static const double USUAL_FALL = 4;
 
 typedef struct {
   size_t stratum, first, blocks;
@@ -49,11 +48,15 @@ static double mean_residual(const gk_stratum *stratum) {
 static void update_variance(gk_stratum *stratum) {
   const double mean = mean_residual(stratum),
                scale = GK_TILE / (double)(stratum->blocks * GK_BLOCK);
-  double squares = 0;
-  for (size_t r = 0; r < GK_TILE; r++)
-    squares += pow(stratum->weight * (scale * stratum->sums[r] - mean), 2);
+  double squares = 0, largest = 0;
+  for (size_t r = 0; r < GK_TILE; r++) {
+    const double square = pow(stratum->weight * (scale * stratum->sums[r] - mean), 2);
+    squares += square;
+    largest = square > largest ? square : largest;
+  }
   stratum->earlier_variance = stratum->variance;
   stratum->variance = squares / (GK_TILE * (GK_TILE - 1));
+  stratum->largest = largest / (GK_TILE * (GK_TILE - 1));
 }
 
 static size_t task_count(size_t blocks) {
@@ -91,30 +94,25 @@ static gmmkl_status draw_round(gmmkl_context *ctx, gk_strata *work, const size_t
   return GMMKL_OK;
 }
 
-static double squared_unseen(const gk_strata *work, const gk_stratum *stratum) {
-  const double draws = (double)(stratum->blocks * GK_BLOCK);
-  return pow(stratum->weight * gk_unseen_error(stratum->error_floor, work->limits, draws), 2);
-}
-
-/* The squared error that decides on more draws. A variance that fell faster than is usual may be
- * luck, and is not believed. */
+/* The squared error of a stratum's share of the integral. */
 static double risk_of(const gk_strata *work, const gk_stratum *stratum) {
+  const double draws = (double)(stratum->blocks * GK_BLOCK);
   return fmax(stratum->variance, stratum->earlier_variance / USUAL_FALL) +
-         squared_unseen(work, stratum);
+         pow(stratum->weight * gk_unseen_error(stratum->error_floor, work->limits, draws), 2);
 }
 
-/* Returns the total risk. */
+/* Returns the total risk. Where a few hits of a narrow region make the variance, a sample with too
+ * few has both a wrong mean and a low variance. So the largest deviation of all counts twice. */
 static double take_stock(const gk_strata *work, gk_outcome *out) {
-  double risk = 0, variance = 0, unseen = 0;
-  *out = (gk_outcome){.draws = (double)work->draws};
+  double risk = 0, sum = 0, largest = 0;
   for (const gk_stratum *s = work->strata; s < work->strata + work->integral->count; s++) {
-    out->estimate += s->weight * (s->fit.coefficients[0] + mean_residual(s));
-    variance += fmax(s->variance, s->earlier_variance / FASTEST_FALL);
-    unseen += squared_unseen(work, s);
+    sum += s->weight * (s->fit.coefficients[0] + mean_residual(s));
     risk += risk_of(work, s);
+    largest = fmax(largest, s->largest);
   }
-  out->estimate = work->integral->known + work->unit * out->estimate;
-  out->se = work->unit * sqrt(fmax(variance, unseen));
+  risk += largest;
+  *out = (gk_outcome){work->integral->known + work->unit * sum, work->unit * sqrt(risk),
+                      .draws = (double)work->draws};
   return risk;
 }
 

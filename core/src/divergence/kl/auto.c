@@ -5,7 +5,7 @@
 #include "divergence/kl/light.h"
 #include "divergence/pair/simplify.h"
 
-/* The part of the allowed error that light components may take. With the integrator's aim of 0.8,
+/* The part of the allowed error that light components may take. With the integrator's aim of 0.9,
  * their root sum of squares stays below 1. */
 static const double LIGHT_SHARE = 0.25;
 static const double ROUGH = 0.05;      /* a tolerance that the fewest draws mostly meet */
