@@ -82,10 +82,10 @@ static void publish(gmmkl_context *ctx, const gk_plan *plan, const gmmkl_model *
                              fmin(bounds.lower, out.estimate),
                              fmax(bounds.upper, out.estimate),
                              out.draws};
-  gk_tally tally = {0};
-  gk_tally_add(&tally, plan, &out);
-  tally.negative = 0; /* an entropy may well be */
-  gk_warn_tally(ctx, plan, &tally);
+  if (out.capped)
+    gk_warn(ctx, "accuracy",
+            "stopped at the cap of %zu draw%s, with a standard error of %.2g nats; raise \"%s\" or \"%s\"",
+            plan->draws, gk_plural(plan->draws), out.se, gk_option_name(ctx, GK_DRAWS), gk_option_name(ctx, GK_TOL));
   gk_warn_collapsed(ctx, &model, 1);
 }
 

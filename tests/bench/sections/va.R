@@ -21,7 +21,7 @@ agree("one call", c(gmm_kl(f, g, "va"), in_octave[3:4]), rep(plain_va(f, g), 3),
 
 rbind(
   comparison(sprintf("`gmm_dist`: %s diagonal models, d = 39, k = 16", count(length(models))),
-             large$ours, "plain R on OpenBLAS", large$plain, 5),
-  comparison("One call in R: diagonal, d = 4, k = 3", in_r$ours, "plain R", in_r$plain, 5),
-  comparison("The same in Octave", in_octave[1], "plain Octave", in_octave[2], 5)
+             large$ours, "plain R on OpenBLAS", large$plain),
+  comparison("One call in R: diagonal, d = 4, k = 3", in_r$ours, "plain R", in_r$plain),
+  comparison("The same in Octave", in_octave[1], "plain Octave", in_octave[2])
 )
