@@ -1,7 +1,7 @@
 #' Entropy and mutual information of a mixture
 #'
-#' `gmm_entropy()` gives the differential entropy, the mean of -log f(x) over f. `gmm_mi()` gives the
-#' mutual information between two sets of the model's variables. Both are in nats.
+#' `gmm_entropy()` gives the differential entropy, the mean of -log f(x) over f. `gmm_mi()` gives
+#' the mutual information between two sets of the model's variables. Both are in nats.
 #'
 #' Both are exact for one Gaussian, and the entropy also for components that lie far apart. The
 #' entropy of one variable comes from quadrature. Otherwise they sample, as [gmm_kl()] does.
@@ -35,8 +35,8 @@ gmm_mi <- function(model, a, b = NULL, ...) .Call(C_mi, model, a, b, list(...))
 #'
 #' For two Gaussians the result is exact. Otherwise it rests on a fixed number of draws. With a
 #' `seed`, the attribute `"kl"` is then a smooth function of the parameters, and the result is its
-#' exact gradient, which is what [optim()] needs. That function is never negative, and is 0 where the
-#' two densities are equal.
+#' exact gradient, which is what [optim()] needs. That function is never negative, and is 0 where
+#' the two densities are equal.
 #'
 #' @inheritParams gmm_kl
 #' @param wrt The model whose parameters change: `"g"` or `"f"`.

@@ -84,8 +84,10 @@ static void publish(gmmkl_context *ctx, const gk_plan *plan, const gmmkl_model *
                              out.draws};
   if (out.capped)
     gk_warn(ctx, "accuracy",
-            "stopped at the cap of %zu draw%s, with a standard error of %.2g nats; raise \"%s\" or \"%s\"",
-            plan->draws, gk_plural(plan->draws), out.se, gk_option_name(ctx, GK_DRAWS), gk_option_name(ctx, GK_TOL));
+            "stopped at the cap of %zu draw%s, with a standard error of %.2g nats; raise \"%s\" or "
+            "\"%s\"",
+            plan->draws, gk_plural(plan->draws), out.se, gk_option_name(ctx, GK_DRAWS),
+            gk_option_name(ctx, GK_TOL));
   gk_warn_collapsed(ctx, &model, 1);
 }
 
@@ -95,7 +97,7 @@ gmmkl_status gmmkl_entropy(gmmkl_context *ctx, const gmmkl_model *model,
   const gk_mark mark = gk_mark_now(ctx);
   gk_plan plan;
   entropy_parts parts;
-  gk_outcome out;
+  gk_outcome out = {0};
   gk_lazy_seed seed = {.options = options};
   GK_TRY(gk_plan_from(ctx, options, 0, &plan));
   GK_TRY(take_apart(ctx, model, &parts));
@@ -214,7 +216,7 @@ gmmkl_status gmmkl_mi(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_
   const double most = fmin(fmin(x.upper, y.upper), x.upper + y.upper - both.lower);
   const gk_bounds bounds = {fmax(0, own + x.lower + y.lower - both.upper), fmax(0, own + most)};
   gk_lazy_seed seed = {.options = options};
-  gk_outcome out;
+  gk_outcome out = {0};
   GK_TRY(find_mi(ctx, &plan, parts, &seed, &out));
   if (out.draws > 0) out.estimate = gk_confined(out.estimate, bounds);
   out.estimate = fmax(0, out.estimate);

@@ -7,7 +7,8 @@ test_that("entropy and mutual information have their closed forms", {
 })
 
 test_that("components are compared one by one", {
-  expect_equal(gmm_kl_components(gmm(c(0.5, 0.5), c(0, 3), c(1, 1)), gmm(1, 1, 1)), cbind(c(0.5, 2)))
+  f <- gmm(c(0.5, 0.5), c(0, 3), c(1, 1))
+  expect_equal(gmm_kl_components(f, gmm(1, 1, 1)), cbind(c(0.5, 2)))
 })
 
 test_that("a gradient is shaped like its own model", {
@@ -32,7 +33,8 @@ test_that("optim finds the model that minimises KL", {
   want <- c(-log(3), f$means, log(f$covariances))
   own <- optim(start, function(p) attr(at(p), "kl"), slope, method = "BFGS")
   expect_near(own$par, want, 1e-4)
-  by_kl <- optim(start, function(p) gmm_kl(f, model(p), seed = 1, tol = 0.01), slope, method = "BFGS")
+  kl <- function(p) gmm_kl(f, model(p), seed = 1, tol = 0.01)
+  by_kl <- optim(start, kl, slope, method = "BFGS")
   expect_near(by_kl$par, want, 1e-3)
 })
 

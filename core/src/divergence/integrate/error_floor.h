@@ -1,6 +1,6 @@
 /* What a source's draws may have missed: regions that they reach less than once in a sample, where
- * another component takes over. No sample variance knows of those, so a standard error always counts
- * what one hit of such a region would add. */
+ * another component takes over. No sample variance knows of those, so a standard error always
+ * counts what one hit of such a region would add. */
 #ifndef GK_ERROR_FLOOR_H
 #define GK_ERROR_FLOOR_H
 

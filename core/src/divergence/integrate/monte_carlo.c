@@ -159,7 +159,8 @@ gmmkl_status gk_short_run(gmmkl_context *ctx, const gk_integral *integral, size_
   const gk_pair *pair = integral->pair;
   const size_t blocks = gk_min(most / GK_BLOCK, TASKS_PER_ROUND);
   *out = (gk_outcome){.capped = true};
-  double needed = fmax(FIRST_BLOCKS * GK_BLOCK, integral->depth / gk_aim(integral, integral->known));
+  double needed =
+      fmax(FIRST_BLOCKS * GK_BLOCK, integral->depth / gk_aim(integral, integral->known));
   if (!(needed <= (double)(blocks * GK_BLOCK))) return GMMKL_OK;
   job work;
   GK_TRY(start(ctx, integral, blocks, &work));

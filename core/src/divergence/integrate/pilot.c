@@ -129,6 +129,7 @@ static void start_variances(gk_strata *work) {
 
 gmmkl_status gk_run_pilot(gmmkl_context *ctx, gk_strata *work) {
   const gk_integral *first = work->integral;
+  const size_t shared = (first->rival ? first->rival : first)->count;
   forms tried = {0};
   for (const gk_integral *form = first; form && tried.count < MOST_FORMS; form = form->rival) {
     tried.integrals[tried.count] = form;
@@ -136,7 +137,6 @@ gmmkl_status gk_run_pilot(gmmkl_context *ctx, gk_strata *work) {
   }
   GK_TRY(ctx->status);
   work->strata = tried.strata[0];
-  const size_t shared = tried.integrals[tried.count - 1]->count;
   GK_TRY(run(ctx, work, 0, shared, tried));
   if (tried.count > 1) GK_TRY(choose_form(ctx, work, &tried, shared));
   start_variances(work);

@@ -15,7 +15,7 @@ typedef struct {
   size_t blocks;
   double sums[GK_TILE];              /* of the residuals, per scrambling */
   double variance, earlier_variance; /* of its share of the integral: now, and at half the draws */
-  double largest; /* the most that one scrambling adds to that variance */
+  double largest;                    /* the most that one scrambling adds to that variance */
 } gk_stratum;
 
 typedef struct {

@@ -117,7 +117,8 @@ static void turn(const gk_mixture *m, size_t c, double *matrix, double *scratch)
   const size_t d = m->d;
   for (size_t i = 0; i < d; i++)
     gk_times_transposed(m, gk_whitener(m, c), matrix + i * d, scratch + i * d);
-  for (size_t i = 0; i < d * d; i++) matrix[i] = scratch[i % d * d + i / d];
+  for (size_t i = 0; i < d; i++)
+    for (size_t j = 0; j < d; j++) matrix[i * d + j] = scratch[j * d + i];
 }
 
 /* From standard coordinates to the variables'. The weights count as divided by their sum. */
@@ -143,41 +144,43 @@ static gmmkl_status unwhiten(gmmkl_context *ctx, const gk_mixture *m, double *sl
   return GMMKL_OK;
 }
 
-/* For two Gaussians. In g's standard coordinates, f has the mean u and the factor M. Then for g,
- * t = -u and T = (I - M M' - u u') / 2, and for f, t = M' u and T = (M' M - I) / 2. */
-static gmmkl_status closed_form(gmmkl_context *ctx, const gk_pair *pair, const gk_mixture *of,
+static double precision_at(const gk_side *side, size_t i, size_t j) {
+  if (!side->mixture.diagonal) return side->precisions[i * side->mixture.d + j];
+  return i == j ? side->precisions[i] : 0;
+}
+
+/* For two Gaussians with precisions P, f's gradients are P_g (m_f - m_g) and (P_g - P_f) / 2. */
+static void exact_for_f(const gk_pair *pair, double *scratch, double *slope) {
+  const gk_mixture *f = &pair->f->mixture, *g = &pair->g->mixture;
+  const gk_part part = gk_part_of(f, slope, 0);
+  (void)gk_mahalanobis(f, 0, g, 0, scratch);
+  gk_times_transposed(g, g->whiteners, scratch, part.mean);
+  for (size_t i = 0, at = 0; i < f->d; i++)
+    for (size_t j = f->diagonal ? i : 0; j < (f->diagonal ? i + 1 : f->d); j++)
+      part.covariance[at++] = 0.5 * (precision_at(pair->g, i, j) - precision_at(pair->f, i, j));
+}
+
+/* In g's standard coordinates, f has the mean u and the factor M. Then t = -u, and
+ * T = (I - M M' - u u') / 2. */
+static gmmkl_status exact_for_g(gmmkl_context *ctx, const gk_pair *pair, double *scratch,
                                 double *slope) {
   const gk_mixture *f = &pair->f->mixture, *g = &pair->g->mixture;
-  const size_t d = f->d, width = f->diagonal && g->diagonal ? 1 : d;
-  double *u = GK_NEW(ctx, double, d + d * width), *factor = u + d;
-  GK_TRY(ctx->status);
+  const gk_part part = gk_part_of(g, slope, 0);
+  double *u = part.mean;
   (void)gk_mahalanobis(f, 0, g, 0, u);
-  for (size_t i = 0; i < d; i++) {
-    if (width == 1)
-      factor[i] = g->whiteners[i] * f->factors[i];
-    else
-      gk_relative_factor_row(f, 0, g, 0, i, factor + i * d);
-    GK_TRY(gk_poll(ctx, (double)(width * width)));
+  for (size_t i = 0; i < g->d && g->diagonal; i++)
+    part.covariance[i] =
+        0.5 * (1 - f->covariances[gk_variance_at(f, i)] / g->covariances[i] - u[i] * u[i]);
+  for (size_t i = 0; i < g->d && !g->diagonal; i++) {
+    double *row = scratch + i * g->d;
+    gk_relative_factor_row(f, 0, g, 0, i, row);
+    for (size_t j = 0; j <= i; j++)
+      part.covariance[i * g->d + j] =
+          0.5 * ((i == j) - gk_dot(row, scratch + j * g->d, j + 1) - u[i] * u[j]);
+    GK_TRY(gk_poll(ctx, (double)(2 * i * i)));
   }
-  const gk_part part = gk_part_of(of, slope, 0);
-  /* M' is M read down its columns. */
-  const size_t across = of == f || width == 1 ? 1 : d, along = of == f ? width : 1;
-  for (size_t i = 0; i < d; i++) {
-    part.mean[i] = of == g ? -u[i] : 0;
-    for (size_t l = 0; of == f && l < width; l++)
-      part.mean[i] += factor[i + l * width] * u[width == 1 ? i : l];
-    for (size_t j = of->diagonal ? i : 0; j <= i; j++) {
-      double excess = (of == g ? u[i] * u[j] : 0) - (i == j);
-      for (size_t l = 0; l < width; l++)
-        excess += factor[i * across + l * along] * factor[j * across + l * along];
-      part.covariance[of->diagonal ? i : i * d + j] = (of == f ? 0.5 : -0.5) * excess;
-    }
-    GK_TRY(gk_poll(ctx, (double)(width * width)));
-  }
-  gk_outcome kl = {0};
-  GK_TRY(gk_kl_upper(ctx, pair, &kl));
-  slope[gk_gradient_size(of) - 1] = kl.estimate;
-  return GMMKL_OK;
+  for (size_t i = 0; i < g->d; i++) u[i] = -u[i];
+  return unwhiten(ctx, g, slope, scratch);
 }
 
 gmmkl_status gk_kl_gradient(gmmkl_context *ctx, const gk_pair *pair, const gk_side *of,
@@ -188,8 +191,12 @@ gmmkl_status gk_kl_gradient(gmmkl_context *ctx, const gk_pair *pair, const gk_si
   GK_TRY(ctx->status);
   *draws = 0;
   if (gk_both_gaussian(pair)) {
-    GK_TRY(closed_form(ctx, pair, m, slope));
-    return unwhiten(ctx, m, slope, scratch);
+    gk_outcome kl = {0};
+    GK_TRY(gk_kl_upper(ctx, pair, &kl));
+    slope[size - 1] = kl.estimate;
+    if (of == pair->g) return exact_for_g(ctx, pair, scratch, slope);
+    exact_for_f(pair, scratch, slope);
+    return GMMKL_OK;
   }
   GK_TRY(gk_check_cells(ctx, "the gradient's replicates", GK_REPLICATES, size));
   double *replicates = GK_NEW(ctx, double, GK_REPLICATES * size);
