@@ -8,7 +8,7 @@ static const char *note_for(const gk_standing *row, bool leads) {
       [GK_FEW_DISTINCT_ROWS] = "skipped: fewer distinct rows than components",
       [GK_FEW_ROWS] = "skipped: too few rows for full covariances",
       [GK_GIVEN_UP] = "stopped early: too far behind",
-      [GK_OUTRUN] = "stopped early: too far behind",
+      [GK_OUTRUN] = "stopped early: behind after a short search",
       [GK_RULED_OUT] = "skipped: a freer family shows that it cannot win"};
   if (leads && row->narrow != 0)
     return "passed over: its lead comes from tied values or from very few rows";
