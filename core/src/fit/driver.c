@@ -76,12 +76,13 @@ static gmmkl_status ask_for_needy(gmmkl_context *ctx, gk_driver *driver, const g
   const gk_mark mark = gk_mark_now(ctx);
   const gk_columns *columns = NULL;
   gk_landscape landscape;
-  gk_start_count unused;
+  gk_maxima found;
   GK_TRY(describe(ctx, driver, sample, &columns));
   GK_TRY(gk_landscape_new(ctx, sample, columns, &rules, &landscape));
   rules = gk_with_floors(rules, columns);
-  GK_TRY(gk_search(ctx, &landscape, &rules,
-                   (gk_effort){.starts = 1, .max_iter = 10, .seed = driver->seed}, pilot, &unused));
+  GK_TRY(gk_find_maxima(ctx, &landscape, &rules,
+                        (gk_effort){.starts = 1, .max_iter = 10, .seed = driver->seed}, &found));
+  gk_mixture_copy(pilot, &found.each->mixture);
   const size_t drawn = gk_max(size, gk_reserve_size(driver->plan, d, size));
   driver->need = (gk_need){
       .rate = (double)drawn / driver->totals.weight_sum, .most_rows = 4 * drawn, .pilot = pilot};

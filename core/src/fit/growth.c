@@ -11,7 +11,7 @@
  * deviations apart, 180 rows a parameter still left the closest three pairs as one each. */
 enum { ROWS_PER_PARAMETER = 400, MOST_NUMBERS = 1 << 22, GROWTH = 4 };
 
-/* Rows in memory need no copy, only about 25 bytes each. */
+/* Rows in memory need no copy, only 20 bytes each for regrouping, and up to 48 for shortlists. */
 enum { MOST_BORROWED = 2000000 };
 
 /* Enough for a component that fitted the last sample's noise to lose its hold. */
@@ -143,7 +143,8 @@ gmmkl_status gk_grow_start(gmmkl_context *ctx, const gk_stage *stage, gk_candida
     GK_TRY(grow_on_reserve(ctx, stage, candidate));
     if (driver->rows) GK_TRY(grow_in_place(ctx, stage, candidate, reached));
   }
-  if (!gk_can_list(&candidate->start) || !(stage->whole || driver->rows)) return GMMKL_OK;
+  const bool at_hand = stage->whole || (driver->rows && driver->rows->data.rows <= MOST_BORROWED);
+  if (!gk_can_list(&candidate->start) || !at_hand) return GMMKL_OK;
   return approach(ctx, stage, candidate,
                   stage->whole ? stage->sample
                                : &(gk_sample){*driver->rows, .total = driver->total});

@@ -76,7 +76,7 @@ static gmmkl_status new_lists(gmmkl_context *ctx, gk_pass *pass, const gk_mixtur
     const size_t shard = i / pass->stretches,
                  from = shard * pass->shard_rows + i % pass->stretches * length,
                  end = gk_min(gk_min(from + length, shard_end(pass, shard)), pass->rows->complete);
-    if (from < end) GK_TRY(gk_shortlist_new(ctx, shape->k, from, end - from, &pass->lists[i]));
+    if (from < end) pass->lists[i] = (gk_shortlist){.from = from, .count = end - from};
   }
   return GMMKL_OK;
 }
@@ -280,12 +280,14 @@ static gmmkl_status list_shard(gmmkl_context *ctx, size_t shard, size_t slot, vo
   const workspace *space = &pass->spaces[slot];
   for (size_t i = 0; i < pass->stretches; i++) {
     gk_shortlist *list = &pass->lists[shard * pass->stretches + i];
-    bool expanded = false, short_enough = true;
+    bool expanded = false, short_enough = list->count > 0;
     for (size_t at = 0; short_enough && at < list->count; at += GK_BLOCK) {
       const size_t count = gk_min(GK_BLOCK, list->count - at);
       GK_TRY(complete_terms(ctx, pass, space, list->from + at, count, &expanded));
-      short_enough = gk_shortlist_block(space->listing, pass->m, space->terms, at, count, list);
+      short_enough = gk_shortlist_block(space->listing, pass->m, space->terms, at, count);
     }
+    list->listed = false;
+    if (short_enough) GK_TRY(gk_shortlist_finish(ctx, space->listing, pass->m->k, list));
   }
   return GMMKL_OK;
 }

@@ -18,7 +18,8 @@ static inline bool gk_can_list(const gk_mixture *shape) { return shape->k >= 12;
 gmmkl_status gk_listing_pass_new(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *shape,
                                  gk_pass **pass);
 
-/* Later runs look only at the pairs of row and component that matter under `m`. */
+/* Later runs look only at the pairs of row and component that matter under `m`. It
+ * allocates, so release no mark that was made after the pass while the pass is in use. */
 gmmkl_status gk_pass_list(gmmkl_context *ctx, gk_pass *pass, const gk_mixture *m);
 
 /* The share of all pairs that a run looks at: exactly 1 if nothing is listed. */

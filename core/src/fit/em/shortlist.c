@@ -32,14 +32,6 @@ size_t gk_shortlist_rows(const gk_mixture *shape) {
   return gk_min(MOST_ROWS, gk_ceil_div(STRETCH_NUMBERS, gk_stride(shape->d) * GK_BLOCK) * GK_BLOCK);
 }
 
-gmmkl_status gk_shortlist_new(gmmkl_context *ctx, size_t k, size_t from, size_t count,
-                              gk_shortlist *list) {
-  *list = (gk_shortlist){.from = from, .count = count};
-  list->starts = GK_NEW(ctx, uint32_t, k + 2);
-  list->members = GK_NEW(ctx, uint16_t, room_for(k, count) + GK_TILE);
-  return ctx->status;
-}
-
 gmmkl_status gk_list_space_new(gmmkl_context *ctx, const gk_mixture *shape, gk_list_space **space) {
   const size_t rows = gk_shortlist_rows(shape), room = room_for(shape->k, rows) + GK_BLOCK;
   gk_list_space *made = *space = GK_NEW(ctx, gk_list_space, 1);
@@ -52,22 +44,29 @@ gmmkl_status gk_list_space_new(gmmkl_context *ctx, const gk_mixture *shape, gk_l
   return ctx->status;
 }
 
-static void sort_pairs(const gk_list_space *space, size_t k, const gk_shortlist *list) {
+gmmkl_status gk_shortlist_finish(gmmkl_context *ctx, const gk_list_space *space, size_t k,
+                                 gk_shortlist *list) {
+  if (!list->members) {
+    list->starts = GK_NEW(ctx, uint32_t, k + 2);
+    list->members = GK_NEW(ctx, uint16_t, room_for(k, list->count));
+    GK_TRY(ctx->status);
+  }
+  list->listed = true;
   memset(list->starts, 0, (k + 2) * sizeof(uint32_t));
   for (size_t at = 0; at < space->pair_count; at++) list->starts[(space->pairs[at] >> 16U) + 2]++;
   for (size_t c = 2; c < k + 2; c++) list->starts[c] += list->starts[c - 1];
   for (size_t at = 0; at < space->pair_count; at++)
     list->members[list->starts[(space->pairs[at] >> 16U) + 1]++] = (uint16_t)space->pairs[at];
+  return GMMKL_OK;
 }
 
 bool gk_shortlist_block(gk_list_space *space, const gk_mixture *m, const double *terms, size_t at,
-                        size_t count, gk_shortlist *list) {
+                        size_t count) {
   double top[GK_BLOCK];
   memcpy(top, terms, sizeof top);
   for (size_t c = 1; c < m->k; c++)
     for (size_t i = 0; i < count; i += GK_TILE) gk_raise_tile(terms + c * GK_BLOCK + i, top + i);
   size_t found = at > 0 ? space->pair_count : 0;
-  list->listed = false;
   for (size_t c = 0; c < m->k; c++) {
     /* A light component keeps rows that are as heavy for its size, or it could never grow. */
     const double least = LEAST_LOG_POSTERIOR + log(fmin(1, (double)m->k * m->weights[c] + 1e-30)),
@@ -79,8 +78,6 @@ bool gk_shortlist_block(gk_list_space *space, const gk_mixture *m, const double 
     if (found > room_for(m->k, at + count)) return false;
   }
   space->pair_count = found;
-  list->listed = at + count == list->count;
-  if (list->listed) sort_pairs(space, m->k, list);
   return true;
 }
 

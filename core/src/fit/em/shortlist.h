@@ -28,14 +28,16 @@ typedef struct gk_list_space gk_list_space;
 /* The most rows in a stretch. */
 size_t gk_shortlist_rows(const gk_mixture *shape);
 
-gmmkl_status gk_shortlist_new(gmmkl_context *ctx, size_t k, size_t from, size_t count,
-                              gk_shortlist *list);
 gmmkl_status gk_list_space_new(gmmkl_context *ctx, const gk_mixture *shape, gk_list_space **space);
 
-/* Takes the log terms of the stretch's blocks in order, `at` rows into it. The last block makes the
- * lists. False as soon as they are too long. */
+/* Takes the log terms of a stretch's blocks in order, `at` rows into it. False as soon as the lists
+ * are too long. */
 bool gk_shortlist_block(gk_list_space *space, const gk_mixture *m, const double *terms, size_t at,
-                        size_t count, gk_shortlist *list);
+                        size_t count);
+
+/* Makes the lists after the last block. The first time, it allocates them. */
+gmmkl_status gk_shortlist_finish(gmmkl_context *ctx, const gk_list_space *space, size_t k,
+                                 gk_shortlist *list);
 
 /* Adds the listed pairs' statistics. `centres` and `scales` are the means and, if diagonal, the
  * whiteners, in rows of gk_stride(d). */

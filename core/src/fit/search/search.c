@@ -34,41 +34,49 @@ typedef struct {
   uint64_t seed;
 } search;
 
-/* The full effort, unless a pass over the sample takes more than a millisecond. Beyond that, many
- * components get a fixed time, and a few keep at least a quarter of the effort. */
-static double share_of_effort(size_t k, double cost) {
-  const double cheapness = 1e7 / cost;
+/* How many passes over the sample fit into about a millisecond. */
+static double cheapness_of(const search *s) {
+  const gk_rows *sample = &s->landscape->sample->rows;
+  /* An incomplete row costs about five complete ones. */
+  const size_t rows = 5 * sample->data.rows - 4 * sample->complete;
+  return 1e7 / (double)rows /
+         gk_row_cost(s->rules->k, sample->data.d, gk_stored_diagonal(s->rules->family));
+}
+
+/* The full effort while passes are cheap. Beyond that, a few components keep at least a quarter of
+ * it, and many do not. */
+static double share_of_effort(size_t k, double cheapness) {
   return fmax(0.25, fmin(1, sqrt(cheapness))) * fmin(1, fmax(cheapness, 8 / (double)k));
 }
 
 static budget plan_budget(const search *s) {
   const size_t k = s->rules->k;
-  const gk_rows *sample = &s->landscape->sample->rows;
-  /* An incomplete row costs about five complete ones. */
-  const size_t rows = 5 * sample->data.rows - 4 * sample->complete;
   if (k == 1) return (budget){.starts = 1, .finalists = 1, .climbs = 1};
   if (s->effort.depth == GK_HINTS_ONLY) return (budget){.climbs = 1};
   const bool hasty = s->effort.depth == GK_HASTY_SEARCH;
-  const double cost =
-      (double)rows * gk_row_cost(k, s->landscape->columns->d, gk_stored_diagonal(s->rules->family));
-  const double share = fmin(hasty ? 1.0 / 6 : 1, share_of_effort(k, cost));
+  const double cheapness = cheapness_of(s);
+  const double share = fmin(hasty ? 1.0 / 6 : 1, share_of_effort(k, cheapness));
   const size_t starts = gk_max(1, (size_t)(share * HEAT)), patience = (size_t)(share * 32);
   if (s->effort.depth == GK_FEW_STARTS)
     return (budget){.starts = gk_min(4, starts), .finalists = 1, .climbs = 1};
   const bool moves = s->effort.starts != 1 && 2 * patience >= MOVES_PER_ROUND;
-  const size_t most_moves = gk_min(3 * patience + 2 * k, 1 + (size_t)(2e10 / cost));
+  const size_t most_moves = gk_min(3 * patience + 2 * k, 1 + (size_t)(2000 * cheapness));
   return (budget){.starts = s->effort.starts ? s->effort.starts : starts,
                   .finalists = 1 + (size_t)(share * 6),
-                  .climbs = hasty ? 1 : gk_min(MOST_CLIMBS, 1 + (size_t)(2e6 / cost)),
+                  .climbs = hasty ? 1 : gk_min(MOST_CLIMBS, 1 + (size_t)(cheapness / 5)),
                   .patience = patience,
                   .most_moves = moves ? most_moves : 0};
 }
 
+/* The maxima of a large mixture lie far apart, so the slower its passes, the sooner a run ends. */
 static gk_race race_on(const search *s, const gk_sample *sample) {
+  gk_stopping stopping = gk_loosely((gk_stopping){s->effort.tol, s->effort.max_iter});
+  if (s->rules->k >= MANY_COMPONENTS)
+    stopping.tol = fmax(stopping.tol, fmin(1e-3, 1e-6 / cheapness_of(s)));
   return (gk_race){.columns = s->landscape->columns,
                    .rules = s->rules,
                    .sample = sample,
-                   .stopping = gk_loosely((gk_stopping){s->effort.tol, s->effort.max_iter}),
+                   .stopping = stopping,
                    .source = s};
 }
 
@@ -224,17 +232,6 @@ gmmkl_status gk_find_maxima(gmmkl_context *ctx, const gk_landscape *landscape,
   GK_TRY(new_runners(ctx, &s, gk_max(s.budget.climbs, effort.hint_count) + racing, &s.runners));
   GK_TRY(run_starts(ctx, &s));
   GK_TRY(run_moves(ctx, &s));
-  gk_release(ctx, mark);
-  return GMMKL_OK;
-}
-
-gmmkl_status gk_search(gmmkl_context *ctx, const gk_landscape *landscape, const gk_rules *rules,
-                       gk_effort effort, const gk_mixture *best, gk_start_count *count) {
-  const gk_mark mark = gk_mark_now(ctx);
-  gk_maxima found;
-  GK_TRY(gk_find_maxima(ctx, landscape, rules, effort, &found));
-  gk_mixture_copy(best, &found.each->mixture);
-  *count = (gk_start_count){found.starts, found.each->starts};
   gk_release(ctx, mark);
   return GMMKL_OK;
 }

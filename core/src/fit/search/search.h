@@ -41,8 +41,4 @@ typedef struct {
   size_t starts, at_best;
 } gk_start_count;
 
-/* Writes the best of them. */
-gmmkl_status gk_search(gmmkl_context *ctx, const gk_landscape *landscape, const gk_rules *rules,
-                       gk_effort effort, const gk_mixture *best, gk_start_count *count);
-
 #endif
