@@ -1,5 +1,6 @@
 #include "support/jobs.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "fit/em/scoring.h"
@@ -79,6 +80,26 @@ static gmmkl_status stream(job_run *run) {
   return GMMKL_OK;
 }
 
+static gmmkl_status one_gaussian(job_run *run) {
+  return fit_with(run, &run->in->x, "k", NUMBERS(1));
+}
+
+/* Twelve clusters far apart, which brings in shortlists and regrouping. */
+static gmmkl_status many_components(job_run *run) {
+  enum { K = 12, ROWS = 8 * K };
+  double values[ROWS];
+  for (size_t i = 0; i < ROWS; i++) values[i] = 20 * (double)(i % K) + sin((double)i);
+  const gmmkl_data data = {.rows = ROWS, .d = 1, .columns = (const double *[]){values}};
+  gmmkl_options *options = NULL;
+  const gmmkl_fit *fit = NULL;
+  GK_TRY(options_for(run, GMMKL_JOB_FIT, &options));
+  GK_TRY(gmmkl_set_number(run->ctx, options, "k", K));
+  GK_TRY(gmmkl_set_number(run->ctx, options, "nstart", 1));
+  GK_TRY(gmmkl_fit_data(run->ctx, &data, options, &fit));
+  digest_fit(run, fit);
+  return GMMKL_OK;
+}
+
 /* A public call comes here only on more rows than these jobs can afford. */
 static gmmkl_status scoring(job_run *run) {
   gk_mixture m, step;
@@ -92,6 +113,8 @@ static gmmkl_status scoring(job_run *run) {
   return GMMKL_OK;
 }
 
-const test_job fit_jobs[] = {
-    JOB(selection),   JOB(gaps_and_weights), JOB(given_starts), JOB(groups_in_parts),
-    JOB(em_in_parts), JOB(stream),           JOB(scoring),      {0}};
+const test_job fit_jobs[] = {JOB(selection),       JOB(gaps_and_weights),
+                             JOB(given_starts),    JOB(groups_in_parts),
+                             JOB(em_in_parts),     JOB(stream),
+                             JOB(scoring),         JOB(one_gaussian),
+                             JOB(many_components), {0}};
