@@ -7,12 +7,14 @@ pooled_options <- function(x, y, fit, ...) {
   if (!is.list(fit) || is.object(fit) || !named) refuse("fit", "a named list of options", fit)
   lifted <- Filter(Negate(is.null), list(...))
   fit[names(lifted)] <- lifted
-  weights <- fit[["weights"]]
-  if (!is.null(y) && is.list(weights) && length(weights) == 2) {
-    if (identical(names(weights), c("y", "x"))) weights <- rev(weights)
-    fit$weights <- c(sample_weights(weights[[1]], x, "x"), sample_weights(weights[[2]], y, "y"))
-  }
+  if (!is.null(y)) fit$weights <- joined_weights(fit[["weights"]], x, y)
   fit_options(x, fit)
+}
+
+joined_weights <- function(weights, x, y) {
+  if (!is.list(weights) || length(weights) != 2) return(weights)
+  if (identical(names(weights), c("y", "x"))) weights <- rev(weights)
+  c(sample_weights(weights[[1]], x, "x"), sample_weights(weights[[2]], y, "y"))
 }
 
 sample_weights <- function(weights, sample, label) {

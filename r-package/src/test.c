@@ -2,8 +2,9 @@
 #include "samples.h"
 
 static SEXP make_test(const gmmkl_test_result *result) {
-  SEXP out = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"statistic", "p_value", "null_median",
-                                                         "null", "measure", "aspects", "fits", ""}));
+  SEXP out =
+      PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"statistic", "p_value", "null_median", "null",
+                                                  "measure", "aspects", "fits", ""}));
   SET_VECTOR_ELT(out, 0, Rf_ScalarReal(result->statistic));
   SET_VECTOR_ELT(out, 1, Rf_ScalarReal(result->p_value));
   SET_VECTOR_ELT(out, 2, Rf_ScalarReal(result->null_median));
@@ -27,8 +28,8 @@ static SEXP test(session *s, const SEXP *args) {
   const gmmkl_options *options = read_options(s, GMMKL_JOB_TEST, args[5]);
   gmmkl_test_result result;
   set_share(s, args[6]);
-  const gmmkl_status status =
-      gmmkl_test_study(s->ctx, &x, two ? &y : NULL, groups, subjects, options, fit_options, &result);
+  const gmmkl_status status = gmmkl_test_study(s->ctx, &x, two ? &y : NULL, groups, subjects,
+                                               options, fit_options, &result);
   return did_part(s, status) ? make_part(s) : make_test(&result);
 }
 

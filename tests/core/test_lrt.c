@@ -5,10 +5,10 @@
 
 static gmmkl_status lrt(gmmkl_context *ctx, const sheet *x, double replicates, uint64_t seed,
                         const gmmkl_options *fit, gmmkl_table *steps) {
-  return gmmkl_lrt(ctx, &x->data,
-                   OPTIONS(ctx, GMMKL_JOB_LRT, {"B", NUMBERS(replicates)},
-                           {"seed", NUMBERS((double)seed)}),
-                   fit, steps);
+  return gmmkl_lrt(
+      ctx, &x->data,
+      OPTIONS(ctx, GMMKL_JOB_LRT, {"B", NUMBERS(replicates)}, {"seed", NUMBERS((double)seed)}), fit,
+      steps);
 }
 
 /* Every other sample is rounded to half an sd. */
@@ -16,7 +16,8 @@ static double p_of_one_gaussian(gmmkl_context *ctx, uint64_t seed) {
   const sheet x = normal_sheet(ctx, seed, 60, 1);
   for (size_t i = 0; seed % 2 && i < 60; i++) x.columns[0][i] = round(2 * x.columns[0][i]);
   gmmkl_table steps;
-  assert_ok(ctx, lrt(ctx, &x, 9, seed, SET(ctx, {"k", NUMBERS(1)}, {"nstart", NUMBERS(2)}), &steps));
+  assert_ok(ctx,
+            lrt(ctx, &x, 9, seed, SET(ctx, {"k", NUMBERS(1)}, {"nstart", NUMBERS(2)}), &steps));
   return steps.columns[2].numbers[0];
 }
 
@@ -35,9 +36,9 @@ static double log_variance(const double *x, size_t n) {
 static void the_statistic_is_twice_the_gain(void **state) {
   gmmkl_context *ctx = *state;
   const sheet x = make_clusters(ctx, 1, 2, 1, (const double[]){70, 1, 0, 30, 2, 40});
-  const double *all = x.columns[0],
-               gain = 100 * log_variance(all, 100) - 70 * (log_variance(all, 70) - 2 * log(0.7)) -
-                      30 * (log_variance(all + 70, 30) - 2 * log(0.3));
+  const double *all = x.columns[0], gain = 100 * log_variance(all, 100) -
+                                           70 * (log_variance(all, 70) - 2 * log(0.7)) -
+                                           30 * (log_variance(all + 70, 30) - 2 * log(0.3));
   gmmkl_table steps;
   assert_ok(ctx, lrt(ctx, &x, 19, 1, SET(ctx, {"k", NUMBERS(1, 2, 3)}), &steps));
   assert_int_equal(steps.rows, 2);
@@ -56,15 +57,16 @@ static void impossible_requests_are_refused(void **state) {
                  GMMKL_BAD_ARGUMENT, "one family");
   assert_refused(ctx, lrt(ctx, &x, 9, 1, SET(ctx, {"prior", NUMBERS(1)}), NULL), GMMKL_BAD_ARGUMENT,
                  "\"prior\"");
-  assert_refused(ctx,
-                 lrt(ctx, &x, 9, 1,
-                     SET(ctx, {"weights", NUMBERS(1e9, 1e9, 1, 1)}, {"weight_type", WORDS("counts")}),
-                     NULL),
-                 GMMKL_TOO_LARGE, "a bootstrap sample");
+  assert_refused(
+      ctx,
+      lrt(ctx, &x, 9, 1,
+          SET(ctx, {"weights", NUMBERS(1e9, 1e9, 1, 1)}, {"weight_type", WORDS("counts")}), NULL),
+      GMMKL_TOO_LARGE, "a bootstrap sample");
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {TEST(the_test_keeps_its_size), TEST(the_statistic_is_twice_the_gain),
+  const struct CMUnitTest tests[] = {TEST(the_test_keeps_its_size),
+                                     TEST(the_statistic_is_twice_the_gain),
                                      TEST(impossible_requests_are_refused)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

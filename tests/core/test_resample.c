@@ -10,7 +10,8 @@
 static void urns_give_hypergeometric_draws(void **state) {
   (void)state;
   enum { ITEMS = 5, RUNS = 4000 };
-  static const double urns[][ITEMS] = {{1, 1, 0, 1, 4}, {30, 1, 200, 7, 12}, {4e9, 3e3, 1e9, 50, 7e8}};
+  static const double urns[][ITEMS] = {
+      {1, 1, 0, 1, 4}, {30, 1, 200, 7, 12}, {4e9, 3e3, 1e9, 50, 7e8}};
   gk_random random = {1};
   for (size_t u = 0; u < GK_COUNT(urns); u++) {
     double total = 0, sums[ITEMS] = {0}, squares[ITEMS] = {0}, taken[ITEMS];
@@ -47,10 +48,12 @@ static void permutations_part_counts_and_keep_patterns(void **state) {
   const sheet x = normal_sheet(ctx, 1, 20, 2), y = normal_sheet(ctx, 2, 30, 2);
   double counts[50];
   for (size_t i = 0; i < 50; i++) counts[i] = i < 20 ? 3 : 1000;
-  for (size_t i = 0; i < 5; i++) x.columns[0][i] = y.columns[0][2 * i] = x.columns[1][9 + 2 * i] = NAN;
+  for (size_t i = 0; i < 5; i++)
+    x.columns[0][i] = y.columns[0][2 * i] = x.columns[1][9 + 2 * i] = NAN;
   gk_pool pool;
   gk_rows sides[2];
-  const gmmkl_options *fit = SET(ctx, {"weights", ARRAY(counts, 50)}, {"weight_type", WORDS("counts")});
+  const gmmkl_options *fit =
+      SET(ctx, {"weights", ARRAY(counts, 50)}, {"weight_type", WORDS("counts")});
   assert_ok(ctx, gk_pool_samples(ctx, &x.data, &y.data, fit, "a test", 1, &pool));
   for (size_t number = 0; number < 4; number++) {
     assert_ok(ctx, gk_split_pool(ctx, &pool, number, sides));
@@ -73,12 +76,14 @@ static void sampling_weights_sum_to_each_effective_size(void **state) {
   assert_all_near(pool.sizes, ((const double[]){8.0 / 3, 8.0 / 3}), 2, 1e-12);
   assert_refused(ctx,
                  gk_pool_samples(ctx, &x.data, &y.data,
-                                 SET(ctx, {"weights", NUMBERS(1, 2, 3, 4, 5, 6, 7)}), "a test", 1, &pool),
+                                 SET(ctx, {"weights", NUMBERS(1, 2, 3, 4, 5, 6, 7)}), "a test", 1,
+                                 &pool),
                  GMMKL_BAD_ARGUMENT, "a test depends on what the weights mean");
   assert_refused(ctx,
                  gk_pool_samples(ctx, &x.data, &y.data,
                                  SET(ctx, {"weights", NUMBERS(1, 2, 3, 4, 5, 6, 2e15)},
-                                     {"weight_type", WORDS("counts")}), "a test", 1, &pool),
+                                     {"weight_type", WORDS("counts")}),
+                                 "a test", 1, &pool),
                  GMMKL_TOO_LARGE, "1e+15");
 }
 

@@ -24,10 +24,10 @@ static gmmkl_status test(gmmkl_context *ctx, uint64_t seed, design study, double
   const sheet x = draw(ctx, seed, study, 1);
   const gmmkl_labels groups = label_stretches(ctx, study.count, study.sizes, study.conditions),
                      subjects = label_stretches(ctx, study.count, study.sizes, study.subjects);
-  return gmmkl_test_study(ctx, &x.data, NULL, &groups, &subjects,
-                          OPTIONS(ctx, GMMKL_JOB_TEST, {"B", NUMBERS(permutations)},
-                                  {"seed", NUMBERS((double)seed)}),
-                          SET(ctx, {"k", NUMBERS(1)}), result);
+  return gmmkl_test_study(
+      ctx, &x.data, NULL, &groups, &subjects,
+      OPTIONS(ctx, GMMKL_JOB_TEST, {"B", NUMBERS(permutations)}, {"seed", NUMBERS((double)seed)}),
+      SET(ctx, {"k", NUMBERS(1)}), result);
 }
 
 static double p_of(gmmkl_context *ctx, uint64_t seed, design study, double permutations) {
@@ -96,9 +96,12 @@ static void distances_estimate_the_populations_divergences(void **state) {
   const struct {
     const char *name;
     double value;
-  } measures[] = {{"kl", 0.5},          {"jeffreys", 1},
-                  {"js", 0.111421},     {"sqrt_js", sqrt(0.111421)},
-                  {"tv", erf(0.5 / sqrt(2))}, {"hellinger", sqrt(1 - exp(-0.125))}};
+  } measures[] = {{"kl", 0.5},
+                  {"jeffreys", 1},
+                  {"js", 0.111421},
+                  {"sqrt_js", sqrt(0.111421)},
+                  {"tv", erf(0.5 / sqrt(2))},
+                  {"hellinger", sqrt(1 - exp(-0.125))}};
   const design study = {2, (const size_t[]){4000, 3000}, .means = (const double[]){0, 1}};
   for (size_t i = 0; i < GK_COUNT(measures); i++) {
     const gmmkl_matrix m = distances(*state, 1, study, 1, measures[i].name, 1);
@@ -131,8 +134,10 @@ static void too_many_labels_are_refused(void **state) {
   gmmkl_context *ctx = *state;
   const size_t sizes[] = {5, 5};
   const sheet x = normal_sheet(ctx, 1, 10, 1);
-  const gmmkl_labels groups = label_stretches(ctx, 2, sizes, (const size_t[]){1, GMMKL_MAX_CONDITIONS + 1}),
-    samples = label_stretches(ctx, 2, sizes, (const size_t[]){1, GMMKL_MAX_SAMPLES + 1});
+  const gmmkl_labels groups = label_stretches(ctx, 2, sizes,
+                                              (const size_t[]){1, GMMKL_MAX_CONDITIONS + 1}),
+                     samples =
+                         label_stretches(ctx, 2, sizes, (const size_t[]){1, GMMKL_MAX_SAMPLES + 1});
   assert_refused(ctx, gmmkl_test_study(ctx, &x.data, NULL, &groups, NULL, NULL, NULL, NULL),
                  GMMKL_TOO_LARGE, "from 2 to 100");
   assert_refused(ctx, gmmkl_dist_data(ctx, &x.data, &samples, NULL, NULL, NULL), GMMKL_TOO_LARGE,

@@ -40,7 +40,8 @@ static double p_with_weights(gmmkl_context *ctx, uint64_t seed) {
   for (size_t i = 0; i < 260; i++) weights[i] = i >= 15 && i < 60 ? 0.01 : 1;
   return test(ctx, &x, &y, "kl", 9, seed,
               SET(ctx, {"k", NUMBERS(1)}, {"weights", ARRAY(weights, 260)},
-                  {"weight_type", WORDS("sampling")})).p_value;
+                  {"weight_type", WORDS("sampling")}))
+      .p_value;
 }
 
 static void the_tests_keep_their_size(void **state) {
@@ -52,7 +53,8 @@ static void the_tests_keep_their_size(void **state) {
 
 static void the_refitted_statistic_is_the_divergence(void **state) {
   gmmkl_context *ctx = *state;
-  const sheet x = normal_sheet(ctx, 1, 50, 1), y = make_clusters(ctx, 2, 1, 1, (const double[]){60, 2, 3});
+  const sheet x = normal_sheet(ctx, 1, 50, 1),
+              y = make_clusters(ctx, 2, 1, 1, (const double[]){60, 2, 3});
   const gmmkl_test_result result = test(ctx, &x, &y, "jeffreys", 19, 1, ONE_GAUSSIAN);
   const double gap = result.x_fit->model.means[0] - result.y_fit->model.means[0];
   const double a = result.x_fit->model.covariances[0], b = result.y_fit->model.covariances[0];
@@ -86,13 +88,15 @@ static void the_aspect_that_differs_is_named(void **state) {
 static void units_order_and_the_scale_of_weights_change_nothing(void **state) {
   gmmkl_context *ctx = *state;
   const double clusters[] = {30, 1, 0, 0, 0, 25, 1, 8, 8, 8};
-  const sheet samples[] = {make_clusters(ctx, 1, 2, 3, clusters), make_clusters(ctx, 2, 2, 3, clusters)};
+  const sheet samples[] = {make_clusters(ctx, 1, 2, 3, clusters),
+                           make_clusters(ctx, 2, 2, 3, clusters)};
   double weights[110], statistics[2];
   for (size_t round = 0; round < 2; round++) {
     for (size_t i = 0; i < 110; i++) weights[i] = (double)(1 + i % 3) * (round && i < 55 ? 1e3 : 1);
     statistics[round] = test(ctx, &samples[0], &samples[1], "score", 9, 1,
                              SET(ctx, {"k", NUMBERS(2)}, {"weights", ARRAY(weights, 110)},
-                                 {"weight_type", WORDS("sampling")})).statistic;
+                                 {"weight_type", WORDS("sampling")}))
+                            .statistic;
     for (const sheet *s = samples; s < samples + 2; s++)
       for (size_t i = 0; i < 55; i++) {
         const double first = s->columns[0][i];
@@ -140,7 +144,8 @@ static void samples_with_no_pattern_in_common_are_refused(void **state) {
   gmmkl_context *ctx = *state;
   const sheet x = normal_sheet(ctx, 1, 20, 2), y = normal_sheet(ctx, 2, 20, 2);
   for (size_t i = 0; i < 20; i++) y.columns[1][i] = NAN;
-  assert_refused(ctx, gmmkl_test(ctx, &x.data, &y.data, NULL, ONE_GAUSSIAN, &(gmmkl_test_result){0}),
+  assert_refused(ctx,
+                 gmmkl_test(ctx, &x.data, &y.data, NULL, ONE_GAUSSIAN, &(gmmkl_test_result){0}),
                  GMMKL_BAD_DATA, "drop the columns that a sample lacks");
 }
 

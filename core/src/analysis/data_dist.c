@@ -38,12 +38,9 @@ typedef struct {
   double (*h)(double r), (*finish)(double difference);
 } formula;
 
-static const formula FORMULAS[] = {{"kl", h_kl, as_it_is},
-                                   {"jeffreys", h_jeffreys, as_it_is},
-                                   {"js", h_js, as_it_is},
-                                   {"sqrt_js", h_js, sqrt},
-                                   {"hellinger", h_hellinger, sqrt},
-                                   {"tv", h_tv, as_it_is}};
+static const formula FORMULAS[] = {
+    {"kl", h_kl, as_it_is},  {"jeffreys", h_jeffreys, as_it_is}, {"js", h_js, as_it_is},
+    {"sqrt_js", h_js, sqrt}, {"hellinger", h_hellinger, sqrt},   {"tv", h_tv, as_it_is}};
 
 typedef struct {
   gk_pool pool;
@@ -69,11 +66,12 @@ static gmmkl_status find_formula(gmmkl_context *ctx, const gmmkl_options *option
 }
 
 /* The log densities of some rows under a fold's fit, and then under the bare one. */
-static gmmkl_status log_densities(gmmkl_context *ctx, const gk_fold *f,
-                                  const gmmkl_data *rows, double *out) {
+static gmmkl_status log_densities(gmmkl_context *ctx, const gk_fold *f, const gmmkl_data *rows,
+                                  double *out) {
   GK_TRY(gk_evaluate_with_noise(ctx, &f->fit, rows, (gk_evaluation){.log_density = out}));
   if (f->trimmed)
-    return gk_evaluate_with_noise(ctx, &f->bare, rows, (gk_evaluation){.log_density = out + rows->rows});
+    return gk_evaluate_with_noise(ctx, &f->bare, rows,
+                                  (gk_evaluation){.log_density = out + rows->rows});
   for (size_t i = 0; i < rows->rows; i++) out[rows->rows + i] = out[i];
   return GMMKL_OK;
 }

@@ -33,7 +33,8 @@ static void normalise(const gk_mixture *m, size_t c, double *axis) {
   const double *whitener = gk_whitener(m, c);
   double squares = 0;
   for (size_t j = 0; j < m->d; j++)
-    squares += pow(m->diagonal ? whitener[j] * axis[j] : gk_dot(whitener + j * m->d, axis, j + 1), 2);
+    squares +=
+        pow(m->diagonal ? whitener[j] * axis[j] : gk_dot(whitener + j * m->d, axis, j + 1), 2);
   for (size_t j = 0; squares > 0 && j < m->d; j++) axis[j] /= sqrt(squares);
 }
 
@@ -56,28 +57,33 @@ static void find_axis(const search *s, const gk_mixture *m, size_t c, size_t pow
   }
 }
 
+/* Makes component c the half on `side`, -1 or 1, of the axis or, without one, of the widths. */
+static void halve(const gk_mixture *m, size_t c, const double *axis, double side) {
+  double *covariance = gk_covariance(m, c);
+  m->weights[c] /= 2;
+  for (size_t at = 0; !axis && at < m->cells; at++) covariance[at] *= 1 + side / 2;
+  for (size_t i = 0; axis && i < m->d; i++) {
+    const double lost = HALF_APART * HALF_APART * axis[i];
+    gk_mean(m, c)[i] += side * HALF_APART * axis[i];
+    if (m->diagonal)
+      covariance[i] -= lost * axis[i];
+    else
+      gk_add_scaled(covariance + i * m->d, -lost, axis, m->d);
+  }
+  if (!m->diagonal) gk_mirror(covariance, m->d);
+}
+
 static gmmkl_status write_start(gmmkl_context *ctx, const search *s, const gk_mixture *from,
                                 size_t number, const gk_mixture *start) {
-  const size_t k = from->k, d = from->d, c = number % k,
-               kind = gk_min(number / k, TOWARDS_ROW);
+  const size_t k = from->k, c = number % k, kind = gk_min(number / k, TOWARDS_ROW);
   /* Where all components have one volume, halves of two widths would be one again. */
   const bool by_width = kind == BY_WIDTH && s->rules.family->code[0] == 'V';
   for (size_t other = 0; other <= k; other++)
     gk_component_copy(start, other, from, other < k ? other : c);
   gk_set_noise(start, *from->noise, from->noise_box);
   find_axis(s, from, c, kind == ALONG_AXIS ? POWER_STEPS : 0);
-  for (size_t half = 0; half < 2; half++) {
-    const size_t own = half ? k : c;
-    double *covariance = gk_covariance(start, own);
-    start->weights[own] = from->weights[c] / 2;
-    for (size_t j = 0; !by_width && j < d; j++)
-      gk_mean(start, own)[j] += (half ? HALF_APART : -HALF_APART) * s->axis[j];
-    for (size_t at = 0; at < from->cells; at++) {
-      const double along = s->axis[from->diagonal ? at : at / d] * s->axis[at % d];
-      covariance[at] += by_width ? (half ? 0.5 : -0.5) * covariance[at]
-                                 : -HALF_APART * HALF_APART * along;
-    }
-  }
+  halve(start, c, by_width ? NULL : s->axis, -1);
+  halve(start, k, by_width ? NULL : s->axis, 1);
   return gk_settle(ctx, &s->rules, start);
 }
 
@@ -130,7 +136,8 @@ gmmkl_status gk_add_components(gmmkl_context *ctx, const gk_rules *rules, const 
   s.work = s.axis + from->d;
   for (size_t i = 0; i < rows->data.rows; i++) s.weight += gk_weight_at(rows, i);
   gk_mixture grown = *from;
-  for (*loglik = 0; grown.k < rules->k && *loglik > -INFINITY;) {
+  *loglik = 0;
+  while (isfinite(*loglik) && grown.k < rules->k) {
     const gk_mixture smaller = grown;
     s.rules.k = smaller.k + 1;
     GK_TRY(add_one(ctx, &s, &smaller, &grown, loglik));

@@ -147,7 +147,7 @@ static gmmkl_status fit_sample(gmmkl_context *ctx, size_t s, size_t slot, void *
 
 gmmkl_status gk_fit_folds(gmmkl_context *ctx, const gk_pool *pool, const gk_refit *pooled,
                           const gk_fold **folds) {
-  job work = {pool, &pooled->mixture, .rules = gk_rules_of(pool, pooled)};
+  job work = {pool, &pooled->mixture, .rules = pooled->rules};
   work.rules.objective.prior_rows = GK_PRIOR_ROWS;
   GK_TRY(gk_check_cells(ctx, "the samples' fits", GK_FOLDS * pool->groups,
                         6 * gk_parameter_count(work.pooled)));

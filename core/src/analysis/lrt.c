@@ -116,8 +116,8 @@ static gmmkl_status find_ratio(gmmkl_context *ctx, size_t task, size_t slot, voi
   GK_TRY(gk_mixture_new(ctx, fitted->k, fitted->d, fitted->diagonal, &null));
   gk_mixture_copy(&null, fitted);
   if (number > 0) GK_TRY(draw_sample(ctx, work, &work->fits[step], gk_child_seed(seed, 1), &rows));
-  GK_TRY(gk_climb(ctx, &work->rules[step], &rows, gk_stopping_for_ratios(work->pool.sizes[0]), &null,
-                  &smaller));
+  GK_TRY(gk_climb(ctx, &work->rules[step], &rows, gk_stopping_for_ratios(work->pool.sizes[0]),
+                  &null, &smaller));
   GK_TRY(gk_add_components(ctx, &work->rules[step + 1], &work->pool.columns, &rows, &null, &random,
                            &larger));
   gk_release(ctx, mark);

@@ -68,7 +68,8 @@ static gmmkl_status measure_split(gmmkl_context *ctx, const job *work, size_t nu
     result->noise += 1 / gk_effective_size(pool, &sides[g]);
     for (size_t earlier = 0; earlier < g; earlier++) {
       gk_outcome one;
-      GK_TRY(gk_compare_models(ctx, work->comparison, &fits[earlier].fit.model, &fits[g].fit.model, gk_child_seed(seed, groups), &one));
+      GK_TRY(gk_compare_models(ctx, work->comparison, &fits[earlier].fit.model, &fits[g].fit.model,
+                               gk_child_seed(seed, groups), &one));
       result->outcome.estimate += one.estimate / pairs;
       result->outcome.se += one.se / pairs;
       result->outcome.capped |= one.capped;

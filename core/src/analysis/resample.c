@@ -46,7 +46,8 @@ gmmkl_status gk_weighted_part(gmmkl_context *ctx, const gk_rows *all, const doub
     listed += weights[index[listed]] > 0;
     if (i < all->complete) complete = listed;
   }
-  *part = (gk_rows){.data = all->data, .weights = all->weights ? weights : NULL, .complete = complete};
+  *part =
+      (gk_rows){.data = all->data, .weights = all->weights ? weights : NULL, .complete = complete};
   part->data.index = index;
   part->data.rows = count;
   return GMMKL_OK;
@@ -96,15 +97,14 @@ gmmkl_status gk_fit_pool(gmmkl_context *ctx, const gk_pool *pool, gk_refit *refi
   refit->rules = gk_with_floors(pool->plan.rules[refit->concerns.chosen], &pool->columns);
   GK_TRY(gk_with_storage(ctx, &refit->mixture, gk_stored_diagonal(refit->rules.family),
                          &refit->mixture));
+  refit->rules.objective.centre = gk_clone(ctx, &refit->mixture, 1, sizeof(gk_mixture));
   GK_TRY(gk_tailoring_new(ctx, &pool->columns, &pool->rows, 1, &tailoring));
   return gk_tailor(ctx, &tailoring, &refit->mixture, 1, &refit->rules);
 }
 
 gk_rules gk_rules_of(const gk_pool *pool, const gk_refit *pooled) {
   (void)pool;
-  gk_rules rules = pooled->rules;
-  rules.objective.centre = &pooled->mixture;
-  return rules;
+  return pooled->rules;
 }
 
 gmmkl_status gk_fit_from(gmmkl_context *ctx, const gk_pool *pool, const gk_rows *rows,

@@ -18,8 +18,8 @@ gmmkl_status gk_pool_samples(gmmkl_context *ctx, const gmmkl_data *x, const gmmk
  * copies of unit u. Without `random` they are dealt as observed. */
 void gk_deal(const gk_units *units, size_t groups, gk_random *random, double *hands);
 
-/* The arranged rows that have some weight in `weights`, which is read like a column. If `all` has no
- * weights, these must be 0 or 1. `part` may be `all`. */
+/* The arranged rows that have some weight in `weights`, which is read like a column. If `all` has
+ * no weights, these must be 0 or 1. `part` may be `all`. */
 gmmkl_status gk_weighted_part(gmmkl_context *ctx, const gk_rows *all, const double *weights,
                               gk_rows *part);
 
@@ -30,7 +30,7 @@ typedef struct {
   gmmkl_fit fit;
   gk_concerns concerns;
   gk_mixture mixture;
-  gk_rules rules; /* of the pooled fit only: with each component's floors */
+  gk_rules rules; /* of the pooled fit only: with each component's floors, and any prior about it */
 } gk_refit;
 
 /* None of the fits below warns, so a parallel task may call them. */

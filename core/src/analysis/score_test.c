@@ -30,7 +30,11 @@ typedef struct {
 enum { MEAN, COVARIANCE, MARGINS, COMPONENTS };
 
 const char *gk_aspect_name(size_t aspect) {
-  static const char *const names[] = {"mean", "covariance", "margins", "component weights", "component means",
+  static const char *const names[] = {"mean",
+                                      "covariance",
+                                      "margins",
+                                      "component weights",
+                                      "component means",
                                       "component covariances"};
   return names[aspect];
 }
@@ -41,16 +45,16 @@ double gk_p_value(double statistic, double tie, const double *null, size_t count
   return (double)(1 + as_large) / (double)(1 + count);
 }
 
-/* What each group's mean counts for. Uneven weights may be spread differently in each group, so each
- * then has a variance of its own, as in Welch's test. A sample that misses its rare heavy rows
+/* What each group's mean counts for. Uneven weights may be spread differently in each group, so
+ * each then has a variance of its own, as in Welch's test. A sample that misses its rare heavy rows
  * understates that, so it is never taken below the pooled one. */
 static void find_precisions(const job *work, const double *hands, size_t block,
                             const double *weights, double *precisions) {
   const size_t count = work->scores.units.count;
   double squares = 0, weight = 0;
   for (size_t g = 0; g < work->groups; g++) {
-    precisions[g] =
-        work->squares ? gk_dot(hands + g * count, work->squares + block * count, count) : weights[g];
+    precisions[g] = work->squares ? gk_dot(hands + g * count, work->squares + block * count, count)
+                                  : weights[g];
     squares += precisions[g];
     weight += weights[g];
   }
@@ -167,8 +171,8 @@ static gmmkl_status choose_scorer(gmmkl_context *ctx, const gk_pool *pool, const
   return GMMKL_OK;
 }
 
-/* A change often shows in several aspects, so those above 0 are combined by their 4-norm, which lies
- * between their largest and their sum. Otherwise the largest counts. */
+/* A change often shows in several aspects, so those above 0 are combined by their 4-norm, which
+ * lies between their largest and their sum. Otherwise the largest counts. */
 static double combine(gk_score_parts parts, double so_far, double z) {
   const bool both = parts == GK_BY_ASPECT && so_far > 0 && z > 0;
   return both ? sqrt(hypot(so_far * so_far, z * z)) : fmax(so_far, z);

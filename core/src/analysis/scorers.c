@@ -13,11 +13,10 @@ static void write_step(const gk_mixture *m, const gk_statistics *sums, double *s
     const double *second = sums->second + c * sums->cells;
     *own.weight = sums->counts[c];
     for (size_t j = 0; j < m->d; j++) own.mean[j] = sums->first[c * sums->stride + j];
-    for (size_t at = 0; at < m->cells; at++) {
-      const size_t i = at / m->d, j = at % m->d;
-      own.covariance[at] = second[m->diagonal ? at : gk_max(i, j) * sums->stride + gk_min(i, j)] -
-                           sums->counts[c] * gk_covariance(m, c)[at];
-    }
+    for (size_t i = 0, at = 0; i < (m->diagonal ? 1 : m->d); i++)
+      for (size_t j = 0; j < m->d; j++, at++)
+        own.covariance[at] = second[m->diagonal ? j : gk_max(i, j) * sums->stride + gk_min(i, j)] -
+                             sums->counts[c] * gk_covariance(m, c)[at];
   }
 }
 
@@ -61,7 +60,8 @@ gmmkl_status gk_mixture_scorer(gmmkl_context *ctx, const gk_mixture *m, gk_score
                count = GK_SCORE_KINDS * m->k;
   *scorer = (gk_scorer){m->k * all, count, count, GK_NEW(ctx, gk_segment, count), sum_gradients, m};
   GK_TRY(ctx->status);
-  for (size_t s = 0; s < count; s++) scorer->segments[s] = (gk_segment){sizes[s % GK_SCORE_KINDS], s};
+  for (size_t s = 0; s < count; s++)
+    scorer->segments[s] = (gk_segment){sizes[s % GK_SCORE_KINDS], s};
   return GMMKL_OK;
 }
 

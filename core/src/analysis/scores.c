@@ -12,10 +12,10 @@
 #include "base/parallel.h"
 #include "linalg/linalg.h"
 
-/* The smallest group gets at least BUNDLES, or a stratum's share of them, so that 0.2% of its rows
- * are left over. No group gets more than MOST_RATIO times that many: the rest of a far larger one
- * could lower the variance of the difference by a sixteenth at most. */
-enum { BUNDLES = 512, FEWEST_BUNDLES = 16, MOST_RATIO = 32 };
+/* Groups of one size get at least BUNDLES together, or a stratum's share of them, so that 0.2% of
+ * two samples' rows are left over. The smallest group sets the size, and none gets more than
+ * MOST_RATIO times its number: more rows could lower the variance of a difference by only 3%. */
+enum { BUNDLES = 1024, FEWEST_BUNDLES = 16, MOST_RATIO = 32 };
 
 /* Whitening costs the square of a segment's size for each unit. Larger segments stay in the model's
  * standard coordinates. */
@@ -34,14 +34,16 @@ typedef struct {
 /* Observations in a bundle of stratum s, or 0 to leave its units as they are. */
 static double bundle_size(const gk_pool *pool, size_t s, double *most_bundles) {
   const gk_units *units = &pool->units;
-  const double rows = (double)(units->stratum_starts[s + 1] - units->stratum_starts[s]),
-               bundles = fmax(FEWEST_BUNDLES, floor(BUNDLES * rows / (double)units->count));
+  const double groups = (double)pool->groups,
+               rows = (double)(units->stratum_starts[s + 1] - units->stratum_starts[s]),
+               bundles =
+                   fmax(FEWEST_BUNDLES, floor(BUNDLES * rows / (double)units->count / groups));
   double smallest = INFINITY;
   for (size_t g = 0; g < pool->groups; g++)
     if (units->quotas[s * pool->groups + g] > 0)
       smallest = fmin(smallest, units->quotas[s * pool->groups + g]);
   *most_bundles = MOST_RATIO * bundles;
-  return units->starts || rows <= 4 * bundles ? 0 : fmax(1, floor(smallest / bundles));
+  return units->starts || rows <= 2 * groups * bundles ? 0 : fmax(1, floor(smallest / bundles));
 }
 
 static size_t count_bundles(const gk_pool *pool, size_t s, size_t g) {

@@ -74,11 +74,12 @@ static gmmkl_status drop_small(gmmkl_context *ctx, size_t groups, roster *r, dou
     r->visits[kept++] = *v;
   }
   if (kept < r->count)
-    gk_warn(ctx, "subjects",
-            "%zu of the %zu subjects' samples had fewer than %.0f rows, a tenth of the usual number, "
-            "and took no part; the first is that of %s",
-            r->count - kept, r->count, ceil(needed),
-            gk_quote(r->labels->names.words[first.subject]).text);
+    gk_warn(
+        ctx, "subjects",
+        "%zu of the %zu subjects' samples had fewer than %.0f rows, a tenth of the usual number, "
+        "and took no part; the first is that of %s",
+        r->count - kept, r->count, ceil(needed),
+        gk_quote(r->labels->names.words[first.subject]).text);
   r->count = kept;
   return GMMKL_OK;
 }
@@ -146,10 +147,11 @@ static gmmkl_status check_assignments(gmmkl_context *ctx, const gk_pool *pool, c
       for (size_t i = 1; i <= (size_t)units->quotas[s * pool->groups + g]; i++)
         ways = fmin(1e9, ways * (double)++placed / (double)i);
   if (ways < FEWEST_ASSIGNMENTS)
-    gk_warn(ctx, "subjects",
-            "the subjects can be assigned to the groups in only %.0f ways, so the p-value cannot be "
-            "small however much the groups differ",
-            ways);
+    gk_warn(
+        ctx, "subjects",
+        "the subjects can be assigned to the groups in only %.0f ways, so the p-value cannot be "
+        "small however much the groups differ",
+        ways);
   return GMMKL_OK;
 }
 

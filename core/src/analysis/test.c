@@ -15,8 +15,8 @@ enum { REFIT_PERMUTATIONS = 199 };
 
 static gmmkl_status check_groups(gmmkl_context *ctx, const gmmkl_data *y,
                                  const gmmkl_labels *groups) {
-  const char *second = ctx->host.spelling == GMMKL_SPELL_R ? "\"y\" or \"group\""
-                                                           : "\"Y\" or \"Group\"";
+  const char *second =
+      ctx->host.spelling == GMMKL_SPELL_R ? "\"y\" or \"group\"" : "\"Y\" or \"Group\"";
   if (!y == !groups)
     return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "a test needs %s%s", second, y ? ", but not both" : "");
   const size_t count = groups ? groups->names.count : 2;
@@ -65,11 +65,18 @@ static gmmkl_status tabulate_aspects(gmmkl_context *ctx, const gk_score_result *
 
 static gmmkl_status fit_groups_from(gmmkl_context *ctx, const gk_pool *pool, const gk_refit *pooled,
                                     const gmmkl_fit **fits) {
-  gk_rows *sides = GK_NEW(ctx, gk_rows, pool->groups);
+  const gk_rows *all = &pool->rows;
+  double *weights = GK_NEW(ctx, double, pool->extent);
   gmmkl_fit *each = GK_NEW(ctx, gmmkl_fit, pool->groups);
-  GK_TRY(gk_split_pool(ctx, pool, 0, sides));
+  GK_TRY(ctx->status);
   for (size_t g = 0; g < pool->groups; g++) {
-    if (gk_fit_from(ctx, pool, &sides[g], pooled, GK_PRIOR_ROWS, &each[g]) == GMMKL_OK)
+    gk_rows own;
+    for (size_t i = 0; i < all->data.rows; i++) {
+      const size_t position = gk_position(&all->data, i);
+      weights[position] = pool->group[position] == g ? gk_weight_at(all, i) : 0;
+    }
+    GK_TRY(gk_weighted_part(ctx, all, weights, &own));
+    if (gk_fit_from(ctx, pool, &own, pooled, GK_PRIOR_ROWS, &each[g]) == GMMKL_OK)
       fits[g] = &each[g];
     else if (!gk_forgive_unfitted(ctx))
       return ctx->status;

@@ -3,8 +3,10 @@
 #include "../results.h"
 #include "../samples.h"
 
-static gmmkl_matrix from_samples(host_call *call, argument_list *rest, const gmmkl_labels *samples) {
-  const gmmkl_data x = to_data(call, call->args[0], "X", take_argument(rest, "VariableNames"), NULL);
+static gmmkl_matrix from_samples(host_call *call, argument_list *rest,
+                                 const gmmkl_labels *samples) {
+  const gmmkl_data x =
+      to_data(call, call->args[0], "X", take_argument(rest, "VariableNames"), NULL);
   const gmmkl_options *fit_options = take_pooled_options(call, rest);
   const gmmkl_options *options = to_options(call, GMMKL_JOB_DIST, rest);
   gmmkl_matrix matrix;
@@ -28,7 +30,8 @@ static void body(host_call *call) {
   argument_list rest = name_arguments(call, 1, GMMKL_JOB_DIST, positions);
   mxArray *distinct = NULL;
   const gmmkl_labels *samples = take_labels(&rest, "By", &distinct);
-  const gmmkl_matrix matrix = samples ? from_samples(call, &rest, samples) : from_models(call, &rest);
+  const gmmkl_matrix matrix =
+      samples ? from_samples(call, &rest, samples) : from_models(call, &rest);
   call->out[0] = from_numbers(matrix.values, matrix.rows, matrix.columns);
   if (call->wanted > 1) call->out[1] = distinct;
 }

@@ -6,7 +6,8 @@
 static void body(host_call *call) {
   static const char *const positions[] = {"K", "NumBootstraps", NULL};
   argument_list rest = name_arguments(call, 1, GMMKL_JOB_LRT, positions);
-  const gmmkl_data x = to_data(call, call->args[0], "X", take_argument(&rest, "VariableNames"), NULL);
+  const gmmkl_data x =
+      to_data(call, call->args[0], "X", take_argument(&rest, "VariableNames"), NULL);
   gmmkl_options *options = NULL;
   gmmkl_option_info own;
   host_check(call, gmmkl_options_new(call->ctx, GMMKL_JOB_LRT, &options));

@@ -4,8 +4,10 @@
 
 #include "support/fits.h"
 
-/* Options for any job: OPTIONS(ctx, GMMKL_JOB_TEST, {"B", NUMBERS(9)}). The seed is 1 unless set. */
-#define OPTIONS(ctx, job, ...) job_options((ctx), (job), (const setting[]){__VA_ARGS__, {NULL, NULL}})
+/* Options for any job: OPTIONS(ctx, GMMKL_JOB_TEST, {"B", NUMBERS(9)}). The seed is 1 unless set.
+ */
+#define OPTIONS(ctx, job, ...)                                                                     \
+  job_options((ctx), (job), (const setting[]){__VA_ARGS__, {NULL, NULL}})
 const gmmkl_options *job_options(gmmkl_context *ctx, gmmkl_job job, const setting *settings);
 
 /* Standard normal rows. */
