@@ -102,11 +102,6 @@ gmmkl_status gk_fit_pool(gmmkl_context *ctx, const gk_pool *pool, gk_refit *refi
   return gk_tailor(ctx, &tailoring, &refit->mixture, 1, &refit->rules);
 }
 
-gk_rules gk_rules_of(const gk_pool *pool, const gk_refit *pooled) {
-  (void)pool;
-  return pooled->rules;
-}
-
 gmmkl_status gk_fit_from(gmmkl_context *ctx, const gk_pool *pool, const gk_rows *rows,
                          const gk_refit *pooled, double prior_rows, gmmkl_fit *fit) {
   gmmkl_options options = *pool->plan.options;

@@ -45,9 +45,6 @@ gmmkl_status gk_fit_pool(gmmkl_context *ctx, const gk_pool *pool, gk_refit *refi
 /* A prior that is worth this many rows a component keeps a group's fit regular. */
 enum { GK_PRIOR_ROWS = 2 };
 
-/* The rules under which that fit was made, with any prior centred on it. */
-gk_rules gk_rules_of(const gk_pool *pool, const gk_refit *pooled);
-
 /* Fits some of the rows from that fit, under a prior that is centred on it and worth `prior_rows`
  * rows a component. Components keep their order. */
 gmmkl_status gk_fit_from(gmmkl_context *ctx, const gk_pool *pool, const gk_rows *rows,
