@@ -67,19 +67,6 @@ gmmkl_status gk_compare(gmmkl_context *ctx, const gk_plan *plan, const gk_pair *
   return GMMKL_OK;
 }
 
-gmmkl_status gk_compare_mixtures(gmmkl_context *ctx, const gk_plan *plan, const gk_mixture *f,
-                                 const gk_mixture *g, uint64_t seed, gk_outcome *out) {
-  const gk_mark mark = gk_mark_now(ctx);
-  gk_side of_f, of_g;
-  GK_TRY(gk_side_new(ctx, f, &of_f));
-  GK_TRY(gk_side_new(ctx, g, &of_g));
-  gk_lazy_seed known = {.value = seed};
-  const gk_pair pair = gk_pair_for(plan, &of_f, &of_g, &known);
-  GK_TRY(gk_compare(ctx, plan, &pair, out));
-  gk_release(ctx, mark);
-  return GMMKL_OK;
-}
-
 gmmkl_status gk_compare_models(gmmkl_context *ctx, const gk_plan *plan, const gmmkl_model *f,
                                const gmmkl_model *g, uint64_t seed, gk_outcome *out) {
   const gk_mark mark = gk_mark_now(ctx);

@@ -56,10 +56,6 @@ gmmkl_status gk_compare(gmmkl_context *ctx, const gk_plan *plan, const gk_pair *
                         gk_outcome *out);
 gmmkl_status gk_compare_one_way(gmmkl_context *ctx, const gk_plan *plan, const gk_pair *pair,
                                 gk_outcome *out);
-gmmkl_status gk_compare_mixtures(gmmkl_context *ctx, const gk_plan *plan, const gk_mixture *f,
-                                 const gk_mixture *g, uint64_t seed, gk_outcome *out);
-
-/* The same for models, whose marks of collapse let it compare a shared point mass by its shares. */
 gmmkl_status gk_compare_models(gmmkl_context *ctx, const gk_plan *plan, const gmmkl_model *f,
                                const gmmkl_model *g, uint64_t seed, gk_outcome *out);
 
