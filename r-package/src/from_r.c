@@ -4,13 +4,22 @@
 #include <math.h>
 #include <string.h>
 
-SEXP list_field(SEXP list, const char *name) {
+/* In one pass, which matters to a small call on a fit with many fields. The first of a name wins.
+ */
+static void list_fields(SEXP list, size_t count, const char *const *wanted, SEXP *fields) {
   SEXP names = Rf_getAttrib(list, R_NamesSymbol);
-  for (R_xlen_t i = 0, count = Rf_xlength(names); i < count; i++) {
-    const char *field = CHAR(STRING_ELT(names, i));
-    if (*field == *name && strcmp(field, name) == 0) return VECTOR_ELT(list, i);
+  for (size_t j = 0; j < count; j++) fields[j] = R_NilValue;
+  for (R_xlen_t i = Rf_xlength(names); i-- > 0;) {
+    const char *name = CHAR(STRING_ELT(names, i));
+    for (size_t j = 0; j < count; j++)
+      if (*name == *wanted[j] && strcmp(name, wanted[j]) == 0) fields[j] = VECTOR_ELT(list, i);
   }
-  return R_NilValue;
+}
+
+SEXP list_field(SEXP list, const char *name) {
+  SEXP field = R_NilValue;
+  list_fields(list, 1, &name, &field);
+  return field;
 }
 
 const char *read_text(session *s, SEXP string) {
@@ -138,19 +147,23 @@ const gmmkl_model *read_model(session *s, SEXP x, const char *label) {
   const bool ours = TYPEOF(x) == VECSXP && Rf_inherits(x, "gmmkl");
   SEXP name = PROTECT(ours ? R_NilValue : make_text(label));
   SEXP list = PROTECT(ours ? x : call_package("convert_model", x, name));
-  SEXP means = list_field(list, "means");
-  const gmmkl_model_parts parts = {
-      .label = label,
-      .weights = read_value(s, list_field(list, "weights")),
-      .means = read_value(s, means),
-      .spread = read_value(s, list_field(list, "covariances")),
-      .spread_kind = read_spread_kind(s, list_field(list, "covariance_type"), label),
-      .names = read_column_names(s, means),
-      .collapsed = read_value(s, list_field(list, "collapsed")),
-      .family = read_value(s, list_field(list, "family")),
-      .shared = read_value(s, list_field(list, "shared")),
-      .noise = read_value(s, list_field(list, "noise")),
-      .noise_box = read_value(s, list_field(list, "noise_box"))};
+  enum { WEIGHTS, MEANS, SPREAD, TYPE, COLLAPSED, FAMILY, SHARED, NOISE, BOX, FIELDS };
+  static const char *const names[FIELDS] = {"weights",         "means",     "covariances",
+                                            "covariance_type", "collapsed", "family",
+                                            "shared",          "noise",     "noise_box"};
+  SEXP fields[FIELDS];
+  list_fields(list, FIELDS, names, fields);
+  const gmmkl_model_parts parts = {.label = label,
+                                   .weights = read_value(s, fields[WEIGHTS]),
+                                   .means = read_value(s, fields[MEANS]),
+                                   .spread = read_value(s, fields[SPREAD]),
+                                   .spread_kind = read_spread_kind(s, fields[TYPE], label),
+                                   .names = read_column_names(s, fields[MEANS]),
+                                   .collapsed = read_value(s, fields[COLLAPSED]),
+                                   .family = read_value(s, fields[FAMILY]),
+                                   .shared = read_value(s, fields[SHARED]),
+                                   .noise = read_value(s, fields[NOISE]),
+                                   .noise_box = read_value(s, fields[BOX])};
   const gmmkl_model *model = NULL;
   check(s, gmmkl_model_new(s->ctx, &parts, &model));
   UNPROTECT(2);

@@ -61,7 +61,6 @@ enum { MOST_THREADS_PER_CORE = 4 };
 
 size_t gk_thread_count(const gmmkl_context *ctx, size_t wanted) {
   size_t threads = wanted ? wanted : (size_t)omp_get_max_threads();
-  if (threads > 1 && is_fork()) return 1;
   if (threads > MOST_THREADS_PER_CORE)
     threads = gk_min(threads, MOST_THREADS_PER_CORE * (size_t)omp_get_num_procs());
   return ctx->host.max_threads ? gk_min(threads, ctx->host.max_threads) : threads;
@@ -130,7 +129,7 @@ static gmmkl_status run_in_team(gmmkl_context *ctx, loop *work, int team) {
 
 static gmmkl_status run(gmmkl_context *ctx, loop *work) {
   const size_t team = gk_slots(ctx, work->count);
-  return team > 1 ? run_in_team(ctx, work, (int)team) : run_serially(ctx, work);
+  return team > 1 && !is_fork() ? run_in_team(ctx, work, (int)team) : run_serially(ctx, work);
 }
 #else
 size_t gk_thread_count(const gmmkl_context *ctx, size_t wanted) {
@@ -139,10 +138,14 @@ size_t gk_thread_count(const gmmkl_context *ctx, size_t wanted) {
   return 1;
 }
 
+static bool is_fork(void) { return false; }
+
 static gmmkl_status run(gmmkl_context *ctx, loop *work) { return run_serially(ctx, work); }
 #endif
 
-size_t gmmkl_default_threads(const gmmkl_context *ctx) { return gk_thread_count(ctx, 0); }
+size_t gmmkl_default_threads(const gmmkl_context *ctx) {
+  return is_fork() ? 1 : gk_thread_count(ctx, 0);
+}
 
 gmmkl_status gk_parallel(gmmkl_context *ctx, const char *what, size_t count, gk_task task,
                          void *shared) {
