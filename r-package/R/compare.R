@@ -75,6 +75,7 @@ comparison_tables <- c("estimates", "variables", "components")
 #' @export
 print.gmmkl_comparison <- function(x, digits = max(3, getOption("digits") - 4), ...) {
   refuse_dots(...)
+  check_comparison(x)
   check_digits(digits)
   intervals <- function(table, labels) interval_cells(table, labels, digits, x$level)
   rows <- vapply(round(x$n), format, "", big.mark = ",", scientific = FALSE)
@@ -133,6 +134,7 @@ print_differing <- function(cells, table, size, title, level) {
 #' @export
 tidy.gmmkl_comparison <- function(x, what = "estimates", ...) {
   refuse_dots(...)
+  check_comparison(x)
   if (!is_string(what) || !what %in% comparison_tables) {
     refuse("what", "\"estimates\", \"variables\" or \"components\"", what)
   }
@@ -144,6 +146,7 @@ tidy.gmmkl_comparison <- function(x, what = "estimates", ...) {
 #' @export
 glance.gmmkl_comparison <- function(x, ...) {
   refuse_dots(...)
+  check_comparison(x)
   data.frame(t(x$estimates["estimate"]), p.value = x$p.value, k = nrow(x$components),
              n_x = x$n[["x"]], n_y = x$n[["y"]], row.names = NULL)
 }

@@ -6,9 +6,8 @@
 ## The data are two flow cytometry samples (Brinkman and others, 2007, Biology of Blood and Marrow
 ## Transplantation 13, 691-700): one from a patient with graft-versus-host disease, and one from a
 ## control. Each row is a cell, with four markers. R's mclust package ships them, so the first step
-## needs R and mclust. The tree needs the statistics package.
+## needs R and mclust.
 
-pkg load statistics;
 rng (1);
 
 ## Data: one CSV file, whose last column says which sample a cell is from.
@@ -43,15 +42,12 @@ printf ("One patient twice: two fits give %.2f, and gmmcompare %.2f (%.2f to %.2
         halves.estimate(1), halves.conf_low(1), halves.conf_high(1));
 
 ## Many samples. A study would have dozens of subjects. Here each sample is dealt into four batches,
-## which stand in for them. The tree shows the spread within each sample, and the gap between.
+## which stand in for them. gmmdist removes the bias too, so batches of one sample are near 0.
 batch = mod (randperm (rows (cells))', 4) + 1;
 labels = strcat ({"positive-"; "control-"}(sample), num2str (batch));
 [distances, groups] = gmmdist (cells, "By", labels);
-figure ();
-[~, ~, leaves] = dendrogram (linkage (squareform (distances), "complete"));
-set (gca (), "xtick", 1:numel (groups), "xticklabel", groups(leaves), "fontsize", 8,
-     "xlim", [0.5, numel(groups) + 0.5]);
-ylabel ("Jeffreys divergence");
+printf ("\nJeffreys divergences between the batches:\n");
+printf (["%-11s", repmat("%6.2f", 1, 8), "\n"], [groups(:), num2cell(distances)]'{:});
 
 ## The comparison treats cells as independent, so it says that these two people differ. A claim
 ## about the disease needs several patients, and a test that permutes whole subjects. With four in
