@@ -104,9 +104,11 @@ endfunction
 
 ## Every replicate from a given start would be the same run.
 function pairs = without_replicates (pairs)
-  start = find (strcmpi (pairs(1:2:end), "Start"), 1, "last");
+  names = pairs(1:2:end);
+  names(! cellfun (@is_word, names)) = {""};
+  start = find (strcmpi (names, "Start"), 1, "last");
   if (! isempty (start) && ! ischar (pairs{2 * start}) && ! isempty (pairs{2 * start}))
-    for at = find (strcmpi (pairs(1:2:end), "Replicates"))
+    for at = find (strcmpi (names, "Replicates"))
       count = pairs{2 * at};
       if (is_real_array (count) && isscalar (count) && count >= 1 && count == fix (count))
         pairs{2 * at} = 1;
