@@ -37,22 +37,25 @@ INLINE void add_product_tile(gk_strided a, size_t height, const double *strip, s
   }
 }
 
+/* The strip of b that starts at (t, j), against every row of a. */
+INLINE void add_strip(const gk_product *p, size_t t, size_t j, double *strip) {
+  const size_t length = p->inner - t < STRIP_LENGTH ? p->inner - t : STRIP_LENGTH,
+               width = p->columns - j < STRIP ? p->columns - j : STRIP;
+  const double *starts = t == 0 ? p->starts : NULL;
+  pack_strip(gk_from(p->b, t, j), length, width, p->factor, strip);
+  size_t i = 0;
+  for (; i + BAND <= p->rows; i += BAND)
+    add_product_tile(gk_from(p->a, i, t), BAND, strip, length, width, starts ? starts + i : NULL,
+                     p->out + i * p->out_step + j, p->out_step);
+  for (; i < p->rows; i++)
+    add_product_tile(gk_from(p->a, i, t), 1, strip, length, width, starts ? starts + i : NULL,
+                     p->out + i * p->out_step + j, p->out_step);
+}
+
 KERNEL void add_product(const gk_product *p) {
   double strip[STRIP_LENGTH * STRIP];
   for (size_t t = 0; t < p->inner; t += STRIP_LENGTH)
-    for (size_t j = 0; j < p->columns; j += STRIP) {
-      const size_t length = p->inner - t < STRIP_LENGTH ? p->inner - t : STRIP_LENGTH,
-                   width = p->columns - j < STRIP ? p->columns - j : STRIP;
-      pack_strip(gk_from(p->b, t, j), length, width, p->factor, strip);
-      const double *starts = t == 0 ? p->starts : NULL;
-      size_t i = 0;
-      for (; i + BAND <= p->rows; i += BAND)
-        add_product_tile(gk_from(p->a, i, t), BAND, strip, length, width,
-                         starts ? starts + i : NULL, p->out + i * p->out_step + j, p->out_step);
-      for (; i < p->rows; i++)
-        add_product_tile(gk_from(p->a, i, t), 1, strip, length, width, starts ? starts + i : NULL,
-                         p->out + i * p->out_step + j, p->out_step);
-    }
+    for (size_t j = 0; j < p->columns; j += STRIP) add_strip(p, t, j, strip);
 }
 
 /* Both factors run along the block's rows, so the vectors do too, and are summed at the end. */

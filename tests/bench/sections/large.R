@@ -1,7 +1,8 @@
 # Large models: default fits of speech beside scikit-learn's, and one Gaussian of many variables.
 rows <- size(30000, 2000)
 speech <- rgmm(2 * rows, speech_model(), seed = 1)
-writeBin(c(t(speech)), path <- tempfile())
+path <- tempfile()
+writeBin(c(t(speech)), path)
 fitted <- speech[seq_len(rows), ]
 
 speech_fit <- function(k) {

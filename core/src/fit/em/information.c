@@ -34,6 +34,7 @@ typedef struct {
   const gk_mixture *m;
   double *x, *y, *shift, *posterior, *scratch;
   products *complete;
+  double *observed;
   double *scores; /* of the mixture, for a block's rows, times the root of their weights */
 } workspace;
 
@@ -56,7 +57,7 @@ static void add_component(const workspace *space, size_t c, const double *weight
 }
 
 static gmmkl_status add_block(gmmkl_context *ctx, const workspace *space, const gk_rows *sample,
-                              size_t from, double *observed, double *weight) {
+                              size_t from, double *weight) {
   const gk_mixture *m = space->m;
   const size_t all = m->k * space->complete->size,
                count = gk_min(GK_BLOCK, sample->complete - from);
@@ -70,7 +71,7 @@ static gmmkl_status add_block(gmmkl_context *ctx, const workspace *space, const 
   gk_kernels()->softmax(space->posterior, m->k, GK_BLOCK, ones, top, total);
   for (size_t c = 0; c < m->k; c++) add_component(space, c, weights);
   *weight += gk_dot(weights, ones, count);
-  const gk_product squares = {observed,
+  const gk_product squares = {space->observed,
                               all,
                               all,
                               all,
@@ -86,7 +87,7 @@ gmmkl_status gk_estimate_information(gmmkl_context *ctx, const gk_rows *sample, 
                                      double *observed, double *complete) {
   const gk_mark mark = gk_mark_now(ctx);
   const size_t size = gk_score_size(m->d, m->diagonal), all = m->k * size;
-  workspace space = {.m = m, .scores = GK_NEW(ctx, double, all * GK_BLOCK)};
+  workspace space = {.m = m, .observed = observed, .scores = GK_NEW(ctx, double, all * GK_BLOCK)};
   space.x = GK_NEW(ctx, double, m->d * GK_BLOCK);
   space.y = GK_NEW(ctx, double, m->d * GK_BLOCK);
   space.shift = GK_NEW(ctx, double, m->d);
@@ -98,7 +99,7 @@ gmmkl_status gk_estimate_information(gmmkl_context *ctx, const gk_rows *sample, 
   double total = 0;
   memset(observed, 0, all * all * sizeof(double));
   for (size_t from = 0; from < sample->complete; from += GK_BLOCK)
-    GK_TRY(add_block(ctx, &space, sample, from, observed, &total));
+    GK_TRY(add_block(ctx, &space, sample, from, &total));
   for (size_t i = 0; i < all * all; i++) observed[i] /= total;
   for (size_t c = 0; c < m->k; c++)
     write_mean(&space.complete[c], total, complete + c * size * size);

@@ -36,6 +36,18 @@ typedef struct {
   gk_random random;
 } move;
 
+/* In these units a component that covers two clusters is long, whatever the columns' spreads. */
+static gmmkl_status scale_by_components(gmmkl_context *ctx, gk_moves *moves) {
+  const gk_mixture *m = moves->fit;
+  const gk_landscape *landscape = moves->landscape;
+  double *units = GK_NEW(ctx, double, m->d);
+  GK_TRY(ctx->status);
+  for (size_t j = 0; j < m->d; j++)
+    for (size_t c = 0; c < m->k; c++)
+      units[j] += m->weights[c] * sqrt(gk_covariance(m, c)[gk_variance_at(m, j)]);
+  return gk_scale_rows(ctx, &landscape->screen->rows, landscape->columns, units, &moves->points);
+}
+
 static gmmkl_status rate_splits(gmmkl_context *ctx, gk_moves *moves) {
   const gk_scaled_rows *points = &moves->points;
   uint32_t *halves = GK_NEW(ctx, uint32_t, points->count);
@@ -73,9 +85,7 @@ gmmkl_status gk_moves_new(gmmkl_context *ctx, const gk_landscape *landscape, con
   made->crowd = gk_most_crowded(&landscape->cells, log_density);
   GK_TRY(gk_order(ctx, log_density, sample->rows, made->misfits));
   GK_TRY(gk_rank_mergers(ctx, fit, &landscape->screen->rows, made->screen_classes, &made->mergers));
-  const double *units = gk_typical_units(ctx, fit);
-  GK_TRY(ctx->status);
-  GK_TRY(gk_scale_rows(ctx, &landscape->screen->rows, landscape->columns, units, &made->points));
+  GK_TRY(scale_by_components(ctx, made));
   return rate_splits(ctx, made);
 }
 

@@ -6,14 +6,17 @@
 #include "base/parallel.h"
 #include "base/sort.h"
 #include "fit/em/em.h"
+#include "fit/em/parameters.h"
 #include "fit/search/from_labels.h"
 #include "fit/search/split.h"
+#include "linalg/linalg.h"
 #include "model/density.h"
 #include "model/merge.h"
 #include "model/terms.h"
 
-/* A cut leaves halves that are too narrow where they overlap, which a short run of EM mends. */
-static const gk_stopping SPLIT_STOPPING = {1e-4, 16};
+/* A cut leaves halves that are too narrow where they overlap. Those 1.2 standard deviations apart
+ * had their whole gain after 16 iterations. */
+enum { MOST_SPLIT_STEPS = 24 };
 
 typedef struct {
   const gk_rows *rows;
@@ -26,7 +29,7 @@ typedef struct {
   bool *dropped;          /* the others take over its rows at less loss than a merge has */
   size_t *order, *starts; /* the complete rows by class */
   size_t *partners;
-  const double *units;
+  gk_mixture typical; /* one component, with the mean of the covariances */
   /* Of log-likelihood, if a component is merged with its partner, or split: negative for a gain. */
   double *merge_losses, *split_losses;
   gk_mixture halves[2];
@@ -156,6 +159,27 @@ static gmmkl_status try_merge(gmmkl_context *ctx, const survey *s, size_t c,
   return GMMKL_OK;
 }
 
+static gmmkl_status find_typical(gmmkl_context *ctx, const gk_mixture *m, gk_mixture *typical) {
+  GK_TRY(gk_mixture_new(ctx, 1, m->d, m->diagonal, typical));
+  for (size_t c = 0; c < m->k; c++)
+    gk_add_scaled(typical->covariances, m->weights[c], gk_covariance(m, c), m->cells);
+  return gk_factorise_derived(ctx, typical, 0);
+}
+
+/* Where a typical component is round, one that covers two clusters is long. */
+static gmmkl_status whiten(gmmkl_context *ctx, const gk_mixture *typical, const gk_rows *rows,
+                           gk_scaled_rows *points) {
+  const size_t n = rows->data.rows, d = rows->data.d;
+  double *x = GK_NEW(ctx, double, d * GK_BLOCK), *work = GK_NEW(ctx, double, d);
+  *points = (gk_scaled_rows){rows, n, d, GK_NEW(ctx, double, (n + GK_BLOCK) * d)};
+  for (size_t from = 0; from < n; from += GK_BLOCK) {
+    GK_TRY(gk_poll(ctx, (double)(GK_BLOCK * typical->cells)));
+    gk_load_block(&rows->data, from, gk_min(GK_BLOCK, n - from), x);
+    gk_whiten_block(typical, 0, x, work, points->blocks + from * d);
+  }
+  return ctx->status;
+}
+
 static gmmkl_status fit_halves(gmmkl_context *ctx, const survey *s, const gk_rows *rows,
                                const uint32_t *labels, const gk_mixture *two) {
   const gk_rules rules = {.k = 2,
@@ -167,7 +191,7 @@ static gmmkl_status fit_halves(gmmkl_context *ctx, const survey *s, const gk_row
   GK_TRY(gk_mixture_from_labels(ctx, rows, labels, s->columns, &rules, 1, two));
   GK_TRY(gk_em_new(ctx, &rules, two->d, &em));
   GK_TRY(gk_pass_new(ctx, rows, two, &pass));
-  gk_em_start(&em, two, SPLIT_STOPPING);
+  gk_em_start(&em, two, (gk_stopping){1 / (double)rows->data.rows, MOST_SPLIT_STEPS});
   GK_TRY(gk_em_run(ctx, &em, pass, SIZE_MAX));
   gk_mixture_copy(two, &em.current);
   return GMMKL_OK;
@@ -184,7 +208,7 @@ static gmmkl_status try_split(gmmkl_context *ctx, const survey *s, size_t c,
   uint32_t *labels = GK_NEW(ctx, uint32_t, n);
   GK_TRY(ctx->status);
   for (size_t i = 0; i < n; i++) classes[i] = 1;
-  GK_TRY(gk_scale_rows(ctx, &own, s->columns, s->units, &points));
+  GK_TRY(whiten(ctx, &s->typical, &own, &points));
   GK_TRY(gk_find_halves(ctx, &points, classes, 0, 0, labels, &promise));
   if (promise < 0) return GMMKL_OK;
   GK_TRY(fit_halves(ctx, s, &own, labels, two));
@@ -261,7 +285,7 @@ gmmkl_status gk_regroup(gmmkl_context *ctx, const gk_regrouping *how, const gk_m
   s.split_losses = GK_NEW(ctx, double, fit->k);
   for (size_t half = 0; half < 2; half++)
     GK_TRY(gk_mixture_new(ctx, fit->k, fit->d, fit->diagonal, &s.halves[half]));
-  s.units = gk_typical_units(ctx, fit);
+  GK_TRY(find_typical(ctx, fit, &s.typical));
   GK_TRY(sort_rows(ctx, &s));
   GK_TRY(find_partners(ctx, &s));
   GK_TRY(gk_parallel(ctx, NULL, fit->k, try_component, &s));

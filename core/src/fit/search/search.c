@@ -214,7 +214,8 @@ static gmmkl_status run_moves(gmmkl_context *ctx, search *s) {
 static gmmkl_status new_runners(gmmkl_context *ctx, const search *s, size_t count,
                                 gk_runner **runners) {
   *runners = GK_NEW(ctx, gk_runner, count);
-  for (size_t i = 0; *runners && i < count; i++)
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < count; i++)
     GK_TRY(gk_mixture_new(ctx, s->rules->k, s->landscape->columns->d,
                           gk_stored_diagonal(s->rules->family), &(*runners)[i].mixture));
   return ctx->status;

@@ -102,11 +102,3 @@ gmmkl_status gk_find_halves(gmmkl_context *ctx, const gk_scaled_rows *points, co
   gk_release(ctx, mark);
   return GMMKL_OK;
 }
-
-const double *gk_typical_units(gmmkl_context *ctx, const gk_mixture *m) {
-  double *units = GK_NEW(ctx, double, m->d);
-  for (size_t j = 0; units && j < m->d; j++)
-    for (size_t c = 0; c < m->k; c++)
-      units[j] += m->weights[c] * sqrt(gk_covariance(m, c)[gk_variance_at(m, j)]);
-  return units;
-}

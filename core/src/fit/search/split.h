@@ -10,8 +10,4 @@
 gmmkl_status gk_find_halves(gmmkl_context *ctx, const gk_scaled_rows *points, const double *classes,
                             size_t a, size_t b, uint32_t *halves, double *promise);
 
-/* The mean standard deviations of the components. In these units one that covers two clusters is
- * long, whatever the columns' spreads. NULL on a failure. */
-const double *gk_typical_units(gmmkl_context *ctx, const gk_mixture *m);
-
 #endif
