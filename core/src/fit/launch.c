@@ -71,6 +71,7 @@ static gmmkl_status find_start(gmmkl_context *ctx, const gk_stage *stage, gk_can
   const gk_driver *driver = stage->driver;
   const gk_mixture *shape = &candidate->em.current;
   const bool searched = driver->plan->start_kind == GK_SEARCHED;
+  GK_TRY(gk_em_new(ctx, &candidate->rules, driver->totals.d, &candidate->em));
   if (candidate->start.k == 0) {
     GK_TRY(gk_mixture_new(ctx, shape->k, shape->d, shape->diagonal, &candidate->start));
     const gk_mark mark = gk_mark_now(ctx);
@@ -113,10 +114,16 @@ static bool is_single(const gk_stage *stage) {
 static gmmkl_status solve_single(gmmkl_context *ctx, const gk_stage *stage,
                                  gk_candidate *candidate) {
   gk_em *em = &candidate->em;
-  GK_TRY(gk_rules_on(ctx, stage, candidate, NULL, stage->driver->total, &em->rules));
-  em->rules.floors = candidate->rules.floors;
+  gk_rules rules;
+  GK_TRY(gk_rules_on(ctx, stage, candidate, NULL, stage->driver->total, &rules));
+  rules.floors = candidate->rules.floors;
   candidate->starts = (gk_start_count){1, 1};
-  return gk_solve_single(ctx, &stage->sample->rows, em);
+  GK_TRY(gk_solve_single(ctx, &stage->sample->rows, &rules, em));
+  if (em->done) return GMMKL_OK;
+  const gk_mixture solution = em->current;
+  GK_TRY(gk_em_new(ctx, &rules, solution.d, em));
+  gk_mixture_copy(&em->current, &solution);
+  return GMMKL_OK;
 }
 
 /* Later candidates tend to be larger, so they go first. */
@@ -127,7 +134,6 @@ static gmmkl_status launch_candidate(gmmkl_context *ctx, size_t task, size_t slo
   gk_candidate *candidate = &driver->candidates[driver->plan->count - 1 - task];
   gk_em *em = &candidate->em;
   if (candidate->fate != GK_FITTED) return GMMKL_OK;
-  GK_TRY(gk_em_new(ctx, &candidate->rules, driver->totals.d, em));
   GK_TRY((is_single(stage) ? solve_single : find_start)(ctx, stage, candidate));
   if (em->done) return GMMKL_OK;
   gk_em_start(em, &em->current, stopping_for(driver));

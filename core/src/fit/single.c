@@ -67,19 +67,23 @@ static double sum_of_distances(const gk_mixture *m, const double *precision,
   return sum;
 }
 
-gmmkl_status gk_solve_single(gmmkl_context *ctx, const gk_rows *rows, gk_em *em) {
-  const gk_mixture *m = &em->current, *centre = &em->trial;
-  em->trace = GK_NEW(ctx, double, 1);
+gmmkl_status gk_solve_single(gmmkl_context *ctx, const gk_rows *rows, const gk_rules *rules,
+                             gk_em *em) {
+  *em = (gk_em){.rules = *rules, .trace = GK_NEW(ctx, double, 1)};
+  GK_TRY(gk_mixture_new(ctx, 1, rows->data.d, gk_stored_diagonal(rules->family), &em->current));
   const gk_mark mark = gk_mark_now(ctx);
+  const gk_mixture *m = &em->current;
+  gk_mixture centre;
+  GK_TRY(gk_mixture_new(ctx, 1, m->d, m->diagonal, &centre));
   gk_statistics sums;
   GK_TRY(gk_statistics_new(ctx, m, &sums));
   for (size_t i = 0; i < rows->data.rows; i++) *sums.counts += gk_weight_at(rows, i);
-  GK_TRY(find_mean(ctx, rows, *sums.counts, centre->means));
-  GK_TRY(add_scatter(ctx, rows, centre, &sums));
-  GK_TRY(gk_maximise(ctx, &em->rules, &sums, centre, m));
-  if (!m->diagonal) gk_gram_of_lower(ctx, m->whiteners, m->d, centre->covariances);
+  GK_TRY(find_mean(ctx, rows, *sums.counts, centre.means));
+  GK_TRY(add_scatter(ctx, rows, &centre, &sums));
+  GK_TRY(gk_maximise(ctx, &em->rules, &sums, &centre, m));
+  if (!m->diagonal) gk_gram_of_lower(ctx, m->whiteners, m->d, centre.covariances);
   double cancelled = 0;
-  const double distances = sum_of_distances(m, centre->covariances, &sums, &cancelled);
+  const double distances = sum_of_distances(m, centre.covariances, &sums, &cancelled);
   *em->trace = em->loglik = *sums.counts * *m->log_peaks - distances / 2;
   em->objective = em->loglik + gk_log_prior(&em->rules.objective, m);
   em->passes = 1;

@@ -4,8 +4,10 @@
 
 #include "fit/em/em.h"
 
-/* Under `em`'s rules, writes the maximum as its current mixture, and ends the run. A covariance so
- * near singular that only the rows can tell its likelihood leaves the run unfinished. */
-gmmkl_status gk_solve_single(gmmkl_context *ctx, const gk_rows *rows, gk_em *em);
+/* Writes `em` as a run that has ended on the maximum, without the room for further steps. If the
+ * covariance is so near singular that only the rows can tell its likelihood, the run is not done.
+ */
+gmmkl_status gk_solve_single(gmmkl_context *ctx, const gk_rows *rows, const gk_rules *rules,
+                             gk_em *em);
 
 #endif
