@@ -30,17 +30,18 @@ sample_weights <- function(weights, sample, label) {
 # the samples in turn. Gives the samples without those columns, and the labels as the core takes
 # them.
 take_labels <- function(samples, labels) {
+  column_names <- function(x) if (length(dim(x)) == 2) colnames(x)
   taken <- NULL
   for (label in names(Filter(Negate(is.null), labels))) {
     by <- labels[[label]]
     columns <- is.character(by) && length(by) < NCOL(samples[[1]])
     parts <- lapply(if (columns) samples else samples[1], split_off, by, label)
-    taken <- c(taken, setdiff(colnames(samples[[1]]), colnames(parts[[1]]$x)))
+    taken <- c(taken, setdiff(column_names(samples[[1]]), column_names(parts[[1]]$x)))
     groups <- unlist(lapply(parts, `[[`, "groups"), use.names = FALSE)
     labels[[label]] <- list(membership = as.integer(groups), names = levels(groups))
   }
   without <- function(x) {
-    kept <- !colnames(x) %in% taken
+    kept <- !column_names(x) %in% taken
     if (all(kept)) x else if (is.data.frame(x)) as.data.frame(x)[kept] else x[, kept, drop = FALSE]
   }
   c(lapply(samples, without), labels)
