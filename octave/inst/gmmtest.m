@@ -43,7 +43,8 @@
 ##
 ## @item @qcode{"Fit"}
 ## A cell array of @code{gmmfit}'s names and values, for every fit.  Covariances are full unless it
-## says otherwise, or there are at most two rows per variable.
+## says otherwise, or there are at most two rows per variable.  These pairs may also stand in the
+## call itself.
 ##
 ## @item @qcode{"VariableNames"}
 ## A cell array with a name for each column of @var{X} and @var{Y}.
@@ -77,6 +78,8 @@
 %! Y = gmmrnd (gmm (1, [3, 0], [1, 1]), 30, "Seed", 2);
 %! [p, stats] = gmmtest (X, Y, 1, "NumPermutations", 19, "Measure", "kl", "Seed", 3,
 %!                       "Fit", {"CovType", "diagonal"});
+%! [~, same] = gmmtest (X, Y, 1, 19, "Measure", "kl", "Seed", 3, "CovarianceType", "diagonal");
+%! assert (same.null, stats.null);
 %! assert ([p, stats.p, size(stats.null)], [0.05, 0.05, 19, 1]);
 %! assert (stats.null_median, median (stats.null));
 %! assert (stats.y_fit.Sigma, var (Y, 1), 1e-12);

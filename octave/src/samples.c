@@ -28,13 +28,20 @@ static gmmkl_value join_weights(host_call *call, const mxArray *weights) {
   return (gmmkl_value){.kind = GMMKL_NUMBERS, .count = count, .numbers = joined};
 }
 
+static bool is_option_of(gmmkl_job job, const char *name) {
+  gmmkl_option_info option;
+  for (size_t i = 0; gmmkl_option_at(job, i, &option); i++)
+    if (option.matlab_name && strcasecmp(name, option.matlab_name) == 0) return true;
+  return false;
+}
+
+/* Every long job has the options that a fit shares with a test. */
 static bool is_lifted(const char *name) {
-  return strcasecmp(name, "K") == 0 || strcasecmp(name, "Weights") == 0 ||
-         strcasecmp(name, "WeightType") == 0;
+  return is_option_of(GMMKL_JOB_FIT, name) && !is_option_of(GMMKL_JOB_TEST, name);
 }
 
 /* The pairs in "Fit" come first, so that those lifted from the call itself replace them. */
-static gmmkl_options *take_fit_options(host_call *call, argument_list *rest, bool all) {
+gmmkl_options *take_pooled_options(host_call *call, argument_list *rest) {
   const mxArray *given = take_argument(rest, "Fit");
   if (given && !mxIsCell(given))
     host_refuse(call, GMMKL_BAD_ARGUMENT, "Fit", "a cell array of names and values",
@@ -47,7 +54,7 @@ static gmmkl_options *take_fit_options(host_call *call, argument_list *rest, boo
   name_fit_arguments(count, args);
   for (const named_argument *item = rest->items; item < rest->items + rest->count; item++) {
     const char *name = item->name;
-    const mxArray *value = name && (all || is_lifted(name)) ? take_argument(rest, name) : NULL;
+    const mxArray *value = name && is_lifted(name) ? take_argument(rest, name) : NULL;
     if (!value) continue;
     args[count++] = mxCreateString(name);
     args[count++] = value;
@@ -59,14 +66,6 @@ static gmmkl_options *take_fit_options(host_call *call, argument_list *rest, boo
       is_two_vectors(call, weights) ? join_weights(call, weights) : to_optional(weights);
   host_check(call, gmmkl_set(call->ctx, options, "Weights", &value));
   return options;
-}
-
-gmmkl_options *take_pooled_options(host_call *call, argument_list *rest) {
-  return take_fit_options(call, rest, false);
-}
-
-gmmkl_options *take_all_fit_options(host_call *call, argument_list *rest) {
-  return take_fit_options(call, rest, true);
 }
 
 bool has_option(const host_call *call, const char *name) {

@@ -6,12 +6,9 @@
 
 #pragma GCC visibility push(hidden)
 
-/* Takes "Fit", "K", "Weights" and "WeightType" as the options of a fit. Where the call's first two
- * arguments are samples, the weights may be a cell array with a vector for each. */
+/* Takes "Fit", and the arguments that only a fit has, as the options of a fit. Where the call's
+ * first two arguments are samples, the weights may be a cell array with a vector for each. */
 gmmkl_options *take_pooled_options(host_call *call, argument_list *rest);
-
-/* The same, with every other argument that is left. */
-gmmkl_options *take_all_fit_options(host_call *call, argument_list *rest);
 
 /* Whether the word stands among the call's arguments, before these are named. */
 bool has_option(const host_call *call, const char *name);

@@ -35,17 +35,17 @@ gmm_dist <- function(x, measure = "jeffreys", method = "auto", y = NULL, tol = 1
                      k = 1:9, fit = list(), weights = NULL, weight_type = NULL, cl = NULL) {
   check_cluster(cl)
   by <- by %||% grouping_columns(x)
-  options <- list(measure = measure, method = if (!missing(method)) method,
-                  tol = if (!missing(tol)) tol, ...)
+  options <- part_options(list(measure = measure, method = if (!missing(method)) method,
+                               tol = if (!missing(tol)) tol, ...))
   rows <- if (!is.null(by)) take_labels(list(x = x), list(by = by))
   fit <- pooled_options(rows$x, NULL, fit, k = if (!missing(k)) k, weights = weights,
-                        weight_type = weight_type)
+                        weight_type = weight_type, more = options$fit)
   if (is.null(by)) {
     if (length(fit) > 0) abort("argument", "options for fitting need data, and \"by\"")
-    return(dist_of_models(x, y, options, cl))
+    return(dist_of_models(x, y, options$own, cl))
   }
   if (!is.null(y)) abort("argument", "\"y\" is for models, and cannot go with \"by\"")
-  result <- share_out(cl, run_dist_data, list(rows$x, rows$by, fit), options)
+  result <- share_out(cl, run_dist_data, list(rows$x, rows$by, fit), options$own)
   as_distances(result, length(rows$by$names), rows$by$names, rows$by$names)
 }
 

@@ -29,12 +29,10 @@
 gmm_lrt <- function(x, k = 1:5, B = 199, fit = list(), ..., # nolint: object_name_linter.
                     weights = NULL, weight_type = NULL, cl = NULL) {
   check_cluster(cl)
-  options <- list(B = B, ...)
-  own <- names(options) %in% c("B", "seed", "threads", "progress", "")
+  options <- part_options(list(B = B, ...), own = NULL)
   fit <- pooled_options(x, NULL, fit, k = if (!missing(k)) k, weights = weights,
-                        weight_type = weight_type)
-  fit <- fit_options(x, c(options[!own], fit[!names(fit) %in% names(options[!own])]))
-  share_out(cl, run_lrt, list(x, fit), options[own])
+                        weight_type = weight_type, more = options$fit)
+  share_out(cl, run_lrt, list(x, fit), options$own)
 }
 
 run_lrt <- function(x, fit, options, share) .Call(C_lrt, x, fit, options, share)

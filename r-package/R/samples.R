@@ -1,11 +1,19 @@
 # What the functions that take samples, groups or subjects share.
 
-# The options of the fits that a test, a comparison or a matrix makes. Those in `...` that are not
-# NULL join `fit`. `y` is the second sample, or NULL.
-pooled_options <- function(x, y, fit, ...) {
+# Parts a call's options into those of its fits and its own, which include any that `own` names.
+part_options <- function(options, own = "tol") {
+  own <- c(own, "x", "by", "cl", "seed", "threads", "progress")
+  fitting <- setdiff(names(formals(gmm_fit)), own)
+  for_fit <- seq_along(options) %in% which(names(options) %in% fitting)
+  list(fit = options[for_fit], own = options[!for_fit])
+}
+
+# The options of the fits that a test, a comparison or a matrix makes. Those in `...` and `more`
+# that are not NULL join `fit`. `y` is the second sample, or NULL.
+pooled_options <- function(x, y, fit, ..., more = list()) {
   named <- length(fit) == 0 || !is.null(names(fit)) && all(nzchar(names(fit)))
   if (!is.list(fit) || is.object(fit) || !named) refuse("fit", "a named list of options", fit)
-  lifted <- Filter(Negate(is.null), list(...))
+  lifted <- Filter(Negate(is.null), c(list(...), more))
   fit[names(lifted)] <- lifted
   if (!is.null(y)) fit$weights <- joined_weights(fit[["weights"]], x, y)
   fit_options(x, fit)

@@ -32,7 +32,8 @@
 #'   given.
 #' @param measure `"score"`, or one of the measures of [gmm_divergence()].
 #' @param fit A named list of options for [gmm_fit()], such as `list(covariance = "diagonal")`.
-#'   Covariances are full unless it says otherwise, or there are at most two rows per variable.
+#'   Covariances are full unless it says otherwise, or there are at most two rows per variable. All
+#'   but `tol` may also stand in the call itself.
 #' @param ... Any of `seed`, `threads` and `progress` and, for a divergence, `method`, `n` and
 #'   `tol`, as for [gmm_kl()]. Those three make `"jeffreys"` the default measure. For `plot()`,
 #'   graphical parameters such as `main`.
@@ -71,10 +72,11 @@ gmm_test <- function(x, y = NULL, k = 1:9, B = NULL, # nolint: object_name_linte
   ), collapse = " ")
   rows <- take_labels(c(list(x = x), if (!is.null(y)) list(y = y)),
                       list(group = group, subject = subject))
+  options <- part_options(list(B = B, measure = if (!missing(measure)) measure, ...))
   fit <- pooled_options(rows$x, rows$y, fit, k = if (!missing(k)) k, weights = weights,
-                        weight_type = weight_type)
+                        weight_type = weight_type, more = options$fit)
   result <- share_out(cl, run_test, list(rows$x, rows$y, rows$group, rows$subject, fit),
-                      list(B = B, measure = if (!missing(measure)) measure, ...))
+                      options$own)
   names(result$fits) <- rows$group$names %||% c("x", "y")
   structure(class = c("gmmkl_test", "htest"), c(list(
     statistic = stats::setNames(result$statistic, result$measure),

@@ -8,15 +8,10 @@ static void body(host_call *call) {
   argument_list rest = name_arguments(call, 1, GMMKL_JOB_LRT, positions);
   const gmmkl_data x =
       to_data(call, call->args[0], "X", take_argument(&rest, "VariableNames"), NULL);
-  gmmkl_options *options = NULL;
-  gmmkl_option_info own;
-  host_check(call, gmmkl_options_new(call->ctx, GMMKL_JOB_LRT, &options));
-  for (size_t i = 0; gmmkl_option_at(GMMKL_JOB_LRT, i, &own); i++) {
-    const gmmkl_value value = to_optional(take_argument(&rest, own.matlab_name));
-    host_check(call, gmmkl_set(call->ctx, options, own.matlab_name, &value));
-  }
+  const gmmkl_options *fit_options = take_pooled_options(call, &rest);
+  const gmmkl_options *options = to_options(call, GMMKL_JOB_LRT, &rest);
   gmmkl_table table;
-  host_check(call, gmmkl_lrt(call->ctx, &x, options, take_all_fit_options(call, &rest), &table));
+  host_check(call, gmmkl_lrt(call->ctx, &x, options, fit_options, &table));
   call->out[0] = from_table(&table);
 }
 
