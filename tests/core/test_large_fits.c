@@ -105,7 +105,7 @@ static void growing_samples_keep_a_rare_cluster(void **state) {
   const double table[3][WIDTH] = {{90000, 1}, {50000, 1, 7}, {45, 1, 0, 30}};
   const sheet x = make_clusters(ctx, 1, 3, 9, &table[0][0]);
   const gmmkl_fit *fit =
-      must_fit(ctx, &x.data, SET(ctx, {"k", NUMBERS(3)}, {"nstart", NUMBERS(2)}));
+      must_fit(ctx, &x.data, SET(ctx, {"k", NUMBERS(3)}, {"nstart", NUMBERS(1)}));
   const double *weights = fit->model.weights;
   assert_near(fmin(weights[0], fmin(weights[1], weights[2])) * fit->n, 45, 1e-6);
   assert_near(fmax(weights[0], fmax(weights[1], weights[2])) * fit->n, 90000, 30);
