@@ -29,7 +29,7 @@ if [[ $1 == r ]]; then
   R --version | sed -n 1p
   # conda-forge's R compiles every package with this flag.
   _R_CHECK_COMPILATION_FLAGS_KNOWN_=-march=nocona check_r_tarball
-  install_r_without_links
+  install_r_without_links TRUE
 else
   # This mkoctfile remembers the paths of the machine that built it.
   export OCTAVE_HOME=$CONDA_PREFIX CC=gcc CXX=g++ CXXLD=g++

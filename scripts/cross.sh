@@ -58,7 +58,8 @@ cross_windows() {
 cross_macos() {
   conda_environment "$build/conda/zig" zig
   find core/src r-package/src/*.c -name '*.c' | ZIG_GLOBAL_CACHE_DIR=$build/zig-cache \
-    compile_each "$build/conda/zig/bin/zig" cc -target aarch64-macos -std=gnu11 "${strict[@]}"
+    compile_each "$build/conda/zig/bin/zig" cc -target aarch64-macos -std=gnu11 "${strict[@]}" \
+      -Wno-enum-float-conversion
   echo "The core and the R glue compile for macOS on Arm. Nothing was run."
 }
 

@@ -13,5 +13,5 @@ quietly cmake --build "$build" --target gmmkl
 use_c_library "$build"
 check_r_tarball
 check_r_memory
-install_r_without_links
+install_r_without_links FALSE
 install_octave_package

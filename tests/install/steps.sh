@@ -64,7 +64,8 @@ check_r_memory() (
     -d 'valgrind --leak-check=full --errors-for-leak-kinds=definite --error-exitcode=1'
 )
 
-# As on Windows, where git checks a symbolic link out as a text file.
+# As on Windows, where git checks a symbolic link out as a text file. Takes install_git's `build`:
+# TRUE needs a pkgbuild that runs bootstrap.R, which Debian 12 lacks.
 install_r_without_links() (
   say "R: a clone without symbolic links"
   export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.symlinks GIT_CONFIG_VALUE_0=false
@@ -81,8 +82,9 @@ install_r_without_links() (
   R_LIBS=$PWD/library quietly Rscript -e 'demo("published", "gmmkl")'
   (cd r-package && Rscript bootstrap.R && diff -r src/core ../core)
   say "R: remotes::install_git, without symbolic links"
-  R_LIBS=$PWD/git-library quietly Rscript -e 'remotes::install_git(commandArgs(TRUE),
-    subdir = "r-package", dependencies = FALSE, git = "external")' "file://$scratch/origin"
+  R_LIBS=$PWD/git-library quietly Rscript -e 'remotes::install_git(commandArgs(TRUE)[1],
+    subdir = "r-package", build = as.logical(commandArgs(TRUE)[2]), dependencies = FALSE,
+    git = "external")' "file://$scratch/origin" "$1"
   cd "$scratch" || exit
   use_r_package "$scratch/plain/git-library"
 )
