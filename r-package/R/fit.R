@@ -6,8 +6,8 @@
 #' that are spherical, or that share a shape or an orientation but not both, depend on the units.
 #'
 #' Missing values are fitted by exact EM on the observed entries, so no row is dropped. Tied values,
-#' as from rounding or counting, cannot win a component by being tied, and no component is narrower
-#' than their rounding. A real point mass, a constant column or a collinear column gives a usable
+#' as from rounding or counting, win no component by the rounding alone, and no component is
+#' narrower than it. A real point mass, a constant column or a collinear column gives a usable
 #' fit and a warning, and `collapsed` marks the components concerned. A first column of row numbers,
 #' as [utils::write.csv()] leaves it, is left out with a message.
 #'
@@ -134,6 +134,8 @@ fit_groups <- function(x, by, options, cl) {
   as_fits(share_out(cl, run_groups, arguments, options))
 }
 
+plain_frame <- function(x) structure(x, class = "data.frame", groups = NULL)
+
 # The groups that `by` gives or names, and `x` without the columns that held them.
 split_off <- function(x, by, label = "by") {
   names_columns <- is.character(by) && (length(by) != NROW(x) || all(by %in% colnames(x)))
@@ -141,8 +143,8 @@ split_off <- function(x, by, label = "by") {
     absent <- setdiff(by, colnames(x))
     if (length(absent) > 0) refuse(label, "a column of \"x\", or a group for each row", absent[1])
     columns <- colnames(x) %in% by
-    by <- as.data.frame(x[, by, drop = FALSE])
-    x <- if (is.data.frame(x)) as.data.frame(x)[!columns] else x[, !columns, drop = FALSE]
+    by <- if (is.data.frame(x)) plain_frame(x)[by] else as.data.frame(x[, by, drop = FALSE])
+    x <- if (is.data.frame(x)) plain_frame(x)[!columns] else x[, !columns, drop = FALSE]
   }
   list(x = x, groups = as_groups(by, label))
 }

@@ -64,6 +64,24 @@ static void a_column_of_0_and_1_does_not_outweigh_two_groups(void **state) {
   assert_near(fit_k(*state, &x, 2)->model.means[2], 5, 0.3);
 }
 
+static void a_coin_does_not_merge_two_groups(void **state) {
+  for (uint64_t seed = 0; seed < 2; seed++) {
+    const sheet x =
+        make_clusters(*state, seed, 2, 3, (const double[]){300, 1, 0, 0, 0, 200, 1, 4, 4, 0});
+    for (size_t i = 0; i < 500; i++) x.columns[2][i] = x.columns[2][i] > 0;
+    const gmmkl_model *model =
+        &must_fit(*state, &x.data, SET(*state, {"k", NUMBERS(2, 3, 4)}))->model;
+    for (size_t c = 0; c < model->k; c++) assert_true(covariance_at(model, c, 0, 0) < 1.5);
+  }
+}
+
+static void noise_takes_a_wild_row_whatever_k(void **state) {
+  const sheet x = make_clusters(*state, 1, 2, 2, (const double[]){120, 1, 0, 0, 80, 1, 4, 4});
+  x.columns[0][6] = 9999;
+  const gmmkl_options *options = SET(*state, {"k", NUMBERS(2, 3)}, {"noise", NUMBERS(1)});
+  assert_int_equal(must_fit(*state, &x.data, options)->model.k, 2);
+}
+
 static void a_few_rows_are_not_cut_into_pairs(void **state) {
   for (uint64_t seed = 0; seed < 10; seed++) {
     const sheet x = normal_column(*state, seed, 14, 0, 1);
@@ -181,6 +199,8 @@ int main(void) {
       TEST(an_unrounded_cluster_keeps_its_width_among_rounded_rows),
       TEST(two_values_are_point_masses),
       TEST(a_column_of_0_and_1_does_not_outweigh_two_groups),
+      TEST(a_coin_does_not_merge_two_groups),
+      TEST(noise_takes_a_wild_row_whatever_k),
       TEST(a_few_rows_are_not_cut_into_pairs),
       TEST(a_rare_value_that_no_sample_meets_still_counts),
       TEST(weights_of_unknown_meaning_allow_no_choice),

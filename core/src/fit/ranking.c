@@ -38,6 +38,21 @@ void gk_set_handicaps(const gk_driver *driver) {
       candidate->handicap = fmax(0, candidate->prospect.tie_gain - allowed);
 }
 
+/* The last run may yet slide onto the ties. What it gained beyond its prospect then does not count.
+ */
+static gmmkl_status add_late_gain(gmmkl_context *ctx, const gk_driver *driver,
+                                  const gk_candidate *candidate, double *unearned) {
+  const gk_em *em = &candidate->em;
+  bool narrow = false;
+  if (driver->plan->start_kind != GK_SEARCHED ||
+      (candidate->prospect.narrow && driver->sample_share < 1))
+    return GMMKL_OK;
+  GK_TRY(gk_is_narrow(ctx, driver->columns, &em->rules, &em->current, &narrow));
+  if (narrow)
+    *unearned = fmax(*unearned, em->objective / driver->total - candidate->prospect.score);
+  return GMMKL_OK;
+}
+
 gmmkl_status gk_fair_criterion(gmmkl_context *ctx, const gk_driver *driver, size_t i,
                                gk_collapse *collapsed, double *value) {
   const gk_candidate *candidate = &driver->candidates[i];
@@ -45,8 +60,10 @@ gmmkl_status gk_fair_criterion(gmmkl_context *ctx, const gk_driver *driver, size
   const gk_totals *totals = &driver->totals;
   const double n = gk_totals_size(totals), rows = totals->weighing.sampling ? totals->rows : n;
   double unearned = 0;
-  if (driver->plan->count > 1)
+  if (driver->plan->count > 1) {
     GK_TRY(gk_unearned(ctx, driver->columns, &em->rules, &em->current, rows, &unearned));
+    GK_TRY(add_late_gain(ctx, driver, candidate, &unearned));
+  }
   if (collapsed)
     GK_TRY(gk_find_collapsed(ctx, driver->columns, &em->rules, &em->current, rows, collapsed));
   *value = gk_criterion_value(

@@ -46,15 +46,24 @@ static gk_text collapsed_ones(const gk_concerns *concerns, size_t k, gk_collapse
   return count == 0 ? list : gk_print("component%s %s", gk_plural(count), list.text);
 }
 
-static void warn_of_collapse(gmmkl_context *ctx, const gmmkl_fit *fit,
+static gk_text point_mass_place(const gk_driver *driver, const gk_em *em) {
+  size_t j = em->current.d;
+  for (size_t c = 0; c < em->current.k && j == em->current.d; c++)
+    j = gk_point_mass_column(driver->columns, gk_floors_of(em->rules.floors, c), &em->current, c);
+  return gk_variable(driver->variables.names, j);
+}
+
+static void warn_of_collapse(gmmkl_context *ctx, const gk_driver *driver, const gmmkl_fit *fit,
                              const gk_concerns *concerns) {
   const gk_text masses = collapsed_ones(concerns, fit->model.k, GK_POINT_MASS),
                 flats = collapsed_ones(concerns, fit->model.k, GK_FLAT);
   if (*masses.text)
     gk_warn(ctx, "collapsed",
-            "%s collapsed onto a point mass, so a floor decides the width there; if the values "
+            "%s collapsed onto a point mass, as in column %s, so a floor decides the width there; "
+            "if the values "
             "were only rounded, give their step as \"%s\"",
-            masses.text, gk_option_name(ctx, GK_RESOLUTION));
+            masses.text, point_mass_place(driver, &driver->candidates[concerns->chosen].em).text,
+            gk_option_name(ctx, GK_RESOLUTION));
   if (*flats.text)
     gk_warn(ctx, "collapsed",
             "%s collapsed onto too few distinct rows, so a floor decides the width there; lower k, "
@@ -88,7 +97,7 @@ gmmkl_status gk_finish(gmmkl_context *ctx, const gk_driver *driver, const gmmkl_
   gk_warn_of_columns(ctx, driver->columns, driver->variables.names,
                      gk_stored_diagonal(chosen->rules.family));
   gk_warn_unconverged(ctx, result, &concerns);
-  warn_of_collapse(ctx, result, &concerns);
+  warn_of_collapse(ctx, driver, result, &concerns);
   gk_warn_of_wild_rows(ctx, driver, chosen);
   note_largest_k(ctx, driver, result->model.k);
   warn_of_empty(ctx, result, driver->plan);

@@ -70,8 +70,7 @@ static bool check_extreme(gmmkl_context *ctx, const gk_driver *driver, const gk_
   const double rows = chosen->rules.family->shared ? n : own,
                squares = rows * gk_covariance(m, c)[gk_variance_at(m, j)];
   suspects found = {j, value, .mean = gk_mean(m, c)[j]};
-  const bool alone =
-      own < 1.5 && n >= gk_enough_rows(m) && fabs(value - found.mean) <= 1e-9 * fabs(value);
+  const bool alone = own < 1.5 && n >= 10 && fabs(value - found.mean) <= 1e-9 * fabs(value);
   if (alone) found.mean = value;
   if (!alone && 2 * MOST_NAMED * pow(value - found.mean, 2) < squares) return false;
   find_rows(driver, &found);

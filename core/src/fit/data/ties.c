@@ -80,7 +80,8 @@ static gk_tie describe_tie(axis on, size_t i) {
   const bool lone = nearest >= values[tally->count - 1] - values[0] || is_few_and_uneven(tally);
   const double width = lone ? LONE_WIDTH * nearest : fmin(sum / sides, MOST_STEP_RATIO * nearest);
   return (gk_tie){lone ? on.lone_blur * nearest : BLUR_PER_WIDTH * width, width * width / 12,
-                  .on_grid = on_grid && !lone && farthest < 0.999 * MOST_STEP_RATIO * nearest};
+                  .on_grid = on_grid && !lone && farthest < 0.999 * MOST_STEP_RATIO * nearest,
+                  .lone = lone};
 }
 
 /* A lone row in the tail of a grid was rounded too. It takes the floor of the ties beside it, but
@@ -178,7 +179,7 @@ static gmmkl_status find_heaps(gmmkl_context *ctx, const gk_frequencies *tally, 
     const double share = peaks.masses[p] / tally->masses[i];
     if (heaps[p].on_grid)
       each[i] = (gk_tie){each[i].blur, (1 - share) * each[i].floor + share * heaps[p].floor, share,
-                         heaps[p].blur, true};
+                         heaps[p].blur, .on_grid = true};
   }
   return GMMKL_OK;
 }
@@ -210,6 +211,7 @@ gmmkl_status gk_find_ties(gmmkl_context *ctx, const gk_frequencies *tally, bool 
     if (step > 0)
       ties->each[i] = (gk_tie){is_tied(tally->masses[i]) ? BLUR_PER_WIDTH * step : 0,
                                step * step / 12, .on_grid = true};
+    ties->lone = ties->lone || ties->each[i].lone;
     ties->mean_floor += tally->masses[i] / tally->total * ties->each[i].floor;
   }
   return GMMKL_OK;

@@ -17,6 +17,7 @@ typedef struct {
   double heaped,
       heap_blur; /* the share of its rows that were rounded more coarsely, and their blur */
   bool on_grid;  /* its ties come from rounding; otherwise they are a point mass */
+  bool lone;     /* one of two values, or of a few uneven ones */
 } gk_tie;
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
   gk_tie *each;
   double step;       /* the middle width, if most rows lie on a grid; or 0 */
   double mean_floor; /* over the rows */
+  bool lone;         /* some value is */
 } gk_ties;
 
 /* `alone` says that there is no other column. `step` is a width for all values, or NaN to find each

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "kernels/normal.h"
 #include "linalg/linalg.h"
 #include "model/merge.h"
 
@@ -107,6 +108,14 @@ static double doubt(const gk_mixture *m, const double *logs, double rows) {
          (optimism(least, rank) - optimism(enough, rank)) / least * (double)m->d / rank;
 }
 
+/* In log density, at its mean. */
+static double lead_over_noise(const gk_columns *columns, const gk_mixture *m, size_t c) {
+  double lead = -0.5 * m->log_dets[c];
+  for (size_t j = 0; j < m->d; j++)
+    lead += log(columns->box[m->d + j] - columns->box[j]) - 0.5 * GK_LOG_2PI;
+  return lead;
+}
+
 gmmkl_status gk_unearned(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules,
                          const gk_mixture *m, double rows, double *per_row) {
   *per_row = 0;
@@ -117,7 +126,10 @@ gmmkl_status gk_unearned(gmmkl_context *ctx, const gk_columns *columns, const gk
   gk_mixture typical = {0};
   double *logs = NULL;
   for (size_t c = 0; c < m->k && !rules->fixed.covariances; c++) {
-    const double support = support_of(rules, m, c, rows);
+    const double share = (1 - *m->noise) * m->weights[c], support = support_of(rules, m, c, rows);
+    /* BIC's price for a component assumes many rows. Below four, each that is lacking costs as much
+     * as a parameter. */
+    *per_row += fmax(0, 4 - rows * share) * 0.5 * log(fmax(rows, 1)) / rows;
     if (complete * support >= 2 * gk_enough_rows(m)) continue;
     if (!logs) {
       logs = GK_NEW(ctx, double, m->d + m->cells);
@@ -126,12 +138,9 @@ gmmkl_status gk_unearned(gmmkl_context *ctx, const gk_columns *columns, const gk
     GK_TRY(log_spectrum(ctx, m, c, &typical, logs + m->d, logs));
     double loss = fmax(doubt(m, logs, support), complete * doubt(m, logs, complete * support));
     /* A handful of rows is what the noise is there for. */
-    if (*m->noise > 0 && rows * (1 - *m->noise) * m->weights[c] < few_rows(m)) {
-      double noise_term = 0;
-      gk_noise_term(m, NULL, 1, &noise_term);
-      loss = fmax(loss, m->log_peaks[c] - noise_term);
-    }
-    *per_row += (1 - *m->noise) * m->weights[c] * loss;
+    if (rules->noise && rows * share < few_rows(m))
+      loss = fmax(loss, lead_over_noise(columns, m, c));
+    *per_row += share * loss;
   }
   gk_release(ctx, mark);
   return GMMKL_OK;
@@ -158,20 +167,22 @@ gmmkl_status gk_is_narrow(gmmkl_context *ctx, const gk_columns *columns, const g
                           const gk_mixture *m, bool *narrow) {
   const size_t flat = gk_flat_directions(columns, rules->family->shape);
   *narrow = false;
+  /* No Gaussian is wide beside two values. */
+  for (size_t j = 0; j < m->d; j++) *narrow = *narrow || columns->each[j].ties.lone;
   for (size_t c = 0; columns->tied && !*narrow && c < m->k; c++)
     GK_TRY(is_below(ctx, m, c, gk_floors_of(rules->floors, c), WIDE, 0, flat, narrow));
   return GMMKL_OK;
 }
 
-static bool rests_on_point_mass(const gk_columns *columns, const double *floors,
-                                const gk_mixture *m, size_t c) {
+size_t gk_point_mass_column(const gk_columns *columns, const double *floors, const gk_mixture *m,
+                            size_t c) {
   for (size_t j = 0; j < m->d; j++) {
     const gk_ties *ties = &columns->each[j].ties;
     if (ties->count > 0 && gk_covariance(m, c)[gk_variance_at(m, j)] < 2 * floors[j] &&
         !gk_tie_at(ties, gk_mean(m, c)[j])->on_grid)
-      return true;
+      return j;
   }
-  return false;
+  return m->d;
 }
 
 /* A component that rests on the rounding is sound, if it has the rows to span the space. */
@@ -188,7 +199,7 @@ gmmkl_status gk_find_collapsed(gmmkl_context *ctx, const gk_columns *columns, co
                     columns->complete < 1 ? STALLED_SHARE : 0, gk_flat_directions(columns, shape),
                     &flat));
     if (flat) collapsed[c] = GK_FLAT;
-    if (spans && rests_on_point_mass(columns, floors, m, c)) collapsed[c] = GK_POINT_MASS;
+    if (spans && gk_point_mass_column(columns, floors, m, c) < m->d) collapsed[c] = GK_POINT_MASS;
   }
   return GMMKL_OK;
 }

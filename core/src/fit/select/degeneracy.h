@@ -13,6 +13,10 @@ gmmkl_status gk_unearned(gmmkl_context *ctx, const gk_columns *columns, const gk
 gmmkl_status gk_is_narrow(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules,
                           const gk_mixture *m, bool *narrow);
 
+/* The first column in which component c rests on a point mass, or d. */
+size_t gk_point_mass_column(const gk_columns *columns, const double *floors, const gk_mixture *m,
+                            size_t c);
+
 typedef enum {
   GK_SOUND,
   GK_FLAT, /* in a direction where the data are not */
