@@ -118,8 +118,10 @@ static gmmkl_status find_step(gmmkl_context *ctx, const gk_frequencies *tally, g
   }
   if (on_grid <= remaining) return GMMKL_OK;
   GK_TRY(gk_order(ctx, floors, tally->count, order));
-  for (size_t i = 0; i < tally->count && remaining > 0; remaining -= tally->masses[order[i++]])
+  for (size_t i = 0; i < tally->count && remaining > 0; i++) {
     ties->step = width_of(&ties->each[order[i]]);
+    remaining -= tally->masses[order[i]];
+  }
   return GMMKL_OK;
 }
 

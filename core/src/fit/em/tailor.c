@@ -92,15 +92,15 @@ static gmmkl_status borrow(gmmkl_context *ctx, const gk_tailoring *t, const gk_m
   double *lent = gk_clone(ctx, m->covariances, m->k * m->cells, sizeof(double));
   gk_mixture pooled;
   GK_TRY(gk_mixture_new(ctx, 1, m->d, m->diagonal, &pooled));
-  for (size_t at = 0; at < m->k * m->d; at++) {
-    const size_t c = at / m->d;
-    const double lack = gk_enough_rows(m) - t->row_worth * sums->seen[at];
-    if (lack <= 0 || 2 * sums->seen[at] >= sums->rows[c]) continue;
-    GK_TRY(lend(ctx, m, sums, at % m->d, &pooled, lent + c * m->cells));
-    borrowed[c] = fmax(borrowed[c], lack * row_weight);
-    objective->borrowed = borrowed;
-    objective->lent = lent;
-  }
+  for (size_t c = 0; c < m->k; c++)
+    for (size_t j = 0; j < m->d; j++) {
+      const double seen = sums->seen[c * m->d + j], lack = gk_enough_rows(m) - t->row_worth * seen;
+      if (lack <= 0 || 2 * seen >= sums->rows[c]) continue;
+      GK_TRY(lend(ctx, m, sums, j, &pooled, lent + c * m->cells));
+      borrowed[c] = fmax(borrowed[c], lack * row_weight);
+      objective->borrowed = borrowed;
+      objective->lent = lent;
+    }
   return GMMKL_OK;
 }
 
