@@ -21,7 +21,7 @@
 #' @param k The numbers of components for BIC to choose among. A single number fixes the model, and
 #'   the intervals then assume that it is adequate.
 #' @param level The confidence level. `print()` names what differs at `1 - level`.
-#' @param ... Any of `seed`, `threads` and `progress`, as for [gmm_fit()].
+#' @param ... Any of `seed`, `threads` and `progress`, or other options of [gmm_fit()].
 #' @param B The number of permutations behind the p-values. The default is 999.
 #' @inheritParams gmm_test
 #' @return A list of class `"gmmkl_comparison"`. Divergences are in nats.
@@ -56,9 +56,10 @@
 gmm_compare <- function(x, y, k = 1:9, level = 0.95, fit = list(), ...,
                         B = 999, weights = NULL, weight_type = NULL) { # nolint: object_name_linter.
   labels <- c(x = expression_text(substitute(x), "x"), y = expression_text(substitute(y), "y"))
+  options <- part_options(list(level = level, B = B, ...), own = NULL)
   fit <- pooled_options(x, y, fit, k = if (!missing(k)) k, weights = weights,
-                        weight_type = weight_type)
-  result <- .Call(C_compare, x, y, fit, list(level = level, B = B, ...))
+                        weight_type = weight_type, more = options$fit)
+  result <- .Call(C_compare, x, y, fit, options$own)
   for (table in comparison_tables) {
     names(result[[table]]) <- sub("^(conf|p)_", "\\1.", names(result[[table]]))
   }

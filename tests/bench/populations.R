@@ -85,8 +85,7 @@ settings <- list(
   setting("Ties: zeros", 400, with_zeros(2, 0.2, 1), with_zeros(2, 0.4, 0.8)),
   mixtures("Gaps: 20%", 300, 4, 2, 22, 0.8, x = gappy(0.2)),
   mixtures("Gaps: 30% of x", 200, 3, 2, 23, 0, x = gappy(0.3), y = plain),
-  setting("Count weights", 10000, columns(2, "binom", 12, 0.45), columns(2, "binom", 12, 0.4),
-          x = tabled),
+  setting("Count weights", 10000, columns(2, "pois", 4), columns(2, "pois", 4.8), x = tabled),
   mixtures("Sampling weights", 400, 2, 2, 24, 0.6, x = surveyed),
   mixtures("Sampling weights in x", c(300, 600), 2, 2, 25, 0, x = surveyed, y = plain)
 )

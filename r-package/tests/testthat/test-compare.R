@@ -50,6 +50,23 @@ test_that("a table of a hundred million counts gives the KL of its shares", {
   expect_equal(result$estimates["kl", "estimate"], sum(p * log(p / q)), tolerance = 0.03)
 })
 
+test_that("many rows on a coarse grid give a steady estimate", {
+  set.seed(3)
+  grid <- expand.grid(0:10, 0:10)
+  chances <- function(p) dbinom(grid[[1]], 10, p) * dbinom(grid[[2]], 10, p)
+  counts <- lapply(c(0.5, 0.44), function(p) c(rmultinom(1, 1e4, chances(p))))
+  kl <- gmm_compare(grid, grid, weights = counts, weight_type = "counts", seed = 3)$estimates[1, ]
+  truth <- 20 * (0.5 * log(0.5 / 0.44) + 0.5 * log(0.5 / 0.56))
+  expect_near(unlist(kl), rep(truth, 3), 0.04)
+})
+
+test_that("copied rows are noticed, and a fit's options may stand in the call", {
+  set.seed(8)
+  x <- shifted(30, c(0, 0))
+  expect_warning(gmm_compare(rbind(x, x), x + 1, 1), "30 of the 30 different rows of \"x\"")
+  expect_equal(gmm_compare(x, x + 1, 1, covariance = "diagonal")$fits$x$covariance_type, "diagonal")
+})
+
 test_that("sampling weights undo a biased design, whatever their scale", {
   set.seed(4)
   x <- rnorm(1000, 0.5)

@@ -1,5 +1,6 @@
 #include "analysis/compare/bases.h"
 
+#include "analysis/compare/grids.h"
 #include "analysis/compare/transform.h"
 #include "base/memory.h"
 
@@ -61,6 +62,7 @@ static gmmkl_status try_transform(gmmkl_context *ctx, gk_bases *bases) {
   gk_refit refit;
   double log_slope = 0;
   GK_TRY(gk_transform_pool(ctx, &bases->pool, &transformed, &log_slope));
+  GK_TRY(gk_widen_on_grids(ctx, &transformed));
   GK_TRY(fit_roughly(ctx, &transformed, 1, plain->model.k, &refit));
   const gmmkl_fit *fit = &refit.fit;
   if (gmmkl_bic(fit->loglik + fit->n * log_slope,
@@ -94,10 +96,11 @@ gmmkl_status gk_find_bases(gmmkl_context *ctx, const gk_pool *pool, const gk_ref
                            gk_bases *bases) {
   *bases = (gk_bases){.pool = *pool, .count = 1};
   gk_refit *best = bases->each;
-  if (chosen)
+  GK_TRY(gk_widen_on_grids(ctx, &bases->pool));
+  if (chosen && !gk_leans_on_grid(pool, chosen))
     *best = *chosen;
   else
-    GK_TRY(fit_roughly(ctx, pool, 1, pool->plan.largest.k, best));
+    GK_TRY(fit_roughly(ctx, &bases->pool, 1, pool->plan.largest.k, best));
   const bool limited = gk_given(pool->plan.options, GK_K) || pool->plan.start_kind != GK_SEARCHED;
   if (may_transform(pool)) GK_TRY(unless_unfitted(ctx, try_transform(ctx, bases)));
   if (!limited) GK_TRY(unless_unfitted(ctx, try_more(ctx, bases)));

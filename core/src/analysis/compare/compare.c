@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "analysis/compare/estimate.h"
+#include "analysis/compare/repeats.h"
 #include "analysis/score_test.h"
 #include "base/memory.h"
 
@@ -186,9 +187,10 @@ gmmkl_status gmmkl_compare(gmmkl_context *ctx, const gmmkl_data *x, const gmmkl_
   *result = (gmmkl_comparison){.level = gk_option_number(options, GK_LEVEL),
                                .permutations = (size_t)gk_option_number(options, GK_PERMUTATIONS)};
   job work = {.x_rows = x->rows, .result = result};
-  const uint64_t seed = gk_seed(ctx, gk_given(options, GK_SEED) ? options : fit_options);
+  const uint64_t seed = gk_pool_seed(ctx, options, fit_options);
   GK_TRY(gk_pool_samples(ctx, x, y, fit_options, PURPOSE, seed, &work.pool));
   GK_TRY(check_sizes(ctx, &work.pool));
+  GK_TRY(gk_warn_of_repeats(ctx, &work.pool));
   GK_TRY(gk_fit_pool(ctx, &work.pool, &work.pooled));
   gk_score_result test;
   GK_TRY(gk_score_test(ctx, &work.pool, &work.pooled.mixture, GK_BY_ASPECT, result->permutations,
@@ -200,7 +202,6 @@ gmmkl_status gmmkl_compare(gmmkl_context *ctx, const gmmkl_data *x, const gmmkl_
   GK_TRY(describe_samples(ctx, &work));
   GK_TRY(compare_components(ctx, &work));
   GK_TRY(compare_variables(ctx, &work));
-  gk_warn_of_columns(ctx, &work.pool.columns, work.pool.rows.data.names,
-                     work.pooled.mixture.diagonal);
+  gk_warn_of_pool(ctx, &work.pool);
   return GMMKL_OK;
 }
