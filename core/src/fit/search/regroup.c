@@ -260,7 +260,8 @@ static gmmkl_status make_changes(gmmkl_context *ctx, const survey *s, double mar
       continue;
     }
     merge++;
-    if (used[freed] || used[host] || freed == c || host == c) continue;
+    /* A spare component often sits inside the very one that should be split. */
+    if (used[freed] || used[host] || freed == c || (host == c && !s->dropped[freed])) continue;
     used[freed] = used[host] = used[c] = true;
     if (!s->dropped[freed]) gk_absorb(start, host, start, freed);
     for (size_t half = 0; half < 2; half++) {
