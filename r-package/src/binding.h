@@ -118,7 +118,7 @@ SEXP make_part(const session *s);
 #define ARGUMENTS_7 ARGUMENTS_6, SEXP
 #define ARGUMENTS_8 ARGUMENTS_7, SEXP
 #define ENTRY(name, arguments) SEXP r_##name(ARGUMENTS_##arguments);
-#include "entries.inc"
+#include "entries.h"
 #undef ENTRY
 
 #endif

@@ -8,7 +8,7 @@
 #define ENTRY(name, arguments) {#name, (DL_FUNC)(void (*)(void))r_##name, arguments},
 
 static const R_CallMethodDef entries[] = {
-#include "entries.inc"
+#include "entries.h"
     {NULL, NULL, 0}};
 
 attribute_visible void R_init_gmmkl(DllInfo *dll) {

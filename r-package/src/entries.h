@@ -1,4 +1,5 @@
 /* Every entry point r_<name>, with its number of arguments. */
+// clang-format off
 #include "area/use.inc"
 #include "area/divergence.inc"
 #include "area/study.inc"
