@@ -76,7 +76,7 @@ static gmmkl_status read_parameters(const gk_source *file, const gmmkl_node *doc
     return gk_refuse_node(file, "covariance_type", "\"full\" or \"diagonal\"", type);
   const size_t k = model->k = weights ? gk_length(weights) : 0;
   const size_t d = model->d = means ? gk_max(1, gk_length(gk_item(means, 0))) : 0;
-  const gk_text each = gk_print("for each of the %zu weight%s", k, gk_plural(k));
+  const gk_text each = gk_print("for each weight (%zu in all)", k);
   const shape list = {1, {k}, gk_print("an array of numbers")},
               vectors = {2,
                          {k, d},

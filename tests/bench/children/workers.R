@@ -9,9 +9,11 @@ if (mpi && Rmpi::mpi.comm.rank(0) > 0) {
   snow::workLoop(snow::makeMPImaster(0))
   Rmpi::mpi.quit()
 }
-no_delay <- if ("--no-delay" %in% commandArgs(TRUE)) "options(socketOptions = 'no-delay')"
-eval(str2expression(c(no_delay, "")))
-set_up <- if (!is.null(no_delay)) c("-e", shQuote(no_delay))
+set_up <- NULL
+if ("--no-delay" %in% commandArgs(TRUE)) {
+  options(socketOptions = "no-delay")
+  set_up <- c("-e", shQuote("options(socketOptions = 'no-delay')"))
+}
 cl <- if (mpi) snow::makeMPIcluster() else parallel::makeCluster(2, rscript_args = set_up)
 
 problem <- readRDS(commandArgs(TRUE)[1])

@@ -1,6 +1,6 @@
 # Two one-thread workers beside one: over R's default sockets, with "no-delay", and over MPI.
-problem <- em_problem(10, 16, 16)
-rows <- size(1e5, 1e4)
+problem <- em_problem(10, 4, 32)
+rows <- size(2e5, 1e4)
 problem$paths <- write_pieces(problem$truth, 8, rows)
 saveRDS(problem, task <- tempfile())
 child <- c("children/workers.R", task, if (quick) "--quick")
@@ -16,7 +16,7 @@ printed <- list("Sockets" = numbers_from("Rscript", child),
 unlink(dirname(problem$paths[1]), recursive = TRUE)
 
 do.call(rbind, Map(function(cluster, best) {
-  row(list(Job = sprintf("10 EM iterations: %s rows in 8 files, d = 16, k = 16", count(8 * rows)),
+  row(list(Job = sprintf("10 EM iterations: %s rows in 8 files, d = 4, k = 32", count(8 * rows)),
            Cluster = cluster, "1 worker" = duration(best[1]), "2 workers" = duration(best[2]),
            Ratio = times(best[1] / best[2])))
 }, names(printed), printed))
