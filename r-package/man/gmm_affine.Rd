@@ -21,9 +21,9 @@ gmm_moments(model)
 \arguments{
 \item{model}{A model, or anything that \code{\link[=as_gmm]{as_gmm()}} takes.}
 
-\item{A, H}{A matrix with a column per variable. A vector is one row, and a number is that multiple
-of the identity. Column names are matched to the model's variables. The row names of \code{A} name
-the new variables; a diagonal \code{A} keeps the old names.}
+\item{A, H}{A matrix with a column per variable. A vector is one row, and a number is that
+multiple of the identity. Column names are matched to the model's variables. The row names of
+\code{A} name the new variables; a diagonal \code{A} keeps the old names.}
 
 \item{b}{A number for each row of \code{A}, or one for all.}
 
@@ -54,10 +54,10 @@ alone, so their results have no noise component.
 \tabular{ll}{
    Function \tab Gives \cr
    \code{gmm_moments()} \tab The Gaussian with the model's mean and covariance \cr
-   \code{gmm_affine()} \tab The distribution of \verb{A x + b + e}, where \code{e} is Gaussian with covariance \code{noise} \cr
+   \code{gmm_affine()} \tab The law of \verb{A x + b + e}, where \code{e} is Gaussian with covariance \code{noise} \cr
    \code{gmm_mix()} \tab A mixture of all components of the models, in order \cr
    \code{gmm_product()} \tab The product of two densities, scaled to integrate to 1 \cr
-   \code{gmm_update()} \tab The distribution of \code{x} given that \verb{H x + e} was measured as \code{z}: a Kalman update \cr
+   \code{gmm_update()} \tab The law of \code{x} given that \verb{H x + e} was measured as \code{z}: a Kalman update \cr
 }
 
 

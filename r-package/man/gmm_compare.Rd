@@ -35,9 +35,10 @@ the intervals then assume that it is adequate.}
 \item{level}{The confidence level. \code{print()} names what differs at \code{1 - level}.}
 
 \item{fit}{A named list of options for \code{\link[=gmm_fit]{gmm_fit()}}, such as \code{list(covariance = "diagonal")}.
-Covariances are full unless it says otherwise, or there are at most two rows per variable.}
+Covariances are full unless it says otherwise, or there are at most two rows per variable. All
+but \code{tol} may also stand in the call itself.}
 
-\item{...}{Any of \code{seed}, \code{threads} and \code{progress}, as for \code{\link[=gmm_fit]{gmm_fit()}}.}
+\item{...}{Any of \code{seed}, \code{threads} and \code{progress}, or other options of \code{\link[=gmm_fit]{gmm_fit()}}.}
 
 \item{B}{The number of permutations behind the p-values. The default is 999.}
 

@@ -18,8 +18,8 @@ order of their means. There the two are equally probable.
 }
 \details{
 A wide component also beats a narrow neighbour on that neighbour's far side. That is not a cut.
-A component that never beats its neighbours is passed over with a warning, so that the cuts always
-ascend. Of two components with the same mean, the heavier counts.
+A component that never beats its neighbours is passed over with a warning, so that the cuts
+always ascend. Of two components with the same mean, the heavier counts.
 }
 \examples{
 cuts <- gmm_cuts(gmm_fit(faithful$waiting, 2))

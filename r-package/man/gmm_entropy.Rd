@@ -22,8 +22,8 @@ A number or, with \code{details = TRUE}, a data frame with the standard error an
 bounds, as from \code{\link[=gmm_kl]{gmm_kl()}}. These concern the model only, not the error of fitting it.
 }
 \description{
-\code{gmm_entropy()} gives the differential entropy, the mean of -log f(x) over f. \code{gmm_mi()} gives the
-mutual information between two sets of the model's variables. Both are in nats.
+\code{gmm_entropy()} gives the differential entropy, the mean of -log f(x) over f. \code{gmm_mi()} gives
+the mutual information between two sets of the model's variables. Both are in nats.
 }
 \details{
 Both are exact for one Gaussian, and the entropy also for components that lie far apart. The

@@ -112,8 +112,8 @@ that are spherical, or that share a shape or an orientation but not both, depend
 }
 \details{
 Missing values are fitted by exact EM on the observed entries, so no row is dropped. Tied values,
-as from rounding or counting, cannot win a component by being tied, and no component is narrower
-than their rounding. A real point mass, a constant column or a collinear column gives a usable
+as from rounding or counting, win no component by the rounding alone, and no component is
+narrower than it. A real point mass, a constant column or a collinear column gives a usable
 fit and a warning, and \code{collapsed} marks the components concerned. A first column of row numbers,
 as \code{\link[utils:write.table]{utils::write.csv()}} leaves it, is left out with a message.
 }

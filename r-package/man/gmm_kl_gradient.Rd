@@ -30,8 +30,8 @@ Covariances must stay symmetric, and weights count as divided by their sum.
 
 For two Gaussians the result is exact. Otherwise it rests on a fixed number of draws. With a
 \code{seed}, the attribute \code{"kl"} is then a smooth function of the parameters, and the result is its
-exact gradient, which is what \code{\link[=optim]{optim()}} needs. That function is never negative, and is 0 where the
-two densities are equal.
+exact gradient, which is what \code{\link[=optim]{optim()}} needs. That function is never negative, and is 0 where
+the two densities are equal.
 }
 \examples{
 # Where should two unit normals sit, and with what weights, to be closest to f?

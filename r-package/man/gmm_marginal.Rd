@@ -16,7 +16,8 @@ gmm_conditional(model, given)
 Negative numbers and a logical mask work as they do in \code{[}.}
 
 \item{given}{The known values: a named vector, a named list or a row of a data frame. Without
-names, a value for each variable. \code{NA} means that a variable is not known.}
+names, a value for each variable. \code{NA} means that a variable is not known. A row that has all
+of the model's variables may have other columns too.}
 }
 \value{
 A model, as from \code{\link[=gmm]{gmm()}}.

@@ -26,8 +26,8 @@ component among several, and then the map has the one that took most of it.
 \description{
 The method \code{"merge"} joins the pair of components whose merging loses least, by Runnalls' bound
 on the divergence, until \code{k} are left. \code{"kl"} starts from there and moves all the components to a
-local minimum of the true KL divergence from the model. It takes longer, and typically halves
-that divergence. Neither uses random numbers.
+local minimum of the true KL divergence from the model. It takes longer, and gains most where
+components overlap. Neither uses random numbers.
 }
 \details{
 Both keep the mixture's mean and covariance, or its variances if it is diagonal. A noise

@@ -34,10 +34,12 @@ given.}
 \item{measure}{\code{"score"}, or one of the measures of \code{\link[=gmm_divergence]{gmm_divergence()}}.}
 
 \item{fit}{A named list of options for \code{\link[=gmm_fit]{gmm_fit()}}, such as \code{list(covariance = "diagonal")}.
-Covariances are full unless it says otherwise, or there are at most two rows per variable.}
+Covariances are full unless it says otherwise, or there are at most two rows per variable. All
+but \code{tol} may also stand in the call itself.}
 
 \item{...}{Any of \code{seed}, \code{threads} and \code{progress} and, for a divergence, \code{method}, \code{n} and
-\code{tol}, as for \code{\link[=gmm_kl]{gmm_kl()}}. For \code{plot()}, graphical parameters such as \code{main}.}
+\code{tol}, as for \code{\link[=gmm_kl]{gmm_kl()}}. Those three make \code{"jeffreys"} the default measure. For \code{plot()},
+graphical parameters such as \code{main}.}
 
 \item{group, subject}{The name of a column, or a label for each row (of \code{x} and then of \code{y}).
 There may be up to 100 groups.}
@@ -54,7 +56,8 @@ sampling weights does not matter.}
 An \code{htest}, which also holds \code{null}, the statistic of each permutation, \code{null_median},
 and \code{fits}, a model for each group. The score test adds \code{aspects}, a data frame with each
 aspect's statistic and its p-value, adjusted for the others. Its \code{fits} start from the pooled
-fit, under a prior worth two rows a component.
+fit, under a prior worth two rows a component; a group with fewer distinct rows than
+components has \code{NULL}.
 
 \code{plot()} shows the statistic against the null distribution, and \code{tidy()} gives one row.
 }
@@ -66,8 +69,8 @@ By default one mixture is fitted to all the rows, without their labels. The test
 whether the groups pull its parameters in different directions. It looks at six aspects: the
 overall mean and covariance, each variable's own distribution, and the components' weights, means
 and covariances. Each is measured in standard deviations of its own permutations, and the
-statistic is the 4-norm of those above 0. The test is exact however well the mixture fits; with
-sampling weights it is approximate.
+statistic is the 4-norm of those above 0, or else the largest. The test is exact however well the
+mixture fits; with sampling weights it is approximate.
 
 If \code{measure} names a divergence, the statistic is that divergence between the groups' own fits
 (with more than two groups, its mean over the pairs), and every permutation repeats the fits.

@@ -38,10 +38,10 @@ four with the largest divergence.}
 }
 \description{
 A comparison is shown by the contours that enclose 50\% and 90\% of each sample's fit, over the
-samples' points. A star marks each variable that differs, and a numbered ring each component
-whose share differs, in the colour of the sample that has more of it. The legend gives the two
-shares. Up to five components are marked: those that add most to the divergence of the shares.
-"Differs" means an adjusted p-value of at most 1 - \code{level}.
+samples' points. A star marks each variable that differs, and a numbered ring each of up to five
+components that differ in share, mean or covariance. A ring has the colour of the sample that has
+more of the component, and the legend gives both shares. "Differs" means an adjusted p-value of
+at most 1 - \code{level}.
 }
 \details{
 A test is shown by a histogram of its statistic over the permutations, and the observed value.

@@ -38,7 +38,7 @@ those that it has.
 \tabular{ll}{
    \code{type} \tab Gives for each row \cr
    \code{"class"} \tab Its likeliest component, or 0 for the noise \cr
-   \code{"posterior"} \tab Its probability of belonging to each component. The noise is a last column, \code{"0"} \cr
+   \code{"posterior"} \tab Its probability under each component. The noise is a last column, \code{"0"} \cr
    \code{"density"} \tab Its density, as from \code{\link[=dgmm]{dgmm()}} \cr
    \code{"p.value"} \tab The model's mass where the density is lower than at this row \cr
    \code{"mahalanobis"} \tab Its squared Mahalanobis distance from each component \cr
