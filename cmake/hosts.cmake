@@ -10,7 +10,7 @@ if(R_COMMAND)
   set(r_library "${PROJECT_BINARY_DIR}/r-library")
   file(MAKE_DIRECTORY "${r_library}")
   file(GLOB r_files CONFIGURE_DEPENDS r-package/DESCRIPTION r-package/NAMESPACE r-package/R/*
-       r-package/src/*.[ch] r-package/src/*/*.inc r-package/src/Makevars r-package/man/* r-package/demo/*
+       r-package/src/*.[ch] r-package/src/Makevars r-package/man/* r-package/demo/*
        r-package/inst/*/*)
   file(GLOB_RECURSE core_files CONFIGURE_DEPENDS core/*)
   add_custom_command(

@@ -17,7 +17,7 @@ file(COPY "${ROOT}/tests/cases/kl.json" DESTINATION "${INST}/tests")
 
 if(PACKAGE)
   file(COPY "${ROOT}/octave/src" "${ROOT}/core" DESTINATION "${top}"
-       FILES_MATCHING REGEX "([.][ch]|[.]cc|[.]inc|/Makefile|-licence[.]txt)$")
+       FILES_MATCHING REGEX "([.][ch]|[.]cc|/Makefile|-licence[.]txt)$")
   file(RENAME "${top}/core" "${top}/src/core")
   file(COPY "${ROOT}/octave/INDEX" DESTINATION "${top}")
   file(READ "${ROOT}/LICENSE" own)

@@ -31,11 +31,12 @@ typedef enum {
   GK_NOISE,
   GK_PRIOR,
   GK_LEVEL,
-#include "base/area/compare_ids.inc"
-#include "base/area/divergence_ids.inc"
-#include "base/area/family_ids.inc"
-#include "base/area/study_ids.inc"
-#include "base/area/use_ids.inc"
+  GK_WRT,
+  GK_RELEVANCE,
+  GK_UPDATE,
+  GK_BOOTSTRAPS,
+  GK_COMPLETIONS,
+  GK_PRUNE,
   GK_OPTION_COUNT
 } gk_option;
 

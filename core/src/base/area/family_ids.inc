@@ -1,2 +1,0 @@
-  GK_RELEVANCE,
-  GK_UPDATE,

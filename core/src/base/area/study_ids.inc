@@ -1,1 +1,0 @@
-  GK_BOOTSTRAPS,

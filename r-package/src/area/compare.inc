@@ -1,1 +1,0 @@
-ENTRY(compare, 4)

@@ -1,2 +1,0 @@
-ENTRY(adapt, 5)
-ENTRY(intervals, 5)

@@ -1,2 +1,0 @@
-ENTRY(fit, 2)
-ENTRY(fit_groups, 5)

@@ -1,2 +1,0 @@
-ENTRY(draw, 7)
-ENTRY(discriminate, 5)
