@@ -19,6 +19,7 @@ typedef struct {
   size_t starts, finalists;
   size_t climbs;               /* finalists that are improved by moves */
   size_t patience, most_moves; /* moves without a gain, and in all */
+  bool one_hint;               /* the best after one step goes on alone */
 } budget;
 
 typedef struct {
@@ -52,11 +53,13 @@ static double share_of_effort(size_t k, double cheapness) {
 static budget plan_budget(const search *s) {
   const size_t k = s->rules->k;
   if (k == 1) return (budget){.starts = 1, .finalists = 1, .climbs = 1};
-  if (s->effort.depth == GK_HINTS_ONLY) return (budget){.climbs = 1};
   const bool hasty = s->effort.depth == GK_HASTY_SEARCH;
   const double cheapness = cheapness_of(s);
   const double share = fmin(hasty ? 1.0 / 6 : 1, share_of_effort(k, cheapness));
   const size_t starts = gk_max(1, (size_t)(share * HEAT)), patience = (size_t)(share * 32);
+  const bool one_run = starts == 1 && s->effort.hint_count > 0 && !s->effort.starts;
+  if (s->effort.depth == GK_HINTS_ONLY || (s->effort.depth == GK_FEW_STARTS && one_run))
+    return (budget){.climbs = 1, .one_hint = one_run};
   if (s->effort.depth == GK_FEW_STARTS)
     return (budget){.starts = gk_min(4, starts), .finalists = 1, .climbs = 1};
   const bool moves = s->effort.starts != 1 && 2 * patience >= MOVES_PER_ROUND;
@@ -144,17 +147,27 @@ static gmmkl_status regroup(gmmkl_context *ctx, const search *s, gk_runner *runn
   return GMMKL_OK;
 }
 
-/* Those that lead so far keep their places through the next heat. The hints lead at first. */
-static gmmkl_status run_starts(gmmkl_context *ctx, search *s) {
-  gk_race heat = briefly(race_on(s, s->landscape->screen));
-  const gk_race final = race_on(s, s->landscape->sample);
-  heat.starter = seeded_start;
+static gmmkl_status take_hints(gmmkl_context *ctx, search *s) {
   for (; s->leaders < s->effort.hint_count; s->leaders++) {
     const gk_mixture *start = &s->runners[s->leaders].mixture;
     gk_mixture hint;
     GK_TRY(gk_with_storage(ctx, s->effort.hints[s->leaders], start->diagonal, &hint));
     gk_mixture_copy(start, &hint);
   }
+  if (!s->budget.one_hint || s->leaders == 1) return GMMKL_OK;
+  gk_race glance = race_on(s, s->landscape->sample);
+  glance.stopping.max_iter = 1;
+  GK_TRY(gk_run_race(ctx, &glance, s->runners, &s->leaders, &s->found->rows_passed));
+  s->leaders = 1;
+  return GMMKL_OK;
+}
+
+/* Those that lead so far keep their places through the next heat. The hints lead at first. */
+static gmmkl_status run_starts(gmmkl_context *ctx, search *s) {
+  gk_race heat = briefly(race_on(s, s->landscape->screen));
+  const gk_race final = race_on(s, s->landscape->sample);
+  heat.starter = seeded_start;
+  GK_TRY(take_hints(ctx, s));
   do {
     size_t count = gk_min(HEAT, s->budget.starts - s->first);
     for (size_t i = 0; i < count; i++) s->runners[s->leaders + i].starts = 1;
