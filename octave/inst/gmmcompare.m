@@ -60,6 +60,7 @@
 ##
 ## @item @qcode{"Fit"}
 ## A cell array of @code{gmmfit}'s names and values, for the fits of all the variables together.
+## They may also stand in the call itself.
 ##
 ## @item @qcode{"VariableNames"}
 ## A cell array with a name for each column of @var{X} and @var{Y}.

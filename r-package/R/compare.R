@@ -40,7 +40,8 @@
 #'   \item{`points`}{Up to 1,000 rows of each sample, for `plot()`. Remove them before sharing a
 #'     result whose data are private.}
 #'   }
-#'   `tidy()` gives one of the three tables, and `glance()` a single row.
+#'   `tidy()` gives one of the three tables, `summary()` a list of them all, `confint()` the limits
+#'   as a matrix, and `glance()` a single row.
 #' @seealso [gmm_kl()] for the divergence between two given models.
 #' @examples
 #' versicolor <- iris[51:100, 1:4]
@@ -55,6 +56,10 @@
 #' @export
 gmm_compare <- function(x, y, k = 1:9, level = 0.95, fit = list(), ...,
                         B = 999, weights = NULL, weight_type = NULL) { # nolint: object_name_linter.
+  if (missing(y)) {
+    abort("argument", paste("a comparison needs two samples, \"x\" and \"y\"; split() the rows by",
+                            "their group, or see \"group\" in gmm_test() for a study"))
+  }
   labels <- c(x = expression_text(substitute(x), "x"), y = expression_text(substitute(y), "y"))
   options <- part_options(list(level = level, B = B, ...), own = NULL)
   fit <- pooled_options(x, y, fit, k = if (!missing(k)) k, weights = weights,
@@ -65,6 +70,7 @@ gmm_compare <- function(x, y, k = 1:9, level = 0.95, fit = list(), ...,
   }
   result$estimates <- data.frame(result$estimates, row.names = "measure")
   result$components$component <- as.integer(result$components$component)
+  result$fits <- as_fits(result$fits)
   names(result$n) <- names(labels)
   structure(c(result, list(data.name = labels)), class = "gmmkl_comparison")
 }
@@ -150,4 +156,31 @@ glance.gmmkl_comparison <- function(x, ...) {
   check_comparison(x)
   data.frame(t(x$estimates["estimate"]), p.value = x$p.value, k = nrow(x$components),
              n_x = x$n[["x"]], n_y = x$n[["y"]], row.names = NULL)
+}
+
+#' @rdname gmm_compare
+#' @param object The result of `gmm_compare()`.
+#' @export
+summary.gmmkl_comparison <- function(object, ...) {
+  refuse_dots(...)
+  check_comparison(object)
+  object[c(comparison_tables, "p.value")]
+}
+
+#' @rdname gmm_compare
+#' @param parm Names or numbers of rows of `estimates`; all by default.
+#' @export
+confint.gmmkl_comparison <- function(object, parm = 1:4, level = object$level, ...) {
+  refuse_dots(...)
+  check_comparison(object)
+  if (!identical(level, object$level)) {
+    refuse("level", paste0(object$level, ", the level that gmm_compare() was given"), level)
+  }
+  limits <- as.matrix(object$estimates[c("conf.low", "conf.high")])
+  known <- if (is.character(parm)) rownames(limits) else 1:4
+  if (!(is.character(parm) || is.numeric(parm)) || !all(as.vector(parm) %in% known)) {
+    refuse("parm", paste("among", toString(quoted(rownames(limits)))), parm)
+  }
+  colnames(limits) <- paste(50 + c(-50, 50) * level, "%")
+  limits[as.vector(parm), , drop = FALSE]
 }

@@ -5,6 +5,8 @@ local({
          B = 3, weights = list(rep(2, 12), NULL), weight_type = "counts"),
     list("print.gmmkl_comparison", x = result, digits = 2),
     list("tidy.gmmkl_comparison", x = result, what = "variables"),
+    list("summary.gmmkl_comparison", object = result),
+    list("confint.gmmkl_comparison", object = result, parm = "js", level = 0.95),
     list("glance.gmmkl_comparison", x = result)
   )
 })
