@@ -19,7 +19,8 @@
 ## @table @asis
 ## @item @qcode{"By"}
 ## A number or a string for each row of @var{X}, for up to 5,000 samples of at least 5 rows.
-## @var{labels} gives their order in @var{D}.
+## @var{labels} gives their order in @var{D}.  Every column of @var{X} is a variable, so leave out
+## any that describe a whole sample, such as its condition.
 ##
 ## @item @qcode{"K"}, @qcode{"Fit"}, @qcode{"Weights"}, @qcode{"WeightType"}
 ## With @qcode{"By"}, as for @code{gmmtest}; so is @qcode{"VariableNames"}.

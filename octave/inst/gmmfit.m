@@ -10,7 +10,8 @@
 ##
 ## Several values of @var{k}, @qcode{"CovarianceType"} or @qcode{"SharedCovariance"} are compared,
 ## and the best fit is returned.  @code{gmmfit (@var{X})} chooses @var{k} and the family of
-## covariances by BIC.  Options' names may be in any case.
+## covariances by BIC.  Six families depend on the columns' units (EII, VII, EVE, VVE, EEV and VEV),
+## and so may that choice.  Options' names may be in any case.
 ##
 ## @table @asis
 ## @item @qcode{"K"} (default @code{1:9})
@@ -51,7 +52,8 @@
 ## @item @qcode{"WeightType"}
 ## @qcode{"counts"} if a row of weight 3 was observed three times, or @qcode{"sampling"} if only the
 ## ratios of the weights matter.  Weights that sum to 1 or to the number of rows are sampling
-## weights by default.  For any others, a choice among candidates needs to be told.
+## weights by default.  For any others, a choice among candidates, a test, an interval and a
+## standard error need to be told.
 ##
 ## @item @qcode{"Noise"} (default @code{false})
 ## Whether to add a uniform component over the columns' ranges, which takes outliers.

@@ -23,7 +23,8 @@
 ## unless it says otherwise, or there are at most two rows per variable.  These pairs may also stand
 ## in the call itself.
 ##
-## @item @qcode{"Seed"}, @qcode{"Threads"}, @qcode{"Progress"}
+## @item @qcode{"Weights"}, @qcode{"WeightType"}, @qcode{"VariableNames"}
+## @itemx @qcode{"Seed"}, @qcode{"Threads"}, @qcode{"Progress"}
 ## As for @code{gmmfit}.
 ## @end table
 ##

@@ -8,7 +8,7 @@
 ## @deftypefnx {} {} gmmplot (@var{a}.Selection)
 ## @deftypefnx {} {} gmmplot (@dots{}, @var{name}, @var{value}, @dots{})
 ## @deftypefnx {} {@var{h} =} gmmplot (@dots{})
-## Draw one Gaussian mixture, two, or a cell array of @var{fits}; the result @var{r} of
+## Draw one Gaussian mixture, two, or a cell or struct array of @var{fits}; the result @var{r} of
 ## @code{gmmcompare}; or the @var{stats} of @code{gmmtest}.  @var{h} holds the axes.
 ##
 ## One variable gives densities, two give outlines, and more give a panel for each pair.  One model
@@ -103,6 +103,9 @@ endfunction
 
 function [picture, options] = of_models (a, pairs)
   [models, labels] = deal ({a}, {"a"});
+  if (isstruct (a) && numel (a) > 1)
+    a = num2cell (a);
+  endif
   if (iscell (a) && ! isempty (a))
     models = a(:)';
     labels = arrayfun (@(i) sprintf ("fits{%d}", i), 1:numel (a), "UniformOutput", false);
@@ -168,4 +171,5 @@ endfunction
 %!error <"Names"> gmmplot (a, a, "Names", {"one"})
 %!error <unknown option "Mass"> gmmplot (a, "What", "profiles", "Mass", 0.5)
 %!error <"By"> gmmplot ({a, a}, ones (3, 2), "By", 1:3)
+%!error <one of 2 groups> gmmplot ([a, a], ones (3, 2), "By", 1:3)
 %!error id=gmmkl:mismatch gmmplot (a, gmm (1, 0, 1))

@@ -44,7 +44,7 @@
 ## @item @qcode{"Fit"}
 ## A cell array of @code{gmmfit}'s names and values, for every fit.  Covariances are full unless it
 ## says otherwise, or there are at most two rows per variable.  These pairs may also stand in the
-## call itself.
+## call itself, and then replace those in the cell array.
 ##
 ## @item @qcode{"VariableNames"}
 ## A cell array with a name for each column of @var{X} and @var{Y}.
@@ -87,6 +87,7 @@
 
 %!error <"Fit"> gmmtest (rand (9, 1), rand (9, 1), 1, "Fit", 3)
 %!error <"Y"> gmmtest (rand (9, 1), rand (9, 2), 1)
+%!error <"Group"> gmmtest (rand (9, 1), "By", 1:9)
 %!error <not both> gmmtest (rand (9, 1), rand (9, 1), "Group", 1:9)
 %!error <"Weights\{2\}".*9 rows> gmmtest (rand (8, 1), rand (9, 1), "Weights", {[], 1:8})
 %!error <"Subject"> gmmtest (rand (8, 1), rand (9, 1), "Subject", 1:8)

@@ -32,6 +32,8 @@ static mxArray *from_test(const gmmkl_test_result *test, mxArray *groups) {
 static void body(host_call *call) {
   static const char *const positions[] = {"K", "NumPermutations", NULL};
   const mxArray *second = call->args[1];
+  if (has_option(call, "By"))
+    host_fail(GMMKL_BAD_ARGUMENT, "a test takes \"Group\" and \"Subject\", not \"By\"");
   /* With groups, Y is [] or left out. */
   const bool grouped = has_option(call, "Group"),
              no_y = grouped && (mxIsChar(second) || mxGetM(second) == 1),
