@@ -17,7 +17,8 @@
 #' @param method One of the methods of [gmm_kl()] that the measure takes.
 #' @param y A second list of models, or one model.
 #' @param ... Any of `n`, `seed`, `threads` and `progress`, as for [gmm_kl()].
-#' @param by The names of columns, or a label for each row, which tell the samples apart.
+#' @param by The names of columns, or a label for each row, which tell the samples apart. All
+#'   other columns are variables, so drop any that describe a whole sample, such as its condition.
 #' @param k,fit,weights,weight_type With `by`, as for [gmm_test()].
 #' @param cl A cluster to share out the work, as for [gmm_fit()]. It does not change the result.
 #' @inheritParams gmm_kl

@@ -53,7 +53,8 @@
 #'
 #' Durrieu, J.-L., Thiran, J.-P. and Kelly, F. (2012). Lower and upper bounds for approximation of
 #' the Kullback-Leibler divergence between Gaussian mixture models. *ICASSP*.
-#' @seealso [gmm_divergence()] for other measures, [gmm_dist()] for many models.
+#' @seealso [gmm_divergence()] for other measures, [gmm_dist()] for many models, [gmm_explain()] for
+#'   where two differ.
 #' @examples
 #' deep <- gmm_fit(quakes[quakes$depth > 300, 1:2], 3)
 #' shallow <- gmm_fit(quakes[quakes$depth <= 300, 1:2], 3)

@@ -120,10 +120,3 @@ component_sds <- function(model) {
 }
 
 diag_of <- function(square) diag(as.matrix(square))
-
-# One component's covariance matrix, however the checked model stores it.
-component_covariance <- function(model, component) {
-  d <- ncol(model$means)
-  if (model$covariance_type == "diagonal") return(diag(model$covariances[component, ], d))
-  matrix(model$covariances[, , component], d)
-}

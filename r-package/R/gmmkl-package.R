@@ -3,9 +3,10 @@
 
 #' Fit Gaussian mixtures and measure how they differ
 #'
-#' [gmm_fit()] fits a mixture, and [gmm_kl()] gives the Kullback-Leibler divergence between two.
-#' [gmm_dist()] compares many, [gmm_test()] asks whether a difference is more than chance, and
-#' [gmm_explain()] says which variables cause it. `vignette("gmmkl")` works through an analysis, and
+#' [gmm_compare()] gives the Kullback-Leibler divergence between the populations behind two samples,
+#' with an interval, and says where they differ. [gmm_test()] tests conditions across subjects, and
+#' [gmm_dist()] compares many samples or models. [gmm_fit()] fits a mixture, and [gmm_kl()] gives
+#' the divergence between two given models. `vignette("gmmkl")` works through an analysis, and
 #' `demo("published", "gmmkl")` reproduces the published results.
 #'
 #' @section Random numbers and threads:

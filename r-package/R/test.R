@@ -26,17 +26,17 @@
 #' subject with under a tenth of the usual number of rows is left out, with a warning.
 #'
 #' @param x,y Numeric vectors, matrices or data frames with the same variables. With `group`, leave
-#'   out `y`. For `plot()` and `tidy()`, `x` is the result of the test.
+#'   out `y`. Every column is a variable, but for those that `group`, `subject` and `weights` name.
+#'   For `tidy()` and `glance()`, `x` is the result of the test.
 #' @param k The number of components, or several for BIC to choose among.
 #' @param B The number of permutations: 999 for the score test and 199 for a divergence, unless
 #'   given.
 #' @param measure `"score"`, or one of the measures of [gmm_divergence()].
 #' @param fit A named list of options for [gmm_fit()], such as `list(covariance = "diagonal")`.
 #'   Covariances are full unless it says otherwise, or there are at most two rows per variable. All
-#'   but `tol` may also stand in the call itself.
+#'   but `tol` may also stand in the call itself, and then replace those in the list.
 #' @param ... Any of `seed`, `threads` and `progress` and, for a divergence, `method`, `n` and
-#'   `tol`, as for [gmm_kl()]. Those three make `"jeffreys"` the default measure. For `plot()`,
-#'   graphical parameters such as `main`.
+#'   `tol`, as for [gmm_kl()]. Those three make `"jeffreys"` the default measure.
 #' @param group,subject The name of a column, or a label for each row (of `x` and then of `y`).
 #'   There may be up to 100 groups.
 #' @param weights The name of a column, a number for each row or, for two samples, a list of two
@@ -45,17 +45,17 @@
 #'   sampling weights does not matter.
 #' @param cl A cluster to share out the work, as for [gmm_fit()]. It does not change the result.
 #' @return An `htest`, which also holds `null`, the statistic of each permutation, `null_median`,
-#'   and `fits`, a model for each group. The score test adds `aspects`, a data frame with each
-#'   aspect's statistic and its p-value, adjusted for the others. Its `fits` start from the pooled
-#'   fit, under a prior worth two rows a component; a group with fewer distinct rows than
-#'   components has `NULL`.
+#'   and `fits`, a model for each group (see [gmmkl_fits]). The score test adds `aspects`, a data
+#'   frame with each aspect's statistic and its p-value, adjusted for the others. Its `fits` start
+#'   from the pooled fit, under a prior worth two rows a component. A group with fewer distinct rows
+#'   than components has `NULL`, and `fits` is then a plain list.
 #'
-#'   `plot()` shows the statistic against the null distribution, and `tidy()` gives one row.
-#' @seealso [gmm_compare()] for the size of the difference.
+#'   `glance()` gives one row, and so does `tidy()` unless it is asked for the aspects.
+#' @seealso [gmm_compare()] for the size of the difference, [plot.gmmkl_test()] for a picture.
 #' @examples
 #' result <- gmm_test(iris[51:100, 1:4], iris[101:150, 1:4])
 #' result
-#' result$aspects
+#' tidy(result, "aspects")
 #' plot(result)
 #'
 #' gmm_test(CO2[c("uptake", "Type", "Plant")], group = "Type", subject = "Plant")
@@ -64,6 +64,7 @@ gmm_test <- function(x, y = NULL, k = 1:9, B = NULL, # nolint: object_name_linte
                      measure = "score", fit = list(), ..., group = NULL, subject = NULL,
                      weights = NULL, weight_type = NULL, cl = NULL) {
   check_cluster(cl)
+  if ("by" %in% ...names()) abort("argument", "a test takes \"group\" and \"subject\", not \"by\"")
   if (is.null(y) && is.null(group)) group <- grouping_columns(x)
   data_name <- paste(c(
     expression_text(substitute(x), "x"),
@@ -78,6 +79,7 @@ gmm_test <- function(x, y = NULL, k = 1:9, B = NULL, # nolint: object_name_linte
   result <- share_out(cl, run_test, list(rows$x, rows$y, rows$group, rows$subject, fit),
                       options$own)
   names(result$fits) <- rows$group$names %||% c("x", "y")
+  if (all(lengths(result$fits) > 0)) result$fits <- as_fits(result$fits)
   structure(class = c("gmmkl_test", "htest"), c(list(
     statistic = stats::setNames(result$statistic, result$measure),
     parameter = c(B = length(result$null)), p.value = result$p_value,
@@ -98,8 +100,18 @@ label_text <- function(labels, expression, otherwise) {
 }
 
 #' @rdname gmm_test
+#' @param what `"test"` or, for the score test, `"aspects"`.
 #' @export
-tidy.gmmkl_test <- function(x, ...) {
+tidy.gmmkl_test <- function(x, what = "test", ...) {
+  refuse_dots(...)
+  what <- choose_word(what, c("test", intersect("aspects", names(x))), "what")
+  if (what == "test") glance.gmmkl_test(x) else x$aspects
+}
+
+#' @rdname gmm_test
+#' @export
+glance.gmmkl_test <- function(x, ...) {
+  refuse_dots(...)
   data.frame(statistic = unname(x$statistic), p.value = x$p.value, parameter = unname(x$parameter),
              measure = names(x$statistic), null.median = x$null_median, method = x$method)
 }

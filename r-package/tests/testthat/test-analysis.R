@@ -77,6 +77,17 @@ test_that("the score test is the default, and tidies without an estimate", {
   expect_refusal(gmm_test(1:9, 3:20, measure = "score", tol = 0.1), "argument", "\"tol\"")
 })
 
+test_that("a test's tables and fits work as those of other results do", {
+  result <- gmm_test(iris, k = 1, B = 3, group = "Species")
+  expect_equal(tidy(result, "aspects"), result$aspects)
+  expect_equal(glance(result), tidy(result))
+  expect_equal(glance(result$fits)$nobs, rep(50, 3))
+  expect_gt(mean(predict(result$fits, iris) == iris$Species), 0.9)
+  expect_refusal(tidy(result, conf.int = TRUE), "argument", "\"conf.int\"")
+  expect_refusal(tidy(gmm_test(1:9, 3:20, 1, 3, "kl"), "aspects"), "argument", "\"what\"")
+  expect_refusal(gmm_test(iris, by = "Species"), "argument", "\"group\"")
+})
+
 test_that("weights, groups and subjects mean the same however they are given", {
   null <- function(...) gmm_test(..., k = 1, B = 9, seed = 1)$null
   rows <- transform(sleep, w = rep(1:4, 5))
