@@ -24,11 +24,16 @@ logLik.gmmkl <- function(object, newdata = NULL, ...) {
   if (!is.null(newdata)) {
     fit <- checked_fit(object, "object")
     terms <- .Call(C_density, newdata, "newdata", fit, TRUE, list())
-    return(structure(sum(terms, na.rm = TRUE), df = fit[["df"]] %||% NA_real_,
-                     nobs = sum(!is.na(terms)), class = "logLik"))
+    return(likelihood_of(list(loglik = sum(terms, na.rm = TRUE), df = fit[["df"]],
+                              n = sum(!is.na(terms)))))
   }
-  fit <- required_fit(object, "object", c("loglik", "df", "n"))
-  structure(fit$loglik, df = fit$df, nobs = fit$n, class = "logLik")
+  likelihood_of(required_fit(object, "object", c("loglik", "df", "n")))
+}
+
+# A figure that the fit lacks is NA.
+likelihood_of <- function(fit) {
+  figure <- function(name) fit[[name]] %||% NA_real_
+  structure(figure("loglik"), df = figure("df"), nobs = figure("n"), class = "logLik")
 }
 
 #' @rdname logLik.gmmkl

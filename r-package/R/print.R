@@ -126,11 +126,10 @@ covariance_words <- function(fit) {
 }
 
 likelihood_line <- function(fit) {
-  likelihood <- structure(fit$loglik, df = fit$df, nobs = fit$n, class = "logLik")
   gaps <- if (isTRUE(fit[["missing"]] > 0)) paste(" with", counted(fit$missing, "missing value"))
   row <- if (identical(fit[["weight_type"]], "sampling")) "effective row" else "row"
   sprintf("Fitted to %s%s: log-likelihood %.2f, df %s, BIC %.2f", counted(round(fit$n, 1), row),
-          gaps %||% "", fit$loglik, format(fit$df), BIC(likelihood))
+          gaps %||% "", fit$loglik, format(fit$df), BIC(likelihood_of(fit)))
 }
 
 convergence_line <- function(fit) {

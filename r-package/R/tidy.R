@@ -65,7 +65,6 @@ tidy.gmmkl <- function(x, data = NULL,
 interval_columns <- function(x, data, level, components, ..., weights = NULL, weight_type = NULL,
                              fit = list(), threads = NULL) {
   refuse_dots(...)
-  if (is.null(data)) abort("argument", "a model keeps no rows, so intervals need \"data\"")
   all <- parameter_intervals(x, data, level, weights, weight_type, fit, threads)
   part <- split(all, all$parameter)
   notes <- cbind(part$mean$note, part$variance$note, part$weight$note[components])
@@ -82,7 +81,7 @@ glance.gmmkl <- function(x, ...) {
   refuse_dots(...)
   fit <- checked_fit(x, "x")
   figure <- function(name, absent = NA_real_) fit[[name]] %||% absent
-  likelihood <- structure(figure("loglik"), df = figure("df"), nobs = figure("n"), class = "logLik")
+  likelihood <- likelihood_of(fit)
   data.frame(
     k = nrow(fit$means), d = ncol(fit$means), covariance = figure("family", fit$covariance_type),
     shared = figure("shared", NA), logLik = figure("loglik"), df = figure("df"),

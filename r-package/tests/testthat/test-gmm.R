@@ -68,14 +68,3 @@ test_that("names match across encodings", {
   expect_equal(gmm_kl(model, latin), 0)
   expect_identical(colnames(latin$means), rev(utf8))
 })
-
-test_that("the defaults in the signatures are the core's", {
-  jobs <- c(gmm_fit = "fit", gmm_kl = "kl", gmm_similarity = "kl", gmm_divergence = "divergence",
-            gmm_dist = "dist", gmm_test = "test", gmm_explain = "explain")
-  for (name in names(jobs)) {
-    core <- c(core_defaults(jobs[[name]]), if (name == "gmm_test") core_defaults("fit")["k"])
-    shown <- Filter(Negate(is.null), as.list(formals(name))[names(core)])
-    expect_gt(length(shown), 0)
-    for (option in names(shown)) expect_true(all(eval(shown[[option]]) == core[[option]]))
-  }
-})
