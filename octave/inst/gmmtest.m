@@ -18,7 +18,8 @@
 ## @var{stats} has the fields @code{measure}, @code{statistic}, @code{p}, @code{null} (each
 ## permutation's statistic), @code{null_median}, and @code{aspects} (each aspect's statistic and
 ## adjusted p-value).  Two samples add @code{x_fit} and @code{y_fit}, and groups add @code{groups}
-## and @code{fits}.  @code{gmmplot (stats)} draws the null distribution.
+## and @code{fits}.  @code{gmmplot (stats)} draws the null distribution.  The score test's fits
+## leave each group a little of every component, so a divergence between them can be far too low.
 ##
 ## @table @asis
 ## @item @qcode{"Group"}

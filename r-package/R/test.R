@@ -47,8 +47,9 @@
 #' @return An `htest`, which also holds `null`, the statistic of each permutation, `null_median`,
 #'   and `fits`, a model for each group (see [gmmkl_fits]). The score test adds `aspects`, a data
 #'   frame with each aspect's statistic and its p-value, adjusted for the others. Its `fits` start
-#'   from the pooled fit, under a prior worth two rows a component. A group with fewer distinct rows
-#'   than components has `NULL`, and `fits` is then a plain list.
+#'   from the pooled fit, under a prior worth two rows a component. That leaves each group a little
+#'   of every component, so a divergence between these fits can be far too low. A group with fewer
+#'   distinct rows than components has `NULL`, and `fits` is then a plain list.
 #'
 #'   `glance()` gives one row, and so does `tidy()` unless it is asked for the aspects.
 #' @seealso [gmm_compare()] for the size of the difference, [plot.gmmkl_test()] for a picture.
