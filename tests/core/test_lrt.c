@@ -1,6 +1,7 @@
 /* The test of k. */
 #include <math.h>
 
+#include "base/parallel.h"
 #include "support/studies.h"
 
 static gmmkl_status lrt(gmmkl_context *ctx, const sheet *x, double replicates, uint64_t seed,
@@ -64,9 +65,21 @@ static void impossible_requests_are_refused(void **state) {
       GMMKL_TOO_LARGE, "a bootstrap sample");
 }
 
+static void threads_may_be_among_the_options_of_the_fits(void **state) {
+  gmmkl_context *ctx = *state;
+  const sheet x = normal_sheet(ctx, 1, 30, 1);
+  gmmkl_table steps;
+  for (size_t threads = 1; threads <= 2; threads++) {
+    const gmmkl_options *fit = SET(ctx, {"k", NUMBERS(1)}, {"threads", NUMBERS((double)threads)});
+    assert_ok(ctx, lrt(ctx, &x, 1, 1, fit, &steps));
+    assert_int_equal(ctx->threads, gk_thread_count(ctx, threads));
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {TEST(the_test_keeps_its_size),
                                      TEST(the_statistic_is_twice_the_gain),
-                                     TEST(impossible_requests_are_refused)};
+                                     TEST(impossible_requests_are_refused),
+ TEST(threads_may_be_among_the_options_of_the_fits)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -156,8 +156,7 @@ static gmmkl_status fill_matrix(gmmkl_context *ctx, const job *work, const gmmkl
 gmmkl_status gmmkl_dist_data(gmmkl_context *ctx, const gmmkl_data *data,
                              const gmmkl_labels *samples, const gmmkl_options *options,
                              const gmmkl_options *fit_options, gmmkl_matrix *result) {
-  GK_TRY(gk_begin_job(ctx, GMMKL_JOB_DIST, &options));
-  GK_TRY(gk_resolve_options(ctx, GMMKL_JOB_FIT, &fit_options));
+  GK_TRY(gk_begin_pool_job(ctx, GMMKL_JOB_DIST, &options, &fit_options));
   const size_t count = samples->names.count;
   if (count > GMMKL_MAX_SAMPLES)
     return gk_fail(ctx, GMMKL_TOO_LARGE, "\"%s\" has %zu different labels; the limit is %d",

@@ -151,8 +151,7 @@ static gmmkl_status tabulate(gmmkl_context *ctx, const job *work, const gmmkl_pa
 gmmkl_status gmmkl_lrt(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_options *options,
                        const gmmkl_options *fit_options, gmmkl_table *result) {
   static const double usual_k[] = {1, 2, 3, 4, 5};
-  GK_TRY(gk_begin_job(ctx, GMMKL_JOB_LRT, &options));
-  GK_TRY(gk_resolve_options(ctx, GMMKL_JOB_FIT, &fit_options));
+  GK_TRY(gk_begin_pool_job(ctx, GMMKL_JOB_LRT, &options, &fit_options));
   gmmkl_options fitting = *fit_options;
   if (!gk_given(&fitting, GK_K))
     fitting.given[GK_K] = (gmmkl_value){GMMKL_NUMBERS, GK_COUNT(usual_k), .numbers = usual_k};

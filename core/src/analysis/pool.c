@@ -8,6 +8,18 @@
 /* Whole numbers stay exact in sums of doubles. */
 static const double MOST_OBSERVATIONS = 1e15;
 
+gmmkl_status gk_begin_pool_job(gmmkl_context *ctx, gmmkl_job job, const gmmkl_options **options,
+                               const gmmkl_options **fit_options) {
+  static const gk_option common[] = {GK_THREADS, GK_PROGRESS, GK_DISPLAY};
+  gk_begin(ctx);
+  GK_TRY(gk_resolve_options(ctx, job, options));
+  GK_TRY(gk_resolve_options(ctx, GMMKL_JOB_FIT, fit_options));
+  gmmkl_options both = **options;
+  for (const gk_option *id = common; id < common + GK_COUNT(common); id++)
+    if (!gk_given(&both, *id)) both.given[*id] = (*fit_options)->given[*id];
+  return gk_begin_job(ctx, job, &(const gmmkl_options *){&both});
+}
+
 static size_t extent_of(const gmmkl_data *data) {
   size_t extent = data->index ? 0 : data->rows;
   for (size_t i = 0; data->index && i < data->rows; i++)

@@ -33,6 +33,11 @@ typedef struct {
   gk_units units;
 } gk_pool;
 
+/* gk_begin_job() for a call that has options for its fits too. Threads and progress may be among
+ * those, unless the call's own name them. */
+gmmkl_status gk_begin_pool_job(gmmkl_context *ctx, gmmkl_job job, const gmmkl_options **options,
+                               const gmmkl_options **fit_options);
+
 /* The call's seed, or else that among the options of its fits. */
 static inline uint64_t gk_pool_seed(gmmkl_context *ctx, const gmmkl_options *options,
                                     const gmmkl_options *fit_options) {

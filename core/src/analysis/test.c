@@ -112,8 +112,7 @@ gmmkl_status gmmkl_test_study(gmmkl_context *ctx, const gmmkl_data *x, const gmm
                               const gmmkl_labels *groups, const gmmkl_labels *subjects,
                               const gmmkl_options *options, const gmmkl_options *fit_options,
                               gmmkl_test_result *result) {
-  GK_TRY(gk_begin_job(ctx, GMMKL_JOB_TEST, &options));
-  GK_TRY(gk_resolve_options(ctx, GMMKL_JOB_FIT, &fit_options));
+  GK_TRY(gk_begin_pool_job(ctx, GMMKL_JOB_TEST, &options, &fit_options));
   GK_TRY(check_groups(ctx, y, groups));
   gk_plan comparison;
   GK_TRY(plan_comparison(ctx, *options, &comparison));
