@@ -179,7 +179,7 @@ static double combine(gk_score_parts parts, double so_far, double z) {
 }
 
 /* Gives each split's statistic, and the observed split's largest block for each part. */
-static void standardise(const job *work, const gmmkl_packet *batches, gk_score_parts parts,
+static gmmkl_status standardise(gmmkl_context *ctx, const job *work, const gmmkl_packet *batches, gk_score_parts parts,
                         double *combined, gk_score_result *result) {
   const size_t blocks = work->scorer.blocks;
   for (size_t i = 0; i < work->splits; i++) combined[i] = -INFINITY;
@@ -200,7 +200,9 @@ static void standardise(const job *work, const gmmkl_packet *batches, gk_score_p
       combined[i] = combine(parts, combined[i], z);
       if (i == CALIBRATING) *own = fmax(*own, z);
     }
+    GK_TRY(gk_poll(ctx, 50 * (double)work->splits));
   }
+  return GMMKL_OK;
 }
 
 gmmkl_status gk_score_test(gmmkl_context *ctx, const gk_pool *pool, const gk_mixture *m,
@@ -220,7 +222,7 @@ gmmkl_status gk_score_test(gmmkl_context *ctx, const gk_pool *pool, const gk_mix
   const gmmkl_packet *batches = NULL;
   GK_TRY(gk_share(ctx, "Batches of permutations", gk_ceil_div(work.splits, BATCH), run_batch, &work,
                   &batches));
-  standardise(&work, batches, parts, combined, result);
+  GK_TRY(standardise(ctx, &work, batches, parts, combined, result));
   gk_release(ctx, mark);
   /* Equal splits give equal statistics only up to rounding, which the cube root magnifies. */
   const double tie = 1e-4;

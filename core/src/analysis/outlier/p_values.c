@@ -68,6 +68,7 @@ static gmmkl_status build_ladder(gmmkl_context *ctx, ladder *l, const double *lo
     l->levels[count] = l->top - 0.5 * radius * radius;
     l->guides[count] = guide_mass(l, l->levels[count]);
     l->slots[rung] = count++;
+    GK_TRY(gk_poll(ctx, 200 * (double)l->m->k));
   }
   return gk_mass_below(ctx, l->m, l->levels, count, l->masses);
 }
