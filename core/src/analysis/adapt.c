@@ -2,7 +2,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "analysis/groups.h"
+#include "analysis/labels.h"
 #include "analysis/model_rows.h"
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -113,7 +113,9 @@ gmmkl_status gmmkl_adapt(gmmkl_context *ctx, const gmmkl_model *model, const gmm
   GK_TRY(gk_rows_for_model(ctx, model, data, options, "adaptation", &work.rows, &totals));
   work.weighing = totals.weighing;
   const size_t groups = !by ? 1 : by->names.kind == GMMKL_WORDS ? by->names.count : 0;
-  if (by) GK_TRY(gk_sort_into_groups(ctx, &work.rows.data, &by->membership, groups, &work.groups));
+  uint32_t *codes = NULL;
+  if (by) GK_TRY(gk_read_labels(ctx, &work.rows.data, by, "group", &codes));
+  if (by) GK_TRY(gk_sort_into_groups(ctx, &work.rows.data, codes, groups, &work.groups));
   GK_TRY(gk_check_cells(ctx, "the adapted models", groups, gk_parameter_count(&work.base)));
   *results = work.results = GK_NEW(ctx, gmmkl_adapted, groups);
   GK_TRY(ctx->status);

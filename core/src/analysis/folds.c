@@ -20,27 +20,11 @@ typedef struct {
   const gk_pool *pool;
   const gk_mixture *pooled;
   gk_rules rules;
-  size_t *positions, *starts, *complete; /* the rows, sample after sample */
-  double *held, *training;               /* GK_FOLDS columns of weights, and one */
+  gk_groups samples;
+  size_t *complete; /* rows of each */
+  double *held, *training; /* GK_FOLDS columns of weights, and one */
   gk_fold *folds;
 } job;
-
-static gmmkl_status sort_into_samples(gmmkl_context *ctx, job *work) {
-  const gk_pool *pool = work->pool;
-  const gmmkl_data *data = &pool->rows.data;
-  work->positions = GK_NEW(ctx, size_t, data->rows);
-  work->complete = GK_NEW(ctx, size_t, pool->groups);
-  size_t *ends = work->starts = GK_NEW(ctx, size_t, pool->groups + 2);
-  GK_TRY(ctx->status);
-  for (size_t i = 0; i < data->rows; i++) ends[pool->group[gk_position(data, i)] + 2]++;
-  for (size_t s = 2; s <= pool->groups; s++) ends[s] += ends[s - 1];
-  for (size_t i = 0; i < data->rows; i++) {
-    const size_t position = gk_position(data, i), s = pool->group[position];
-    work->positions[ends[s + 1]++] = position;
-    work->complete[s] += i < pool->rows.complete;
-  }
-  return GMMKL_OK;
-}
 
 static gmmkl_status deal_folds(gmmkl_context *ctx, const job *work, size_t s, const gk_rows *rows) {
   const gk_pool *pool = work->pool;
@@ -134,9 +118,7 @@ static gmmkl_status fit_fold(gmmkl_context *ctx, const job *work, const gk_rows 
 static gmmkl_status fit_sample(gmmkl_context *ctx, size_t s, size_t slot, void *shared) {
   (void)slot;
   const job *work = shared;
-  gk_rows rows = work->pool->rows;
-  rows.data.index = work->positions + work->starts[s];
-  rows.data.rows = work->starts[s + 1] - work->starts[s];
+  gk_rows rows = gk_rows_of_group(work->pool->rows, work->samples, s);
   rows.complete = work->complete[s];
   GK_TRY(deal_folds(ctx, work, s, &rows));
   for (size_t v = 0; v < GK_FOLDS; v++)
@@ -154,6 +136,9 @@ gmmkl_status gk_fit_folds(gmmkl_context *ctx, const gk_pool *pool, const gk_refi
   work.held = GK_NEW(ctx, double, GK_FOLDS * pool->extent);
   work.training = GK_NEW(ctx, double, pool->extent);
   *folds = work.folds = GK_NEW(ctx, gk_fold, GK_FOLDS * pool->groups);
-  GK_TRY(sort_into_samples(ctx, &work));
+  work.complete = GK_NEW(ctx, size_t, pool->groups);
+  GK_TRY(gk_sort_into_groups(ctx, &pool->rows.data, pool->group, pool->groups, &work.samples));
+  for (size_t i = 0; i < pool->rows.complete; i++)
+    work.complete[pool->group[gk_position(&pool->rows.data, i)]]++;
   return gk_parallel(ctx, "Samples fitted", pool->groups, fit_sample, &work);
 }

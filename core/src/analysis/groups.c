@@ -1,8 +1,5 @@
 /* One fit per group, with the pooled rows' floors, so that the fits can be compared. */
-#include "analysis/groups.h"
-
-#include <math.h>
-
+#include "analysis/labels.h"
 #include "base/memory.h"
 #include "base/share.h"
 #include "fit/in_memory.h"
@@ -17,29 +14,6 @@ typedef struct {
   const char *const *names;
   gk_groups groups;
 } job;
-
-gmmkl_status gk_sort_into_groups(gmmkl_context *ctx, const gmmkl_data *data,
-                                 const gmmkl_value *membership, size_t count, gk_groups *groups) {
-  const char *by = ctx->host.spelling == GMMKL_SPELL_R ? "by" : "By";
-  if (membership->kind != GMMKL_NUMBERS || membership->count != data->rows)
-    return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
-                   "\"%s\" must have a label for each of the %zu rows of %s, not %zu", by,
-                   data->rows, gk_data_name(data).text, membership->count);
-  groups->index = GK_NEW(ctx, size_t, data->rows);
-  size_t *ends = groups->starts = GK_NEW(ctx, size_t, count + 2);
-  GK_TRY(ctx->status);
-  for (size_t i = 0; i < data->rows; i++) {
-    const double group = membership->numbers[i];
-    if (!(group >= 1 && group <= (double)count) || group != floor(group))
-      return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
-                     "\"%s\" gives row %zu no group; label the row or drop it", by, i + 1);
-    ends[(size_t)group + 1]++;
-  }
-  for (size_t group = 1; group <= count; group++) ends[group] += ends[group - 1];
-  for (size_t i = 0; i < data->rows; i++)
-    groups->index[ends[(size_t)membership->numbers[i]]++] = gk_position(data, i);
-  return GMMKL_OK;
-}
 
 static gmmkl_status fit_group(gmmkl_context *ctx, size_t group, size_t slot, void *shared,
                               gmmkl_packet *outcome) {
@@ -88,7 +62,10 @@ gmmkl_status gmmkl_fit_groups(gmmkl_context *ctx, const gmmkl_data *data,
   job work = {.names = names->words};
   GK_TRY(gk_plan_fit(ctx, data, options, &work.plan, &work.rows));
   work.seed = gk_plan_seed(ctx, &work.plan);
-  GK_TRY(gk_sort_into_groups(ctx, &work.rows.data, membership, groups, &work.groups));
+  const gmmkl_labels by = {ctx->host.spelling == GMMKL_SPELL_R ? "by" : "By", *membership, *names};
+  uint32_t *codes = NULL;
+  GK_TRY(gk_read_labels(ctx, &work.rows.data, &by, "group", &codes));
+  GK_TRY(gk_sort_into_groups(ctx, &work.rows.data, codes, groups, &work.groups));
   GK_TRY(gk_pool_columns(ctx, &work.plan, work.rows, &work.columns));
   const gmmkl_packet *outcomes = NULL;
   GK_TRY(gk_share(ctx, "Groups fitted", groups, fit_group, &work, &outcomes));

@@ -20,34 +20,6 @@ gmmkl_status gk_begin_pool_job(gmmkl_context *ctx, gmmkl_job job, const gmmkl_op
   return gk_begin_job(ctx, job, &(const gmmkl_options *){&both});
 }
 
-static size_t extent_of(const gmmkl_data *data) {
-  size_t extent = data->index ? 0 : data->rows;
-  for (size_t i = 0; data->index && i < data->rows; i++)
-    extent = gk_max(extent, data->index[i] + 1);
-  return extent;
-}
-
-gmmkl_status gk_read_labels(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_labels *labels,
-                            uint32_t **codes) {
-  const gmmkl_value *membership = &labels->membership;
-  const size_t count = labels->names.kind == GMMKL_WORDS ? labels->names.count : 0;
-  if (membership->kind != GMMKL_NUMBERS || membership->count != data->rows)
-    return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
-                   "\"%s\" must have a label for each of the %zu rows of %s, not %zu",
-                   labels->argument, data->rows, gk_data_name(data).text, membership->count);
-  *codes = GK_NEW(ctx, uint32_t, extent_of(data));
-  GK_TRY(ctx->status);
-  for (size_t i = 0; i < data->rows; i++) {
-    const double label = membership->numbers[i];
-    if (!(label >= 1 && label <= (double)count) || label != floor(label))
-      return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
-                     "\"%s\" gives row %zu no label; label the row or drop it", labels->argument,
-                     i + 1);
-    (*codes)[gk_position(data, i)] = (uint32_t)label - 1;
-  }
-  return GMMKL_OK;
-}
-
 /* The totals of the weights of each label's rows. */
 static gmmkl_status total_weights(gmmkl_context *ctx, const gk_rows *rows, const uint32_t *codes,
                                   size_t count, gk_totals **totals) {
@@ -113,7 +85,7 @@ static gmmkl_status decide_weighing(gmmkl_context *ctx, gk_pool *pool, const gmm
 
 static gmmkl_status open_pool(gmmkl_context *ctx, const gmmkl_data *data,
                               const gmmkl_options *options, gk_pool *pool) {
-  pool->extent = extent_of(data);
+  pool->extent = gk_extent_of(data);
   GK_TRY(gk_plan_fit(ctx, data, options, &pool->plan, &pool->rows));
   if (pool->rows.data.d == 0)
     return gk_fail(ctx, GMMKL_BAD_DATA, "%s is empty: it has no variables to fit",
@@ -127,11 +99,11 @@ gmmkl_status gk_group_rows(gmmkl_context *ctx, const gmmkl_data *data, const gmm
                            const gmmkl_options *options, gk_pool *pool) {
   static const char *const unlabelled[] = {"data"};
   if (labels) {
-    GK_TRY(gk_read_labels(ctx, data, labels, &pool->group));
+    GK_TRY(gk_read_labels(ctx, data, labels, "label", &pool->group));
     pool->groups = labels->names.count;
     pool->names = labels->names.words;
   } else {
-    pool->group = GK_NEW(ctx, uint32_t, extent_of(data));
+    pool->group = GK_NEW(ctx, uint32_t, gk_extent_of(data));
     pool->groups = 1;
     pool->names = data->label ? &data->label : unlabelled;
   }

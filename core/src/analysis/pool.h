@@ -2,8 +2,8 @@
 #ifndef GK_POOL_H
 #define GK_POOL_H
 
+#include "analysis/labels.h"
 #include "fit/in_memory.h"
-#include "gmmkl/test.h"
 
 /* What a permutation moves: observations, or subjects. Units change groups only within a stratum.
  */
@@ -60,10 +60,6 @@ gmmkl_status gk_close_pool(gmmkl_context *ctx, gk_pool *pool);
 gmmkl_status gk_plan_pool(gmmkl_context *ctx, const gmmkl_options *options, gk_pool *pool);
 
 void gk_warn_of_pool(gmmkl_context *ctx, const gk_pool *pool);
-
-/* Checks labels, and gives them from 0, to be read like a column. */
-gmmkl_status gk_read_labels(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_labels *labels,
-                            uint32_t **codes);
 
 /* Scales sampling weights so that the rows of each label sum to their effective size. */
 gmmkl_status gk_scale_weights(gmmkl_context *ctx, gk_pool *pool, const uint32_t *codes,

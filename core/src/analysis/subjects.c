@@ -160,7 +160,7 @@ gmmkl_status gk_units_from_subjects(gmmkl_context *ctx, const gmmkl_data *data,
   roster r = {.labels = subjects};
   uint32_t *subject = NULL;
   double size = 0, *keys = NULL;
-  GK_TRY(gk_read_labels(ctx, data, subjects, &subject));
+  GK_TRY(gk_read_labels(ctx, data, subjects, "label", &subject));
   GK_TRY(list_visits(ctx, pool, subject, &r));
   GK_TRY(drop_small(ctx, pool->groups, &r, &size));
   GK_TRY(order_by_stratum(ctx, &r, &keys));
