@@ -77,9 +77,8 @@ static void threads_may_be_among_the_options_of_the_fits(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {TEST(the_test_keeps_its_size),
-                                     TEST(the_statistic_is_twice_the_gain),
-                                     TEST(impossible_requests_are_refused),
- TEST(threads_may_be_among_the_options_of_the_fits)};
+  const struct CMUnitTest tests[] = {
+      TEST(the_test_keeps_its_size), TEST(the_statistic_is_twice_the_gain),
+      TEST(impossible_requests_are_refused), TEST(threads_may_be_among_the_options_of_the_fits)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,7 +21,7 @@ typedef struct {
   const gk_mixture *pooled;
   gk_rules rules;
   gk_groups samples;
-  size_t *complete; /* rows of each */
+  size_t *complete;        /* rows of each */
   double *held, *training; /* GK_FOLDS columns of weights, and one */
   gk_fold *folds;
 } job;

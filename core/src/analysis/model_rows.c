@@ -1,7 +1,5 @@
 #include "analysis/model_rows.h"
 
-#include "base/memory.h"
-
 /* Columns that hold no numbers stay out of the way, unless the model asks for one. */
 static gmmkl_status bind(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_data *data,
                          const gmmkl_value *weights, gk_rows *rows) {

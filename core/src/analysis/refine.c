@@ -30,12 +30,6 @@ typedef struct {
   gk_pass *pass;
 } sample;
 
-gmmkl_status gk_copy_components(gmmkl_context *ctx, const gk_mixture *from, gk_mixture *to) {
-  GK_TRY(gk_mixture_new(ctx, from->k, from->d, from->diagonal, to));
-  for (size_t c = 0; c < from->k; c++) gk_component_copy(to, c, from, c);
-  return GMMKL_OK;
-}
-
 /* Writes `count` standard normal points to columns that lie `step` apart, and makes their mean
  * square exactly I, or for a diagonal mixture its diagonal. */
 static gmmkl_status standard_points(gmmkl_context *ctx, const gk_sobol *sobol, uint64_t seed,

@@ -8,7 +8,4 @@
 gmmkl_status gk_refine(gmmkl_context *ctx, const gk_mixture *f, const gk_mixture *g, size_t *homes,
                        bool *moved);
 
-/* A new mixture of the same Gaussians. */
-gmmkl_status gk_copy_components(gmmkl_context *ctx, const gk_mixture *from, gk_mixture *to);
-
 #endif

@@ -179,8 +179,8 @@ static double combine(gk_score_parts parts, double so_far, double z) {
 }
 
 /* Gives each split's statistic, and the observed split's largest block for each part. */
-static gmmkl_status standardise(gmmkl_context *ctx, const job *work, const gmmkl_packet *batches, gk_score_parts parts,
-                        double *combined, gk_score_result *result) {
+static gmmkl_status standardise(gmmkl_context *ctx, const job *work, const gmmkl_packet *batches,
+                                gk_score_parts parts, double *combined, gk_score_result *result) {
   const size_t blocks = work->scorer.blocks;
   for (size_t i = 0; i < work->splits; i++) combined[i] = -INFINITY;
   for (size_t part = 0; part < result->parts; part++) result->statistics[part] = -INFINITY;

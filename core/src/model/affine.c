@@ -83,7 +83,7 @@ static gmmkl_status map_component(gmmkl_context *ctx, const gk_mixture *m, size_
     const double *row = map->matrix + i * d;
     const double b = shift->kind == GMMKL_ABSENT ? 0 : shift->numbers[i % shift->count];
     gk_mean(mapped, c)[i] = gk_dot(row, gk_mean(m, c), d) + b;
-    gk_times_factor(m, c, row, wide + i * width);
+    gk_times_transposed(m, gk_factor(m, c), row, wide + i * width);
     for (size_t j = 0; j <= i; j++)
       covariance[i * p + j] = covariance[j * p + i] =
           gk_dot(wide + i * width, wide + j * width, width);

@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "linalg/linalg.h"
 #include "model/variables.h"
 
 gmmkl_status gk_require_finite(gmmkl_context *ctx, const char *name, const gmmkl_value *value,
@@ -92,12 +91,4 @@ gmmkl_status gk_read_map(gmmkl_context *ctx, const gmmkl_model *model, const cha
                          const gmmkl_linear_map *given, gk_linear_map *map) {
   GK_TRY(read_matrix(ctx, model, name, given, map));
   return read_noise(ctx, &given->noise, map);
-}
-
-void gk_times_factor(const gk_mixture *m, size_t c, const double *row, double *out) {
-  const double *factor = gk_factor(m, c);
-  for (size_t j = 0; j < m->d; j++) {
-    out[j] = row[j] * factor[gk_variance_at(m, j)];
-    if (!m->diagonal) gk_add_scaled(out, row[j], factor + j * m->d, j);
-  }
 }

@@ -20,7 +20,4 @@ gmmkl_status gk_read_map(gmmkl_context *ctx, const gmmkl_model *model, const cha
 gmmkl_status gk_require_finite(gmmkl_context *ctx, const char *name, const gmmkl_value *value,
                                bool gaps);
 
-/* Writes the d numbers of row' L, where L is component c's Cholesky factor. */
-void gk_times_factor(const gk_mixture *m, size_t c, const double *row, double *out);
-
 #endif

@@ -59,6 +59,12 @@ void gk_component_copy(const gk_mixture *to, size_t c, const gk_mixture *from, s
   gk_covariance_copy(to, c, from, source);
 }
 
+gmmkl_status gk_copy_components(gmmkl_context *ctx, const gk_mixture *from, gk_mixture *to) {
+  GK_TRY(gk_mixture_new(ctx, from->k, from->d, from->diagonal, to));
+  for (size_t c = 0; c < from->k; c++) gk_component_copy(to, c, from, c);
+  return GMMKL_OK;
+}
+
 void gk_set_peak(const gk_mixture *m, size_t c) {
   const double height = -0.5 * (m->log_dets[c] + (double)m->d * GK_LOG_2PI);
   m->log_peaks[c] = m->weights[c] > 0 ? log(m->weights[c]) + height : GK_LOWEST_LOG;
@@ -145,6 +151,13 @@ void gk_noise_term(const gk_mixture *m, const double *x, size_t rows, double *ou
       if (isnan(x[j * GK_BLOCK + i])) out[i] += log_side;
   }
   for (size_t i = 0; i < rows; i++) out[i] += complete;
+}
+
+void gk_times_transposed(const gk_mixture *m, const double *lower, const double *x, double *out) {
+  for (size_t i = 0; i < m->d; i++) {
+    out[i] = lower[gk_variance_at(m, i)] * x[i];
+    if (!m->diagonal) gk_add_scaled(out, x[i], lower + i * m->d, i);
+  }
 }
 
 void gk_map_block(const gk_mixture *m, const double *lower, const double *shift, const double *z,

@@ -73,6 +73,9 @@ void gk_component_copy(const gk_mixture *to, size_t c, const gk_mixture *from, s
 /* The same for its covariance alone. */
 void gk_covariance_copy(const gk_mixture *to, size_t c, const gk_mixture *from, size_t source);
 
+/* A new mixture of the same Gaussians. */
+gmmkl_status gk_copy_components(gmmkl_context *ctx, const gk_mixture *from, gk_mixture *to);
+
 /* Derives component c's factor, whitener, log determinant and peak. False if its covariance is not
  * positive definite, or if the context has failed. */
 bool gk_factorise(gmmkl_context *ctx, const gk_mixture *m, size_t c);
@@ -123,6 +126,9 @@ void gk_noise_term(const gk_mixture *m, const double *x, size_t rows, double *ou
 /* One component's, with another mean and offset: out = offset - (Mahalanobis distance)^2 / 2. */
 void gk_log_term(const gk_mixture *m, size_t c, const double *mean, double offset, const double *x,
                  size_t rows, double *scratch, double *out);
+
+/* out = lower' x, for one of the mixture's factors or whiteners. */
+void gk_times_transposed(const gk_mixture *m, const double *lower, const double *x, double *out);
 
 /* out = shift + lower z, for one of the mixture's factors or whiteners, and blocks that do not
  * overlap. */

@@ -42,7 +42,7 @@ static void stack_factors(const gk_mixture *m, size_t c, const measurement *seen
     double *row = seen->joint + i * all;
     memcpy(row, seen->noise_factor + i * p, (i + 1) * sizeof(double));
     if (seen->matrix)
-      gk_times_factor(m, c, seen->matrix + i * d, row + p);
+      gk_times_transposed(m, gk_factor(m, c), seen->matrix + i * d, row + p);
     else
       memcpy(row + p, row + p * all + p, d * sizeof(double));
     seen->residual[i] = seen->z[i] - (seen->matrix ? gk_dot(seen->matrix + i * d, gk_mean(m, c), d)

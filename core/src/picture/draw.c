@@ -1,10 +1,10 @@
 /* What the panels and the legend of a picture show. */
 #include <math.h>
 
-#include "base/memory.h"
 #include "base/random.h"
+#include "base/text.h"
 #include "gmmkl/distribution.h"
-#include "model/data.h"
+#include "model/variables.h"
 #include "picture/outlines.h"
 #include "picture/stage.h"
 

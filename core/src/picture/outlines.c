@@ -27,8 +27,9 @@ typedef struct {
 } gaussian;
 
 static gaussian gaussian_of(const gmmkl_model *model, size_t c) {
-  const double xx = gk_spread_at(model, c, 0, 0), yy = gk_spread_at(model, c, 1, 1);
-  const double xy = gk_spread_at(model, c, 0, 1), slope = xy / xx;
+  const double *covariance = model->covariances + c * (model->diagonal ? 2 : 4);
+  const double xx = covariance[0], yy = covariance[model->diagonal ? 1 : 3];
+  const double xy = model->diagonal ? 0 : covariance[1], slope = xy / xx;
   return (gaussian){model->weights[c],
                     model->means[2 * c],
                     model->means[2 * c + 1],

@@ -4,12 +4,6 @@
 
 #include "picture/canvas.h"
 
-/* Entry (i, j) of component c's covariance, in either storage. */
-static inline double gk_spread_at(const gmmkl_model *model, size_t c, size_t i, size_t j) {
-  if (model->diagonal) return i == j ? model->covariances[c * model->d + i] : 0;
-  return model->covariances[(c * model->d + i) * model->d + j];
-}
-
 /* The ellipses that hold `mass` of each component from `first` to before `end`. */
 gmmkl_status gk_ellipses(gmmkl_context *ctx, const gmmkl_model *model, size_t first, size_t end,
                          double mass, gk_path *path);

@@ -19,8 +19,7 @@ static gmmkl_status find_axes(gmmkl_context *ctx, const gk_mixture *f, size_t a,
   memcpy(axes, gk_covariance(f, a), d * d * sizeof(double));
   GK_TRY(gk_eigen(ctx, axes, d, scratch));
   for (double *axis = axes; axis < axes + d * d; axis += d) {
-    memset(scratch, 0, d * sizeof(double));
-    for (size_t j = 0; j < d; j++) gk_add_scaled(scratch, axis[j], gk_factor(f, a) + j * d, j + 1);
+    gk_times_transposed(f, gk_factor(f, a), axis, scratch);
     const double length = sqrt((double)d * gk_dot(scratch, scratch, d));
     for (size_t j = 0; j < d; j++) axis[j] *= length;
     GK_TRY(gk_poll(ctx, (double)(d * d)));

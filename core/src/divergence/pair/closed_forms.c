@@ -29,13 +29,6 @@ double gk_mahalanobis(const gk_mixture *f, size_t a, const gk_mixture *g, size_t
   return sum;
 }
 
-void gk_times_transposed(const gk_mixture *m, const double *lower, const double *x, double *out) {
-  for (size_t i = 0; i < m->d; i++) {
-    out[i] = lower[gk_variance_at(m, i)] * x[i];
-    if (!m->diagonal) gk_add_scaled(out, x[i], lower + i * m->d, i);
-  }
-}
-
 void gk_relative_factor_row(const gk_mixture *f, size_t a, const gk_mixture *g, size_t b, size_t i,
                             double *row) {
   memset(row, 0, (i + 1) * sizeof(double));

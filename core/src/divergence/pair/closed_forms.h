@@ -15,9 +15,6 @@ double gk_gaussian_kl(gmmkl_context *ctx, const gk_mixture *f, size_t a, const g
  * `gap`. The storages may differ. */
 double gk_mahalanobis(const gk_mixture *f, size_t a, const gk_mixture *g, size_t b, double *gap);
 
-/* out = lower' x, for one of the mixture's factors or whiteners. */
-void gk_times_transposed(const gk_mixture *m, const double *lower, const double *x, double *out);
-
 /* -log of the integral of f_a g_b. */
 double gk_overlap_cost(gmmkl_context *ctx, const gk_mixture *f, size_t a, const gk_mixture *g,
                        size_t b, double *scratch);

@@ -61,9 +61,8 @@ static gmmkl_status widen_side(gmmkl_context *ctx, const gk_side *own, const gk_
                                const double *usual, gk_side *side, bool *floored) {
   const gk_mixture *m = &own->mixture;
   gk_mixture copy;
-  GK_TRY(gk_mixture_new(ctx, m->k, m->d, m->diagonal, &copy));
+  GK_TRY(gk_copy_components(ctx, m, &copy));
   for (size_t c = 0; c < m->k; c++) {
-    gk_component_copy(&copy, c, m, c);
     if (!own->collapsed[c]) continue;
     if (!widen(own, other, usual, c, &copy)) *floored = true;
     GK_TRY(gk_poll(ctx, 20 * (double)(m->d * (m->k + other->mixture.k))));

@@ -70,24 +70,18 @@ static bool absorb(gmmkl_context *ctx, subspace *s) {
   }
 }
 
-/* Each of `count` rows of `from`, times a lower triangle. */
-static void times_lower(const double *from, size_t count, const double *lower, size_t d,
-                        double *to) {
-  memset(to, 0, count * d * sizeof(double));
-  for (size_t i = 0; i < count; i++)
-    for (size_t j = 0; j < d; j++) gk_add_scaled(to + i * d, from[i * d + j], lower + j * d, j + 1);
-}
-
 static gmmkl_status project(gmmkl_context *ctx, const subspace *s, const gk_mixture *m,
                             gk_mixture *out) {
   const size_t d = s->d, count = s->count;
   GK_TRY(gk_mixture_new(ctx, m->k, count, false, out));
   double *map = s->factor, *root = s->rows, *mean = s->rows + d * d;
-  times_lower(s->directions, count, s->reference->whiteners, d, map);
+  for (size_t i = 0; i < count; i++)
+    gk_times_transposed(m, s->reference->whiteners, s->directions + i * d, map + i * d);
   for (size_t c = 0; c < m->k; c++) {
     out->weights[c] = m->weights[c];
     (void)gk_mahalanobis(m, c, s->reference, 0, mean);
-    times_lower(map, count, gk_factor(m, c), d, root);
+    for (size_t i = 0; i < count; i++)
+      gk_times_transposed(m, gk_factor(m, c), map + i * d, root + i * d);
     for (size_t i = 0; i < count; i++) {
       gk_mean(out, c)[i] = gk_dot(s->directions + i * d, mean, d);
       for (size_t j = 0; j < count; j++)
