@@ -46,7 +46,7 @@ one_run <- function(seed, setting, truth) {
 summarised <- function(setting) {
   set.seed(0)
   truth <- true_divergences(setting, size(1e6, 1e3))
-  seeds <- seq_len(size(if (sum(setting$n) > 3000) 100 else 200, 1))
+  seeds <- seq_len(size(setting$runs, 1))
   runs <- suppressMessages(suppressWarnings(sapply(seeds, one_run, setting, truth)))
   percent <- function(name) sprintf("%.0f%%", 100 * mean(runs[name, ]))
   error <- function(name) {
@@ -55,7 +55,7 @@ summarised <- function(setting) {
   }
   row(list(Populations = setting$name, d = runs[["d", 1]],
            Rows = paste(count(unique(setting$n)), collapse = " + "),
-           KL = sprintf("%.2f", truth[["kl"]]), "Two fits" = error("fits"),
+           Runs = length(seeds), KL = sprintf("%.2f", truth[["kl"]]), "Two fits" = error("fits"),
            Neighbours = error("neighbours"), gmm_compare = error("ours"),
            "KL covered" = percent("covers.kl"), Unbounded = percent("unbounded"),
            "JS covered" = percent("covers.js")))
