@@ -182,8 +182,7 @@ gmmkl_status gmmkl_compare(gmmkl_context *ctx, const gmmkl_data *x, const gmmkl_
                            const gmmkl_options *options, const gmmkl_options *fit_options,
                            gmmkl_comparison *result) {
   static const char *const measures[GK_MEASURES] = {"kl", "kl_reverse", "jeffreys", "js"};
-  GK_TRY(gk_begin_job(ctx, GMMKL_JOB_COMPARE, &options));
-  GK_TRY(gk_resolve_options(ctx, GMMKL_JOB_FIT, &fit_options));
+  GK_TRY(gk_begin_pool_job(ctx, GMMKL_JOB_COMPARE, &options, &fit_options));
   *result = (gmmkl_comparison){.level = gk_option_number(options, GK_LEVEL),
                                .permutations = (size_t)gk_option_number(options, GK_PERMUTATIONS)};
   job work = {.x_rows = x->rows, .result = result};
