@@ -140,6 +140,8 @@ static void merged_statistics_give_one_step(void **state) {
   assert_close(loglik, want->trace[0], 1e-13);
   assert_ok(ctx, gmmkl_accumulate(ctx, &other, &x, NULL, &part));
   assert_refused(ctx, gmmkl_merge(ctx, total, part), GMMKL_MISMATCH, "same model");
+  assert_refused(ctx, gmmkl_update(ctx, total, SET(ctx, {"prior", NUMBERS(1)}), &next, NULL),
+                 GMMKL_BAD_ARGUMENT, "\"prior\"");
 }
 
 int main(void) {

@@ -153,6 +153,28 @@ static gmmkl_status fill_matrix(gmmkl_context *ctx, const job *work, const gmmkl
   return GMMKL_OK;
 }
 
+/* A column that tells a sample's condition would put the conditions far apart all by itself. */
+static gmmkl_status warn_of_sample_labels(gmmkl_context *ctx, const gk_pool *pool) {
+  const gk_rows *rows = &pool->rows;
+  double *firsts = GK_NEW(ctx, double, pool->groups);
+  for (size_t j = 0; firsts && j < rows->data.d; j++) {
+    bool varies = pool->columns.each[j].constant;
+    for (size_t group = 0; group < pool->groups; group++) firsts[group] = NAN;
+    for (size_t i = 0; !varies && i < rows->data.rows; i++) {
+      double *first = firsts + pool->group[gk_position(&rows->data, i)];
+      const double value = gk_value_at(rows, i, j);
+      if (isnan(*first)) *first = value;
+      varies = !isnan(value) && value != *first;
+    }
+    if (!varies)
+      gk_warn(ctx, "constant",
+              "column %s has one value in each sample, so it alone sets them far apart; drop it "
+              "unless it is a measurement",
+              gk_variable(rows->data.names, j).text);
+  }
+  return ctx->status;
+}
+
 gmmkl_status gmmkl_dist_data(gmmkl_context *ctx, const gmmkl_data *data,
                              const gmmkl_labels *samples, const gmmkl_options *options,
                              const gmmkl_options *fit_options, gmmkl_matrix *result) {
@@ -173,5 +195,6 @@ gmmkl_status gmmkl_dist_data(gmmkl_context *ctx, const gmmkl_data *data,
   const gmmkl_packet *packets = NULL;
   GK_TRY(gk_share(ctx, "Samples compared", count, score_sample, &work, &packets));
   gk_warn_of_pool(ctx, pool);
+  GK_TRY(warn_of_sample_labels(ctx, pool));
   return fill_matrix(ctx, &work, packets, result);
 }

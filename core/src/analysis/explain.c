@@ -92,7 +92,7 @@ static gmmkl_status share_out(gmmkl_context *ctx, const gk_source *source,
                               double *sums) {
   const gk_near_terms *f = &space->points->f;
   gk_balanced_kl(space, rows, data, space->y);
-  const double *shares = gk_posteriors(space, f, space->points->weights, rows);
+  const double *shares = gk_block_posteriors(space, f, space->points->weights, rows);
   for (size_t place = 0; place < f->count; place++, shares += GK_BLOCK) {
     double *own = sums + f->components[place];
     *own += gk_dot(shares, space->y, rows);

@@ -81,7 +81,7 @@ static gmmkl_status refuse_name(gmmkl_context *ctx, gmmkl_job job, const char *n
     if (spelled(ctx, row)) known[count++] = spelled(ctx, row);
   gk_text list = {""};
   for (size_t i = 0; i < count; i++) gk_list_add(&list, known[i], i, count, "and");
-  return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "unknown option %s; the options here are %s",
+  return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "unknown option %s; the options here include %s",
                  gk_quote(name).text, list.text);
 }
 

@@ -70,6 +70,11 @@ gmmkl_status gmmkl_update(gmmkl_context *ctx, const gmmkl_statistics *statistics
   gk_fit_plan plan;
   GK_TRY(gk_fit_plan_new(ctx, options, &plan));
   gk_rules rules = rules_of(&plan);
+  if (rules.noise || rules.objective.prior_rows > 0)
+    return gk_fail(
+        ctx, GMMKL_BAD_ARGUMENT,
+        "\"%s\" depends on the rows themselves, so a step from statistics cannot take it",
+        gk_option_name(ctx, rules.noise ? GK_NOISE : GK_PRIOR));
   rules.k = previous->k;
   if (previous->diagonal != gk_stored_diagonal(rules.family))
     return gk_fail(ctx, GMMKL_MISMATCH, "the statistics were accumulated for another \"%s\"",

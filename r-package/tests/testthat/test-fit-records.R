@@ -60,3 +60,9 @@ test_that("the default is at least as good as mclust's", {
     expect_lte(BIC(gmm_fit(x, seed = 1)), theirs + 0.1)
   }
 })
+
+test_that("a condition left among the columns of samples is named", {
+  set.seed(1)
+  rows <- data.frame(id = rep(1:4, each = 30), v = rnorm(120), treated = rep(0:1, each = 60))
+  expect_warning(gmm_dist(rows, by = "id", k = 1), "\"treated\"", class = "gmmkl_warning_constant")
+})

@@ -108,8 +108,8 @@ const double *gk_term_column(const gk_block_space *space, size_t term, size_t ro
                  &space->points->at, rows, space->scratch, spare);
 }
 
-double *gk_posteriors(const gk_block_space *space, const gk_near_terms *terms,
-                      const double *weights, size_t rows) {
+double *gk_block_posteriors(const gk_block_space *space, const gk_near_terms *terms,
+                            const double *weights, size_t rows) {
   double ones[GK_BLOCK], top[GK_BLOCK], total[GK_BLOCK];
   for (size_t i = 0; i < rows; i++) ones[i] = 1;
   for (size_t at = 0; at < terms->count * GK_BLOCK; at += GK_BLOCK)

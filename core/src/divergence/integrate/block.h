@@ -19,7 +19,7 @@ typedef struct {
   gk_near_terms g, rest;
   double *z;      /* d columns, for standard normal numbers */
   double *picked; /* d columns, for the points that need the pair's `rest` */
-  double *shares; /* see gk_posteriors() */
+  double *shares; /* see gk_block_posteriors() */
   double *delta;  /* log f - log g */
   double *y, *zeros, *scratch;
   gk_memo *memo;
@@ -36,8 +36,8 @@ gmmkl_status gk_evaluate_g(gmmkl_context *ctx, gk_block_space *space, size_t row
 
 /* For each of the columns, its component's posterior times `weights`, or times 1 for NULL. The next
  * call overwrites them. */
-double *gk_posteriors(const gk_block_space *space, const gk_near_terms *terms,
-                      const double *weights, size_t rows);
+double *gk_block_posteriors(const gk_block_space *space, const gk_near_terms *terms,
+                            const double *weights, size_t rows);
 
 /* Turns the uniform numbers in z into draws from the source, in standard form in z and about its
  * mean in x, with the spread multiplied by `widening`. Then evaluates f. */

@@ -33,7 +33,7 @@ static void take_out(const double *restrict share, const double *restrict own,
 static void paired(const gk_block_space *space, size_t rows, const void *data, double *y) {
   const gk_partner *partners = data;
   const gk_near_terms *f = &space->points->f;
-  const double *shares = gk_posteriors(space, f, NULL, rows);
+  const double *shares = gk_block_posteriors(space, f, NULL, rows);
   double spare[GK_BLOCK];
   gk_log_ratio(space, rows, NULL, y);
   for (size_t place = 0; place < f->count; place++) {
@@ -46,7 +46,7 @@ static void paired(const gk_block_space *space, size_t rows, const void *data, d
 void gk_posterior_entropy(const gk_block_space *space, size_t rows, const void *data, double *y) {
   (void)data;
   const gk_near_terms *f = &space->points->f;
-  const double *shares = gk_posteriors(space, f, NULL, rows);
+  const double *shares = gk_block_posteriors(space, f, NULL, rows);
   for (size_t i = 0; i < rows; i++) y[i] = 0;
   for (size_t at = 0; at < f->count * GK_BLOCK; at += GK_BLOCK)
     take_out(shares + at, f->columns + at, f->log_total, rows, y);

@@ -74,7 +74,7 @@ static void add_component(const block *b, const gk_mixture *m, size_t c, const d
 static gmmkl_status add_mixture(gmmkl_context *ctx, const block *b, const gk_near_terms *terms,
                                 const double *slope) {
   if (terms->mixture != b->of && !b->pull) return GMMKL_OK;
-  const double *shares = gk_posteriors(b->space, terms, slope, b->rows);
+  const double *shares = gk_block_posteriors(b->space, terms, slope, b->rows);
   for (size_t place = 0; place < terms->count; place++) {
     add_component(b, terms->mixture, terms->components[place], shares + place * GK_BLOCK);
     GK_TRY(gk_poll(ctx, (double)(6 * b->rows * terms->mixture->cells)));

@@ -7,6 +7,9 @@
 
 #define GK_LEAST_VARIANCE 1e-290
 
+/* The fewest rows whose variance has an inverse with a finite mean. Fewer can win no component. */
+enum { GK_HANDFUL = 4 };
+
 typedef struct {
   double median;
   double spread; /* a robust standard deviation of the whole column */

@@ -63,7 +63,7 @@ static gmmkl_status smooth_column(gmmkl_context *ctx, size_t j, size_t slot, voi
   for (size_t i = 0; i < n; i++) members[starts[places[i] + 1]++] = i;
   for (size_t place = 0; place < none; place++) {
     const size_t count = starts[place + 1] - starts[place];
-    if (count < 2) continue;
+    if (count < GK_HANDFUL) continue;
     const gk_tie *tie = &ties->each[place];
     size_t *own = members + starts[place];
     const size_t heaped = (size_t)(tie->heaped * (double)count + 0.5);

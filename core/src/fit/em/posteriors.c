@@ -20,7 +20,5 @@ bool gk_next_posteriors(gmmkl_context *ctx, gk_posteriors *p) {
   gmmkl_data stretch = p->rows->data;
   stretch.index = p->index;
   stretch.rows = p->count;
-  gk_mixture gaussians = *p->m;
-  gaussians.noise = &(double){0};
-  return gk_evaluate(ctx, &gaussians, &stretch, (gk_evaluation){.posterior = p->each}) == GMMKL_OK;
+  return gk_evaluate(ctx, p->m, &stretch, (gk_evaluation){.posterior = p->each}) == GMMKL_OK;
 }

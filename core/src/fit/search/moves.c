@@ -76,12 +76,10 @@ gmmkl_status gk_moves_new(gmmkl_context *ctx, const gk_landscape *landscape, con
                                 .classes = GK_NEW(ctx, double, sample->rows),
                                                   .misfits = GK_NEW(ctx, size_t, sample->rows)};
   made->screen_classes = screen == sample ? made->classes : GK_NEW(ctx, double, screen->rows);
-  gk_mixture gaussians = *fit;
-  gaussians.noise = &(double){0};
-  GK_TRY(gk_evaluate(ctx, &gaussians, sample,
+  GK_TRY(gk_evaluate(ctx, fit, sample,
                      (gk_evaluation){.log_density = log_density, .labels = made->classes}));
   if (screen != sample)
-    GK_TRY(gk_evaluate(ctx, &gaussians, screen, (gk_evaluation){.labels = made->screen_classes}));
+    GK_TRY(gk_evaluate(ctx, fit, screen, (gk_evaluation){.labels = made->screen_classes}));
   made->crowd = gk_most_crowded(&landscape->cells, log_density);
   GK_TRY(gk_order(ctx, log_density, sample->rows, made->misfits));
   GK_TRY(gk_rank_mergers(ctx, fit, &landscape->screen->rows, made->screen_classes, &made->mergers));

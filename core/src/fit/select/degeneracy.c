@@ -16,8 +16,7 @@ static const double STALLED_SHARE = 1e-9;
 
 static double rank_of(const gk_mixture *m) { return m->diagonal ? 1 : (double)m->d; }
 
-/* The fewest rows whose covariance has an inverse with a finite mean. */
-static double few_rows(const gk_mixture *m) { return rank_of(m) + 3; }
+static double few_rows(const gk_mixture *m) { return rank_of(m) - 1 + GK_HANDFUL; }
 
 /* The rows behind component c's covariance. Each further mean uses one up. */
 static double support_of(const gk_rules *rules, const gk_mixture *m, size_t c, double rows) {
@@ -129,7 +128,7 @@ gmmkl_status gk_unearned(gmmkl_context *ctx, const gk_columns *columns, const gk
     const double share = (1 - *m->noise) * m->weights[c], support = support_of(rules, m, c, rows);
     /* BIC's price for a component assumes many rows. Below four, each that is lacking costs as much
      * as a parameter. */
-    *per_row += fmax(0, 4 - rows * share) * 0.5 * log(fmax(rows, 1)) / rows;
+    *per_row += fmax(0, GK_HANDFUL - rows * share) * 0.5 * log(fmax(rows, 1)) / rows;
     if (complete * support >= 2 * gk_enough_rows(m)) continue;
     if (!logs) {
       logs = GK_NEW(ctx, double, m->d + m->cells);
