@@ -5,6 +5,8 @@
 \alias{print.gmmkl_comparison}
 \alias{tidy.gmmkl_comparison}
 \alias{glance.gmmkl_comparison}
+\alias{summary.gmmkl_comparison}
+\alias{confint.gmmkl_comparison}
 \title{Compare two samples}
 \usage{
 gmm_compare(
@@ -24,6 +26,10 @@ gmm_compare(
 \method{tidy}{gmmkl_comparison}(x, what = "estimates", ...)
 
 \method{glance}{gmmkl_comparison}(x, ...)
+
+\method{summary}{gmmkl_comparison}(object, ...)
+
+\method{confint}{gmmkl_comparison}(object, parm = 1:4, level = object$level, ...)
 }
 \arguments{
 \item{x, y}{Numeric vectors, matrices or data frames with the same variables. For \code{print()},
@@ -36,7 +42,7 @@ the intervals then assume that it is adequate.}
 
 \item{fit}{A named list of options for \code{\link[=gmm_fit]{gmm_fit()}}, such as \code{list(covariance = "diagonal")}.
 Covariances are full unless it says otherwise, or there are at most two rows per variable. All
-but \code{tol} may also stand in the call itself.}
+but \code{tol} may also stand in the call itself, and then replace those in the list.}
 
 \item{...}{Any of \code{seed}, \code{threads} and \code{progress}, or other options of \code{\link[=gmm_fit]{gmm_fit()}}.}
 
@@ -51,6 +57,10 @@ sampling weights does not matter.}
 \item{digits}{The significant digits to show.}
 
 \item{what}{\code{"estimates"}, \code{"variables"} or \code{"components"}.}
+
+\item{object}{The result of \code{gmm_compare()}.}
+
+\item{parm}{Names or numbers of rows of \code{estimates}; all by default.}
 }
 \value{
 A list of class \code{"gmmkl_comparison"}. Divergences are in nats.
@@ -69,7 +79,8 @@ sizes and the samples' names.}
 \item{\code{points}}{Up to 1,000 rows of each sample, for \code{plot()}. Remove them before sharing a
 result whose data are private.}
 }
-\code{tidy()} gives one of the three tables, and \code{glance()} a single row.
+\code{tidy()} gives one of the three tables, \code{summary()} a list of them all, \code{confint()} the limits
+as a matrix, and \code{glance()} a single row.
 }
 \description{
 Estimates how far apart the populations behind two samples are, with confidence intervals, and

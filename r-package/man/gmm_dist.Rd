@@ -33,7 +33,8 @@ at its ceiling, where it cannot tell far from farther.}
 
 \item{...}{Any of \code{n}, \code{seed}, \code{threads} and \code{progress}, as for \code{\link[=gmm_kl]{gmm_kl()}}.}
 
-\item{by}{The names of columns, or a label for each row, which tell the samples apart.}
+\item{by}{The names of columns, or a label for each row, which tell the samples apart. All
+other columns are variables, so drop any that describe a whole sample, such as its condition.}
 
 \item{k, fit, weights, weight_type}{With \code{by}, as for \code{\link[=gmm_test]{gmm_test()}}.}
 

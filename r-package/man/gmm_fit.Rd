@@ -107,14 +107,15 @@ keeps no rows, and has these further fields:\tabular{ll}{
 \description{
 Finds the maximum likelihood by accelerated EM, from several kinds of start. Given only the data,
 it chooses the number of components and the family of covariances by BIC. With full or diagonal
-covariances the result does not depend on the units, offsets or order of the columns. Families
-that are spherical, or that share a shape or an orientation but not both, depend on the units.
+covariances the result does not depend on the units, offsets or order of the columns. Six
+families do depend on the units: EII, VII, EVE, VVE, EEV and VEV. So may the default choice,
+which includes them.
 }
 \details{
-Missing values are fitted by exact EM on the observed entries, so no row is dropped. Tied values,
-as from rounding or counting, win no component by the rounding alone, and no component is
-narrower than it. A real point mass, a constant column or a collinear column gives a usable
-fit and a warning, and \code{collapsed} marks the components concerned. A first column of row numbers,
+Missing values are fitted by exact EM on the observed entries, so no row is dropped. The ties
+that come from rounding or counting do not earn a component, and no component is narrower than
+the rounding. A real point mass, a constant column or a collinear column gives a usable fit
+and a warning, and \code{collapsed} marks the components concerned. A first column of row numbers,
 as \code{\link[utils:write.table]{utils::write.csv()}} leaves it, is left out with a message.
 }
 \examples{

@@ -101,5 +101,6 @@ Durrieu, J.-L., Thiran, J.-P. and Kelly, F. (2012). Lower and upper bounds for a
 the Kullback-Leibler divergence between Gaussian mixture models. \emph{ICASSP}.
 }
 \seealso{
-\code{\link[=gmm_divergence]{gmm_divergence()}} for other measures, \code{\link[=gmm_dist]{gmm_dist()}} for many models.
+\code{\link[=gmm_divergence]{gmm_divergence()}} for other measures, \code{\link[=gmm_dist]{gmm_dist()}} for many models, \code{\link[=gmm_explain]{gmm_explain()}} for
+where two differ.
 }

@@ -3,6 +3,7 @@
 \name{gmm_test}
 \alias{gmm_test}
 \alias{tidy.gmmkl_test}
+\alias{glance.gmmkl_test}
 \title{Test whether samples or conditions differ}
 \usage{
 gmm_test(
@@ -20,11 +21,14 @@ gmm_test(
   cl = NULL
 )
 
-\method{tidy}{gmmkl_test}(x, ...)
+\method{tidy}{gmmkl_test}(x, what = "test", ...)
+
+\method{glance}{gmmkl_test}(x, ...)
 }
 \arguments{
 \item{x, y}{Numeric vectors, matrices or data frames with the same variables. With \code{group}, leave
-out \code{y}. For \code{plot()} and \code{tidy()}, \code{x} is the result of the test.}
+out \code{y}. Every column is a variable, but for those that \code{group}, \code{subject} and \code{weights} name.
+For \code{tidy()} and \code{glance()}, \code{x} is the result of the test.}
 
 \item{k}{The number of components, or several for BIC to choose among.}
 
@@ -35,11 +39,10 @@ given.}
 
 \item{fit}{A named list of options for \code{\link[=gmm_fit]{gmm_fit()}}, such as \code{list(covariance = "diagonal")}.
 Covariances are full unless it says otherwise, or there are at most two rows per variable. All
-but \code{tol} may also stand in the call itself.}
+but \code{tol} may also stand in the call itself, and then replace those in the list.}
 
 \item{...}{Any of \code{seed}, \code{threads} and \code{progress} and, for a divergence, \code{method}, \code{n} and
-\code{tol}, as for \code{\link[=gmm_kl]{gmm_kl()}}. Those three make \code{"jeffreys"} the default measure. For \code{plot()},
-graphical parameters such as \code{main}.}
+\code{tol}, as for \code{\link[=gmm_kl]{gmm_kl()}}. Those three make \code{"jeffreys"} the default measure.}
 
 \item{group, subject}{The name of a column, or a label for each row (of \code{x} and then of \code{y}).
 There may be up to 100 groups.}
@@ -51,15 +54,18 @@ such vectors, in which \code{NULL} stands for no weights.}
 sampling weights does not matter.}
 
 \item{cl}{A cluster to share out the work, as for \code{\link[=gmm_fit]{gmm_fit()}}. It does not change the result.}
+
+\item{what}{\code{"test"} or, for the score test, \code{"aspects"}.}
 }
 \value{
 An \code{htest}, which also holds \code{null}, the statistic of each permutation, \code{null_median},
-and \code{fits}, a model for each group. The score test adds \code{aspects}, a data frame with each
-aspect's statistic and its p-value, adjusted for the others. Its \code{fits} start from the pooled
-fit, under a prior worth two rows a component; a group with fewer distinct rows than
-components has \code{NULL}.
+and \code{fits}, a model for each group (see \link{gmmkl_fits}). The score test adds \code{aspects}, a data
+frame with each aspect's statistic and its p-value, adjusted for the others. Its \code{fits} start
+from the pooled fit, under a prior worth two rows a component. That leaves each group a little
+of every component, so a divergence between these fits can be far too low. A group with fewer
+distinct rows than components has \code{NULL}, and \code{fits} is then a plain list.
 
-\code{plot()} shows the statistic against the null distribution, and \code{tidy()} gives one row.
+\code{glance()} gives one row, and so does \code{tidy()} unless it is asked for the aspects.
 }
 \description{
 A permutation test of whether two samples, or the groups of a study, come from one distribution.
@@ -93,11 +99,11 @@ subject with under a tenth of the usual number of rows is left out, with a warni
 \examples{
 result <- gmm_test(iris[51:100, 1:4], iris[101:150, 1:4])
 result
-result$aspects
+tidy(result, "aspects")
 plot(result)
 
 gmm_test(CO2[c("uptake", "Type", "Plant")], group = "Type", subject = "Plant")
 }
 \seealso{
-\code{\link[=gmm_compare]{gmm_compare()}} for the size of the difference.
+\code{\link[=gmm_compare]{gmm_compare()}} for the size of the difference, \code{\link[=plot.gmmkl_test]{plot.gmmkl_test()}} for a picture.
 }

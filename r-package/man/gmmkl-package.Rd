@@ -6,9 +6,10 @@
 \alias{gmmkl-package}
 \title{Fit Gaussian mixtures and measure how they differ}
 \description{
-\code{\link[=gmm_fit]{gmm_fit()}} fits a mixture, and \code{\link[=gmm_kl]{gmm_kl()}} gives the Kullback-Leibler divergence between two.
-\code{\link[=gmm_dist]{gmm_dist()}} compares many, \code{\link[=gmm_test]{gmm_test()}} asks whether a difference is more than chance, and
-\code{\link[=gmm_explain]{gmm_explain()}} says which variables cause it. \code{vignette("gmmkl")} works through an analysis, and
+\code{\link[=gmm_compare]{gmm_compare()}} gives the Kullback-Leibler divergence between the populations behind two samples,
+with an interval, and says where they differ. \code{\link[=gmm_test]{gmm_test()}} tests conditions across subjects, and
+\code{\link[=gmm_dist]{gmm_dist()}} compares many samples or models. \code{\link[=gmm_fit]{gmm_fit()}} fits a mixture, and \code{\link[=gmm_kl]{gmm_kl()}} gives
+the divergence between two given models. \code{vignette("gmmkl")} works through an analysis, and
 \code{demo("published", "gmmkl")} reproduces the published results.
 }
 \section{Random numbers and threads}{
