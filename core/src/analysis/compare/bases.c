@@ -11,8 +11,9 @@ static const double ROUGH_TOL = 1e-5;
  * look heavy-tailed when pooled, and a transform would then blunt their KL. */
 static const double DECISIVE = 10;
 
-/* On the 16,000 cells of GvHD, Jensen-Shannon rises by 2% from 9 components to this many. */
-enum { MOST_COMPONENTS = 20 };
+/* On the 16,000 cells of GvHD, Jensen-Shannon rises by 1% from 9 components to this many. Going on
+ * to 20 adds 0.2%, and a third to the time. */
+enum { MORE_COMPONENTS = 14 };
 
 gmmkl_status gk_refit_from_base(gmmkl_context *ctx, const gk_refit *base, const gk_rows *rows,
                                 gk_stopping stopping, gk_mixture *fit) {
@@ -74,16 +75,12 @@ static gmmkl_status try_transform(gmmkl_context *ctx, gk_bases *bases) {
   return GMMKL_OK;
 }
 
-/* Where the default range of k has run out, it goes on in long steps while BIC falls. */
+/* Where the default range of k has run out, more components may lower BIC further. */
 static gmmkl_status try_more(gmmkl_context *ctx, gk_bases *bases) {
-  for (size_t k = bases->pool.plan.largest.k;
-       bases->each[0].mixture.k == k && k < MOST_COMPONENTS;) {
-    gk_refit refit;
-    k = gk_min(k + gk_ceil_div(k, 2), MOST_COMPONENTS);
-    GK_TRY(fit_roughly(ctx, &bases->pool, k, k, &refit));
-    if (!(refit.fit.bic < bases->each[0].fit.bic)) break;
-    bases->each[0] = refit;
-  }
+  if (bases->each[0].mixture.k < bases->pool.plan.largest.k) return GMMKL_OK;
+  gk_refit refit;
+  GK_TRY(fit_roughly(ctx, &bases->pool, MORE_COMPONENTS, MORE_COMPONENTS, &refit));
+  if (refit.fit.bic < bases->each[0].fit.bic) bases->each[0] = refit;
   return GMMKL_OK;
 }
 
