@@ -82,12 +82,16 @@ gmmkl_status gk_find_start(gmmkl_context *ctx, const gk_stage *stage, gk_candida
   const size_t met = candidate->starts.at_best; /* in earlier searches */
   GK_TRY(gk_mixture_new(ctx, rules.k, candidate->start.d, candidate->start.diagonal, &before));
   gk_mixture_copy(&before, &candidate->start);
+  /* A large table unfolds into fewer smoothed rows than it stands for, and a fit follows their
+   * noise. */
+  const double overfit = gk_free_parameters(&rules, before.d) / 2 *
+                         fmax(0, 1 / stage->landscape.sample->total - 1 / stage->sample->total);
   double best = 0, verdict = 0;
   for (const gk_runner *runner = found.each; runner < found.each + count; runner++) {
     gk_prospect own = {runner->loglik, runner->doubt, .score = runner->score};
     if (gk_needs_tailoring(&stage->tailoring))
       GK_TRY(gk_rehearse(ctx, stage, candidate, &runner->mixture, &own));
-    own.tie_gain = own.score - runner->score;
+    own.tie_gain = own.score - runner->score + overfit;
     GK_TRY(hear(ctx, count > 1 ? stage->jury : NULL, &runner->mixture, &own, &verdict));
     candidate->rows_passed += own.rows_passed;
     /* Where either could gain from the ties, what they gained from them does not count. */

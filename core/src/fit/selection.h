@@ -10,7 +10,7 @@ typedef struct {
   double narrow; /* it was judged as on the smoothed rows */
 } gk_standing;
 
-gmmkl_status gk_tabulate(gmmkl_context *ctx, const gk_fit_plan *plan, const gk_standing *standings,
+gmmkl_status gk_tabulate(gmmkl_context *ctx, const gk_fit_plan *plan, const gk_standing *rows,
                          size_t chosen, double n, size_t d, gmmkl_table *table);
 
 #endif

@@ -6,9 +6,10 @@ agreement <- function(name, x, k = 1:9) {
   fits <- lapply(seeds, fit)
   kl <- suppressWarnings(gmm_dist(fits, "kl", seed = 1))
   criteria <- vapply(fits, BIC, 0)
+  at_best <- sum(criteria < min(criteria) + 0.1)
   row(list(Data = name, "n, d" = toString(count(c(NROW(x), NCOL(x)))),
            k = if (length(k) > 1) "chosen" else k,
-           "Seeds at the best BIC" = paste(sum(criteria < min(criteria) + 0.1), "of", length(seeds)),
+           "Seeds at the best BIC" = paste(at_best, "of", length(seeds)),
            "Range of BIC" = sprintf("%.1f", diff(range(criteria))),
            "Largest KL" = sprintf("%.3f", max(kl))))
 }
@@ -16,8 +17,8 @@ agreement <- function(name, x, k = 1:9) {
 photograph <- function() {
   path <- tempfile()
   on.exit(unlink(path))
-  script <- sprintf("import sklearn.datasets as s; s.load_sample_image('china.jpg').tofile('%s')", path)
-  output_of(Sys.getenv("BENCH_PYTHON"), "-c", script)
+  script <- "import sklearn.datasets as s; s.load_sample_image('china.jpg').tofile('%s')"
+  output_of(Sys.getenv("BENCH_PYTHON"), "-c", sprintf(script, path))
   matrix(as.integer(readBin(path, "raw", file.size(path))), ncol = 3, byrow = TRUE)
 }
 

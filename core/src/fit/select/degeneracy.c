@@ -1,6 +1,7 @@
 #include "fit/select/degeneracy.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "kernels/normal.h"
@@ -36,9 +37,9 @@ static gmmkl_status take_whole(gmmkl_context *ctx, const gk_columns *columns, co
   GK_TRY(gk_apply_floors(ctx, typical, 0, floors));
   for (size_t j = 0; j < m->d; j++) log_det += log(fmax(columns->variances[j], floors[j]));
   if (typical->log_dets[0] <= log_det) return GMMKL_OK;
-  for (size_t at = 0; at < m->cells; at++)
-    typical->covariances[at] =
-        m->diagonal || at % (m->d + 1) == 0 ? columns->variances[at % m->d] : 0;
+  memset(typical->covariances, 0, m->cells * sizeof(double));
+  for (size_t j = 0; j < m->d; j++)
+    typical->covariances[gk_variance_at(m, j)] = columns->variances[j];
   return gk_apply_floors(ctx, typical, 0, floors);
 }
 
