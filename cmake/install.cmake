@@ -6,7 +6,7 @@ install(DIRECTORY core/include/ TYPE INCLUDE)
 install(FILES LICENSE core/src/divergence/integrate/joe-kuo-licence.txt TYPE DOC)
 install(TARGETS gmmkl EXPORT gmmkl)
 install(EXPORT gmmkl NAMESPACE gmmkl:: FILE gmmkl-config.cmake DESTINATION "${config_dir}")
-write_basic_package_version_file(gmmkl-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(gmmkl-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/gmmkl-config-version.cmake" DESTINATION "${config_dir}")
 
 # Paths are relative to the file, so that `cmake --install --prefix` works.

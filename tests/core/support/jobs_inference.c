@@ -6,8 +6,9 @@ static gmmkl_status adaptation(job_run *run) {
   gmmkl_options *options = NULL;
   const gmmkl_adapted *results = NULL;
   const gmmkl_labels by = {"by", run->in->membership, *WORDS("odd", "even")};
+  const gmmkl_value *all = WORDS("weights", "means", "covariances");
   GK_TRY(options_for(run, GMMKL_JOB_ADAPT, &options));
-  GK_TRY(gmmkl_set(run->ctx, options, "update", WORDS("weights", "means", "covariances")));
+  GK_TRY(gmmkl_set(run->ctx, options, "update", all));
   GK_TRY(gmmkl_adapt(run->ctx, &run->in->f, &run->in->gappy, &by, options, &results));
   for (size_t i = 0; i < by.names.count; i++) digest_model(run, &results[i].model);
   return GMMKL_OK;
