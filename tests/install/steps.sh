@@ -45,10 +45,9 @@ check_r_tarball() {
   say "R: R CMD build, and R CMD check --as-cran"
   quietly R CMD build clone/r-package
   # The checks that need a network, LaTeX or a package that Debian lacks are off. Outside a UTF-8
-  # locale the check asks for en_US, which a bare system lacks. Debugging symbols are stripped, or
-  # they would draw a note on the installed size.
+  # locale the check asks for en_US, which a bare system lacks.
   _R_CHECK_FORCE_SUGGESTS_=false _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
-    _R_SHLIB_STRIP_=true LC_ALL=C.UTF-8 R_PROFILE_USER=$root/tests/install/offline.R \
+    LC_ALL=C.UTF-8 R_PROFILE_USER=$root/tests/install/offline.R \
     quietly R CMD check --as-cran --no-manual gmmkl_*.tar.gz
   Rscript "$root/tests/install/check-log.R" gmmkl.Rcheck/00check.log
   cmp "$notice" gmmkl.Rcheck/gmmkl/COPYRIGHTS
