@@ -13,8 +13,9 @@ lint_c() {
   # `./run variants` compiles the core and its tests with these warnings.
   files '*.c' | grep -Ev '^(tests/)?core/' |
     "${each[@]}" gcc -O2 -S -o /dev/null "${flags[@]}" FILE || status=1
-  files '*.c' | "${each[@]}" clang-tidy --quiet FILE -- "${flags[@]}" -fno-caret-diagnostics ||
-    status=1
+  # Numerical loops use up any budget of paths that the analyzer gets, so it sets the lint's time.
+  files '*.c' | "${each[@]}" clang-tidy --quiet FILE -- "${flags[@]}" -fno-caret-diagnostics \
+    -Xclang -analyzer-config -Xclang max-nodes=50000 || status=1
   return $status
 }
 
