@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <new>
 #include <string>
+#include <vector>
 
 extern "C" void *mxMalloc(size_t size);
 
@@ -29,10 +30,16 @@ bool peek_numbers(const octave_value &field, gmmkl_value &value) {
 }
 
 bool peek_flags(const octave_value &field, gmmkl_value &value) {
+  static const double as_number[] = {0, 1};
+  value.kind = GMMKL_NUMBERS;
+  if (field.is_bool_scalar()) {
+    value.count = 1;
+    value.numbers = as_number + field.bool_value();
+    return true;
+  }
   if (field.issparse() || field.ndims() > 2 || (field.rows() != 1 && field.columns() != 1))
     return false;
   const boolNDArray flags = field.bool_array_value();
-  value.kind = GMMKL_NUMBERS;
   value.count = static_cast<size_t>(flags.numel());
   auto *numbers = static_cast<double *>(mxMalloc((value.count + 1) * sizeof(double)));
   std::copy_n(flags.data(), value.count, numbers);
@@ -41,17 +48,17 @@ bool peek_flags(const octave_value &field, gmmkl_value &value) {
 }
 
 /* One block holds the pointers, and then the text that they point to. */
-bool peek_words(const Cell &names, gmmkl_value &value) {
+bool peek_words(const octave_value *names, octave_idx_type count, gmmkl_value &value) {
   std::string text;
-  for (octave_idx_type j = 0; j < names.numel(); j++) {
-    if (!names(j).is_string() || names(j).rows() != 1 || names(j).ndims() != 2) return false;
-    text.append(static_cast<const char *>(names(j).mex_get_data()),
-                static_cast<size_t>(names(j).numel()))
+  for (const octave_value *name = names; name < names + count; name++) {
+    const dim_vector dims = name->dims();
+    if (!name->is_string() || dims(0) != 1 || dims.ndims() != 2) return false;
+    text.append(static_cast<const char *>(name->mex_get_data()), static_cast<size_t>(dims(1)))
         .push_back('\0');
   }
-  if (std::count(text.begin(), text.end(), '\0') != names.numel()) return false;
+  if (std::count(text.begin(), text.end(), '\0') != count) return false;
   value.kind = GMMKL_WORDS;
-  value.count = static_cast<size_t>(names.numel());
+  value.count = static_cast<size_t>(count);
   auto *words = static_cast<const char **>(mxMalloc(value.count * sizeof(char *) + text.size()));
   char *next = reinterpret_cast<char *>(words + value.count);
   text.copy(next, text.size());
@@ -63,10 +70,10 @@ bool peek_words(const Cell &names, gmmkl_value &value) {
 
 bool peek_value(const octave_value &field, gmmkl_value &value) {
   value = gmmkl_value();
-  if (field.is_string()) return peek_words(Cell(field), value);
+  if (field.is_string()) return peek_words(&field, 1, value);
   if (!field.is_defined() || ((field.iscell() || field.is_double_type()) && field.isempty()))
     return true;
-  if (field.iscell()) return peek_words(field.cell_value(), value);
+  if (field.iscell()) return peek_words(field.cell_value().data(), field.numel(), value);
   return field.islogical() ? peek_flags(field, value) : peek_numbers(field, value);
 }
 
@@ -141,8 +148,9 @@ bool peek_fields(const void *array, size_t count, const char *const *names, gmmk
   const octave_value record = mxArray::as_octave_value(wrapper);
   if (!record.isstruct() || record.numel() != 1) return false;
   const octave_scalar_map fields = record.scalar_map_value();
+  static const std::vector<std::string> keys(names, names + count);
   for (size_t i = 0; i < count; i++)
-    if (!peek_value(fields.getfield(names[i]), values[i])) return false;
+    if (!peek_value(fields.getfield(keys[i]), values[i])) return false;
   return true;
 }
 

@@ -42,10 +42,11 @@ static double log_ceiling(const gk_mixture *m, size_t c, const gk_points_about *
   const gk_mixture *from = at->source.mixture;
   double *u = scratch, *pull = u + m->d, *slope = pull + m->d;
   const double square = gk_mahalanobis(from, at->source.component, m, c, u);
+  *central = m->log_peaks[c] - 0.5 * square;
+  if (0.5 * square < UNSEEN) return INFINITY; /* too near to be worth the rest of the test */
   gk_times_transposed(m, gk_whitener(m, c), u, pull);
   gk_times_transposed(from, gk_factor(from, at->source.component), pull, slope);
   const double nearest = square - at->radius * sqrt(gk_dot(slope, slope, m->d));
-  *central = m->log_peaks[c] - 0.5 * square;
   return -gk_entropy(m, c) + 0.5 * ((double)m->d - (nearest > 0 ? nearest / square * nearest : 0));
 }
 
