@@ -18,7 +18,8 @@ make -s -C "$build/bench" -f /dev/null "VPATH=$root/tests/bench/peers" armadillo
   CXXFLAGS="-O3 -march=native -fopenmp -DARMA_NO_DEBUG -DARMA_DONT_USE_WRAPPER" LDLIBS=-lopenblas
 
 export BENCH_PYTHON=/usr/bin/python3
-if command -v micromamba >/dev/null && conda_environment "$build/conda/python" scikit-learn; then
+if command -v micromamba >/dev/null &&
+  conda_environment "$build/conda/python" scikit-learn pillow; then
   BENCH_PYTHON=$build/conda/python/bin/python
 fi
 export BENCH_PROGRAMS=$build/bench OMP_NUM_THREADS=2 OPENBLAS_NUM_THREADS=2
