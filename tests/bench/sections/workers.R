@@ -1,6 +1,6 @@
 # Two one-thread workers beside one: over R's default sockets, with "no-delay", and over MPI.
 problem <- em_problem(10, 4, 32)
-rows <- size(2e5, 1e4)
+rows <- size(1e6, 1e4)
 problem$paths <- write_pieces(problem$truth, 8, rows)
 saveRDS(problem, task <- tempfile())
 child <- c("children/workers.R", task, if (quick) "--quick")
