@@ -120,6 +120,20 @@ gmmkl_status gk_monte_carlo(gmmkl_context *ctx, const gk_integral *integral, gk_
   return GMMKL_OK;
 }
 
+/* Turns a block's row of standard normals into a draw from component c, about f's first mean. */
+static void place_draw(const gk_mixture *f, size_t c, const double *z, double *scratch, double *x) {
+  const double *factor = gk_factor(f, c), *mean = gk_mean(f, c), *origin = f->means;
+  const size_t d = f->d;
+  if (f->diagonal)
+    for (size_t j = 0; j < d; j++)
+      x[j * GK_BLOCK] = mean[j] - origin[j] + factor[j] * z[j * GK_BLOCK];
+  else
+    for (size_t j = 0; j < d; j++) {
+      scratch[j] = z[j * GK_BLOCK];
+      x[j * GK_BLOCK] = mean[j] - origin[j] + gk_dot(factor + j * d, scratch, j + 1);
+    }
+}
+
 /* One block of draws from all of f, about its first mean. A short run has too few for each
  * component to fill a block of its own. */
 static gmmkl_status draw_mixed(gmmkl_context *ctx, size_t index, size_t slot, void *shared) {
@@ -132,13 +146,7 @@ static gmmkl_status draw_mixed(gmmkl_context *ctx, size_t index, size_t slot, vo
     gk_kernels()->normal_quantile(space->z, f->d * GK_BLOCK, space->z);
     for (size_t i = 0; i < GK_BLOCK; i++) {
       const size_t c = gk_random_pick(&random, work->cumulative, f->k);
-      double *z = space->scratch;
-      for (size_t j = 0; j < f->d; j++) {
-        z[j] = space->z[j * GK_BLOCK + i];
-        const double step =
-            f->diagonal ? gk_factor(f, c)[j] * z[j] : gk_dot(gk_factor(f, c) + j * f->d, z, j + 1);
-        space->points->at.x[j * GK_BLOCK + i] = gk_mean(f, c)[j] - f->means[j] + step;
-      }
+      place_draw(f, c, space->z + i, space->scratch, space->points->at.x + i);
       GK_TRY(gk_poll(ctx, (double)(f->cells + 60 * f->d)));
     }
     space->points->at.radius = 0;
