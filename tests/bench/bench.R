@@ -21,7 +21,7 @@ write_table <- function(name, lines) {
   writeLines(enc2utf8(text), page, useBytes = TRUE)
 }
 
-# Simulations that take a quarter of an hour run only when they are named.
+# The longest simulation runs only when it is named.
 if (length(chosen) == 0) chosen <- setdiff(known, if (!quick) "intervals")
 
 for (name in chosen) {
