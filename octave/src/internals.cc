@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <new>
 #include <string>
-#include <vector>
 
 extern "C" void *mxMalloc(size_t size);
 
@@ -148,9 +147,8 @@ bool peek_fields(const void *array, size_t count, const char *const *names, gmmk
   const octave_value record = mxArray::as_octave_value(wrapper);
   if (!record.isstruct() || record.numel() != 1) return false;
   const octave_scalar_map fields = record.scalar_map_value();
-  static const std::vector<std::string> keys(names, names + count);
   for (size_t i = 0; i < count; i++)
-    if (!peek_value(fields.getfield(keys[i]), values[i])) return false;
+    if (!peek_value(fields.getfield(names[i]), values[i])) return false;
   return true;
 }
 

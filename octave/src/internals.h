@@ -13,8 +13,7 @@ extern "C" {
 bool interrupt_is_pending(void *unused);
 
 /* Reads `count` fields of one struct, if they have the usual classes. One that is missing or empty
- * is absent. Returns false for anything else, which convert.c then reads or refuses. Every
- * call must give the same names. */
+ * is absent. Returns false for anything else, which convert.c then reads or refuses. */
 bool peek_fields(const void *array, size_t count, const char *const *names, gmmkl_value *values);
 
 /* Turns a new array into a model's struct. */
