@@ -1,7 +1,7 @@
 /* The comparison, against populations whose divergences have closed forms. */
 #include <math.h>
 
-#include "analysis/compare/interval.h"
+#include "ratio/interval.h"
 #include "support/fits.h"
 
 enum { KL, REVERSE, JEFFREYS, JS };

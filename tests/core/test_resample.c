@@ -1,8 +1,8 @@
 /* Urns, pools and permutations. */
 #include <math.h>
 
-#include "analysis/resample.h"
-#include "analysis/urn.h"
+#include "compare/resample.h"
+#include "samples/urn.h"
 #include "support/studies.h"
 
 /* Each item's draws are hypergeometric. The cases take single copies, the exact walk and the normal

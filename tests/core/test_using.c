@@ -1,7 +1,7 @@
 /* Noise in use, imputation, outlier p-values and cut points. */
 #include <math.h>
 
-#include "analysis/outlier/chi_square.h"
+#include "inference/outlier/chi_square.h"
 #include "support/check.h"
 #include "support/models.h"
 

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "fit/growth.h"
 #include "fit/launch.h"
-#include "fit/ranking.h"
+#include "fit/select/ranking.h"
 
 size_t gk_sample_size(const gk_fit_plan *plan, size_t d) {
   const size_t per_component = gk_stored_diagonal(plan->largest.family) ? 8 : d + 1;

@@ -7,7 +7,7 @@
 #ifndef GK_GROWTH_H
 #define GK_GROWTH_H
 
-#include "fit/rehearsal.h"
+#include "fit/ties/rehearsal.h"
 
 /* The rows of the largest such sample, or 0 if a sample of `usual` rows will do. */
 size_t gk_reserve_size(const gk_fit_plan *plan, size_t d, size_t usual);

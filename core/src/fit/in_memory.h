@@ -2,7 +2,7 @@
 #ifndef GK_IN_MEMORY_H
 #define GK_IN_MEMORY_H
 
-#include "fit/result.h"
+#include "fit/report/result.h"
 #include "gmmkl/pieces.h"
 
 /* Reads the options, and binds the data to them. The rows are still to be arranged. */

@@ -4,11 +4,11 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "fit/data/smooth.h"
 #include "fit/growth.h"
-#include "fit/ranking.h"
-#include "fit/scouting.h"
+#include "fit/select/family_search.h"
+#include "fit/select/ranking.h"
 #include "fit/single.h"
+#include "fit/ties/smooth.h"
 
 static gmmkl_status refuse_candidate(gmmkl_context *ctx, const gk_driver *driver,
                                      const gk_candidate *candidate, double rows) {

@@ -2,7 +2,7 @@
 #ifndef GK_STATE_H
 #define GK_STATE_H
 
-#include "fit/candidate.h"
+#include "fit/select/candidate.h"
 
 typedef enum {
   GK_ASK_SURVEY, /* add to `totals`, and draw `quota` rows evenly into the piece's `records` */

@@ -2,8 +2,8 @@
 #ifndef GK_COLUMNS_H
 #define GK_COLUMNS_H
 
-#include "fit/data/ties.h"
 #include "fit/family/mstep.h"
+#include "fit/ties/ties.h"
 
 #define GK_LEAST_VARIANCE 1e-290
 

@@ -2,7 +2,7 @@
 #ifndef GK_IDENTIFIERS_H
 #define GK_IDENTIFIERS_H
 
-#include "fit/data/tally.h"
+#include "fit/ties/tally.h"
 
 /* Whether column j looks like an identifier. `name` may be NULL. */
 bool gk_looks_like_identifier(const gk_rows *sample, const gk_totals *totals,

@@ -7,8 +7,8 @@
 
 #include "base/memory.h"
 #include "fit/em/estep.h"
-#include "model/merge.h"
-#include "model/merge_cost.h"
+#include "model/algebra/merge.h"
+#include "model/reduce/merge_cost.h"
 
 static void insert(gk_mergers *list, struct gk_merger merger) {
   size_t at = list->count < GK_MOST_PAIRS ? list->count++ : GK_MOST_PAIRS;

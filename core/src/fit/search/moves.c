@@ -8,8 +8,8 @@
 #include "fit/search/from_labels.h"
 #include "fit/search/merge.h"
 #include "fit/search/split.h"
+#include "model/algebra/merge.h"
 #include "model/density.h"
-#include "model/merge.h"
 
 enum { FREEZING_VARIABLES = 6 };
 

@@ -10,8 +10,8 @@
 #include "fit/search/from_labels.h"
 #include "fit/search/split.h"
 #include "linalg/linalg.h"
+#include "model/algebra/merge.h"
 #include "model/density.h"
-#include "model/merge.h"
 #include "model/terms.h"
 
 /* A cut leaves halves that are too narrow where they overlap. Those 1.2 standard deviations apart

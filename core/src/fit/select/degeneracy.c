@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "kernels/normal.h"
 #include "linalg/linalg.h"
-#include "model/merge.h"
+#include "model/algebra/merge.h"
 
 /* At this multiple of the floor, an sd of 0.7 steps, a comb adds 1e-4 to a row's log density. */
 static const double WIDE = 6;

@@ -1,0 +1,96 @@
+#include "fit/select/candidate.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "fit/search/from_labels.h"
+
+static bool same_row(const gk_rows *rows, size_t a, size_t b) {
+  for (size_t j = 0; j < rows->data.d; j++) {
+    const double x = gk_value_at(rows, a, j), y = gk_value_at(rows, b, j);
+    if (x != y && !(isnan(x) && isnan(y))) return false;
+  }
+  return true;
+}
+
+gmmkl_status gk_count_distinct(gmmkl_context *ctx, const gk_rows *rows, size_t enough,
+                               size_t *count) {
+  size_t *seen = GK_NEW(ctx, size_t, enough);
+  *count = 0;
+  for (size_t i = 0; i < rows->data.rows && *count < enough; i++) {
+    GK_TRY(gk_poll(ctx, (double)(10 * *count + rows->data.d)));
+    size_t twin = 0;
+    while (twin < *count && !same_row(rows, i, seen[twin])) twin++;
+    if (twin == *count) seen[(*count)++] = i;
+  }
+  return ctx->status;
+}
+
+size_t gk_rows_needed(const gk_rules *rules, size_t d) {
+  if (d == 1 || gk_regularises(&rules->objective) || rules->fixed.covariances) return 0;
+  return gk_stored_diagonal(rules->family) ? 0 : rules->family->rows_needed(rules->k, d);
+}
+
+gk_rules gk_with_floors(gk_rules rules, const gk_columns *columns) {
+  rules.floors = (gk_floors){columns->floors[rules.family->shape], 0};
+  rules.objective.variances = columns->variances;
+  rules.noise_box = rules.noise ? columns->box : NULL;
+  return rules;
+}
+
+static gmmkl_status start_from_model(gmmkl_context *ctx, const gmmkl_model *model,
+                                     gk_variables variables, const gk_mixture *start) {
+  gmmkl_model aligned;
+  gk_mixture prepared;
+  GK_TRY(gk_align(ctx, variables, model, &aligned));
+  GK_TRY(gk_prepare(ctx, &aligned, &prepared));
+  GK_TRY(gk_with_storage(ctx, &prepared, start->diagonal, &prepared));
+  gk_mixture_copy(start, &prepared);
+  return GMMKL_OK;
+}
+
+static gmmkl_status start_from_means(gmmkl_context *ctx, const gmmkl_value *means,
+                                     const gk_rules *rules, const gk_columns *columns,
+                                     const gk_mixture *start) {
+  const size_t k = start->k, d = start->d;
+  if (means->count != k * d || !gk_surely_finite(means->numbers, k * d))
+    return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
+                   "the means in \"%s\" must be a %zu x %zu matrix of finite numbers, not %s",
+                   gk_option_name(ctx, GK_START), k, d, gk_describe(means).text);
+  for (size_t c = 0; c < k; c++) {
+    start->weights[c] = 1 / (double)k;
+    for (size_t j = 0; j < d; j++) {
+      gk_mean(start, c)[j] = means->numbers[j * k + c];
+      gk_covariance(start, c)[gk_variance_at(start, j)] = pow(columns->each[j].spread / 2, 2);
+    }
+  }
+  return gk_settle(ctx, rules, start);
+}
+
+static gmmkl_status start_from_labels(gmmkl_context *ctx, const gk_fit_plan *plan,
+                                      const gk_rules *rules, const gk_columns *columns,
+                                      const gk_rows *rows, const gk_mixture *start) {
+  uint32_t *labels = GK_NEW(ctx, uint32_t, rows->data.rows);
+  bool *present = GK_NEW(ctx, bool, start->k);
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < rows->data.rows; i++) {
+    labels[i] = plan->labels[gk_position(&rows->data, i)];
+    if (labels[i] != GK_UNLABELLED) present[labels[i]] = true;
+  }
+  for (size_t c = 0; c < start->k; c++)
+    if (!present[c])
+      return gk_fail(ctx, GMMKL_CANNOT_FIT,
+                     "label %zu of the %zu in \"%s\" is on no row that counts in %s", c + 1,
+                     start->k, gk_option_name(ctx, GK_START), gk_data_name(&rows->data).text);
+  return gk_mixture_from_labels(ctx, rows, labels, columns, rules, 0, start);
+}
+
+gmmkl_status gk_given_start(gmmkl_context *ctx, const gk_fit_plan *plan, const gk_rules *rules,
+                            const gk_columns *columns, gk_variables variables, const gk_rows *rows,
+                            const gk_mixture *start) {
+  const gmmkl_value *given = gk_option_value(plan->options, GK_START);
+  if (plan->start_kind == GK_FROM_MODEL)
+    return start_from_model(ctx, given->model, variables, start);
+  if (plan->start_kind == GK_FROM_MEANS) return start_from_means(ctx, given, rules, columns, start);
+  return start_from_labels(ctx, plan, rules, columns, rows, start);
+}

@@ -1,0 +1,16 @@
+/* The table of a fit's candidates. */
+#ifndef GK_SELECTION_H
+#define GK_SELECTION_H
+
+#include "fit/select/candidate.h"
+
+/* All numbers, so that it can travel in a packet. */
+typedef struct {
+  double fate, loglik, doubt, df, converged, collapsed;
+  double narrow; /* it was judged as on the smoothed rows */
+} gk_standing;
+
+gmmkl_status gk_tabulate(gmmkl_context *ctx, const gk_fit_plan *plan, const gk_standing *rows,
+                         size_t chosen, double n, size_t d, gmmkl_table *table);
+
+#endif

@@ -1,0 +1,53 @@
+#include "fit/ties/tally.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "base/memory.h"
+#include "base/sort.h"
+
+/* Values that differ only by the rounding of arithmetic, as 0.1 + 0.2 and 0.3 do, are one. */
+static bool is_new(const gk_frequencies *tally, double value) {
+  return tally->count == 0 ||
+         value - tally->values[tally->count - 1] > 4 * DBL_EPSILON * fabs(value);
+}
+
+static void append(gk_frequencies *tally, double value, double mass) {
+  if (is_new(tally, value)) tally->values[tally->count++] = value;
+  tally->masses[tally->count - 1] += mass;
+  tally->total += mass;
+}
+
+static gmmkl_status add_sample(gmmkl_context *ctx, const gk_sample *sample, const gk_totals *totals,
+                               size_t j, gk_frequencies *tally) {
+  const size_t n = sample->rows.data.rows;
+  const gk_mark mark = gk_mark_now(ctx);
+  double *values = GK_NEW(ctx, double, n), *masses = GK_NEW(ctx, double, n);
+  size_t *order = GK_NEW(ctx, size_t, n), seen = 0;
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < n; i++) {
+    values[seen] = gk_value_at(&sample->rows, i, j);
+    masses[seen] = sample->counted ? gk_weight_at(&sample->rows, i) : 1;
+    if (!isnan(values[seen])) seen++;
+  }
+  GK_TRY(gk_order(ctx, values, seen, order));
+  if (seen == 0 || totals->lowest[j] < values[order[0]]) append(tally, totals->lowest[j], 1);
+  for (size_t i = 0; i < seen; i++) append(tally, values[order[i]], masses[order[i]]);
+  if (is_new(tally, totals->highest[j])) append(tally, totals->highest[j], 1);
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_tally_column(gmmkl_context *ctx, const gk_sample *sample, const gk_totals *totals,
+                             size_t j, gk_frequencies *tally) {
+  const gk_levels *levels = &totals->levels[j];
+  const bool few = levels->count <= GK_MOST_LEVELS;
+  const size_t room = few ? levels->count : sample->rows.data.rows + 2;
+  *tally = (gk_frequencies){.values = GK_NEW(ctx, double, room)};
+  tally->masses = GK_NEW(ctx, double, room);
+  GK_TRY(ctx->status);
+  if (!few) return add_sample(ctx, sample, totals, j, tally);
+  for (const gk_level *level = levels->each; level < levels->each + levels->count; level++)
+    append(tally, level->value, totals->weighing.sampling ? level->rows : level->weight);
+  return GMMKL_OK;
+}
