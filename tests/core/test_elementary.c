@@ -95,11 +95,34 @@ static void the_scalar_quantile_covers_all_probabilities(void **state) {
   assert_near(gk_normal_quantile(DBL_TRUE_MIN), -38.467, 0.02);
 }
 
+static void students_quantile_from_one_degree_of_freedom(void **state) {
+  (void)state;
+  /* The degrees of freedom, and R's qt() of each p. */
+  const double p[] = {1e-12, 0.001, 0.3, 0.975};
+  const double cases[][5] = {
+      {1, -3.183098862e+11, -318.308839, -0.726542528, 12.70620474},
+      {1.5, -52194694.27, -52.18443001, -0.6517954826, 6.016663104},
+      {2, -707106.7812, -22.32712477, -0.6172133998, 4.30265273},
+      {4.7, -534.4967779, -6.189155353, -0.5617670508, 2.620726075},
+      {30, -11.39721752, -3.385184867, -0.5300190039, 2.042272456},
+      {250, -7.405391505, -3.123150229, -0.5250698002, 1.969498393},
+      {100000, -7.035371742, -3.090313809, -0.5244021842, 1.959987708},
+      {20000000, -7.034488264, -3.090232714, -0.5244005211, 1.959964103},
+  };
+  for (size_t i = 0; i < GK_COUNT(cases); i++)
+    for (size_t j = 0; j < GK_COUNT(p); j++)
+      assert_close(gk_student_quantile(p[j], cases[i][0]), cases[i][j + 1], 1e-7);
+  assert_close(gk_student_quantile(1e-150, 1), -1e150 / acos(-1), 1e-7);
+  assert_close(gk_student_quantile(0.975, INFINITY), 1.959963985, 1e-7);
+  assert_near(gk_student_quantile(0.5, 3), 0, 1e-15);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(errors_are_as_stated),
       TEST(exact_values_and_edges),
       TEST(the_scalar_quantile_covers_all_probabilities),
+      TEST(students_quantile_from_one_degree_of_freedom),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

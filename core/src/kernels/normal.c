@@ -20,3 +20,43 @@ static double lower_quantile(double p) {
 double gk_normal_quantile(double p) {
   return p <= 0.5 ? lower_quantile(p) : -lower_quantile(1 - p);
 }
+
+/* Gamma(a + 1/2) / Gamma(a). From 100 on, the series errs by less than 1e-11. */
+static double half_gamma_ratio(double a) {
+  if (a < 100) return tgamma(a + 0.5) / tgamma(a);
+  return sqrt(a) * (1 + (-0.125 + (1 / 128.0 + 5 / 1024.0 / a) / a) / a);
+}
+
+/* The incomplete beta integral over x^a (1 - x)^b, as a continued fraction by Lentz's method. It
+ * converges fast for x below (a + 1) / (a + b + 2). */
+static double beta_fraction(double a, double b, double x) {
+  double value = a, above = 1, below = 0;
+  for (int n = 1; n < 1000; n++) {
+    const double m = floor(n / 2.0);
+    const double term = (n % 2 ? -(a + m) * (a + b + m) : m * (b - m)) * x / (a + n - 1) / (a + n);
+    above = 1 + term / above;
+    below = 1 / (1 + term * below);
+    value *= above * below;
+    if (n % 2 && fabs(above * below - 1) < 1e-14) break;
+  }
+  return 1 / value;
+}
+
+/* Newton's method on the log of the tail against log t, which is concave, from Wallace's
+ * approximation. Past 1e7 degrees of freedom that is nearer than the fraction's rounding. */
+double gk_student_quantile(double p, double freedom) {
+  const double normal = gk_normal_quantile(p), wanted = fmin(p, 1 - p), a = freedom / 2;
+  if (p == 0.5 || isinf(freedom)) return normal;
+  const double z = normal * (8 * freedom + 3) / (8 * freedom + 1);
+  double t = fmin(sqrt(freedom * expm1(z * z / freedom)), 1 / wanted);
+  for (int step = 0; freedom < 1e7 && step < 30; step++) {
+    const double odds = t * t / freedom, y = odds / (1 + odds);
+    const double slope = half_gamma_ratio(a) * sqrt(y / acos(-1)) * exp(-a * log1p(odds));
+    const double tail = y > 1.5 / (a + 2.5) ? slope * beta_fraction(a, 0.5, 1 / (1 + odds)) / 2
+                                            : (1 - slope * beta_fraction(0.5, a, y)) / 2;
+    const double change = log(tail / wanted) * tail / slope;
+    t *= exp(change);
+    if (fabs(change) < 1e-6) break;
+  }
+  return copysign(t, normal);
+}
