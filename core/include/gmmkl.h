@@ -21,6 +21,7 @@ extern "C" {
 #include "gmmkl/divergence.h"
 #include "gmmkl/file.h"
 #include "gmmkl/fit.h"
+#include "gmmkl/hosts.h"
 #include "gmmkl/inference.h"
 #include "gmmkl/model.h"
 #include "gmmkl/picture.h"
