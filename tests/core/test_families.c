@@ -81,12 +81,12 @@ static void assert_never_fell(const gk_em *em) {
 static void leaps_end_on_a_maximum_within_the_family(void **state) {
   EACH_FAMILY {
     const problem p = new_problem(*state, family, 3);
-    const gk_em plain = climb(&p, &p.start, 0, 30), top = climb(&p, &p.start, 1e-13, 500);
+    gk_em plain = climb(&p, &p.start, 0, 30), top = climb(&p, &p.start, 1e-13, 500);
     assert_never_fell(&plain);
     assert_true(top.converged);
     assert_member(family, &top.current);
     assert_near(climb(&p, &top.current, 0, 20).loglik, top.loglik, 1e-7);
-    const gk_mixture *other = &plain.current;
+    gk_mixture *other = &plain.current;
     for (uint64_t seed = 0; seed < 10; seed++) {
       const double *shifts = random_numbers(p.ctx, seed / 2, K * other->cells);
       gk_mixture_copy(other, &top.current);
@@ -136,7 +136,7 @@ static void equal_volumes_make_up_for_a_floor(void **state) {
 static void columns_in_any_units_give_regular_fits(void **state) {
   static const double units[D] = {1e7, 1, 1e-6, 1e-1};
   EACH_FAMILY {
-    const problem p = new_problem(*state, family, 3);
+    problem p = new_problem(*state, family, 3);
     const double before = climb(&p, &p.start, 0, 25).loglik;
     for (size_t j = 0; j < D; j++) {
       for (size_t i = 0; i < ROWS; i++) p.x.columns[j][i] *= units[j];

@@ -84,7 +84,7 @@ static void scoring_reaches_the_same_maximum_in_fewer_passes(void **state) {
   }
 }
 
-static void selection_on_large_data_drops_laggards(void **state) {
+static void selection_on_large_data_stops_trailing_candidates(void **state) {
   gmmkl_context *ctx = *state;
   const sheet x = make_clusters(ctx, 1, 2, 1, (const double[]){20000, 1, 0, 15000, 1, 4});
   const gmmkl_fit *fit = fit_in_pieces(
@@ -149,7 +149,7 @@ int main(void) {
       TEST(pieces_give_the_fit_in_memory),
       TEST(a_cluster_too_small_for_an_even_sample_is_kept),
       TEST(scoring_reaches_the_same_maximum_in_fewer_passes),
-      TEST(selection_on_large_data_drops_laggards),
+      TEST(selection_on_large_data_stops_trailing_candidates),
       TEST(stale_replies_and_changed_pieces_are_refused),
       TEST(merged_statistics_give_one_step),
   };

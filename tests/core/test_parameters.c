@@ -25,7 +25,7 @@ static problem new_problem(gmmkl_context *ctx, bool diagonal) {
 }
 
 /* The slope of row i's log density along a change of the parameters. */
-static double slope(const problem *p, const double *change, size_t i) {
+static double slope(problem *p, const double *change, size_t i) {
   const double h = 1e-6;
   double point[D];
   long double difference = 0;
@@ -49,7 +49,7 @@ static double *along_coordinate(const problem *p, size_t a) {
 
 static void the_information_is_the_mean_product_of_the_rows_slopes(void **state) {
   for (int diagonal = 0; diagonal <= 1; diagonal++) {
-    const problem p = new_problem(*state, diagonal);
+    problem p = new_problem(*state, diagonal);
     double *observed = GK_NEW(p.ctx, double, p.size * p.size);
     double *complete = GK_NEW(p.ctx, double, p.size * p.size);
     assert_ok(p.ctx, gk_estimate_information(p.ctx, &p.rows, &p.m, observed, complete));
@@ -94,7 +94,7 @@ static gk_em converged(const problem *p, const gk_rules *rules, size_t iteration
 /* The identity holds to first order, so it is tested near a maximum. */
 static void an_em_step_gives_the_gradient(void **state) {
   for (int diagonal = 0; diagonal <= 1; diagonal++) {
-    const problem p = new_problem(*state, diagonal);
+    problem p = new_problem(*state, diagonal);
     const gk_rules rules = rules_for(&p);
     const size_t count = gk_parameter_count(&p.m);
     const gk_em far = converged(&p, &rules, 1000);
@@ -117,7 +117,7 @@ static void an_em_step_gives_the_gradient(void **state) {
 
 static void with_a_prior_em_ends_where_the_objective_is_level(void **state) {
   for (int diagonal = 0; diagonal <= 1; diagonal++) {
-    const problem centred = new_problem(*state, diagonal), p = new_problem(*state, diagonal);
+    problem centred = new_problem(*state, diagonal), p = new_problem(*state, diagonal);
     gk_rules rules = rules_for(&p);
     rules.objective = (gk_objective){.prior_rows = 3, .centre = &centred.m};
     const gk_em top = converged(&p, &rules, 1000);

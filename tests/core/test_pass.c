@@ -45,7 +45,7 @@ static void add_row(const problem *p, size_t row, const gk_statistics *layout, l
   for (size_t c = 0; c < m->k; c++) total += r[c] = expl(r[c] - top);
   const long double weight = p->rows.weights[row];
   sums[layout->loglik - layout->second] += weight * (top + logl(total));
-  sums[layout->doubt - layout->second] += weight * logl(total);
+  sums[layout->icl_penalty - layout->second] += weight * logl(total);
   for (size_t c = 0; c < m->k; c++) {
     const long double share = weight * r[c] / total;
     sums[layout->counts + c - layout->second] += share;
@@ -90,7 +90,7 @@ static void products_give_the_exact_sums(void **state) {
 static void a_narrow_component_keeps_its_digits(void **state) {
   gmmkl_context *ctx = *state;
   for (size_t diagonal = 0; diagonal < 2; diagonal++) {
-    const problem p = new_problem(ctx, 16, 6, diagonal, 0.3);
+    problem p = new_problem(ctx, 16, 6, diagonal, 0.3);
     for (size_t i = 0; i < p.m.cells; i++) gk_covariance(&p.m, 3)[i] *= 1e-12;
     assert_true(gk_factorise(ctx, &p.m, 3));
     for (size_t j = 0; j < 6; j++)

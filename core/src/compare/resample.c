@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "fit/ties/tailor.h"
+#include "fit/ties/component_rules.h"
 #include "samples/units.h"
 #include "samples/urn.h"
 
@@ -93,13 +93,13 @@ gmmkl_status gk_fit_pool(gmmkl_context *ctx, const gk_pool *pool, gk_refit *refi
   GK_TRY(gk_fit_quietly(ctx, &pool->plan, pool->rows, &pool->columns,
                         gk_child_seed(pool->seed, GK_SEED_FIT), &outcome));
   GK_TRY(gk_read_refit(ctx, pool, outcome, refit));
-  gk_tailoring tailoring;
+  gk_row_floors row_floors;
   refit->rules = gk_with_floors(pool->plan.rules[refit->concerns.chosen], &pool->columns);
   GK_TRY(gk_with_storage(ctx, &refit->mixture, gk_stored_diagonal(refit->rules.family),
                          &refit->mixture));
   refit->rules.objective.centre = gk_clone(ctx, &refit->mixture, 1, sizeof(gk_mixture));
-  GK_TRY(gk_tailoring_new(ctx, &pool->columns, &pool->rows, 1, &tailoring));
-  return gk_tailor(ctx, &tailoring, &refit->mixture, 1, &refit->rules);
+  GK_TRY(gk_row_floors_new(ctx, &pool->columns, &pool->rows, 1, &row_floors));
+  return gk_set_component_rules(ctx, &row_floors, &refit->mixture, 1, &refit->rules);
 }
 
 gmmkl_status gk_fit_from(gmmkl_context *ctx, const gk_pool *pool, const gk_rows *rows,
@@ -121,7 +121,7 @@ gmmkl_status gk_fit_from(gmmkl_context *ctx, const gk_pool *pool, const gk_rows 
 }
 
 gmmkl_status gk_climb(gmmkl_context *ctx, const gk_rules *rules, const gk_rows *rows,
-                      gk_stopping stopping, const gk_mixture *m, double *loglik) {
+                      gk_stopping stopping, gk_mixture *m, double *loglik) {
   const gk_mark mark = gk_mark_now(ctx);
   gk_em em;
   gk_pass *pass = NULL;

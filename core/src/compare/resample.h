@@ -53,7 +53,7 @@ gmmkl_status gk_fit_from(gmmkl_context *ctx, const gk_pool *pool, const gk_rows 
 /* EM alone, on arranged rows: replaces `m` by the maximum that it leads to. `loglik` may be NULL.
  */
 gmmkl_status gk_climb(gmmkl_context *ctx, const gk_rules *rules, const gk_rows *rows,
-                      gk_stopping stopping, const gk_mixture *m, double *loglik);
+                      gk_stopping stopping, gk_mixture *m, double *loglik);
 
 /* If the failure that stands is that rows could not be fitted, clears it and returns true. */
 bool gk_forgive_unfitted(gmmkl_context *ctx);

@@ -136,8 +136,7 @@ static gmmkl_status read_sets(gmmkl_context *ctx, const gmmkl_model *model, cons
 }
 
 /* Writes component c of a marginal into the product's component `at`, from variable `first` on. */
-static void place(const gk_mixture *product, size_t at, size_t first, const gk_mixture *m,
-                  size_t c) {
+static void place(gk_mixture *product, size_t at, size_t first, const gk_mixture *m, size_t c) {
   const size_t width = m->diagonal ? 1 : m->d;
   for (size_t i = 0; i < m->d; i++) {
     gk_mean(product, at)[first + i] = gk_mean(m, c)[i];

@@ -32,7 +32,7 @@ static uint64_t seed_of(const job *work, size_t task) {
 /* Task 2 j is the KL of variable j alone, and task 2 j + 1 that of all the others. */
 static gmmkl_status compare_marginals(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
   (void)slot;
-  const job *work = shared;
+  job *work = shared;
   const size_t d = work->models[0].d, j = task / 2, count = task % 2 ? d - 1 : 1;
   if (count == 0) return GMMKL_OK;
   const gk_mark mark = gk_mark_now(ctx);
@@ -87,9 +87,8 @@ static gmmkl_status by_variable(gmmkl_context *ctx, job *work, size_t d, gmmkl_c
 /* KL is the integral of f log(f/g) - f + g, which is never negative. Each point's part of it goes
  * to f's components by their posteriors there. The second k sums share out g's mass in the same
  * way. */
-static gmmkl_status share_out(gmmkl_context *ctx, const gk_source *source,
-                              const gk_block_space *space, size_t rows, const void *data,
-                              double *sums) {
+static gmmkl_status share_out(gmmkl_context *ctx, const gk_draw_source *source,
+                              gk_block_space *space, size_t rows, const void *data, double *sums) {
   const gk_near_terms *f = &space->points->f;
   gk_balanced_kl(space, rows, data, space->y);
   const double *shares = gk_block_posteriors(space, f, space->points->weights, rows);

@@ -68,8 +68,8 @@ static rectangle rectangle_of(const job *work, size_t task) {
 
 static gmmkl_status prepare_side(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
   (void)slot;
-  const job *work = shared;
-  const list *models = task < work->x.count ? &work->x : &work->y;
+  job *work = shared;
+  list *models = task < work->x.count ? &work->x : &work->y;
   const size_t i = task < work->x.count ? task : task - work->x.count;
   gk_side *side = models->sides + i;
   gmmkl_model aligned;

@@ -13,7 +13,7 @@ size_t gk_sample_size(const gk_fit_plan *plan, size_t d) {
 }
 
 uint64_t gk_draw_seed_of(gk_question question, uint64_t seed, size_t piece) {
-  return gk_child_seed(question == GK_ASK_NEEDY ? seed : 0, piece);
+  return gk_child_seed(question == GK_ASK_IMPORTANCE ? seed : 0, piece);
 }
 
 gmmkl_status gk_driver_start(gmmkl_context *ctx, gk_driver *driver) {
@@ -67,7 +67,8 @@ static gmmkl_status describe(gmmkl_context *ctx, const gk_driver *driver, const 
 }
 
 /* A quick fit of the even sample tells which rows the next one must not miss. */
-static gmmkl_status ask_for_needy(gmmkl_context *ctx, gk_driver *driver, const gk_sample *sample) {
+static gmmkl_status ask_for_importance_sample(gmmkl_context *ctx, gk_driver *driver,
+                                              const gk_sample *sample) {
   const size_t d = driver->totals.d, size = gk_sample_size(driver->plan, d);
   gk_rules rules = driver->plan->largest;
   gk_mixture *pilot = GK_NEW(ctx, gk_mixture, 1);
@@ -75,20 +76,21 @@ static gmmkl_status ask_for_needy(gmmkl_context *ctx, gk_driver *driver, const g
   GK_TRY(gk_mixture_new(ctx, rules.k, d, gk_stored_diagonal(rules.family), pilot));
   const gk_mark mark = gk_mark_now(ctx);
   const gk_columns *columns = NULL;
-  gk_landscape landscape;
+  gk_search_rows search_rows;
   gk_maxima found;
   GK_TRY(describe(ctx, driver, sample, &columns));
-  GK_TRY(gk_landscape_new(ctx, sample, columns, &rules, &landscape));
+  GK_TRY(gk_search_rows_new(ctx, sample, columns, &rules, &search_rows));
   rules = gk_with_floors(rules, columns);
-  GK_TRY(gk_find_maxima(ctx, &landscape, &rules,
+  GK_TRY(gk_find_maxima(ctx, &search_rows, &rules,
                         (gk_effort){.starts = 1, .max_iter = 10, .seed = driver->seed}, &found));
   gk_mixture_copy(pilot, &found.each->mixture);
   const size_t drawn = gk_max(size, gk_reserve_size(driver->plan, d, size));
-  driver->need = (gk_need){
+  driver->importance = (gk_importance){
       .rate = (double)drawn / driver->totals.weight_sum, .most_rows = 4 * drawn, .pilot = pilot};
-  GK_TRY(gk_calibrate_need(ctx, sample, driver->totals.rows / (double)size, &driver->need));
+  GK_TRY(gk_calibrate_importance(ctx, sample, driver->totals.rows / (double)size,
+                                 &driver->importance));
   gk_release(ctx, mark);
-  driver->question = GK_ASK_NEEDY;
+  driver->question = GK_ASK_IMPORTANCE;
   return GMMKL_OK;
 }
 
@@ -101,7 +103,8 @@ static gmmkl_status set_reserve_aside(gmmkl_context *ctx, gk_driver *driver, siz
   }
   driver->reserve = gk_clone(ctx, sample, 1, sizeof *sample);
   GK_TRY(ctx->status);
-  return gk_thin(ctx, driver->reserve, driver->need, size, gk_child_seed(~driver->seed, 0), sample);
+  return gk_thin(ctx, driver->reserve, driver->importance, size, gk_child_seed(~driver->seed, 0),
+                 sample);
 }
 
 static gmmkl_status take_draw(gmmkl_context *ctx, gk_driver *driver) {
@@ -115,8 +118,9 @@ static gmmkl_status take_draw(gmmkl_context *ctx, gk_driver *driver) {
   gk_sample sample;
   GK_TRY(gk_driver_sample(ctx, driver, &sample));
   if (partial && driver->plan->start_kind == GK_SEARCHED && driver->plan->largest.k > 1)
-    return ask_for_needy(ctx, driver, &sample);
-  if (driver->question == GK_ASK_NEEDY && gk_reserve_size(driver->plan, driver->totals.d, size) > 0)
+    return ask_for_importance_sample(ctx, driver, &sample);
+  if (driver->question == GK_ASK_IMPORTANCE &&
+      gk_reserve_size(driver->plan, driver->totals.d, size) > 0)
     GK_TRY(set_reserve_aside(ctx, driver, size, &sample));
   GK_TRY(describe(ctx, driver, &sample, &driver->columns));
   return gk_launch_candidates(ctx, driver, &sample, drew_every_row(driver));
@@ -130,7 +134,7 @@ static gmmkl_status take_sums(gmmkl_context *ctx, gk_driver *driver) {
     gk_statistics_clear(&driver->sums[i]);
   }
   if (plan->count > 1 && plan->stopping.tol > 0 && plan->criterion != GK_ICL)
-    GK_TRY(gk_give_up_laggards(ctx, driver));
+    GK_TRY(gk_stop_trailing_candidates(ctx, driver));
   gk_report(ctx, "EM on all %.0f rows: pass %zu", driver->totals.rows, ++driver->passes);
   driver->question = GK_ASK_NOTHING;
   for (size_t i = 0; i < plan->count; i++)

@@ -12,8 +12,8 @@
 gmmkl_status gk_driver_start(gmmkl_context *ctx, gk_driver *driver);
 gmmkl_status gk_driver_advance(gmmkl_context *ctx, gk_driver *driver);
 
-/* A piece's seed for the current draw. Only the needy draw depends on the fit's seed, so that a fit
- * from a given start is not random. */
+/* A piece's seed for the current draw. Only the importance sample depends on the fit's seed, so
+ * that a fit from a given start is not random. */
 uint64_t gk_draw_seed_of(gk_question question, uint64_t seed, size_t piece);
 
 /* How many rows a sample should have. */

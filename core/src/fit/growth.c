@@ -18,27 +18,27 @@ enum { MOST_BORROWED = 2000000 };
 enum { ARRIVAL_STEPS = 8 };
 
 size_t gk_reserve_size(const gk_fit_plan *plan, size_t d, size_t usual) {
-  if (plan->count > 1 || plan->hasty || plan->stopping.tol == 0) return 0;
+  if (plan->count > 1 || plan->quick || plan->stopping.tol == 0) return 0;
   const double wanted = ROWS_PER_PARAMETER * gk_free_parameters(plan->rules, d);
   const size_t size = gk_min((size_t)wanted, MOST_NUMBERS / (d + 1));
   return size >= GROWTH * usual ? size : 0;
 }
 
 typedef struct {
-  const gk_stage *stage;
+  const gk_fit_setup *setup;
   gk_candidate *candidate;
   const gk_sample *sample;
   gk_listed_em run;
 } step;
 
-static gmmkl_status climb(gmmkl_context *ctx, step *s, const gk_mixture *m, gk_stopping stopping,
-                          bool scored) {
-  const gk_driver *driver = s->stage->driver;
+static gmmkl_status run_em(gmmkl_context *ctx, step *s, gk_mixture *m, gk_stopping stopping,
+                           bool scored) {
+  const gk_driver *driver = s->setup->driver;
   const gk_stopping asked = driver->plan->stopping;
   const size_t rows = s->sample->rows.data.rows;
   gk_em *em = &s->run.em;
   gk_report(ctx, "k = %zu: converging on %zu rows", m->k, rows);
-  GK_TRY(gk_rules_on(ctx, s->stage, s->candidate, m, s->sample->total, &em->rules));
+  GK_TRY(gk_rules_on(ctx, s->setup, s->candidate, m, s->sample->total, &em->rules));
   gk_em_start(
       em, m,
       (gk_stopping){fmax(stopping.tol, asked.tol), gk_min(stopping.max_iter, asked.max_iter)});
@@ -52,8 +52,8 @@ static gmmkl_status climb(gmmkl_context *ctx, step *s, const gk_mixture *m, gk_s
 /* Components that rest on ties were placed with care, on smoothed rows, and must not be gained or
  * lost here. */
 static gmmkl_status settle_on(gmmkl_context *ctx, step *s, uint64_t seed) {
-  const gk_columns *columns = s->stage->driver->columns;
-  const gk_mixture *m = &s->candidate->start;
+  const gk_columns *columns = s->setup->driver->columns;
+  gk_mixture *m = &s->candidate->start;
   const gk_em *em = &s->run.em;
   const double rows = (double)s->sample->rows.data.rows;
   /* A gain of less than a nat in all is far below the sample's own error. */
@@ -63,41 +63,42 @@ static gmmkl_status settle_on(gmmkl_context *ctx, step *s, uint64_t seed) {
   size_t changes = 0;
   GK_TRY(gk_mixture_new(ctx, m->k, m->d, m->diagonal, &changed));
   GK_TRY(gk_listed_em_new(ctx, &s->candidate->rules, &s->sample->rows, &s->run));
-  GK_TRY(climb(ctx, s, m, (gk_stopping){closely.tol, ARRIVAL_STEPS}, false));
+  GK_TRY(run_em(ctx, s, m, (gk_stopping){closely.tol, ARRIVAL_STEPS}, false));
   GK_TRY(gk_is_narrow(ctx, columns, &em->rules, m, &narrow));
   const double arrived_at = em->objective;
   gk_rules common = em->rules;
   common.floors = s->candidate->rules.floors;
   common.objective.borrowed = NULL;
   const gk_regrouping how = {s->sample, columns, &common,
-                             .hopeful = rows < s->stage->driver->totals.rows, .seed = seed};
+                             .more_rows_follow = rows < s->setup->driver->totals.rows,
+                             .seed = seed};
   if (!narrow) GK_TRY(gk_regroup(ctx, &how, m, &changed, &changes));
   if (changes > 0) {
-    GK_TRY(climb(ctx, s, &changed, closely, true));
+    GK_TRY(run_em(ctx, s, &changed, closely, true));
     GK_TRY(gk_is_narrow(ctx, columns, &em->rules, &changed, &narrow));
     if (!narrow && em->objective > arrived_at) {
       gk_mixture_copy(m, &changed);
       return GMMKL_OK;
     }
   }
-  return climb(ctx, s, m, closely, true);
+  return run_em(ctx, s, m, closely, true);
 }
 
-static gmmkl_status grow_on_reserve(gmmkl_context *ctx, const gk_stage *stage,
+static gmmkl_status grow_on_reserve(gmmkl_context *ctx, gk_fit_setup *setup,
                                     gk_candidate *candidate) {
-  gk_driver *driver = stage->driver;
+  gk_driver *driver = setup->driver;
   const gk_sample *reserve = driver->reserve;
   size_t thinning = 1;
-  while (reserve->rows.data.rows >= thinning * GROWTH * 3 * stage->sample->rows.data.rows)
+  while (reserve->rows.data.rows >= thinning * GROWTH * 3 * setup->sample->rows.data.rows)
     thinning *= GROWTH;
   for (; thinning > 0; thinning /= GROWTH) {
     const gk_mark mark = gk_mark_now(ctx);
     const uint64_t seed = gk_child_seed(~driver->seed, thinning);
     gk_sample sample = *reserve;
     if (thinning > 1)
-      GK_TRY(
-          gk_thin(ctx, reserve, driver->need, reserve->rows.data.rows / thinning, seed, &sample));
-    GK_TRY(settle_on(ctx, &(step){stage, candidate, .sample = &sample}, seed));
+      GK_TRY(gk_thin(ctx, reserve, driver->importance, reserve->rows.data.rows / thinning, seed,
+                     &sample));
+    GK_TRY(settle_on(ctx, &(step){setup, candidate, .sample = &sample}, seed));
     gk_release(ctx, mark);
   }
   gk_release_one(ctx, reserve->rows.data.columns[0]);
@@ -106,9 +107,9 @@ static gmmkl_status grow_on_reserve(gmmkl_context *ctx, const gk_stage *stage,
 }
 
 /* An even share of the rows in memory, if every component would have rows enough in it. */
-static gmmkl_status grow_in_place(gmmkl_context *ctx, const gk_stage *stage,
+static gmmkl_status grow_in_place(gmmkl_context *ctx, const gk_fit_setup *setup,
                                   gk_candidate *candidate, size_t reached) {
-  const gk_driver *driver = stage->driver;
+  const gk_driver *driver = setup->driver;
   const gk_mixture *m = &candidate->start;
   const size_t size = gk_min(driver->rows->data.rows / GROWTH, MOST_BORROWED);
   if (size < 2 * reached) return GMMKL_OK;
@@ -117,35 +118,35 @@ static gmmkl_status grow_in_place(gmmkl_context *ctx, const gk_stage *stage,
   const gk_mark mark = gk_mark_now(ctx);
   gk_sample sample;
   GK_TRY(gk_view_evenly(ctx, driver->rows, size, driver->seed, &sample));
-  GK_TRY(settle_on(ctx, &(step){stage, candidate, .sample = &sample}, driver->seed));
+  GK_TRY(settle_on(ctx, &(step){setup, candidate, .sample = &sample}, driver->seed));
   gk_release(ctx, mark);
   return GMMKL_OK;
 }
 
 /* Shortlists bring a large mixture most of the way at a fraction of the cost. Closer than this, the
  * pairs that they leave out matter. */
-static gmmkl_status approach(gmmkl_context *ctx, const gk_stage *stage, gk_candidate *candidate,
+static gmmkl_status approach(gmmkl_context *ctx, const gk_fit_setup *setup, gk_candidate *candidate,
                              const gk_sample *all) {
   const gk_mark mark = gk_mark_now(ctx);
-  step s = {stage, candidate, .sample = all};
+  step s = {setup, candidate, .sample = all};
   GK_TRY(gk_listed_em_new(ctx, &candidate->rules, &all->rows, &s.run));
   GK_TRY(gk_pass_list(ctx, s.run.pass, &candidate->start));
   if (gk_listed_share(s.run.pass) < 0.5)
-    GK_TRY(climb(ctx, &s, &candidate->start, (gk_stopping){1e-9, SIZE_MAX}, false));
+    GK_TRY(run_em(ctx, &s, &candidate->start, (gk_stopping){1e-9, SIZE_MAX}, false));
   gk_release(ctx, mark);
   return GMMKL_OK;
 }
 
-gmmkl_status gk_grow_start(gmmkl_context *ctx, const gk_stage *stage, gk_candidate *candidate) {
-  const gk_driver *driver = stage->driver;
+gmmkl_status gk_grow_start(gmmkl_context *ctx, gk_fit_setup *setup, gk_candidate *candidate) {
+  const gk_driver *driver = setup->driver;
   if (driver->reserve) {
     const size_t reached = driver->reserve->rows.data.rows;
-    GK_TRY(grow_on_reserve(ctx, stage, candidate));
-    if (driver->rows) GK_TRY(grow_in_place(ctx, stage, candidate, reached));
+    GK_TRY(grow_on_reserve(ctx, setup, candidate));
+    if (driver->rows) GK_TRY(grow_in_place(ctx, setup, candidate, reached));
   }
-  const bool at_hand = stage->whole || (driver->rows && driver->rows->data.rows <= MOST_BORROWED);
+  const bool at_hand = setup->whole || (driver->rows && driver->rows->data.rows <= MOST_BORROWED);
   if (!gk_can_list(&candidate->start) || !at_hand) return GMMKL_OK;
-  return approach(ctx, stage, candidate,
-                  stage->whole ? stage->sample
+  return approach(ctx, setup, candidate,
+                  setup->whole ? setup->sample
                                : &(gk_sample){*driver->rows, .total = driver->total});
 }

@@ -7,12 +7,12 @@
 #ifndef GK_GROWTH_H
 #define GK_GROWTH_H
 
-#include "fit/ties/rehearsal.h"
+#include "fit/ties/true_rows.h"
 
 /* The rows of the largest such sample, or 0 if a sample of `usual` rows will do. */
 size_t gk_reserve_size(const gk_fit_plan *plan, size_t d, size_t usual);
 
 /* Moves the candidate's start closer to the maximum on all the rows, where that saves passes. */
-gmmkl_status gk_grow_start(gmmkl_context *ctx, const gk_stage *stage, gk_candidate *candidate);
+gmmkl_status gk_grow_start(gmmkl_context *ctx, gk_fit_setup *setup, gk_candidate *candidate);
 
 #endif

@@ -16,7 +16,7 @@ gmmkl_status gk_plan_fit(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl
                  gk_plural(data->rows));
 }
 
-static gmmkl_status add_sums(gmmkl_context *ctx, const gk_driver *driver) {
+static gmmkl_status add_sums(gmmkl_context *ctx, gk_driver *driver) {
   for (size_t i = 0; i < driver->plan->count; i++) {
     if (!gk_is_running(&driver->candidates[i])) continue;
     GK_TRY(gk_add_pass(ctx, driver->rows, &driver->candidates[i].em.trial, &driver->sums[i]));
@@ -27,8 +27,8 @@ static gmmkl_status add_sums(gmmkl_context *ctx, const gk_driver *driver) {
 static gmmkl_status answer(gmmkl_context *ctx, gk_driver *driver) {
   const uint64_t seed = gk_draw_seed_of(driver->question, driver->seed, 0);
   if (driver->question == GK_ASK_SUMS) return add_sums(ctx, driver);
-  if (driver->question == GK_ASK_NEEDY)
-    return gk_draw_by_need(ctx, driver->rows, &driver->need, seed, driver->records);
+  if (driver->question == GK_ASK_IMPORTANCE)
+    return gk_draw_by_importance(ctx, driver->rows, &driver->importance, seed, driver->records);
   if (driver->question == GK_ASK_SURVEY)
     GK_TRY(gk_totals_add_rows(ctx, &driver->totals, driver->rows));
   return gk_draw_evenly(ctx, driver->rows, driver->quota, seed, driver->records);

@@ -14,7 +14,7 @@ static gmmkl_status refuse_candidate(gmmkl_context *ctx, const gk_driver *driver
                                      const gk_candidate *candidate, double rows) {
   const gk_text data = gk_label(driver->variables.label, "the data");
   const size_t k = candidate->rules.k;
-  if (candidate->fate == GK_FEW_DISTINCT_ROWS)
+  if (candidate->state == GK_FEW_DISTINCT_ROWS)
     return gk_fail(ctx, GMMKL_CANNOT_FIT,
                    "%s has only %zu distinct row%s, fewer than the %zu components; lower k",
                    data.text, driver->distinct_rows, gk_plural(driver->distinct_rows), k);
@@ -42,48 +42,49 @@ static gmmkl_status admit_candidates(gmmkl_context *ctx, gk_driver *driver, cons
     const size_t k = plan->rules[i].k;
     candidate->rules = gk_with_floors(plan->rules[i], driver->columns);
     if (k > driver->distinct_rows)
-      candidate->fate = GK_FEW_DISTINCT_ROWS;
+      candidate->state = GK_FEW_DISTINCT_ROWS;
     else if (rows < (double)gk_rows_needed(&candidate->rules, driver->totals.d))
-      candidate->fate = GK_FEW_ROWS;
-    any = any || candidate->fate == GK_FITTED;
+      candidate->state = GK_FEW_ROWS;
+    any = any || candidate->state == GK_FITTED;
     if (k < smallest->rules.k) smallest = candidate;
   }
   return any ? GMMKL_OK : refuse_candidate(ctx, driver, smallest, rows);
 }
 
 /* A given start stays as it is. A copy of it goes ahead, to find the floors. */
-static gmmkl_status take_given_start(gmmkl_context *ctx, const gk_stage *stage,
+static gmmkl_status take_given_start(gmmkl_context *ctx, const gk_fit_setup *setup,
                                      gk_candidate *candidate) {
-  const gk_driver *driver = stage->driver;
+  const gk_driver *driver = setup->driver;
   gk_rules rules;
   candidate->starts = (gk_start_count){1, 1};
-  GK_TRY(gk_rules_on(ctx, stage, candidate, NULL, driver->totals.weight_sum, &rules));
+  GK_TRY(gk_rules_on(ctx, setup, candidate, NULL, driver->totals.weight_sum, &rules));
   rules.floors = candidate->rules.floors;
   GK_TRY(gk_given_start(ctx, driver->plan, &rules, driver->columns, driver->variables, driver->rows,
                         &candidate->em.current));
   gk_mixture_copy(&candidate->start, &candidate->em.current);
-  if (!gk_needs_tailoring(&stage->tailoring) || driver->plan->stopping.tol == 0 || rules.k == 1)
+  if (!gk_components_need_own_rules(&setup->row_floors) || driver->plan->stopping.tol == 0 ||
+      rules.k == 1)
     return GMMKL_OK;
-  return gk_rehearse(ctx, stage, candidate, &candidate->start, &candidate->prospect);
+  return gk_refit_on_true_rows(ctx, setup, candidate, &candidate->start, &candidate->on_sample);
 }
 
-static gmmkl_status find_start(gmmkl_context *ctx, const gk_stage *stage, gk_candidate *candidate) {
-  const gk_driver *driver = stage->driver;
-  const gk_mixture *shape = &candidate->em.current;
+static gmmkl_status find_start(gmmkl_context *ctx, gk_fit_setup *setup, gk_candidate *candidate) {
+  const gk_driver *driver = setup->driver;
+  gk_mixture *shape = &candidate->em.current;
   const bool searched = driver->plan->start_kind == GK_SEARCHED;
   GK_TRY(gk_em_new(ctx, &candidate->rules, driver->totals.d, &candidate->em));
   if (candidate->start.k == 0) {
     GK_TRY(gk_mixture_new(ctx, shape->k, shape->d, shape->diagonal, &candidate->start));
     const gk_mark mark = gk_mark_now(ctx);
     GK_TRY(searched
-               ? gk_find_start(ctx, stage, candidate,
+               ? gk_find_start(ctx, setup, candidate,
                                gk_effort_of(driver->plan, gk_child_seed(driver->seed, shape->k)))
-               : take_given_start(ctx, stage, candidate));
+               : take_given_start(ctx, setup, candidate));
     gk_release(ctx, mark);
   }
-  if (searched) GK_TRY(gk_grow_start(ctx, stage, candidate));
+  if (searched) GK_TRY(gk_grow_start(ctx, setup, candidate));
   GK_TRY(
-      gk_rules_on(ctx, stage, candidate, &candidate->start, driver->total, &candidate->em.rules));
+      gk_rules_on(ctx, setup, candidate, &candidate->start, driver->total, &candidate->em.rules));
   if (!searched) return GMMKL_OK;
   gk_mixture_copy(shape, &candidate->start);
   return driver->columns->tied ? gk_settle(ctx, &candidate->em.rules, shape) : GMMKL_OK;
@@ -104,21 +105,20 @@ static gmmkl_status plan_scoring(gmmkl_context *ctx, const gk_driver *driver, gk
                         driver->totals.rows * (driver->rows ? 1 : READING));
 }
 
-static bool is_single(const gk_stage *stage) {
-  const gk_fit_plan *plan = stage->driver->plan;
-  const gk_rows *rows = &stage->sample->rows;
-  return stage->whole && rows->complete == rows->data.rows && plan->start_kind == GK_SEARCHED &&
+static bool is_single(const gk_fit_setup *setup) {
+  const gk_fit_plan *plan = setup->driver->plan;
+  const gk_rows *rows = &setup->sample->rows;
+  return setup->whole && rows->complete == rows->data.rows && plan->start_kind == GK_SEARCHED &&
          plan->count == 1 && !plan->automatic && plan->largest.k == 1 && !plan->largest.noise;
 }
 
-static gmmkl_status solve_single(gmmkl_context *ctx, const gk_stage *stage,
-                                 gk_candidate *candidate) {
+static gmmkl_status solve_single(gmmkl_context *ctx, gk_fit_setup *setup, gk_candidate *candidate) {
   gk_em *em = &candidate->em;
   gk_rules rules;
-  GK_TRY(gk_rules_on(ctx, stage, candidate, NULL, stage->driver->total, &rules));
+  GK_TRY(gk_rules_on(ctx, setup, candidate, NULL, setup->driver->total, &rules));
   rules.floors = candidate->rules.floors;
   candidate->starts = (gk_start_count){1, 1};
-  GK_TRY(gk_solve_single(ctx, &stage->sample->rows, &rules, em));
+  GK_TRY(gk_solve_single(ctx, &setup->sample->rows, &rules, em));
   if (em->done) return GMMKL_OK;
   const gk_mixture solution = em->current;
   GK_TRY(gk_em_new(ctx, &rules, solution.d, em));
@@ -129,67 +129,67 @@ static gmmkl_status solve_single(gmmkl_context *ctx, const gk_stage *stage,
 /* Later candidates tend to be larger, so they go first. */
 static gmmkl_status launch_candidate(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
   (void)slot;
-  const gk_stage *stage = shared;
-  const gk_driver *driver = stage->driver;
+  gk_fit_setup *setup = shared;
+  gk_driver *driver = setup->driver;
   gk_candidate *candidate = &driver->candidates[driver->plan->count - 1 - task];
   gk_em *em = &candidate->em;
-  if (candidate->fate != GK_FITTED) return GMMKL_OK;
-  GK_TRY((is_single(stage) ? solve_single : find_start)(ctx, stage, candidate));
+  if (candidate->state != GK_FITTED) return GMMKL_OK;
+  GK_TRY((is_single(setup) ? solve_single : find_start)(ctx, setup, candidate));
   if (em->done) return GMMKL_OK;
   gk_em_start(em, &em->current, stopping_for(driver));
   em->traced = true;
   em->resumed = driver->plan->start_kind == GK_SEARCHED;
-  if (!stage->whole) return plan_scoring(ctx, driver, em);
+  if (!setup->whole) return plan_scoring(ctx, driver, em);
   const gk_mark mark = gk_mark_now(ctx);
   gk_pass *pass = NULL;
   gk_report(ctx, "k = %zu: converging", em->trial.k);
-  GK_TRY(gk_pass_new(ctx, &stage->sample->rows, &em->trial, &pass));
+  GK_TRY(gk_pass_new(ctx, &setup->sample->rows, &em->trial, &pass));
   GK_TRY(gk_em_run(ctx, em, pass, SIZE_MAX));
   gk_release_except(ctx, mark, em->trace);
   return GMMKL_OK;
 }
 
-static gmmkl_status set_stage(gmmkl_context *ctx, gk_stage *stage) {
-  enum { JURY_PER_ROW = 8 };
-  gk_driver *driver = stage->driver;
-  const gk_sample *sample = stage->sample, *smoothed = NULL;
+static gmmkl_status fill_setup(gmmkl_context *ctx, gk_fit_setup *setup) {
+  enum { VALIDATION_PER_ROW = 8 };
+  gk_driver *driver = setup->driver;
+  const gk_sample *sample = setup->sample, *smoothed = NULL;
   driver->sample = sample->rows;
   driver->sample_share = fmin(1, (double)sample->rows.data.rows / driver->totals.rows);
-  driver->total = stage->whole ? sample->total : driver->totals.weight_sum;
-  if (is_single(stage)) return GMMKL_OK;
-  GK_TRY(gk_tailoring_new(ctx, driver->columns, &sample->rows,
-                          gk_totals_size(&driver->totals) / sample->total, &stage->tailoring));
+  driver->total = setup->whole ? sample->total : driver->totals.weight_sum;
+  if (is_single(setup)) return GMMKL_OK;
+  GK_TRY(gk_row_floors_new(ctx, driver->columns, &sample->rows,
+                           gk_totals_size(&driver->totals) / sample->total, &setup->row_floors));
   if (driver->plan->start_kind != GK_SEARCHED) return GMMKL_OK;
   GK_TRY(gk_smooth(ctx, sample, driver->columns, &smoothed));
-  GK_TRY(
-      gk_landscape_new(ctx, smoothed, driver->columns, &driver->plan->largest, &stage->landscape));
-  if (stage->whole || !driver->rows || driver->plan->largest.k == 1) return GMMKL_OK;
-  gk_sample *jury = GK_NEW(ctx, gk_sample, 1);
+  GK_TRY(gk_search_rows_new(ctx, smoothed, driver->columns, &driver->plan->largest,
+                            &setup->search_rows));
+  if (setup->whole || !driver->rows || driver->plan->largest.k == 1) return GMMKL_OK;
+  gk_sample *validation = GK_NEW(ctx, gk_sample, 1);
   GK_TRY(ctx->status);
-  *jury = (gk_sample){*driver->rows, .total = driver->totals.weight_sum};
-  stage->jury = jury;
-  const size_t quota = JURY_PER_ROW * sample->rows.data.rows;
+  *validation = (gk_sample){*driver->rows, .total = driver->totals.weight_sum};
+  setup->validation = validation;
+  const size_t quota = VALIDATION_PER_ROW * sample->rows.data.rows;
   if (driver->rows->data.rows <= 4 * quota) return GMMKL_OK;
   gmmkl_packet records;
   GK_TRY(gk_draw_evenly(ctx, driver->rows, quota, 2, &records));
-  return gk_sample_new(ctx, &records, 1, driver->totals.d, false, jury);
+  return gk_sample_new(ctx, &records, 1, driver->totals.d, false, validation);
 }
 
 gmmkl_status gk_launch_candidates(gmmkl_context *ctx, gk_driver *driver, const gk_sample *sample,
                                   bool whole) {
   const gk_fit_plan *plan = driver->plan;
-  gk_stage stage = {.driver = driver, .sample = sample, .whole = whole};
+  gk_fit_setup setup = {.driver = driver, .sample = sample, .whole = whole};
   GK_TRY(admit_candidates(ctx, driver, sample, whole));
-  GK_TRY(set_stage(ctx, &stage));
-  if (plan->automatic && plan->start_kind == GK_SEARCHED) GK_TRY(gk_scout(ctx, &stage));
+  GK_TRY(fill_setup(ctx, &setup));
+  if (plan->automatic && plan->start_kind == GK_SEARCHED) GK_TRY(gk_search_families(ctx, &setup));
   /* Threads go to the candidates if there are enough of them, and otherwise to each one's starts.
    */
   if (plan->count >= 3 * ctx->threads)
-    GK_TRY(gk_parallel(ctx, "Candidate fits", plan->count, launch_candidate, &stage));
+    GK_TRY(gk_parallel(ctx, "Candidate fits", plan->count, launch_candidate, &setup));
   else
     for (size_t task = 0; task < plan->count; task++)
-      GK_TRY(launch_candidate(ctx, task, 0, &stage));
-  gk_set_handicaps(driver);
+      GK_TRY(launch_candidate(ctx, task, 0, &setup));
+  gk_set_tie_penalties(driver);
   driver->question = whole ? GK_ASK_NOTHING : GK_ASK_SUMS;
   for (size_t i = 0; i < plan->count; i++)
     if (gk_is_running(&driver->candidates[i]))

@@ -16,7 +16,7 @@ typedef struct {
   gk_stopping stopping;
   gk_criterion criterion;
   size_t starts; /* 0 for the default */
-  bool hasty;
+  bool quick;
   bool automatic; /* the families are those of "auto" */
   size_t start_k; /* the components that the start implies, or 0 */
   gk_start_kind start_kind;

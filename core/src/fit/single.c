@@ -22,7 +22,7 @@ static gmmkl_status find_mean(gmmkl_context *ctx, const gk_rows *rows, double to
 }
 
 static gmmkl_status add_scatter(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *m,
-                                const gk_statistics *sums) {
+                                gk_statistics *sums) {
   const size_t d = m->d;
   double *x = GK_NEW(ctx, double, d * GK_BLOCK), roots[GK_BLOCK];
   GK_TRY(ctx->status);
@@ -72,7 +72,7 @@ gmmkl_status gk_solve_single(gmmkl_context *ctx, const gk_rows *rows, const gk_r
   *em = (gk_em){.rules = *rules, .trace = GK_NEW(ctx, double, 1)};
   GK_TRY(gk_mixture_new(ctx, 1, rows->data.d, gk_stored_diagonal(rules->family), &em->current));
   const gk_mark mark = gk_mark_now(ctx);
-  const gk_mixture *m = &em->current;
+  gk_mixture *m = &em->current;
   gk_mixture centre;
   GK_TRY(gk_mixture_new(ctx, 1, m->d, m->diagonal, &centre));
   gk_statistics sums;

@@ -5,10 +5,10 @@
 #include "fit/select/candidate.h"
 
 typedef enum {
-  GK_ASK_SURVEY, /* add to `totals`, and draw `quota` rows evenly into the piece's `records` */
-  GK_ASK_ALL,    /* the same draw, with a quota that takes every row */
-  GK_ASK_NEEDY,  /* draw by `need` into the piece's `records` */
-  GK_ASK_SUMS,   /* for each running candidate, add the statistics of its trial to its `sums` */
+  GK_ASK_SURVEY,     /* add to `totals`, and draw `quota` rows evenly into the piece's `records` */
+  GK_ASK_ALL,        /* the same draw, with a quota that takes every row */
+  GK_ASK_IMPORTANCE, /* draw by `importance` into the piece's `records` */
+  GK_ASK_SUMS,       /* for each running candidate, add the statistics of its trial to its `sums` */
   GK_ASK_NOTHING
 } gk_question;
 
@@ -22,7 +22,7 @@ typedef struct {
 
   gk_question question;
   size_t quota;
-  gk_need need;
+  gk_importance importance;
   gk_totals totals;
   gmmkl_packet *records;
   gk_candidate *candidates;

@@ -22,7 +22,7 @@ typedef struct {
 
 /* The objective's prior would pull the weights towards equality. Here each moves from the base's
  * towards its share of the rows, as far as its mean does. */
-static void adapt_weights(const job *work, const gk_statistics *sums, const gk_mixture *m) {
+static void adapt_weights(const job *work, const gk_statistics *sums, gk_mixture *m) {
   const double rows = gk_gaussian_count(sums);
   double total = 0;
   for (size_t c = 0; c < m->k; c++) {
@@ -35,7 +35,7 @@ static void adapt_weights(const job *work, const gk_statistics *sums, const gk_m
   for (size_t c = 0; c < m->k; c++) m->weights[c] /= total;
 }
 
-static gmmkl_status step(gmmkl_context *ctx, const job *work, gk_rows rows, const gk_mixture *m,
+static gmmkl_status step(gmmkl_context *ctx, const job *work, gk_rows rows, gk_mixture *m,
                          double *size) {
   gk_totals totals;
   gk_statistics sums;
@@ -58,7 +58,7 @@ static gmmkl_status step(gmmkl_context *ctx, const job *work, gk_rows rows, cons
 /* A result has arrays of its own only for what has moved. */
 static gmmkl_status adapt_group(gmmkl_context *ctx, size_t group, size_t slot, void *shared) {
   (void)slot;
-  const job *work = shared;
+  job *work = shared;
   const gk_mixture *base = &work->base;
   const gk_fixed fixed = work->rules.fixed;
   const size_t kept = base->k * (1 + base->d + (fixed.covariances ? 0 : base->cells));

@@ -40,7 +40,7 @@ static void normalise(const gk_mixture *m, size_t c, double *axis) {
 
 /* Starts towards a random row. The power method turns that to the longest axis, in units of the
  * columns' widths, which leave out the gaps between clusters. */
-static void find_axis(const search *s, const gk_mixture *m, size_t c, size_t power_steps) {
+static void find_axis(search *s, const gk_mixture *m, size_t c, size_t power_steps) {
   const size_t row = gk_random_below(s->random, s->rows->data.rows);
   for (size_t j = 0; j < m->d; j++) {
     const double offset = gk_value_at(s->rows, row, j) - gk_mean(m, c)[j];
@@ -58,7 +58,7 @@ static void find_axis(const search *s, const gk_mixture *m, size_t c, size_t pow
 }
 
 /* Makes component c the half on `side`, -1 or 1, of the axis or, without one, of the widths. */
-static void halve(const gk_mixture *m, size_t c, const double *axis, double side) {
+static void halve(gk_mixture *m, size_t c, const double *axis, double side) {
   double *covariance = gk_covariance(m, c);
   m->weights[c] /= 2;
   for (size_t at = 0; !axis && at < m->cells; at++) covariance[at] *= 1 + side / 2;
@@ -73,8 +73,8 @@ static void halve(const gk_mixture *m, size_t c, const double *axis, double side
   if (!m->diagonal) gk_mirror(covariance, m->d);
 }
 
-static gmmkl_status write_start(gmmkl_context *ctx, const search *s, const gk_mixture *from,
-                                size_t number, const gk_mixture *start) {
+static gmmkl_status write_start(gmmkl_context *ctx, search *s, const gk_mixture *from,
+                                size_t number, gk_mixture *start) {
   const size_t k = from->k, c = number % k, kind = gk_min(number / k, TOWARDS_ROW);
   /* Where all components have one volume, halves of two widths would be one again. */
   const bool by_width = kind == BY_WIDTH && s->rules.family->code[0] == 'V';
@@ -96,8 +96,8 @@ static bool is_regular(const search *s, const gk_mixture *m) {
   return true;
 }
 
-static gmmkl_status add_one(gmmkl_context *ctx, const search *s, const gk_mixture *from,
-                            gk_mixture *best, double *loglik) {
+static gmmkl_status add_one(gmmkl_context *ctx, search *s, const gk_mixture *from, gk_mixture *best,
+                            double *loglik) {
   const size_t starts = STARTS_PER_COMPONENT * from->k + OTHER_STARTS;
   const gk_stopping stopping = gk_stopping_for_ratios(s->weight);
   gk_mixture *runs = GK_NEW(ctx, gk_mixture, starts);
@@ -115,11 +115,12 @@ static gmmkl_status add_one(gmmkl_context *ctx, const search *s, const gk_mixtur
     reached[i] = is_regular(s, &em.current) ? em.loglik : -INFINITY;
   }
   for (*loglik = -INFINITY; *loglik == -INFINITY;) {
-    size_t leader = 0;
-    for (size_t i = 1; i < starts; i++) leader = reached[i] > reached[leader] + 1e-6 ? i : leader;
-    if (reached[leader] == -INFINITY) break;
-    reached[leader] = -INFINITY;
-    gk_em_start(&em, &runs[leader], stopping);
+    size_t best_run = 0;
+    for (size_t i = 1; i < starts; i++)
+      best_run = reached[i] > reached[best_run] + 1e-6 ? i : best_run;
+    if (reached[best_run] == -INFINITY) break;
+    reached[best_run] = -INFINITY;
+    gk_em_start(&em, &runs[best_run], stopping);
     GK_TRY(gk_em_run(ctx, &em, pass, SIZE_MAX));
     if (is_regular(s, &em.current)) *loglik = em.loglik;
   }

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "fit/in_memory.h"
-#include "fit/ties/tailor.h"
+#include "fit/ties/component_rules.h"
 #include "gmmkl/inference.h"
 #include "inference/model_rows.h"
 #include "inference/sandwich.h"
@@ -118,9 +118,9 @@ static gmmkl_status recall_fit(gmmkl_context *ctx, const gmmkl_model *model, con
   work->rules = gk_with_floors(*plan.rules, &columns);
   work->rules.objective.prior_rows *= row_weight;
   work->rules.floors.variances = columns.least[work->rules.family->shape];
-  gk_tailoring tailoring;
-  GK_TRY(gk_tailoring_new(ctx, &columns, &work->rows, 1 / row_weight, &tailoring));
-  return gk_tailor(ctx, &tailoring, &work->m, row_weight, &work->rules);
+  gk_row_floors row_floors;
+  GK_TRY(gk_row_floors_new(ctx, &columns, &work->rows, 1 / row_weight, &row_floors));
+  return gk_set_component_rules(ctx, &row_floors, &work->m, row_weight, &work->rules);
 }
 
 /* Wallace's approximation, which at the level 0.95 is within 0.3% from 5 degrees of freedom. */

@@ -51,7 +51,7 @@ static gmmkl_status fit_each_k(gmmkl_context *ctx, job *work) {
     options.given[GK_K] = (gmmkl_value){.kind = GMMKL_NUMBERS, .count = 1, .numbers = &k};
     gk_pool one = work->pool;
     GK_TRY(gk_plan_pool(ctx, &options, &one));
-    one.plan.hasty = false;
+    one.plan.quick = false;
     GK_TRY(gk_fit_pool(ctx, &one, &work->fits[i]));
     work->rules[i] = gk_with_floors(one.plan.rules[0], &one.columns);
   }

@@ -28,13 +28,13 @@ size_t gk_coordinate_count(size_t k, size_t d, bool diagonal) {
   return k * gk_score_size(d, diagonal) + 1;
 }
 
-static void change_to_coordinates(const problem *p, double *coordinates) {
+static void change_to_coordinates(problem *p, double *coordinates) {
   gk_to_standard(p->m, p->change, coordinates, p->work);
   coordinates[p->size - 1] = *gk_noise_of(p->m, p->change);
 }
 
 /* Sets `change` to a unit of coordinate a, and returns how much of it a difference takes. */
-static double along(const problem *p, size_t a) {
+static double along(problem *p, size_t a) {
   memset(p->unit, 0, p->size * sizeof(double));
   p->unit[a] = 1;
   gk_from_standard(p->m, p->unit, p->change, p->work);
@@ -53,7 +53,7 @@ static bool is_fixed(const problem *p, size_t a) {
 
 /* The EM step from `moved`, given its statistics. These are sums about its means, so the step can
  * be taken from the origin, where a large offset costs it no digits. */
-static gmmkl_status em_step(gmmkl_context *ctx, const problem *p, const gk_statistics *sums,
+static gmmkl_status em_step(gmmkl_context *ctx, problem *p, const gk_statistics *sums,
                             double *coordinates) {
   memset(p->moved.means, 0, p->m->k * p->m->d * sizeof(double));
   GK_TRY(gk_maximise(ctx, p->rules, sums, &p->moved, &p->next));
@@ -63,7 +63,7 @@ static gmmkl_status em_step(gmmkl_context *ctx, const problem *p, const gk_stati
   return GMMKL_OK;
 }
 
-static gmmkl_status step_after_move(gmmkl_context *ctx, const problem *p, size_t a, double sign,
+static gmmkl_status step_after_move(gmmkl_context *ctx, problem *p, size_t a, double sign,
                                     double *coordinates) {
   const gk_statistics *sums = NULL;
   gk_mixture_copy(&p->moved, p->m);
@@ -86,9 +86,9 @@ static void convert(double *sum, double *change, double weight, double expected,
 
 /* Statistics have coordinates too: those of the change that they would bring to free components.
  * This goes from `changed` to `change`, or back. */
-static void convert_statistics(const problem *p, bool back) {
+static void convert_statistics(problem *p, bool back) {
   const gk_mixture *m = p->m;
-  const gk_statistics *sums = &p->changed;
+  gk_statistics *sums = &p->changed;
   const size_t row = m->diagonal ? 0 : m->d, sums_row = m->diagonal ? 0 : sums->stride;
   for (size_t c = 0; c < m->k; c++) {
     const gk_part own = gk_part_of(m, p->change, c);
@@ -104,7 +104,7 @@ static void convert_statistics(const problem *p, bool back) {
   convert(sums->counts + m->k, gk_noise_of(m, p->change), 1, 0, back);
 }
 
-static gmmkl_status step_after_push(gmmkl_context *ctx, const problem *p, size_t a, double sign,
+static gmmkl_status step_after_push(gmmkl_context *ctx, problem *p, size_t a, double sign,
                                     double *coordinates) {
   const double amount = sign * along(p, a) * gk_total_count(&p->sums);
   gk_statistics_clear(&p->changed);
@@ -115,10 +115,10 @@ static gmmkl_status step_after_push(gmmkl_context *ctx, const problem *p, size_t
   return em_step(ctx, p, &p->changed, coordinates);
 }
 
-typedef gmmkl_status (*probe)(gmmkl_context *ctx, const problem *p, size_t a, double sign,
+typedef gmmkl_status (*probe)(gmmkl_context *ctx, problem *p, size_t a, double sign,
                               double *coordinates);
 
-static gmmkl_status differentiate(gmmkl_context *ctx, const problem *p, probe step, size_t a,
+static gmmkl_status differentiate(gmmkl_context *ctx, problem *p, probe step, size_t a,
                                   double *slopes) {
   const double width = 2 * along(p, a);
   GK_TRY(step(ctx, p, a, 1, slopes));
@@ -162,7 +162,7 @@ static double column_length(const double *column, size_t rows, size_t step) {
 
 /* Writes size x count numbers: how each coordinate of the statistics moves each parameter. Each is
  * in its `units`, so that fourth powers cannot overflow. */
-static gmmkl_status find_influence(gmmkl_context *ctx, const problem *p, const gk_sandwich *result,
+static gmmkl_status find_influence(gmmkl_context *ctx, problem *p, gk_sandwich *result,
                                    double *influence, double *units) {
   const size_t size = p->size, count = result->count, width = size + count;
   double *system = GK_NEW(ctx, double, size * width), *pushes = GK_NEW(ctx, double, size * size);
@@ -200,8 +200,7 @@ static gmmkl_status find_influence(gmmkl_context *ctx, const problem *p, const g
 }
 
 /* One row's statistics at weight 1, less their mean over the rows. */
-static gmmkl_status row_coordinates(gmmkl_context *ctx, const problem *p, size_t i,
-                                    double *coordinates) {
+static gmmkl_status row_coordinates(gmmkl_context *ctx, problem *p, size_t i, double *coordinates) {
   const size_t position = gk_position(&p->rows->data, i);
   gk_rows one = {.data = p->rows->data, .complete = i < p->rows->complete};
   one.data.index = &position;
@@ -215,8 +214,8 @@ static gmmkl_status row_coordinates(gmmkl_context *ctx, const problem *p, size_t
 }
 
 /* Sums the squares and the fourth powers of what each observation moves. */
-static gmmkl_status add_rows(gmmkl_context *ctx, const problem *p, bool sampling,
-                             const double *influence, const gk_sandwich *result) {
+static gmmkl_status add_rows(gmmkl_context *ctx, problem *p, bool sampling, const double *influence,
+                             gk_sandwich *result) {
   const size_t size = p->size, count = result->count;
   const double total = gk_total_count(&p->sums);
   double *block = GK_NEW(ctx, double, GK_BLOCK * (size + count));
@@ -249,7 +248,7 @@ static gmmkl_status add_rows(gmmkl_context *ctx, const problem *p, bool sampling
   return GMMKL_OK;
 }
 
-static void finish(const gk_sandwich *result, const double *units, double observations) {
+static void finish(gk_sandwich *result, const double *units, double observations) {
   const size_t count = result->count;
   for (size_t a = 0; a < count; a++) {
     const double square = result->errors[a] * result->errors[a],

@@ -31,7 +31,7 @@ static double make_reflection(double *u, size_t length) {
 }
 
 /* Row i of `a` is left holding the reflection that cleared it. */
-static gmmkl_status reduce(gmmkl_context *ctx, double *a, double *p, const tridiagonal *t) {
+static gmmkl_status reduce(gmmkl_context *ctx, double *a, double *p, tridiagonal *t) {
   const size_t d = t->d;
   for (size_t i = d - 1; i > 0; i--) {
     double *u = a + i * d;
@@ -49,8 +49,7 @@ static gmmkl_status reduce(gmmkl_context *ctx, double *a, double *p, const tridi
   return GMMKL_OK;
 }
 
-static gmmkl_status form_basis(gmmkl_context *ctx, const double *reflections,
-                               const tridiagonal *t) {
+static gmmkl_status form_basis(gmmkl_context *ctx, const double *reflections, tridiagonal *t) {
   const size_t d = t->d;
   memset(t->basis, 0, d * d * sizeof(double));
   for (size_t i = 0; i < d; i++) t->basis[i * d + i] = 1;
@@ -86,7 +85,7 @@ static inline double length_of(double x, double y) {
 }
 
 /* Chases the bulge from row `first` down to row `last`. */
-static void qr_step(const tridiagonal *t, size_t first, size_t last) {
+static void qr_step(tridiagonal *t, size_t first, size_t last) {
   double *a = t->diagonal, *b = t->beside;
   const double half = 0.5 * (a[last - 1] - a[last]), edge = b[last - 1];
   const double shift = a[last] - edge * (edge / (half + copysign(length_of(half, edge), half)));
@@ -112,7 +111,7 @@ static bool joined(const tridiagonal *t, size_t i) {
   return fabs(t->beside[i]) > 0.5 * DBL_EPSILON * size + 1e-150;
 }
 
-static gmmkl_status diagonalise(gmmkl_context *ctx, const tridiagonal *t) {
+static gmmkl_status diagonalise(gmmkl_context *ctx, tridiagonal *t) {
   enum { MOST_STEPS = 60 }; /* convergence is cubic: this only guarantees an end */
   for (size_t last = t->d - 1; last > 0; last--)
     for (size_t step = 0; step < MOST_STEPS && joined(t, last - 1); step++) {
@@ -124,7 +123,7 @@ static gmmkl_status diagonalise(gmmkl_context *ctx, const tridiagonal *t) {
   return GMMKL_OK;
 }
 
-static void sort_pairs(const tridiagonal *t) {
+static void sort_pairs(tridiagonal *t) {
   for (size_t i = 0; i + 1 < t->d; i++) {
     size_t least = i;
     for (size_t j = i + 1; j < t->d; j++)
@@ -145,7 +144,7 @@ gmmkl_status gk_eigen(gmmkl_context *ctx, double *a, size_t d, double *values) {
   double scale = DBL_MIN;
   for (size_t i = 0; i < d * d; i++) scale = fabs(a[i]) > scale ? fabs(a[i]) : scale;
   for (size_t i = 0; i < d * d; i++) work[i] = a[i] / scale;
-  const tridiagonal t = {d, a, values, work + d * d};
+  tridiagonal t = {d, a, values, work + d * d};
   GK_TRY(reduce(ctx, work, work + d * d + d, &t));
   GK_TRY(form_basis(ctx, work, &t));
   GK_TRY(diagonalise(ctx, &t));

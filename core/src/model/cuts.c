@@ -32,7 +32,7 @@ static double overtaking(const bump *a, const bump *b) {
 }
 
 /* Keeps, in place, the bumps that lead between their two cuts, and gives their number. */
-static size_t keep_leaders(bump *bumps, size_t k, double *cuts) {
+static size_t keep_largest(bump *bumps, size_t k, double *cuts) {
   size_t kept = 0;
   for (size_t c = 0; c < k; c++) {
     double cut = -INFINITY;
@@ -70,7 +70,7 @@ gmmkl_status gmmkl_cuts(gmmkl_context *ctx, const gmmkl_model *model, gmmkl_tabl
     if (m.weights[c] > 0)
       bumps[count++] = (bump){m.means[c], m.factors[c], m.log_peaks[c], m.weights[c], c + 1};
   qsort(bumps, count, sizeof(bump), by_mean);
-  count = keep_leaders(bumps, count, cuts);
+  count = keep_largest(bumps, count, cuts);
   double *numbers = cuts + m.k;
   for (size_t i = 0; i < count; i++) {
     numbers[i] = (double)bumps[i].number;

@@ -27,8 +27,7 @@ static void write_log_density(const gk_terms *block, double *out) {
 }
 
 /* A row completed by its conditional means is as distant as the values that it holds. */
-static gmmkl_status write_distances(gmmkl_context *ctx, const gk_terms *block, size_t c,
-                                    double *out) {
+static gmmkl_status write_distances(gmmkl_context *ctx, gk_terms *block, size_t c, double *out) {
   const gk_mixture *m = block->m;
   const size_t rows = gk_padded(block->count);
   double halves[GK_BLOCK];
@@ -41,8 +40,8 @@ static gmmkl_status write_distances(gmmkl_context *ctx, const gk_terms *block, s
   return gk_poll(ctx, (double)(rows * (m->cells + 10)));
 }
 
-static gmmkl_status evaluate_block(gmmkl_context *ctx, gk_terms *block, const void *shared) {
-  const gk_evaluation *out = shared;
+static gmmkl_status evaluate_block(gmmkl_context *ctx, gk_terms *block, void *shared) {
+  gk_evaluation *out = shared;
   const size_t rows = block->data->rows, from = block->from;
   for (size_t c = 0; out->distances && c < block->m->k; c++)
     GK_TRY(write_distances(ctx, block, c, out->distances + c * rows + from));
@@ -57,7 +56,7 @@ static gmmkl_status evaluate_block(gmmkl_context *ctx, gk_terms *block, const vo
 }
 
 static gmmkl_status evaluate(gmmkl_context *ctx, const gk_mixture *m, bool noisy,
-                             const gmmkl_data *data, const gk_evaluation *out) {
+                             const gmmkl_data *data, gk_evaluation *out) {
   GK_TRY(gk_visit_blocks(ctx, m, noisy, data, evaluate_block, out));
   if (!out->loglik) return GMMKL_OK;
   *out->loglik = 0;

@@ -31,7 +31,7 @@ static double conditional_mean(const gk_terms *block, size_t c, size_t i, size_t
   return gk_mean(m, c)[j] + block->gaps->completed[j * GK_BLOCK + i];
 }
 
-static void add_means(const job *work, const gk_terms *block, const gk_run *run, size_t c) {
+static void add_means(job *work, const gk_terms *block, const gk_run *run, size_t c) {
   for (size_t i = run->from; i < run->to; i++) {
     const double share = block->terms[c * GK_BLOCK + i];
     for (size_t a = 0; a < run->count; a++) {
@@ -79,7 +79,7 @@ static gmmkl_status deviate(gmmkl_context *ctx, const gk_terms *block, const gk_
 
 /* Makes the draws that fall to class c. The terms are running sums of the posteriors. Each draw has
  * a stream of its own, whose first number picks the class. */
-static gmmkl_status add_draws(gmmkl_context *ctx, const job *work, const gk_terms *block,
+static gmmkl_status add_draws(gmmkl_context *ctx, job *work, const gk_terms *block,
                               const gk_run *run, size_t c, workspace space) {
   for (size_t i = run->from; i < run->to; i++) {
     const double *sums = block->terms + i, total = sums[(block->classes - 1) * GK_BLOCK];
@@ -99,8 +99,8 @@ static gmmkl_status add_draws(gmmkl_context *ctx, const job *work, const gk_term
   return GMMKL_OK;
 }
 
-static gmmkl_status fill_block(gmmkl_context *ctx, gk_terms *block, const void *shared) {
-  const job *work = shared;
+static gmmkl_status fill_block(gmmkl_context *ctx, gk_terms *block, void *shared) {
+  job *work = shared;
   const gk_mark mark = gk_mark_now(ctx);
   workspace space = {0};
   if (work->draws > 0) {
@@ -136,7 +136,7 @@ gmmkl_status gk_impute(gmmkl_context *ctx, const gk_mixture *m, const gmmkl_data
   gk_patterns patterns;
   GK_TRY(gk_find_patterns(ctx, data, &patterns));
   const gmmkl_data incomplete = gk_pattern_rows(&patterns, patterns.complete, data->rows);
-  const job work = {data->rows, draws, seed, patterns.origin + patterns.complete, out};
+  job work = {data->rows, draws, seed, patterns.origin + patterns.complete, out};
   GK_TRY(gk_visit_blocks(ctx, m, true, &incomplete, fill_block, &work));
   gk_release(ctx, mark);
   return GMMKL_OK;

@@ -39,12 +39,12 @@ gmmkl_status gk_mixture_new(gmmkl_context *ctx, size_t k, size_t d, bool diagona
   return GMMKL_OK;
 }
 
-void gk_mixture_copy(const gk_mixture *to, const gk_mixture *from) {
+void gk_mixture_copy(gk_mixture *to, const gk_mixture *from) {
   memcpy(to->weights, from->weights, number_count(from) * sizeof(double));
   if (to->axes) *to->axes = NAN;
 }
 
-void gk_covariance_copy(const gk_mixture *to, size_t c, const gk_mixture *from, size_t source) {
+void gk_covariance_copy(gk_mixture *to, size_t c, const gk_mixture *from, size_t source) {
   const size_t bytes = from->cells * sizeof(double);
   memmove(gk_covariance(to, c), gk_covariance(from, source), bytes);
   memmove(gk_factor(to, c), gk_factor(from, source), bytes);
@@ -53,7 +53,7 @@ void gk_covariance_copy(const gk_mixture *to, size_t c, const gk_mixture *from, 
   gk_set_peak(to, c);
 }
 
-void gk_component_copy(const gk_mixture *to, size_t c, const gk_mixture *from, size_t source) {
+void gk_component_copy(gk_mixture *to, size_t c, const gk_mixture *from, size_t source) {
   memmove(gk_mean(to, c), gk_mean(from, source), from->d * sizeof(double));
   to->weights[c] = from->weights[source];
   gk_covariance_copy(to, c, from, source);
@@ -65,17 +65,17 @@ gmmkl_status gk_copy_components(gmmkl_context *ctx, const gk_mixture *from, gk_m
   return GMMKL_OK;
 }
 
-void gk_set_peak(const gk_mixture *m, size_t c) {
+void gk_set_peak(gk_mixture *m, size_t c) {
   const double height = -0.5 * (m->log_dets[c] + (double)m->d * GK_LOG_2PI);
   m->log_peaks[c] = m->weights[c] > 0 ? log(m->weights[c]) + height : GK_LOWEST_LOG;
 }
 
-void gk_set_noise(const gk_mixture *m, double share, const double *box) {
+void gk_set_noise(gk_mixture *m, double share, const double *box) {
   *m->noise = share;
   if (share > 0) memmove(m->noise_box, box, 2 * m->d * sizeof(double));
 }
 
-bool gk_factorise(gmmkl_context *ctx, const gk_mixture *m, size_t c) {
+bool gk_factorise(gmmkl_context *ctx, gk_mixture *m, size_t c) {
   const double *covariance = gk_covariance(m, c);
   double *factor = gk_factor(m, c), *whitener = gk_whitener(m, c);
   if (m->diagonal) {

@@ -65,26 +65,26 @@ gmmkl_status gk_check_shape(gmmkl_context *ctx, size_t k, size_t d, bool diagona
 gmmkl_status gk_mixture_new(gmmkl_context *ctx, size_t k, size_t d, bool diagonal, gk_mixture *m);
 
 /* Both have the same shape. */
-void gk_mixture_copy(const gk_mixture *to, const gk_mixture *from);
+void gk_mixture_copy(gk_mixture *to, const gk_mixture *from);
 
 /* Copies one component with its factors, between mixtures of the same d and storage. */
-void gk_component_copy(const gk_mixture *to, size_t c, const gk_mixture *from, size_t source);
+void gk_component_copy(gk_mixture *to, size_t c, const gk_mixture *from, size_t source);
 
 /* The same for its covariance alone. */
-void gk_covariance_copy(const gk_mixture *to, size_t c, const gk_mixture *from, size_t source);
+void gk_covariance_copy(gk_mixture *to, size_t c, const gk_mixture *from, size_t source);
 
 /* A new mixture of the same Gaussians. */
 gmmkl_status gk_copy_components(gmmkl_context *ctx, const gk_mixture *from, gk_mixture *to);
 
 /* Derives component c's factor, whitener, log determinant and peak. False if its covariance is not
  * positive definite, or if the context has failed. */
-bool gk_factorise(gmmkl_context *ctx, const gk_mixture *m, size_t c);
+bool gk_factorise(gmmkl_context *ctx, gk_mixture *m, size_t c);
 
 /* The peak alone, after a change of weight. */
-void gk_set_peak(const gk_mixture *m, size_t c);
+void gk_set_peak(gk_mixture *m, size_t c);
 
 /* `box` is read only if the share is above 0. */
-void gk_set_noise(const gk_mixture *m, double share, const double *box);
+void gk_set_noise(gk_mixture *m, double share, const double *box);
 
 /* Copies a model, with weights that sum to 1, and makes every check that needs no factoring. For a
  * diagonal model those are all. */

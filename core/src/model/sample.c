@@ -27,7 +27,7 @@ typedef struct {
 } workspace;
 
 /* Draws all of a block's rows that belong to component c. */
-static size_t draw_component(const job *work, workspace *space, size_t c, size_t from,
+static size_t draw_component(job *work, workspace *space, size_t c, size_t from,
                              gk_random *random) {
   const gk_mixture *m = &work->mixture;
   size_t count = 0;
@@ -46,14 +46,14 @@ static size_t draw_component(const job *work, workspace *space, size_t c, size_t
   return padded;
 }
 
-static void draw_noise(const job *work, size_t row, gk_random *random) {
+static void draw_noise(job *work, size_t row, gk_random *random) {
   const size_t d = work->mixture.d;
   const double *low = work->mixture.noise_box, *high = low + d;
   for (size_t j = 0; j < d; j++)
     work->out[j * work->rows + row] = low[j] + gk_uniform(random) * (high[j] - low[j]);
 }
 
-static gmmkl_status draw_block(gmmkl_context *ctx, const job *work, workspace *space, size_t from) {
+static gmmkl_status draw_block(gmmkl_context *ctx, job *work, workspace *space, size_t from) {
   const size_t rows = gk_min(GK_BLOCK, work->rows - from);
   gk_random random = gk_random_stream(work->seed, from / GK_BLOCK);
   for (size_t i = 0; i < rows; i++) {
@@ -78,7 +78,7 @@ static gmmkl_status draw_block(gmmkl_context *ctx, const job *work, workspace *s
 
 static gmmkl_status draw_task(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
   (void)slot;
-  const job *work = shared;
+  job *work = shared;
   const gk_mark mark = gk_mark_now(ctx);
   workspace space = {0};
   space.first = GK_NEW(ctx, size_t, work->classes);

@@ -9,7 +9,7 @@ enum { ROWS_PER_TASK = 16 * GK_BLOCK };
 typedef struct {
   gk_terms *blocks; /* one per slot */
   gk_block_visitor visit;
-  const void *shared;
+  void *shared;
 } tour;
 
 static gmmkl_status load(gmmkl_context *ctx, gk_terms *block) {
@@ -29,7 +29,7 @@ static gmmkl_status load(gmmkl_context *ctx, gk_terms *block) {
 }
 
 static gmmkl_status visit_task(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
-  const tour *work = shared;
+  tour *work = shared;
   gk_terms *block = &work->blocks[slot];
   const size_t end = gk_min(block->data->rows, (task + 1) * ROWS_PER_TASK);
   for (block->from = task * ROWS_PER_TASK; block->from < end; block->from += GK_BLOCK) {
@@ -41,7 +41,7 @@ static gmmkl_status visit_task(gmmkl_context *ctx, size_t task, size_t slot, voi
 }
 
 gmmkl_status gk_visit_blocks(gmmkl_context *ctx, const gk_mixture *m, bool noisy,
-                             const gmmkl_data *data, gk_block_visitor visit, const void *shared) {
+                             const gmmkl_data *data, gk_block_visitor visit, void *shared) {
   const gk_mark mark = gk_mark_now(ctx);
   const size_t tasks = gk_ceil_div(data->rows, ROWS_PER_TASK), slots = gk_slots(ctx, tasks);
   const size_t classes = m->k + (noisy && *m->noise > 0);
@@ -57,7 +57,7 @@ gmmkl_status gk_visit_blocks(gmmkl_context *ctx, const gk_mixture *m, bool noisy
   return GMMKL_OK;
 }
 
-gmmkl_status gk_find_terms(gmmkl_context *ctx, const gk_terms *block) {
+gmmkl_status gk_find_terms(gmmkl_context *ctx, gk_terms *block) {
   const gk_mixture *m = block->m;
   const size_t rows = gk_padded(block->count);
   if (block->classes > m->k)
@@ -75,7 +75,7 @@ gmmkl_status gk_refuse_distant_row(gmmkl_context *ctx, const gmmkl_data *data, s
                  gk_position(data, row) + 1, gk_data_name(data).text, what);
 }
 
-gmmkl_status gk_find_posteriors(gmmkl_context *ctx, const gk_terms *block) {
+gmmkl_status gk_find_posteriors(gmmkl_context *ctx, gk_terms *block) {
   double ones[GK_BLOCK], top[GK_BLOCK], total[GK_BLOCK];
   for (size_t i = 0; i < GK_BLOCK; i++) ones[i] = 1;
   gk_kernels()->softmax(block->terms, block->classes, gk_padded(block->count), ones, top, total);
@@ -86,7 +86,7 @@ gmmkl_status gk_find_posteriors(gmmkl_context *ctx, const gk_terms *block) {
 }
 
 /* A fixed length lets compilers vectorise it at -O2. */
-static void keep_leaders(const double *restrict terms, double label, double *restrict top,
+static void keep_largest(const double *restrict terms, double label, double *restrict top,
                          double *restrict labels) {
   for (size_t i = 0; i < GK_TILE; i++) {
     const double term = terms[i], best = top[i], held = labels[i];
@@ -100,7 +100,7 @@ gmmkl_status gk_find_labels(gmmkl_context *ctx, const gk_terms *block, double *o
   for (size_t i = 0; i < GK_BLOCK; i++) top[i] = labels[i] = 0.5 * GK_LOWEST_LOG;
   for (size_t c = 0; c < block->classes; c++)
     for (size_t i = 0; i < block->count; i += GK_TILE)
-      keep_leaders(block->terms + c * GK_BLOCK + i, c < block->m->k ? (double)(c + 1) : 0, top + i,
+      keep_largest(block->terms + c * GK_BLOCK + i, c < block->m->k ? (double)(c + 1) : 0, top + i,
                    labels + i);
   for (size_t i = 0; i < block->count; i++) {
     if (labels[i] < 0) return gk_refuse_distant_row(ctx, block->data, block->from + i, "component");

@@ -15,21 +15,21 @@ typedef struct {
   double *precisions;
 } gk_terms;
 
-typedef gmmkl_status (*gk_block_visitor)(gmmkl_context *ctx, gk_terms *block, const void *shared);
+typedef gmmkl_status (*gk_block_visitor)(gmmkl_context *ctx, gk_terms *block, void *shared);
 
 /* Loads each block of rows, and visits it, in parallel. `noisy` counts the mixture's noise. */
 gmmkl_status gk_visit_blocks(gmmkl_context *ctx, const gk_mixture *m, bool noisy,
-                             const gmmkl_data *data, gk_block_visitor visit, const void *shared);
+                             const gmmkl_data *data, gk_block_visitor visit, void *shared);
 
 /* Writes the log terms. With noise, their sum is the density over 1 - noise. */
-gmmkl_status gk_find_terms(gmmkl_context *ctx, const gk_terms *block);
+gmmkl_status gk_find_terms(gmmkl_context *ctx, gk_terms *block);
 
 /* From those, writes each row's likeliest component, from 1, or 0 for the noise. Like the next, it
  * refuses a row that is infinitely far from every class. */
 gmmkl_status gk_find_labels(gmmkl_context *ctx, const gk_terms *block, double *out);
 
 /* Turns the log terms into posteriors. */
-gmmkl_status gk_find_posteriors(gmmkl_context *ctx, const gk_terms *block);
+gmmkl_status gk_find_posteriors(gmmkl_context *ctx, gk_terms *block);
 
 /* Names the row's infinite value, or says that it is too far from every `what`. */
 gmmkl_status gk_refuse_distant_row(gmmkl_context *ctx, const gmmkl_data *data, size_t row,

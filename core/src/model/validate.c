@@ -12,8 +12,7 @@ gmmkl_status gk_fail_model(gmmkl_context *ctx, const char *label, gk_text fault)
                  fault.text);
 }
 
-static gmmkl_status take_weights(gmmkl_context *ctx, const gmmkl_model *model,
-                                 const gk_mixture *m) {
+static gmmkl_status take_weights(gmmkl_context *ctx, const gmmkl_model *model, gk_mixture *m) {
   double sum = 0;
   for (size_t c = 0; c < m->k; c++) {
     const double weight = model->weights[c];
@@ -53,7 +52,7 @@ static gmmkl_status check_variables(gmmkl_context *ctx, const gmmkl_model *model
 }
 
 /* Other tools' matrices are often symmetric only to rounding, even single precision's. */
-static gmmkl_status symmetrise(gmmkl_context *ctx, const gmmkl_model *model, const gk_mixture *m,
+static gmmkl_status symmetrise(gmmkl_context *ctx, const gmmkl_model *model, gk_mixture *m,
                                size_t c) {
   const size_t d = m->d;
   double *a = gk_covariance(m, c);

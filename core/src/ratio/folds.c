@@ -53,7 +53,7 @@ static gmmkl_status deal_folds(gmmkl_context *ctx, const job *work, size_t s, co
   return gk_poll(ctx, 200 * (double)n);
 }
 
-static void normalise_weights(const gk_mixture *m) {
+static void normalise_weights(gk_mixture *m) {
   double total = 0;
   for (size_t c = 0; c < m->k; c++) total += m->weights[c];
   for (size_t c = 0; c < m->k; c++) {
@@ -93,7 +93,8 @@ static gmmkl_status trim(gmmkl_context *ctx, const job *work, const gk_rows *row
 
 static gmmkl_status fit_fold(gmmkl_context *ctx, const job *work, const gk_rows *rows,
                              const double *held, gk_fold *f) {
-  const gk_mixture *pooled = work->pooled, *m = &f->fit;
+  const gk_mixture *pooled = work->pooled;
+  gk_mixture *m = &f->fit;
   GK_TRY(gk_mixture_new(ctx, pooled->k, pooled->d, pooled->diagonal, &f->fit));
   GK_TRY(gk_mixture_new(ctx, pooled->k, pooled->d, pooled->diagonal, &f->bare));
   GK_TRY(gk_weighted_part(ctx, rows, held, &f->held));

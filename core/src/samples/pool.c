@@ -153,7 +153,7 @@ static gmmkl_value one_word(const char *const *word) {
 
 gmmkl_status gk_plan_pool(gmmkl_context *ctx, const gmmkl_options *options, gk_pool *pool) {
   GK_TRY(gk_fit_plan_new(ctx, options, &pool->plan));
-  pool->plan.hasty = true;
+  pool->plan.quick = true;
   return gk_plan_for_variables(ctx, &pool->plan, pool->rows.data.d);
 }
 

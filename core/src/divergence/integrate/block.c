@@ -102,13 +102,13 @@ gmmkl_status gk_evaluate_g(gmmkl_context *ctx, gk_block_space *space, size_t row
   return space->pair->rest ? add_rest(ctx, space, rows) : GMMKL_OK;
 }
 
-const double *gk_term_column(const gk_block_space *space, size_t term, size_t rows, double *spare) {
+const double *gk_term_column(gk_block_space *space, size_t term, size_t rows, double *spare) {
   const size_t k = space->pair->f->mixture.k;
   return gk_term(term < k ? &space->points->f : &space->g, term < k ? term : term - k,
                  &space->points->at, rows, space->scratch, spare);
 }
 
-double *gk_block_posteriors(const gk_block_space *space, const gk_near_terms *terms,
+double *gk_block_posteriors(gk_block_space *space, const gk_near_terms *terms,
                             const double *weights, size_t rows) {
   double ones[GK_BLOCK], top[GK_BLOCK], total[GK_BLOCK];
   for (size_t i = 0; i < rows; i++) ones[i] = 1;
@@ -119,15 +119,14 @@ double *gk_block_posteriors(const gk_block_space *space, const gk_near_terms *te
 }
 
 /* out = offset - |scale z|^2 / 2. */
-static void fall_off(const gk_block_space *space, double scale, double offset, size_t rows,
-                     double *out) {
+static void fall_off(gk_block_space *space, double scale, double offset, size_t rows, double *out) {
   const size_t d = space->pair->f->mixture.d;
   for (size_t j = 0; j < d; j++) space->scratch[j] = scale;
   gk_kernels()->log_gaussian_diagonal(space->z, d, rows, space->zeros, space->scratch, offset, out);
 }
 
 /* The weights are the standard normal density over that of the widened draws. */
-static void widen(const gk_block_space *space, double widening, size_t rows) {
+static void widen(gk_block_space *space, double widening, size_t rows) {
   const size_t d = space->pair->f->mixture.d;
   double *weights = space->points->weights;
   fall_off(space, sqrt(widening * widening - 1), (double)d * log(widening), rows, weights);
@@ -136,14 +135,14 @@ static void widen(const gk_block_space *space, double widening, size_t rows) {
     gk_kernels()->add_scaled(z, widening - 1, z, rows);
 }
 
-static double radius_of(const gk_block_space *space, size_t rows) {
+static double radius_of(gk_block_space *space, size_t rows) {
   double halves[GK_BLOCK], least = 0;
   fall_off(space, 1, 0, rows, halves);
   for (size_t i = 0; i < rows; i++) least = halves[i] < least ? halves[i] : least;
   return sqrt(-2 * least);
 }
 
-gmmkl_status gk_draw(gmmkl_context *ctx, gk_block_space *space, const gk_source *source,
+gmmkl_status gk_draw(gmmkl_context *ctx, gk_block_space *space, const gk_draw_source *source,
                      double widening, size_t rows) {
   const size_t d = source->mixture->d;
   for (double *z = space->z; z < space->z + d * GK_BLOCK; z += GK_BLOCK)
@@ -178,7 +177,7 @@ void gk_memo_reset(gk_memo *memo, const gk_mixture *f) {
   memo->used = 0;
 }
 
-bool gk_recall(gk_block_space *space, const gk_source *source, uint64_t key) {
+bool gk_recall(gk_block_space *space, const gk_draw_source *source, uint64_t key) {
   gk_memo *memo = space->memo;
   space->points = &space->own;
   if (!memo || source->mixture != memo->f) return false;

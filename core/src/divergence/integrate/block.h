@@ -36,12 +36,12 @@ gmmkl_status gk_evaluate_g(gmmkl_context *ctx, gk_block_space *space, size_t row
 
 /* For each of the columns, its component's posterior times `weights`, or times 1 for NULL. The next
  * call overwrites them. */
-double *gk_block_posteriors(const gk_block_space *space, const gk_near_terms *terms,
+double *gk_block_posteriors(gk_block_space *space, const gk_near_terms *terms,
                             const double *weights, size_t rows);
 
 /* Turns the uniform numbers in z into draws from the source, in standard form in z and about its
  * mean in x, with the spread multiplied by `widening`. Then evaluates f. */
-gmmkl_status gk_draw(gmmkl_context *ctx, gk_block_space *space, const gk_source *source,
+gmmkl_status gk_draw(gmmkl_context *ctx, gk_block_space *space, const gk_draw_source *source,
                      double widening, size_t rows);
 
 /* The operations that so many blocks take. */
@@ -55,9 +55,9 @@ void gk_memo_reset(gk_memo *memo, const gk_mixture *f);
 
 /* Points the space at the block of this source that `key` names. True if it is filled in already;
  * otherwise the caller must draw it. */
-bool gk_recall(gk_block_space *space, const gk_source *source, uint64_t key);
+bool gk_recall(gk_block_space *space, const gk_draw_source *source, uint64_t key);
 
 /* gk_term() for the components of f and then of g, counted together. */
-const double *gk_term_column(const gk_block_space *space, size_t term, size_t rows, double *spare);
+const double *gk_term_column(gk_block_space *space, size_t term, size_t rows, double *spare);
 
 #endif

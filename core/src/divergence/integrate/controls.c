@@ -20,9 +20,10 @@ static const double FAINT = 1e-9;
 /* Beyond this, a control's products with y might overflow. */
 static const double LARGEST_SQUARE = 1e100;
 
-static gk_source term_component(const gk_pair *pair, size_t term) {
+static gk_draw_source term_component(const gk_pair *pair, size_t term) {
   const gk_mixture *f = &pair->f->mixture;
-  return term < f->k ? (gk_source){f, term, 0} : (gk_source){&pair->g->mixture, term - f->k, 0};
+  return term < f->k ? (gk_draw_source){f, term, 0}
+                     : (gk_draw_source){&pair->g->mixture, term - f->k, 0};
 }
 
 /* Appends one mixture's components with the largest posteriors, the largest first. */
@@ -48,14 +49,14 @@ static void choose_terms(const gk_block_space *space, size_t first, const gk_nea
   for (size_t i = 0; i < gk_max(count, 1); i++) controls->terms[controls->count++] = terms[i];
 }
 
-static gmmkl_status find_means(gmmkl_context *ctx, const gk_source *source,
+static gmmkl_status find_means(gmmkl_context *ctx, const gk_draw_source *source,
                                const gk_block_space *space, gk_controls *controls) {
   gk_quadratic difference;
   const gk_mixture *f = &space->pair->f->mixture, *g = &space->pair->g->mixture;
   GK_TRY(gk_quadratic_new(ctx, f->d, f->diagonal && g->diagonal, &difference));
   for (size_t c = FIRST_TERM; c < controls->count; c++) {
     const double sign = (c == controls->squared[0]) - (c == controls->squared[1]);
-    const gk_source term = term_component(space->pair, controls->terms[c]);
+    const gk_draw_source term = term_component(space->pair, controls->terms[c]);
     controls->means[c] = gk_add_log_term(ctx, source, &term, sign, &difference);
   }
   controls->means[SQUARE] = gk_quadratic_variance(&difference);
@@ -63,8 +64,8 @@ static gmmkl_status find_means(gmmkl_context *ctx, const gk_source *source,
 }
 
 /* to += factor * (control c less its mean). */
-static void add_control(const gk_controls *controls, const gk_block_space *space, size_t c,
-                        double factor, double *restrict to) {
+static void add_control(const gk_controls *controls, gk_block_space *space, size_t c, double factor,
+                        double *restrict to) {
   const double mean = controls->means[c];
   double spare[2][GK_BLOCK];
   if (c == CONSTANT) {
@@ -89,8 +90,8 @@ static void weigh(const gk_block_space *space, double *restrict column) {
   for (size_t i = 0; i < GK_BLOCK; i++) column[i] *= weights[i];
 }
 
-void gk_residuals(const gk_controls *controls, const gk_regression *fit,
-                  const gk_block_space *space, const double *y, double *out) {
+void gk_residuals(const gk_controls *controls, const gk_regression *fit, gk_block_space *space,
+                  const double *y, double *out) {
   memcpy(out, y, GK_BLOCK * sizeof(double));
   for (size_t c = 0; c < controls->count; c++)
     if (fit->coefficients[c] != 0) add_control(controls, space, c, -fit->coefficients[c], out);
@@ -113,8 +114,7 @@ static bool is_unfit(const gk_controls *controls, size_t c, double square) {
   return !(sqrt(means[SQUARE]) > FAINT * size);
 }
 
-static void try_control(const gk_controls *controls, const gk_block_space *space, size_t c,
-                        design *x) {
+static void try_control(const gk_controls *controls, gk_block_space *space, size_t c, design *x) {
   double *column = x->columns + x->count * GK_BLOCK, *row = x->lower[x->count];
   memset(column, 0, GK_BLOCK * sizeof(double));
   add_control(controls, space, c, 1, column);
@@ -129,7 +129,7 @@ static void try_control(const gk_controls *controls, const gk_block_space *space
   x->used[x->count++] = c;
 }
 
-static void regress(const gk_controls *controls, const gk_block_space *space, const design *x,
+static void regress(const gk_controls *controls, gk_block_space *space, const design *x,
                     const double *y, gk_regression *fit) {
   double left[GK_BLOCK], solution[GK_MOST_CONTROLS];
   *fit = (gk_regression){.coefficients = {y[0]}};
@@ -152,8 +152,8 @@ static void regress(const gk_controls *controls, const gk_block_space *space, co
   fit->sd = gk_length(left, GK_BLOCK) / sqrt((double)(GK_BLOCK - 2 * x->count));
 }
 
-gmmkl_status gk_fit_controls(gmmkl_context *ctx, const gk_source *source,
-                             const gk_block_space *space, size_t count, const double *const *y,
+gmmkl_status gk_fit_controls(gmmkl_context *ctx, const gk_draw_source *source,
+                             gk_block_space *space, size_t count, const double *const *y,
                              gk_controls *controls, gk_regression *fits) {
   *controls = (gk_controls){.count = FIRST_TERM, .squared = {FIRST_TERM}};
   choose_terms(space, 0, &space->points->f, controls);

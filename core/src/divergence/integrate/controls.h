@@ -25,12 +25,12 @@ typedef struct {
 } gk_regression;
 
 /* Chooses the controls from an evaluated pilot block, and fits each of `count` integrands. */
-gmmkl_status gk_fit_controls(gmmkl_context *ctx, const gk_source *source,
-                             const gk_block_space *space, size_t count, const double *const *y,
+gmmkl_status gk_fit_controls(gmmkl_context *ctx, const gk_draw_source *source,
+                             gk_block_space *space, size_t count, const double *const *y,
                              gk_controls *controls, gk_regression *fits);
 
 /* out = (point's weight) (y - fit), for an evaluated block. Its mean is E[y] - coefficients[0]. */
-void gk_residuals(const gk_controls *controls, const gk_regression *fit,
-                  const gk_block_space *space, const double *y, double *out);
+void gk_residuals(const gk_controls *controls, const gk_regression *fit, gk_block_space *space,
+                  const double *y, double *out);
 
 #endif

@@ -14,7 +14,7 @@ static const double HITS_TO_TRUST = 4;
 static const double TAIL_SQUARE = 5; /* what the squared length of a draw there exceeds d by */
 
 /* How many nats the narrowest component's peak stands above the source's. */
-static double spike(const gk_source *source, const gk_mixture *m) {
+static double spike(const gk_draw_source *source, const gk_mixture *m) {
   double least = INFINITY;
   for (size_t c = 0; c < m->k; c++) least = fmin(least, m->log_dets[c]);
   return fmin(HIGHEST_SPIKE, fmax(0, 0.5 * (source->mixture->log_dets[source->component] - least)));
@@ -22,7 +22,7 @@ static double spike(const gk_source *source, const gk_mixture *m) {
 
 /* The source's volume over the thinnest component's is at most this, by tr(P_c S) and the
  * inequality of the means. */
-static double rarity_in(const gk_source *source, const gk_side *side) {
+static double rarity_in(const gk_draw_source *source, const gk_side *side) {
   const gk_mixture *from = source->mixture, *m = &side->mixture;
   const double *covariance = gk_covariance(from, source->component);
   const bool alike = from->diagonal == m->diagonal;
@@ -37,7 +37,7 @@ static double rarity_in(const gk_source *source, const gk_side *side) {
   return pow(largest / (double)m->d, 0.5 * (double)m->d);
 }
 
-double gk_rarity(const gk_pair *pair, const gk_source *source) {
+double gk_rarity(const gk_pair *pair, const gk_draw_source *source) {
   return fmax(rarity_in(source, pair->f), rarity_in(source, pair->g));
 }
 
@@ -48,7 +48,7 @@ static double spike_depth(double height) {
 double gk_deepest_spike(void) { return spike_depth(HIGHEST_SPIKE); }
 
 /* A balanced integrand is flat where g is the larger, so g's spikes do not count there. */
-gk_error_floor gk_error_floor_of(const gk_integral *integral, const gk_source *source,
+gk_error_floor gk_error_floor_of(const gk_integral *integral, const gk_draw_source *source,
                                  double rarity, double sd) {
   const gk_pair *pair = integral->pair;
   const double d = (double)source->mixture->d, w = gk_widening(source->mixture->d);

@@ -17,10 +17,10 @@ typedef struct {
   double in_tail; /* the weight of a draw some way out in the tail */
 } gk_error_floor;
 
-double gk_rarity(const gk_pair *pair, const gk_source *source);
+double gk_rarity(const gk_pair *pair, const gk_draw_source *source);
 
 /* `sd` is that of y under the source. */
-gk_error_floor gk_error_floor_of(const gk_integral *integral, const gk_source *source,
+gk_error_floor gk_error_floor_of(const gk_integral *integral, const gk_draw_source *source,
                                  double rarity, double sd);
 
 /* How far log g can stray inside a spike that is as narrow as can still hold any mass. */

@@ -14,11 +14,11 @@ gmmkl_status gk_integral_new(gmmkl_context *ctx, const gk_pair *pair, gk_form fo
                              gk_integral *integral) {
   const gk_mixture *f = &pair->f->mixture, *g = &pair->g->mixture;
   const size_t count = f->k + (form == GK_BALANCED ? g->k : 0);
-  gk_source *sources = GK_NEW(ctx, gk_source, count);
+  gk_draw_source *sources = GK_NEW(ctx, gk_draw_source, count);
   GK_TRY(ctx->status);
   for (size_t s = 0; s < count; s++)
-    sources[s] = s < f->k ? (gk_source){f, s, f->weights[s]}
-                          : (gk_source){g, s - f->k, g->weights[s - f->k]};
+    sources[s] = s < f->k ? (gk_draw_source){f, s, f->weights[s]}
+                          : (gk_draw_source){g, s - f->k, g->weights[s - f->k]};
   *integral = (gk_integral){.pair = pair,
                             .form = form,
                             .y = y,
@@ -28,7 +28,7 @@ gmmkl_status gk_integral_new(gmmkl_context *ctx, const gk_pair *pair, gk_form fo
   return GMMKL_OK;
 }
 
-void gk_log_ratio(const gk_block_space *space, size_t rows, const void *data, double *y) {
+void gk_log_ratio(gk_block_space *space, size_t rows, const void *data, double *y) {
   (void)data;
   memcpy(y, space->delta, rows * sizeof(double));
 }

@@ -5,7 +5,7 @@
 #include "divergence/integrate/block.h"
 
 /* Writes y at evaluated points. */
-typedef void gk_integrand(const gk_block_space *space, size_t rows, const void *data, double *y);
+typedef void gk_integrand(gk_block_space *space, size_t rows, const void *data, double *y);
 
 typedef enum {
   GK_DIRECT,   /* under f's components: an expectation under f */
@@ -23,8 +23,8 @@ typedef struct gk_integral {
   const struct gk_integral *rival; /* a direct integral of the same value, or NULL; two at most */
   const struct gk_integral *shortcut; /* one that a short run may settle, or NULL */
   size_t count;
-  const gk_source *sources; /* those from f come first */
-  double log_scale;         /* if bridged, the log of what the weights were divided by */
+  const gk_draw_source *sources; /* those from f come first */
+  double log_scale;              /* if bridged, the log of what the weights were divided by */
   /* The standard error is to be at most tol times this function of the integral and `context`. */
   double (*yardstick)(double integral, double context);
   double context;

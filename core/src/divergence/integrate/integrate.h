@@ -22,9 +22,8 @@ static inline gmmkl_status gk_integrate(gmmkl_context *ctx, const gk_integral *i
 
 /* Adds to `sums` each row's vector times space->points->weights, at evaluated points. It runs in a
  * parallel loop, and what it allocates is freed after each block. */
-typedef gmmkl_status gk_summand(gmmkl_context *ctx, const gk_source *source,
-                                const gk_block_space *space, size_t rows, const void *data,
-                                double *sums);
+typedef gmmkl_status gk_summand(gmmkl_context *ctx, const gk_draw_source *source,
+                                gk_block_space *space, size_t rows, const void *data, double *sums);
 
 enum { GK_REPLICATES = 16 };
 

@@ -55,7 +55,7 @@ static gmmkl_status add_points(gmmkl_context *ctx, const gk_integral *integral,
 
 /* Picks the sources of the task's draws, and then takes them source by source. */
 static gmmkl_status draw_task(gmmkl_context *ctx, size_t index, size_t slot, void *shared) {
-  const job *work = shared;
+  job *work = shared;
   const gk_integral *integral = work->integral;
   gk_block_space *space = work->spaces + slot;
   const size_t task = work->first_task + index;
@@ -137,7 +137,7 @@ static void place_draw(const gk_mixture *f, size_t c, const double *z, double *s
 /* One block of draws from all of f, about its first mean. A short run has too few for each
  * component to fill a block of its own. */
 static gmmkl_status draw_mixed(gmmkl_context *ctx, size_t index, size_t slot, void *shared) {
-  const job *work = shared;
+  job *work = shared;
   gk_block_space *space = work->spaces + slot;
   const gk_mixture *f = work->integral->sources->mixture;
   gk_random random = gk_random_stream(work->seed, UINT64_MAX - work->first_task - index);

@@ -58,24 +58,24 @@ static gmmkl_status add_column(gmmkl_context *ctx, const gk_points_about *at, si
   return gk_poll(ctx, (double)(rows * (terms->mixture->cells + 30)));
 }
 
-/* The ceilings leave the weights out, since a rare component's density is wanted for itself. */
+/* The bounds leave the weights out, since a rare component's density is wanted for itself. */
 static gmmkl_status add_near_columns(gmmkl_context *ctx, const gk_points_about *at, size_t rows,
                                      double *scratch, gk_near_terms *terms) {
   const gk_mixture *m = terms->mixture;
   double *ceilings = scratch + gk_terms_scratch(m) - m->k, best = -INFINITY, least = INFINITY;
-  size_t leader = 0;
+  size_t largest = 0;
   for (size_t c = 0; c < m->k; c++) {
     double central = 0;
     ceilings[c] = log_ceiling(m, c, at, scratch, &central);
     terms->places[c] = SIZE_MAX;
-    leader = central > best ? c : leader;
+    largest = central > best ? c : largest;
     best = central > best ? central : best;
     GK_TRY(gk_poll(ctx, 10 * (double)m->cells));
   }
-  GK_TRY(add_column(ctx, at, rows, scratch, terms, leader));
+  GK_TRY(add_column(ctx, at, rows, scratch, terms, largest));
   for (size_t i = 0; i < rows; i++) least = terms->columns[i] < least ? terms->columns[i] : least;
   for (size_t c = 0; c < m->k; c++)
-    if (c != leader && !(ceilings[c] < least - UNSEEN))
+    if (c != largest && !(ceilings[c] < least - UNSEEN))
       GK_TRY(add_column(ctx, at, rows, scratch, terms, c));
   return GMMKL_OK;
 }

@@ -10,9 +10,9 @@ typedef struct {
   const gk_mixture *mixture;
   size_t component;
   double weight;
-} gk_source;
+} gk_draw_source;
 
-static inline const double *gk_source_mean(const gk_source *source) {
+static inline const double *gk_source_mean(const gk_draw_source *source) {
   return gk_mean(source->mixture, source->component);
 }
 
@@ -20,7 +20,7 @@ typedef struct {
   const double *origin;
   double *x; /* d columns */
   /* Draws from a source lie within `radius` of the origin, in its standard coordinates. */
-  gk_source source;
+  gk_draw_source source;
   double radius; /* or 0, if that is not known */
 } gk_points_about;
 

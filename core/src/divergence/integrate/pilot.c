@@ -10,10 +10,10 @@ enum { MOST_FORMS = 3 };
 static const double TYPICAL_DRAWS = 1000; /* from one source */
 /* A pilot does not show what Sobol' points will gain, and on the paired form they gain less. Chosen
  * on equal terms, it took up to twice the draws on the reference cases. */
-static const double HANDICAP = 3;
+static const double PAIRED_FORM_PENALTY = 3;
 static const gk_depths UNLIMITED = {INFINITY, INFINITY};
 
-/* The integral and then its rivals, which have f's sources only. */
+/* The integral and then its other forms, which have f's sources only. */
 typedef struct {
   size_t count;
   const gk_integral *integrals[MOST_FORMS];
@@ -21,17 +21,17 @@ typedef struct {
 } forms;
 
 typedef struct {
-  const gk_strata *work;
+  gk_strata *work;
   size_t first;
   forms tried;
 } job;
 
 static gmmkl_status pilot_task(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
-  const job *pilot = shared;
-  const gk_strata *work = pilot->work;
-  const forms *tried = &pilot->tried;
+  job *pilot = shared;
+  gk_strata *work = pilot->work;
+  forms *tried = &pilot->tried;
   const size_t s = pilot->first + task;
-  const gk_source *source = work->integral->sources + s;
+  const gk_draw_source *source = work->integral->sources + s;
   gk_block_space *space = work->spaces + slot;
   GK_TRY(gk_stratum_block(ctx, work, space, s, true, 0));
   double others[MOST_FORMS - 1][GK_BLOCK];
@@ -90,7 +90,7 @@ static forecast look_ahead(const gk_stratum *strata, size_t count, gk_depths lim
 static size_t best_rival(const forms *tried, size_t k, double aim, double *draws) {
   *draws = look_ahead(tried->strata[1], k, UNLIMITED, aim).draws;
   if (tried->count == 2) return 1;
-  const double second = HANDICAP * look_ahead(tried->strata[2], k, UNLIMITED, aim).draws;
+  const double second = PAIRED_FORM_PENALTY * look_ahead(tried->strata[2], k, UNLIMITED, aim).draws;
   if (!(second < *draws)) return 1;
   *draws = second;
   return 2;

@@ -13,8 +13,8 @@ gmmkl_status gk_quadratic_new(gmmkl_context *ctx, size_t d, bool diagonal, gk_qu
   return GMMKL_OK;
 }
 
-double gk_add_log_term(gmmkl_context *ctx, const gk_source *source, const gk_source *term,
-                       double sign, const gk_quadratic *q) {
+double gk_add_log_term(gmmkl_context *ctx, const gk_draw_source *source, const gk_draw_source *term,
+                       double sign, gk_quadratic *q) {
   const gk_mixture *f = source->mixture, *g = term->mixture;
   const size_t d = q->d, a = source->component, b = term->component;
   double *gap = q->scratch, *row = gap + d, squares = gk_mahalanobis(f, a, g, b, gap);

@@ -17,8 +17,8 @@ typedef struct {
 gmmkl_status gk_quadratic_new(gmmkl_context *ctx, size_t d, bool diagonal, gk_quadratic *q);
 
 /* Adds `sign` times the log of the term's weighted density, and returns that log's mean. */
-double gk_add_log_term(gmmkl_context *ctx, const gk_source *source, const gk_source *term,
-                       double sign, const gk_quadratic *q);
+double gk_add_log_term(gmmkl_context *ctx, const gk_draw_source *source, const gk_draw_source *term,
+                       double sign, gk_quadratic *q);
 
 double gk_quadratic_variance(const gk_quadratic *q);
 

@@ -83,7 +83,7 @@ static gmmkl_status list_landmarks(gmmkl_context *ctx, const gk_integral *integr
   for (size_t i = 0; i < GK_COUNT(all); i++)
     for (size_t c = 0; c < all[i]->k; c++)
       *next++ = (landmark){all[i]->means[c], all[i]->factors[c]};
-  for (const gk_source *s = integral->sources; s < integral->sources + bridges; s++)
+  for (const gk_draw_source *s = integral->sources; s < integral->sources + bridges; s++)
     *next++ = (landmark){*gk_source_mean(s), *gk_factor(s->mixture, s->component)};
   qsort(*marks, *count, sizeof(landmark), by_mean);
   return GMMKL_OK;
@@ -158,7 +158,7 @@ static void apply_rule(const rule *r, const double *density, const double *y, pa
 }
 
 static gmmkl_status evaluate(gmmkl_context *ctx, const gk_integral *integral, const rule *r,
-                             gk_block_space *space, const panel_list *list) {
+                             gk_block_space *space, panel_list *list) {
   for (panel *first = list->items, *end = first + list->count; first < end;) {
     const double anchor = first->anchor;
     size_t rows = 0;

@@ -10,7 +10,7 @@ static const double LEAST_SHARE = 0.25; /* of an equal weight */
 static const double MOST_LIFT = 1e300;
 
 double gk_stratum_weight(const gk_strata *work, size_t s) {
-  const gk_source *source = work->integral->sources + s;
+  const gk_draw_source *source = work->integral->sources + s;
   if (work->integral->form != GK_BALANCED) return source->weight;
   return fmin(fmax(source->weight, LEAST_SHARE / (double)source->mixture->k),
               MOST_LIFT * source->weight);
@@ -44,7 +44,7 @@ static bool has_column(const gk_block_space *space, size_t s) {
   return (s < k ? space->points->f.places[s] : space->g.places[s - k]) != SIZE_MAX;
 }
 
-static void allow_for_lifts(const gk_strata *work, const gk_block_space *space) {
+static void allow_for_lifts(const gk_strata *work, gk_block_space *space) {
   size_t s = next_lifted(work, 0);
   if (s == work->integral->count) return;
   double top[GK_BLOCK], both[GK_BLOCK] = {0}, added[GK_BLOCK] = {0}, spare[GK_BLOCK];
@@ -63,7 +63,7 @@ static void allow_for_lifts(const gk_strata *work, const gk_block_space *space) 
 
 gmmkl_status gk_stratum_block(gmmkl_context *ctx, const gk_strata *work, gk_block_space *space,
                               size_t s, bool pilot, size_t block) {
-  const gk_source *source = work->integral->sources + s;
+  const gk_draw_source *source = work->integral->sources + s;
   const uint64_t seed = gk_child_seed(work->seed, 2 * s + pilot);
   if (!gk_recall(space, source, gk_child_seed(seed, block))) {
     gk_sobol_block(&work->sobol, seed, block, space->z);

@@ -18,13 +18,13 @@ typedef struct {
 } piece;
 
 typedef struct {
-  const gk_strata *work;
+  gk_strata *work;
   piece *pieces;
 } job;
 
 static gmmkl_status draw_piece(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
-  const job *round = shared;
-  const gk_strata *work = round->work;
+  job *round = shared;
+  gk_strata *work = round->work;
   piece *part = round->pieces + task;
   const gk_stratum *stratum = work->strata + part->stratum;
   gk_block_space *space = work->spaces + slot;

@@ -18,14 +18,14 @@ typedef struct {
 } job;
 
 static gmmkl_status replicate(gmmkl_context *ctx, size_t r, size_t slot, void *shared) {
-  const job *work = shared;
+  job *work = shared;
   gk_block_space *space = work->spaces + slot;
   double *sums = memset(work->replicates + r * work->length, 0, work->length * sizeof(double));
   const size_t rows = gk_min(work->each, GK_BLOCK);
   const gk_mark mark = gk_mark_now(ctx);
   for (size_t s = 0; s < work->integral->count; s++)
     for (size_t first = 0; first < work->each; first += rows) {
-      const gk_source *source = work->integral->sources + s;
+      const gk_draw_source *source = work->integral->sources + s;
       gk_sobol_run(&work->sobol, gk_child_seed(work->seed, s * GK_REPLICATES + r), first, rows,
                    space->z);
       GK_TRY(gk_draw(ctx, space, source, 1, rows));

@@ -7,7 +7,7 @@
 
 /* With u = delta / 2, h is u tanh u + (u - tanh u), whose
  * series keeps the digits near 0. */
-void gk_balanced_kl(const gk_block_space *space, size_t rows, const void *data, double *out) {
+void gk_balanced_kl(gk_block_space *space, size_t rows, const void *data, double *out) {
   (void)data;
   const double *delta = space->delta;
   for (size_t i = 0; i < rows; i++) out[i] = -fabs(delta[i]);
@@ -30,7 +30,7 @@ static void take_out(const double *restrict share, const double *restrict own,
       y[tile + i] -= share[tile + i] * (own[tile + i] - other[tile + i]);
 }
 
-static void paired(const gk_block_space *space, size_t rows, const void *data, double *y) {
+static void paired(gk_block_space *space, size_t rows, const void *data, double *y) {
   const gk_partner *partners = data;
   const gk_near_terms *f = &space->points->f;
   const double *shares = gk_block_posteriors(space, f, NULL, rows);
@@ -43,7 +43,7 @@ static void paired(const gk_block_space *space, size_t rows, const void *data, d
   }
 }
 
-void gk_posterior_entropy(const gk_block_space *space, size_t rows, const void *data, double *y) {
+void gk_posterior_entropy(gk_block_space *space, size_t rows, const void *data, double *y) {
   (void)data;
   const gk_near_terms *f = &space->points->f;
   const double *shares = gk_block_posteriors(space, f, NULL, rows);

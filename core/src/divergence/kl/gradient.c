@@ -19,7 +19,7 @@
 /* One block's work. Each of the arrays has d columns. */
 typedef struct {
   const gk_mixture *of;
-  const gk_block_space *space;
+  gk_block_space *space;
   size_t rows;
   double *sums;
   double *standard, *weighted; /* the points in a component's coordinates, and times its share */
@@ -54,7 +54,7 @@ static void add_moments(const block *b, size_t c, const double *u, const double 
 }
 
 /* What component c does to h, where `share` is dh/d(its log term) at each point. */
-static void add_component(const block *b, const gk_mixture *m, size_t c, const double *share) {
+static void add_component(block *b, const gk_mixture *m, size_t c, const double *share) {
   const gk_points_about *at = &b->space->points->at;
   double *gap = b->space->scratch;
   (void)gk_mahalanobis(at->source.mixture, at->source.component, m, c, gap);
@@ -71,7 +71,7 @@ static void add_component(const block *b, const gk_mixture *m, size_t c, const d
   for (size_t j = 0; j < m->d; j++) part.covariance[gk_variance_at(m, j)] -= 0.5 * total;
 }
 
-static gmmkl_status add_mixture(gmmkl_context *ctx, const block *b, const gk_near_terms *terms,
+static gmmkl_status add_mixture(gmmkl_context *ctx, block *b, const gk_near_terms *terms,
                                 const double *slope) {
   if (terms->mixture != b->of && !b->pull) return GMMKL_OK;
   const double *shares = gk_block_posteriors(b->space, terms, slope, b->rows);
@@ -83,9 +83,8 @@ static gmmkl_status add_mixture(gmmkl_context *ctx, const block *b, const gk_nea
 }
 
 /* dh/d(delta) = (delta - h) f / (f + g). */
-static gmmkl_status add_block(gmmkl_context *ctx, const gk_source *source,
-                              const gk_block_space *space, size_t rows, const void *data,
-                              double *sums) {
+static gmmkl_status add_block(gmmkl_context *ctx, const gk_draw_source *source,
+                              gk_block_space *space, size_t rows, const void *data, double *sums) {
   const gk_mixture *of = data;
   const size_t size = of->d * GK_BLOCK;
   double *numbers = GK_NEW(ctx, double, 3 * size), slope[GK_BLOCK] = {0};

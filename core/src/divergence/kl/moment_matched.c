@@ -49,7 +49,7 @@ static void add_spoke(double *lower, size_t d, double *u) {
   }
 }
 
-static gmmkl_status as_gaussian(gmmkl_context *ctx, const gk_mixture *m, const moments *parts,
+static gmmkl_status as_gaussian(gmmkl_context *ctx, const gk_mixture *m, moments *parts,
                                 gk_mixture *one) {
   const size_t d = m->d;
   GK_TRY(gk_mixture_new(ctx, 1, d, false, one));
@@ -87,7 +87,7 @@ static double *standardised(const moments *by, const double *x, double *out) {
   return out;
 }
 
-static gmmkl_status find_basis(gmmkl_context *ctx, const moments *m, basis *q) {
+static gmmkl_status find_basis(gmmkl_context *ctx, moments *m, basis *q) {
   *q = (basis){0, m->d + m->k, GK_NEW(ctx, double, (m->k + 1) * (m->d + m->k)), 0};
   GK_TRY(ctx->status);
   for (size_t j = 0; j < m->d; j++) q->log_det += log(m->within[j]);
@@ -105,8 +105,7 @@ static gmmkl_status find_basis(gmmkl_context *ctx, const moments *m, basis *q) {
 }
 
 /* In k^2 d operations, where the dense form would take d^3. */
-static gmmkl_status low_rank_kl(gmmkl_context *ctx, const moments *f, const moments *g,
-                                double *kl) {
+static gmmkl_status low_rank_kl(gmmkl_context *ctx, moments *f, moments *g, double *kl) {
   basis of_f, of_g;
   GK_TRY(find_basis(ctx, f, &of_f));
   GK_TRY(find_basis(ctx, g, &of_g));

@@ -46,7 +46,7 @@ static gmmkl_status along_any_axes(gmmkl_context *ctx, gk_block_space *space, si
 /* Between diagonal models a point differs from m_a in one variable only, so its log densities
  * follow from the squared distances at m_a. */
 static void step_from_mean(const gk_mixture *f, size_t a, const double *distances, size_t first,
-                           size_t count, const gk_near_terms *out) {
+                           size_t count, gk_near_terms *out) {
   const gk_mixture *m = out->mixture;
   double *terms = out->columns;
   for (size_t c = 0; c < m->k; c++)

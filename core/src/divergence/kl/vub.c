@@ -45,7 +45,7 @@ static gmmkl_status set_up(gmmkl_context *ctx, const gk_pair *pair, problem *p) 
 
 /* Turns the shares into phi_ab / p_a, and returns the bound. Also gathers phi's column sums, and
  * each column's steepest slope. */
-static double update_phi(gmmkl_context *ctx, const problem *p) {
+static double update_phi(gmmkl_context *ctx, problem *p) {
   const size_t k = p->g->k;
   double bound = p->offset;
   for (size_t b = 0; b < k; b++) p->columns[b] = p->slopes[b] = 0;
@@ -64,7 +64,7 @@ static double update_phi(gmmkl_context *ctx, const problem *p) {
   return bound;
 }
 
-static void update_psi(const problem *p) {
+static void update_psi(problem *p) {
   const size_t k = p->g->k;
   for (size_t b = 0; b < k; b++) p->columns[b] = p->g->weights[b] / (p->columns[b] + DBL_MIN);
   for (size_t a = 0; a < p->f->k; a++)

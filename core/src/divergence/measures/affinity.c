@@ -70,7 +70,7 @@ static void bridge_factor(const gk_near_terms *terms, size_t rows, double *y) {
   for (size_t i = 0; i < rows; i++) y[i] /= sum[i];
 }
 
-static void bridged(const gk_block_space *space, size_t rows, const void *data, double *y) {
+static void bridged(gk_block_space *space, size_t rows, const void *data, double *y) {
   (void)data;
   for (size_t i = 0; i < rows; i++) y[i] = 1;
   bridge_factor(&space->points->f, rows, y);
@@ -85,7 +85,7 @@ gmmkl_status gk_bridged_integral(gmmkl_context *ctx, const gk_pair *pair,
   size_t count = 0;
   for (size_t i = 0; i < pairs; i++) count += logs[i] >= least;
   gk_mixture *bridges = GK_NEW(ctx, gk_mixture, count);
-  gk_source *sources = GK_NEW(ctx, gk_source, count);
+  gk_draw_source *sources = GK_NEW(ctx, gk_draw_source, count);
   GK_TRY(ctx->status);
   gk_side f = *pair->f, g = *pair->g;
   if (f.mixture.diagonal != g.mixture.diagonal) {
@@ -95,7 +95,7 @@ gmmkl_status gk_bridged_integral(gmmkl_context *ctx, const gk_pair *pair,
   for (size_t i = 0, s = 0; i < pairs; i++) {
     if (logs[i] < least) continue;
     GK_TRY(make_bridge(ctx, &f, i / columns, &g, i % columns, bridges + s));
-    sources[s] = (gk_source){bridges + s, 0, exp(logs[i] - log_scale)};
+    sources[s] = (gk_draw_source){bridges + s, 0, exp(logs[i] - log_scale)};
     s++;
   }
   *integral = (gk_integral){pair,           GK_BRIDGED,         bridged,

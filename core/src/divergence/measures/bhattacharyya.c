@@ -8,8 +8,7 @@
 static const double FAR = 0.69314718055994531;
 
 /* h = (sqrt f - sqrt g)^2 / (2 (f + g)). */
-static void hellinger_shape(const gk_block_space *space, size_t rows, const void *data,
-                            double *out) {
+static void hellinger_shape(gk_block_space *space, size_t rows, const void *data, double *out) {
   (void)data;
   const double *delta = space->delta;
   for (size_t i = 0; i < rows; i++) out[i] = -0.5 * fabs(delta[i]);

@@ -7,7 +7,7 @@
 static const double LOG_2 = 0.69314718055994531;
 
 /* h = (log 2 - the entropy of f / (f + g)) / 2, with a series near 0. */
-static void js_shape(const gk_block_space *space, size_t rows, const void *data, double *out) {
+static void js_shape(gk_block_space *space, size_t rows, const void *data, double *out) {
   (void)data;
   const double *delta = space->delta;
   double e[GK_BLOCK] = {0};

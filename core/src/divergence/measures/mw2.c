@@ -73,7 +73,7 @@ static gmmkl_status add_bures(gmmkl_context *ctx, const double *a, const double 
 
 static gmmkl_status costs_from(gmmkl_context *ctx, size_t a, size_t slot, void *shared) {
   (void)slot;
-  const job *work = shared;
+  job *work = shared;
   const gk_mixture *f = &work->f, *g = &work->g;
   const gk_mark mark = gk_mark_now(ctx);
   double *rows = f->diagonal ? NULL : GK_NEW(ctx, double, 2 * f->cells);

@@ -23,7 +23,7 @@ static size_t edge(const network *n, size_t a, size_t b) {
 }
 
 /* A path goes from a row to any column, and back from a column only against a flow. */
-static void relax(const network *n, size_t from) {
+static void relax(network *n, size_t from) {
   const bool forward = from < n->rows;
   for (size_t to = forward ? n->rows : 0; to < n->rows + (forward ? n->columns : 0); to++) {
     const size_t at = edge(n, from, to);
@@ -38,7 +38,7 @@ static void relax(const network *n, size_t from) {
 }
 
 /* The nearest column with room, or SIZE_MAX. */
-static size_t shortest_path(gmmkl_context *ctx, const network *n, size_t source) {
+static size_t shortest_path(gmmkl_context *ctx, network *n, size_t source) {
   const size_t nodes = n->rows + n->columns;
   for (size_t i = 0; i < nodes; i++) {
     n->distances[i] = i == source ? 0 : INFINITY;
@@ -63,7 +63,7 @@ static void take(double *mass, double amount) {
   *mass = *mass - amount > 8 * DBL_EPSILON * *mass ? *mass - amount : 0;
 }
 
-static void send(const network *n, size_t source, size_t sink) {
+static void send(network *n, size_t source, size_t sink) {
   double amount = fmin(n->left[source], n->left[sink]);
   for (size_t at = sink; at != source; at = n->previous[at])
     if (at < n->rows) amount = fmin(amount, n->flows[edge(n, at, n->previous[at])]);
@@ -82,15 +82,14 @@ gmmkl_status gk_transport(gmmkl_context *ctx, const double *costs, size_t rows,
                           const double *supply, size_t columns, const double *demand,
                           double *total) {
   const size_t nodes = rows + columns;
-  const network n = {costs,
-                     rows,
-                     columns,
-                     GK_NEW(ctx, double, rows * columns),
-                            GK_NEW(ctx, double, nodes),
-                                   GK_NEW(ctx, double, nodes),
-                                          GK_NEW(ctx, double, nodes),
-                                                 GK_NEW(ctx, size_t, nodes),
-                                                        GK_NEW(ctx, bool, nodes)};
+  network n = {costs,
+               rows,
+               columns,
+               GK_NEW(ctx, double, rows * columns),
+                      GK_NEW(ctx, double, nodes),
+                             GK_NEW(ctx, double, nodes),
+                                    GK_NEW(ctx, double, nodes),
+                                           GK_NEW(ctx, size_t, nodes), GK_NEW(ctx, bool, nodes)};
   GK_TRY(ctx->status);
   for (size_t i = 0; i < nodes; i++) n.left[i] = i < rows ? supply[i] : demand[i - rows];
   for (size_t source = 0; source < rows; source++)

@@ -6,7 +6,7 @@
 #include "divergence/pair/simplify.h"
 
 /* h = |f - g| / (2 (f + g)) = tanh(|delta| / 2) / 2, with a series near 0. */
-static void tv_shape(const gk_block_space *space, size_t rows, const void *data, double *out) {
+static void tv_shape(gk_block_space *space, size_t rows, const void *data, double *out) {
   (void)data;
   for (size_t i = 0; i < rows; i++) out[i] = -fabs(space->delta[i]);
   gk_kernels()->exp(out, rows, out);

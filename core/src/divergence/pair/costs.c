@@ -60,7 +60,7 @@ static gmmkl_status fill_panel(gmmkl_context *ctx, const job *work, size_t panel
 }
 
 static gmmkl_status do_panel(gmmkl_context *ctx, size_t panel, size_t slot, void *shared) {
-  const job *work = shared;
+  job *work = shared;
   const size_t first = panel * GK_PANEL, width = gk_min(GK_PANEL, work->f->mixture.k - first);
   const size_t k = work->g->mixture.k;
   double *costs = work->scratch + slot * work->room;

@@ -42,7 +42,7 @@ static double variance_at(const gk_side *side, size_t j, double usual, double pl
 
 /* Widens component c's shared masses in `copy`. True if it has some, and no others. */
 static bool widen(const gk_side *own, const gk_side *other, const double *usual, size_t c,
-                  const gk_mixture *copy) {
+                  gk_mixture *copy) {
   size_t masses = 0, shared = 0;
   for (size_t j = 0; j < copy->d; j++) {
     if (!is_mass(own, c, j, usual[j])) continue;

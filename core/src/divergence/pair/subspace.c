@@ -33,7 +33,7 @@ static void project_out(const subspace *s, size_t first, double *row) {
 
 /* Fills the rows with component c's covariance less I, and then its mean. False if it is too far
  * from the reference. */
-static bool standardise(gmmkl_context *ctx, const subspace *s, const gk_mixture *m, size_t c) {
+static bool standardise(gmmkl_context *ctx, subspace *s, const gk_mixture *m, size_t c) {
   const size_t d = s->d;
   if (!(gk_mahalanobis(m, c, s->reference, 0, s->rows + d * d) < FARTHEST * FARTHEST)) return false;
   for (size_t i = 0; i < d; i++) {
@@ -70,8 +70,7 @@ static bool absorb(gmmkl_context *ctx, subspace *s) {
   }
 }
 
-static gmmkl_status project(gmmkl_context *ctx, const subspace *s, const gk_mixture *m,
-                            gk_mixture *out) {
+static gmmkl_status project(gmmkl_context *ctx, subspace *s, const gk_mixture *m, gk_mixture *out) {
   const size_t d = s->d, count = s->count;
   GK_TRY(gk_mixture_new(ctx, m->k, count, false, out));
   double *map = s->factor, *root = s->rows, *mean = s->rows + d * d;

@@ -22,7 +22,7 @@ typedef struct {
 } workspace;
 
 /* Adds the differences between `count` rows from `from` and their partners. */
-static gmmkl_status add_block(gmmkl_context *ctx, const workspace *space, size_t from, size_t count,
+static gmmkl_status add_block(gmmkl_context *ctx, workspace *space, size_t from, size_t count,
                               const size_t *partners) {
   const size_t d = space->columns->d;
   double largest[GK_BLOCK], *z = space->differences;
@@ -46,8 +46,8 @@ static gmmkl_status add_block(gmmkl_context *ctx, const workspace *space, size_t
 }
 
 /* Neighbours alone span everything; random partners find rows of the same cluster. */
-static gmmkl_status add_differences(gmmkl_context *ctx, const workspace *space, size_t from,
-                                    size_t to, bool neighbours) {
+static gmmkl_status add_differences(gmmkl_context *ctx, workspace *space, size_t from, size_t to,
+                                    bool neighbours) {
   const size_t n = space->rows->complete;
   gk_random random = gk_random_stream(0, 0);
   for (; from < to; from += GK_BLOCK) {
@@ -61,7 +61,7 @@ static gmmkl_status add_differences(gmmkl_context *ctx, const workspace *space, 
 }
 
 /* Whether every column that varies keeps a residual, by the fast factorisation. */
-static bool all_independent(gmmkl_context *ctx, const workspace *space) {
+static bool all_independent(gmmkl_context *ctx, workspace *space) {
   const size_t d = space->columns->d;
   memcpy(space->factor, space->gram, d * d * sizeof(double));
   for (size_t j = 0; j < d; j++) space->factor[j * (d + 1)] += space->columns->each[j].constant;
@@ -72,7 +72,7 @@ static bool all_independent(gmmkl_context *ctx, const workspace *space) {
 }
 
 /* Row j of the factor is in `row`. Solving with it gives the coefficients of the combination. */
-static void note_dependence(const workspace *space, size_t j, const char *const *names) {
+static void note_dependence(workspace *space, size_t j, const char *const *names) {
   gk_columns *columns = space->columns;
   const size_t d = columns->d;
   size_t count = 0;
@@ -100,8 +100,7 @@ static void note_dependence(const workspace *space, size_t j, const char *const 
 }
 
 /* A Cholesky factorisation that passes over the columns that add nothing, and notes them. */
-static gmmkl_status eliminate(gmmkl_context *ctx, const workspace *space,
-                              const char *const *names) {
+static gmmkl_status eliminate(gmmkl_context *ctx, workspace *space, const char *const *names) {
   const size_t d = space->columns->d;
   memset(space->factor, 0, d * d * sizeof(double));
   for (size_t j = 0; j < d; j++) space->factor[j * (d + 1)] = INFINITY;
@@ -132,7 +131,7 @@ gmmkl_status gk_find_collinear(gmmkl_context *ctx, const gk_rows *rows, const ch
   space.factor = GK_NEW(ctx, double, d * d);
   space.differences = GK_NEW(ctx, double, d * GK_BLOCK);
   GK_TRY(ctx->status);
-  /* A few rows clear nearly all data; only suspects need the rest. */
+  /* A few rows clear nearly all data; only columns that look dependent need the rest. */
   const size_t few = gk_min(n, d + 50);
   GK_TRY(add_differences(ctx, &space, 0, few, true));
   if (!all_independent(ctx, &space)) {

@@ -47,7 +47,7 @@ static gmmkl_status find_width(gmmkl_context *ctx, const gk_frequencies *tally, 
 
 /* Slides three adjoining windows over the values, each of at least `least` rows where the ends
  * allow, and keeps the middle one that is densest beside the outer two. */
-static void find_crowd(const gk_frequencies *tally, gk_column *column) {
+static void find_peak(const gk_frequencies *tally, gk_column *column) {
   const double least = fmax(10, sqrt(tally->total)), *values = tally->values,
                *masses = tally->masses;
   double before = 0, inside = 0, after = 0, best = 5;
@@ -64,9 +64,9 @@ static void find_crowd(const gk_frequencies *tally, gk_column *column) {
     const double contrast = inside * around / (fmax(before + after, 1) * (length + blur));
     if (inside >= least && contrast > best) {
       best = contrast;
-      column->crowded = true;
-      column->crowd_from = values[first] - blur;
-      column->crowd_to = values[end - 1] + blur;
+      column->has_peak = true;
+      column->peak_from = values[first] - blur;
+      column->peak_to = values[end - 1] + blur;
     }
     inside -= masses[first];
     before += masses[first];
@@ -81,13 +81,13 @@ static gmmkl_status describe_varying(gmmkl_context *ctx, const gk_frequencies *t
   column->spread = inner_range(tally, 0.05, &column->median) / 3.3;
   if (!(column->spread > 0)) column->spread = column->width;
   inner_range(tally, 0.5, &column->median);
-  find_crowd(tally, column);
+  find_peak(tally, column);
   return GMMKL_OK;
 }
 
 static gmmkl_status describe_column(gmmkl_context *ctx, size_t j, size_t slot, void *shared) {
   (void)slot;
-  const job *work = shared;
+  job *work = shared;
   const gk_mark mark = gk_mark_now(ctx);
   gk_column *column = &work->each[j];
   gk_frequencies tally;
@@ -159,7 +159,7 @@ gmmkl_status gk_describe_columns(gmmkl_context *ctx, const gk_sample *sample,
   for (size_t j = 0; j < columns->d; j++) {
     const gk_column *column = &columns->each[j];
     columns->constant_count += column->constant;
-    columns->crowded = columns->crowded || column->crowded;
+    columns->has_peak = columns->has_peak || column->has_peak;
     columns->tied = columns->tied || column->ties.count > 0;
     columns->variances[j] = column->constant ? 0 : column->width * column->width;
   }

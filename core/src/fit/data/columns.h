@@ -8,15 +8,15 @@
 #define GK_LEAST_VARIANCE 1e-290
 
 /* The fewest rows whose variance has an inverse with a finite mean. Fewer can win no component. */
-enum { GK_HANDFUL = 4 };
+enum { GK_FEWEST_ROWS = 4 };
 
 typedef struct {
   double median;
   double spread; /* a robust standard deviation of the whole column */
   double width;  /* the same without the empty stretches between clusters */
   gk_ties ties;
-  double crowd_from, crowd_to; /* if crowded: a stretch far denser than what lies beside it */
-  bool crowded, constant, collinear, identifier;
+  double peak_from, peak_to; /* if it has a peak: a stretch far denser than what lies beside it */
+  bool has_peak, constant, collinear, identifier;
 } gk_column;
 
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
   double *box;       /* of a noise component */
   size_t constant_count, dependent_count;
   gk_weighing weighing;
-  bool crowded, tied;
+  bool has_peak, tied;
   double effective;   /* what a row counts for: below 1 if weights are uneven and not counts */
   double complete;    /* the share of rows that have every value */
   gk_text dependence; /* the first dependent column, in words */

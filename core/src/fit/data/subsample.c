@@ -54,9 +54,10 @@ gmmkl_status gk_view_evenly(gmmkl_context *ctx, const gk_rows *rows, size_t coun
   return GMMKL_OK;
 }
 
-static double boost_of(const gk_need *need, double log_density) {
-  return log_density < need->threshold ? fmin(exp(need->threshold - log_density), need->most_boost)
-                                       : 1;
+static double boost_of(const gk_importance *importance, double log_density) {
+  return log_density < importance->threshold
+             ? fmin(exp(importance->threshold - log_density), importance->most_boost)
+             : 1;
 }
 
 static gmmkl_status score_stretch(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *pilot,
@@ -77,10 +78,11 @@ static size_t halve(size_t *drawn, double *inflations, size_t count) {
   return (count + 1) / 2;
 }
 
-gmmkl_status gk_draw_by_need(gmmkl_context *ctx, const gk_rows *rows, const gk_need *need,
-                             uint64_t seed, gmmkl_packet *records) {
+gmmkl_status gk_draw_by_importance(gmmkl_context *ctx, const gk_rows *rows,
+                                   const gk_importance *importance, uint64_t seed,
+                                   gmmkl_packet *records) {
   const size_t n = rows->data.rows, width = rows->data.d + 1, span = gk_min(n, 98304),
-               room = gk_min(n, need->most_rows);
+               room = gk_min(n, importance->most_rows);
   const gk_mark mark = gk_mark_now(ctx);
   size_t *index = GK_NEW(ctx, size_t, span), *drawn = GK_NEW(ctx, size_t, room), count = 0;
   double *scores = GK_NEW(ctx, double, span), *inflations = GK_NEW(ctx, double, room), thinning = 1;
@@ -88,9 +90,10 @@ gmmkl_status gk_draw_by_need(gmmkl_context *ctx, const gk_rows *rows, const gk_n
   gk_random random = gk_random_stream(seed, 0);
   for (size_t from = 0; from < n; from += span) {
     const size_t length = gk_min(span, n - from);
-    GK_TRY(score_stretch(ctx, rows, need->pilot, from, length, index, scores));
+    GK_TRY(score_stretch(ctx, rows, importance->pilot, from, length, index, scores));
     for (size_t i = 0; i < length; i++) {
-      const double wish = need->rate * gk_weight_at(rows, from + i) * boost_of(need, scores[i]),
+      const double wish = importance->rate * gk_weight_at(rows, from + i) *
+                          boost_of(importance, scores[i]),
                    chance = wish < 1 ? wish : 1;
       if (gk_uniform(&random) * thinning >= chance) continue;
       if (count == room) {
@@ -140,33 +143,34 @@ gmmkl_status gk_sample_new(gmmkl_context *ctx, const gmmkl_packet *records, size
   return gk_arrange_rows(ctx, &sample->rows);
 }
 
-gmmkl_status gk_thin(gmmkl_context *ctx, const gk_sample *larger, gk_need need, size_t size,
-                     uint64_t seed, gk_sample *sample) {
+gmmkl_status gk_thin(gmmkl_context *ctx, const gk_sample *larger, gk_importance importance,
+                     size_t size, uint64_t seed, gk_sample *sample) {
   gmmkl_packet records;
-  need.rate = (double)size / larger->total;
-  need.most_rows = 4 * size;
-  GK_TRY(gk_draw_by_need(ctx, &larger->rows, &need, seed, &records));
+  importance.rate = (double)size / larger->total;
+  importance.most_rows = 4 * size;
+  GK_TRY(gk_draw_by_importance(ctx, &larger->rows, &importance, seed, &records));
   GK_TRY(gk_sample_new(ctx, &records, 1, larger->rows.data.d, false, sample));
   gk_release_one(ctx, records.numbers);
   return GMMKL_OK;
 }
 
-gmmkl_status gk_calibrate_need(gmmkl_context *ctx, const gk_sample *sample, double thinning,
-                               gk_need *need) {
+gmmkl_status gk_calibrate_importance(gmmkl_context *ctx, const gk_sample *sample, double thinning,
+                                     gk_importance *importance) {
   const size_t n = sample->rows.data.rows, tail = n / 200;
   const gk_mark mark = gk_mark_now(ctx);
   double *scores = GK_NEW(ctx, double, n);
   size_t *order = GK_NEW(ctx, size_t, n);
   GK_TRY(ctx->status);
-  GK_TRY(gk_evaluate(ctx, need->pilot, &sample->rows.data, (gk_evaluation){.log_density = scores}));
+  GK_TRY(gk_evaluate(ctx, importance->pilot, &sample->rows.data,
+                     (gk_evaluation){.log_density = scores}));
   GK_TRY(gk_order(ctx, scores, n, order));
-  need->threshold = scores[order[tail]];
-  need->most_boost = fmax(thinning, 1);
-  while (need->most_boost > 2) {
+  importance->threshold = scores[order[tail]];
+  importance->most_boost = fmax(thinning, 1);
+  while (importance->most_boost > 2) {
     double added = 0;
-    for (size_t i = 0; i < tail; i++) added += boost_of(need, scores[order[i]]);
+    for (size_t i = 0; i < tail; i++) added += boost_of(importance, scores[order[i]]);
     if (2 * added <= (double)n) break;
-    need->most_boost /= 2;
+    importance->most_boost /= 2;
   }
   gk_release(ctx, mark);
   return GMMKL_OK;

@@ -20,10 +20,11 @@ typedef struct {
   double rate, threshold, most_boost;
   size_t most_rows; /* from one piece */
   const gk_mixture *pilot;
-} gk_need;
+} gk_importance;
 
-gmmkl_status gk_draw_by_need(gmmkl_context *ctx, const gk_rows *rows, const gk_need *need,
-                             uint64_t seed, gmmkl_packet *records);
+gmmkl_status gk_draw_by_importance(gmmkl_context *ctx, const gk_rows *rows,
+                                   const gk_importance *importance, uint64_t seed,
+                                   gmmkl_packet *records);
 
 typedef struct {
   gk_rows rows;
@@ -39,12 +40,12 @@ gmmkl_status gk_sample_new(gmmkl_context *ctx, const gmmkl_packet *records, size
 gmmkl_status gk_view_evenly(gmmkl_context *ctx, const gk_rows *rows, size_t count, uint64_t seed,
                             gk_sample *sample);
 
-/* A sample of about `size` rows of another, by the need that drew that. */
-gmmkl_status gk_thin(gmmkl_context *ctx, const gk_sample *larger, gk_need need, size_t size,
-                     uint64_t seed, gk_sample *sample);
+/* A sample of about `size` rows of another, by the importance with which that was drawn. */
+gmmkl_status gk_thin(gmmkl_context *ctx, const gk_sample *larger, gk_importance importance,
+                     size_t size, uint64_t seed, gk_sample *sample);
 
 /* Sets the threshold and the boost, so that the rare rows add at most about half to a sample. */
-gmmkl_status gk_calibrate_need(gmmkl_context *ctx, const gk_sample *sample, double thinning,
-                               gk_need *need);
+gmmkl_status gk_calibrate_importance(gmmkl_context *ctx, const gk_sample *sample, double thinning,
+                                     gk_importance *importance);
 
 #endif

@@ -58,13 +58,13 @@ static void add_level(gk_levels *levels, gk_level level) {
 }
 
 typedef struct {
-  const gk_totals *totals;
+  gk_totals *totals;
   const gk_rows *rows;
 } range_job;
 
 static gmmkl_status add_range(gmmkl_context *ctx, size_t j, size_t slot, void *shared) {
   (void)slot;
-  const range_job *job = shared;
+  range_job *job = shared;
   const size_t n = job->rows->data.rows, span = 4096;
   gk_levels *levels = &job->totals->levels[j];
   double lowest = job->totals->lowest[j], highest = job->totals->highest[j];

@@ -91,7 +91,7 @@ static gmmkl_status choose_trial(gmmkl_context *ctx, gk_em *em, double fraction)
   return GMMKL_OK;
 }
 
-/* One shorter leap, and then ever longer spells of plain steps. */
+/* After a failed quasi-Newton step (a leap): a shorter one, then ever more plain steps. */
 static gmmkl_status fall_back(gmmkl_context *ctx, gk_em *em) {
   if (++em->failed_leaps > 1) {
     em->plain_steps_due = gk_min(em->failed_leaps - 1, LONGEST_PAUSE);
@@ -103,14 +103,14 @@ static gmmkl_status fall_back(gmmkl_context *ctx, gk_em *em) {
 static gmmkl_status accept(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums,
                            double objective, double gain) {
   /* With a ridge the likelihood may fall, and one small change may be only its turning point. */
-  const size_t small_gains_needed = gk_always_climbs(&em->rules.objective) ? 1 : 2;
+  const size_t small_gains_needed = gk_is_monotone(&em->rules.objective) ? 1 : 2;
   swap(&em->current, &em->trial);
   em->iterations += em->evaluated;
   em->leapt = em->leaping;
   em->evaluated = true;
   em->loglik = *sums->loglik;
   em->objective = objective;
-  em->doubt = *sums->doubt;
+  em->icl_penalty = *sums->icl_penalty;
   if (em->leaping) em->failed_leaps = 0;
   em->small_gains = fabs(gain) < em->stopping.tol ? em->small_gains + 1 : 0;
   em->converged = !em->leaping && em->small_gains >= small_gains_needed;
@@ -136,13 +136,13 @@ gmmkl_status gk_em_take(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums
   /* EM cannot descend from a step of its own, so a fall is rounding: the maximum is reached, and
    * this step stays there. A leap may have stood below a floor. */
   const bool strayed =
-      em->leapt && gain < -LARGEST_ROUNDING && gk_always_climbs(&em->rules.objective);
+      em->leapt && gain < -LARGEST_ROUNDING && gk_is_monotone(&em->rules.objective);
   if (strayed) {
     em->plain_steps_due = LONGEST_PAUSE;
     gk_accelerator_reset(em->accelerator);
   }
   if (gain < 0 && !strayed && (em->iterations > 0 || em->resumed) && em->stopping.tol > 0 &&
-      gk_always_climbs(&em->rules.objective)) {
+      gk_is_monotone(&em->rules.objective)) {
     em->done = em->converged = true;
     em->iterations++;
     return record(ctx, em);

@@ -16,7 +16,7 @@ typedef struct {
   gk_stopping stopping;
   gk_mixture trial;   /* whose statistics are wanted next */
   gk_mixture current; /* the best so far, which the figures below describe */
-  double loglik, doubt;
+  double loglik, icl_penalty;
   double objective;
   size_t iterations, passes; /* failed leaps are passes too */
   bool evaluated, done, converged;

@@ -114,7 +114,7 @@ gmmkl_status gk_listing_pass_new(gmmkl_context *ctx, const gk_rows *rows, const 
 }
 
 /* The block as the kernel for sums wants it. */
-static const double *for_sums(const workspace *space, const double *x, size_t d, size_t rows) {
+static const double *for_sums(workspace *space, const double *x, size_t d, size_t rows) {
   if (d < GK_WIDE) return x;
   gk_transpose_block(x, d, rows, space->by_row);
   return space->by_row;
@@ -122,7 +122,7 @@ static const double *for_sums(const workspace *space, const double *x, size_t d,
 
 /* Turns the log terms into weighted posteriors, and adds the block's log-likelihood. */
 static void weigh_block(const gk_pass *pass, double *terms, size_t from, size_t count,
-                        const gk_statistics *sums) {
+                        gk_statistics *sums) {
   const gk_kernel_set *kernels = gk_kernels();
   const gk_rows *rows = pass->rows;
   const size_t padded = gk_padded(count);
@@ -145,10 +145,10 @@ static void weigh_block(const gk_pass *pass, double *terms, size_t from, size_t 
   }
   for (size_t i = count; i < padded; i++) total[i] = 1;
   if (rows->weights) kernels->log(total, padded, total);
-  const double doubt =
+  const double icl_penalty =
       rows->weights ? kernels->dot(total, weights, count) : kernels->sum_of_logs(total, padded);
-  *sums->doubt += doubt;
-  *sums->loglik += doubt + kernels->dot(top, weights, count);
+  *sums->icl_penalty += icl_penalty;
+  *sums->loglik += icl_penalty + kernels->dot(top, weights, count);
 }
 
 /* The processor does not foresee reads from many columns at once. Spread over the components' sums,
@@ -164,7 +164,7 @@ static void fetch_ahead(const gmmkl_data *data, size_t from, size_t count, size_
 static bool expands(const gk_pass *pass) { return pass->expansion && pass->expansion->usable; }
 
 /* Loads complete rows, and writes their terms. `expanded` tells if it wrote their monomials. */
-static gmmkl_status complete_terms(gmmkl_context *ctx, const gk_pass *pass, const workspace *space,
+static gmmkl_status complete_terms(gmmkl_context *ctx, const gk_pass *pass, workspace *space,
                                    size_t from, size_t count, bool *expanded) {
   const size_t padded = gk_padded(count);
   gk_load_block(&pass->rows->data, from, count, space->x);
@@ -187,9 +187,8 @@ static bool mostly_light(const gk_mixture *m, const double *posteriors, size_t c
   return 3 * heavy < count;
 }
 
-static gmmkl_status add_complete_block(gmmkl_context *ctx, const gk_pass *pass,
-                                       const workspace *space, size_t from, size_t count,
-                                       const gk_statistics *sums) {
+static gmmkl_status add_complete_block(gmmkl_context *ctx, const gk_pass *pass, workspace *space,
+                                       size_t from, size_t count, gk_statistics *sums) {
   const gk_mixture *m = pass->m;
   const size_t padded = gk_padded(count);
   bool expanded = false;
@@ -214,9 +213,8 @@ static gmmkl_status add_complete_block(gmmkl_context *ctx, const gk_pass *pass,
   return GMMKL_OK;
 }
 
-static gmmkl_status add_incomplete_block(gmmkl_context *ctx, const gk_pass *pass,
-                                         const workspace *space, size_t from, size_t count,
-                                         const gk_statistics *sums) {
+static gmmkl_status add_incomplete_block(gmmkl_context *ctx, const gk_pass *pass, workspace *space,
+                                         size_t from, size_t count, gk_statistics *sums) {
   const gk_mixture *m = pass->m;
   const size_t padded = gk_padded(count);
   gk_load_block(&pass->rows->data, from, count, space->x);
@@ -243,8 +241,8 @@ static size_t block_rows(const gk_pass *pass) {
   return m->d > 32 ? 3 * GK_TILE : 4 * GK_TILE;
 }
 
-static gmmkl_status add_rows(gmmkl_context *ctx, const gk_pass *pass, const workspace *space,
-                             size_t from, size_t end, const gk_statistics *sums) {
+static gmmkl_status add_rows(gmmkl_context *ctx, const gk_pass *pass, workspace *space, size_t from,
+                             size_t end, gk_statistics *sums) {
   const size_t complete = pass->rows->complete;
   for (size_t count = 0; from < end; from += count) {
     count = gk_min(block_rows(pass), (from < complete ? gk_min(end, complete) : end) - from);
@@ -255,9 +253,9 @@ static gmmkl_status add_rows(gmmkl_context *ctx, const gk_pass *pass, const work
 }
 
 static gmmkl_status run_shard(gmmkl_context *ctx, size_t shard, size_t slot, void *shared) {
-  const gk_pass *pass = shared;
-  const workspace *space = &pass->spaces[slot];
-  const gk_statistics *sums = &pass->shards[shard];
+  gk_pass *pass = shared;
+  workspace *space = &pass->spaces[slot];
+  gk_statistics *sums = &pass->shards[shard];
   size_t from = shard * pass->shard_rows, listed = 0;
   gk_statistics_clear(sums);
   for (size_t i = 0; i < pass->stretches; i++) {
@@ -276,8 +274,8 @@ static gmmkl_status run_shard(gmmkl_context *ctx, size_t shard, size_t slot, voi
 }
 
 static gmmkl_status list_shard(gmmkl_context *ctx, size_t shard, size_t slot, void *shared) {
-  const gk_pass *pass = shared;
-  const workspace *space = &pass->spaces[slot];
+  gk_pass *pass = shared;
+  workspace *space = &pass->spaces[slot];
   for (size_t i = 0; i < pass->stretches; i++) {
     gk_shortlist *list = &pass->lists[shard * pass->stretches + i];
     bool expanded = false, short_enough = list->count > 0;
@@ -331,7 +329,7 @@ gmmkl_status gk_pass_run(gmmkl_context *ctx, gk_pass *pass, const gk_mixture *m,
 }
 
 gmmkl_status gk_add_pass(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *m,
-                         const gk_statistics *sums) {
+                         gk_statistics *sums) {
   const gk_mark mark = gk_mark_now(ctx);
   gk_pass *pass = NULL;
   const gk_statistics *found = NULL;

@@ -31,7 +31,7 @@ gmmkl_status gk_pass_run(gmmkl_context *ctx, gk_pass *pass, const gk_mixture *m,
 
 /* Adds a single pass to `sums`. */
 gmmkl_status gk_add_pass(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *m,
-                         const gk_statistics *sums);
+                         gk_statistics *sums);
 
 /* Roughly the operations that a pass spends on each row. */
 static inline double gk_row_cost(size_t k, size_t d, bool diagonal) {

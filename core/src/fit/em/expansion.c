@@ -56,7 +56,7 @@ static double cancelled(const gk_expansion *expansion, size_t c) {
 }
 
 /* With e the mean less the origin: peak - e'Pe / 2 + (Pe)'z - z'Pz / 2. */
-static void write_coefficients(gmmkl_context *ctx, const gk_expansion *expansion, size_t c) {
+static void write_coefficients(gmmkl_context *ctx, gk_expansion *expansion, size_t c) {
   const gk_mixture *m = expansion->m;
   const size_t d = m->d;
   const double *whitener = gk_whitener(m, c);
@@ -118,7 +118,7 @@ gmmkl_status gk_expanded_terms(gmmkl_context *ctx, const gk_expansion *expansion
 
 /* With N, s and Q the sums about the origin, those about the mean are t = s - N e, and
  * Q_ij - e_i s_j - e_j t_i. */
-void gk_move_moments(const gk_expansion *expansion, double *moments, const gk_statistics *sums) {
+void gk_move_moments(const gk_expansion *expansion, double *moments, gk_statistics *sums) {
   const gk_mixture *m = expansion->m;
   for (size_t c = 0; c < m->k; c++) {
     const double *count = moments + c * expansion->size, *first = count + 1, *next = first + m->d;

@@ -37,6 +37,6 @@ gmmkl_status gk_expanded_terms(gmmkl_context *ctx, const gk_expansion *expansion
                                double *terms);
 
 /* Moves the k x size weighted sums of monomials into the statistics, but for those left out. */
-void gk_move_moments(const gk_expansion *expansion, double *moments, const gk_statistics *sums);
+void gk_move_moments(const gk_expansion *expansion, double *moments, gk_statistics *sums);
 
 #endif

@@ -39,8 +39,8 @@ typedef struct {
 } workspace;
 
 /* Slight posteriors count as 0, which keeps denormal numbers out of the products. */
-static void add_component(const workspace *space, size_t c, const double *weights) {
-  const products *own = &space->complete[c];
+static void add_component(workspace *space, size_t c, const double *weights) {
+  products *own = &space->complete[c];
   const double scale = 1 / sqrt(space->m->weights[c]), *r = space->posterior + c * GK_BLOCK;
   double shares[GK_BLOCK];
   gk_whiten_block(space->m, c, space->x, space->shift, space->y);
@@ -56,7 +56,7 @@ static void add_component(const workspace *space, size_t c, const double *weight
                          &own->sums);
 }
 
-static gmmkl_status add_block(gmmkl_context *ctx, const workspace *space, const gk_rows *sample,
+static gmmkl_status add_block(gmmkl_context *ctx, workspace *space, const gk_rows *sample,
                               size_t from, double *weight) {
   const gk_mixture *m = space->m;
   const size_t all = m->k * space->complete->size,

@@ -93,7 +93,7 @@ gmmkl_status gk_accelerator_observe(gmmkl_context *ctx, gk_accelerator *accelera
 
 /* The two loops of L-BFGS. The preconditioner is only ever needed on gradients, whose images are
  * the stored steps. */
-static void find_direction(const gk_accelerator *state) {
+static void find_direction(gk_accelerator *state) {
   const size_t size = state->size;
   double shares[MOST_PAIRS];
   memcpy(state->residual, state->now.gradient, size * sizeof(double));
@@ -115,8 +115,8 @@ static void find_direction(const gk_accelerator *state) {
   }
 }
 
-/* A leap may not halve a weight or a variance: that way lie empty components and spikes. */
-static bool is_moderate(gmmkl_context *ctx, const gk_mixture *leap, const gk_mixture *plain,
+/* A leap may not halve a weight or a variance, which leads to empty or singular components. */
+static bool is_moderate(gmmkl_context *ctx, gk_mixture *leap, const gk_mixture *plain,
                         bool shared) {
   double total = 0;
   for (size_t c = 0; c < leap->k; c++) {
@@ -140,7 +140,7 @@ static bool is_moderate(gmmkl_context *ctx, const gk_mixture *leap, const gk_mix
   return true;
 }
 
-static void normalise_weights(const gk_mixture *m) {
+static void normalise_weights(gk_mixture *m) {
   double total = 0;
   for (size_t c = 0; c < m->k; c++) total += m->weights[c];
   for (size_t c = 0; c < m->k; c++) m->weights[c] /= total;
@@ -148,7 +148,7 @@ static void normalise_weights(const gk_mixture *m) {
 
 gmmkl_status gk_accelerator_leap(gmmkl_context *ctx, gk_accelerator *accelerator,
                                  const gk_rules *rules, const gk_mixture *plain, double fraction,
-                                 const gk_mixture *leap, bool *found) {
+                                 gk_mixture *leap, bool *found) {
   const size_t size = accelerator->size;
   *found = false;
   if (accelerator->count == 0 && accelerator->stretch == 1 && !accelerator->scored) return GMMKL_OK;

@@ -3,7 +3,7 @@
  * An EM step r is, to first order, the gradient g of the log-likelihood per row times the inverse
  * of the complete-data information. So g comes free from r, and limited-memory BFGS can run with EM
  * as its preconditioner, as in Jamshidian and Jennrich's QN2. Unlike extrapolation to a fixed
- * point, it climbs away from saddles, and it ignores the columns' units. */
+ * point, it moves away from saddles, and it ignores the columns' units. */
 #ifndef GK_LBFGS_H
 #define GK_LBFGS_H
 
@@ -24,6 +24,6 @@ gmmkl_status gk_accelerator_observe(gmmkl_context *ctx, gk_accelerator *accelera
 /* Tries to write a valid mixture beyond `plain`, at `fraction` of the quasi-Newton step. */
 gmmkl_status gk_accelerator_leap(gmmkl_context *ctx, gk_accelerator *accelerator,
                                  const gk_rules *rules, const gk_mixture *plain, double fraction,
-                                 const gk_mixture *leap, bool *found);
+                                 gk_mixture *leap, bool *found);
 
 #endif

@@ -11,7 +11,7 @@ gmmkl_status gk_listed_em_new(gmmkl_context *ctx, const gk_rules *rules, const g
   return gk_listing_pass_new(ctx, rows, &run->em.trial, &run->pass);
 }
 
-/* New lists are a new objective, so the mixture that trials must beat is weighed again. */
+/* New lists are a new objective, so the current mixture is evaluated again. */
 static gmmkl_status renew_lists(gmmkl_context *ctx, gk_listed_em *run) {
   gk_em *em = &run->em;
   const bool was_listed = gk_listed_share(run->pass) < 1;

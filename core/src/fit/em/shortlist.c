@@ -88,7 +88,7 @@ typedef struct {
 } stretch;
 
 /* Some of the stretch's rows as a block, padded with the first. */
-static const double *gather(const stretch *s, const uint16_t *members, size_t count) {
+static const double *gather(stretch *s, const uint16_t *members, size_t count) {
   const size_t d = s->m->d, stride = gk_stride(d);
   for (size_t i = 0; i < gk_padded(count); i++) {
     const double *row = s->space->by_row + members[i < count ? i : 0] * stride;
@@ -97,7 +97,7 @@ static const double *gather(const stretch *s, const uint16_t *members, size_t co
   return s->space->block;
 }
 
-static void write_terms(const stretch *s, size_t c, const double *centres, const double *scales) {
+static void write_terms(stretch *s, size_t c, const double *centres, const double *scales) {
   const gk_mixture *m = s->m;
   const size_t stride = gk_stride(m->d), end = s->list->starts[c + 1];
   for (size_t at = s->list->starts[c]; at < end; at += GK_BLOCK) {
@@ -114,7 +114,7 @@ static void write_terms(const stretch *s, size_t c, const double *centres, const
 }
 
 /* Turns the terms into weighted posteriors, and adds the log-likelihood. */
-static void weigh(const stretch *s, const gk_statistics *sums) {
+static void weigh(stretch *s, gk_statistics *sums) {
   gk_list_space *space = s->space;
   const size_t count = s->list->count, pairs = s->list->starts[s->m->k];
   const uint16_t *members = s->list->members;
@@ -137,12 +137,12 @@ static void weigh(const stretch *s, const gk_statistics *sums) {
     *sums->loglik += space->weights[i] * log1p(-share);
   }
   gk_kernels()->log(total, gk_padded(count), total);
-  const double doubt = gk_dot(total, space->weights, count);
-  *sums->doubt += doubt;
-  *sums->loglik += doubt + gk_dot(top, space->weights, count);
+  const double icl_penalty = gk_dot(total, space->weights, count);
+  *sums->icl_penalty += icl_penalty;
+  *sums->loglik += icl_penalty + gk_dot(top, space->weights, count);
 }
 
-static void add_component(const stretch *s, size_t c, const gk_sums *own) {
+static void add_component(stretch *s, size_t c, const gk_sums *own) {
   const gk_mixture *m = s->m;
   const size_t end = s->list->starts[c + 1];
   for (size_t at = s->list->starts[c]; at < end; at += GK_BLOCK) {
@@ -162,8 +162,8 @@ static void add_component(const stretch *s, size_t c, const gk_sums *own) {
 
 gmmkl_status gk_add_listed(gmmkl_context *ctx, gk_list_space *space, const gk_rows *rows,
                            const gk_mixture *m, const double *centres, const double *scales,
-                           const gk_shortlist *list, const gk_statistics *sums) {
-  const stretch s = {space, m, list};
+                           const gk_shortlist *list, gk_statistics *sums) {
+  stretch s = {space, m, list};
   for (size_t at = 0; at < list->count; at += GK_BLOCK) {
     const size_t count = gk_min(GK_BLOCK, list->count - at);
     gk_load_block(&rows->data, list->from + at, count, space->block);

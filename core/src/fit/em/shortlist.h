@@ -1,6 +1,6 @@
 /* Shortlists: for a stretch of complete rows, the rows in which each component has any weight.
  *
- * In a large mixture a row has weight in a handful of components. EM on those pairs alone climbs a
+ * In a large mixture a row has weight in only a few components. EM on those pairs alone maximises a
  * lower bound on the likelihood, which is tight while the mixture stays near the one that made the
  * lists (Neal and Hinton's sparse EM). */
 #ifndef GK_SHORTLIST_H
@@ -43,6 +43,6 @@ gmmkl_status gk_shortlist_finish(gmmkl_context *ctx, const gk_list_space *space,
  * whiteners, in rows of gk_stride(d). */
 gmmkl_status gk_add_listed(gmmkl_context *ctx, gk_list_space *space, const gk_rows *rows,
                            const gk_mixture *m, const double *centres, const double *scales,
-                           const gk_shortlist *list, const gk_statistics *sums);
+                           const gk_shortlist *list, gk_statistics *sums);
 
 #endif

@@ -2,7 +2,7 @@
  * rotations turn the axes, a rule sets the variances along them, and each lowers the cost.
  *
  * The floor along an axis a is a' F a. It turns with the axis, which the rotations do not foresee.
- * So a result that rests on a floor must beat that of a second, wary try, in which no rotation
+ * So a result that rests on a floor must beat that of a second try, in which no rotation
  * lifts a floor above the variance along it. */
 #include <math.h>
 #include <string.h>
@@ -19,7 +19,7 @@ static const double NEGLIGIBLE = 1e-26; /* a gain that moves nothing by more tha
 enum { MOST_SWEEPS = 8 };
 
 typedef struct {
-  const gk_projection *p;
+  gk_projection *p;
   size_t k, d;
   size_t stride;   /* between the components' axes: 0 if they are common */
   double *axes;    /* D */
@@ -34,7 +34,7 @@ void gk_volumes_near(const gk_projection *p, double *volumes) {
     volumes[c] = near ? exp((near->log_dets[c] - near->log_dets[0]) / (double)near->d) : 1;
 }
 
-static gmmkl_status new_frame(gmmkl_context *ctx, const gk_projection *p, size_t stride, frame *f) {
+static gmmkl_status new_frame(gmmkl_context *ctx, gk_projection *p, size_t stride, frame *f) {
   const size_t k = p->m->k, d = p->m->d, cells = p->m->diagonal ? 0 : d * d;
   double *numbers = GK_NEW(ctx, double, k * (3 * d + 1 + cells + stride) + 2 * cells);
   GK_TRY(ctx->status);
@@ -47,9 +47,9 @@ static gmmkl_status new_frame(gmmkl_context *ctx, const gk_projection *p, size_t
   return GMMKL_OK;
 }
 
-gmmkl_status gk_project_on_columns(gmmkl_context *ctx, const gk_projection *p) {
+gmmkl_status gk_project_on_columns(gmmkl_context *ctx, gk_projection *p) {
   const gk_mark mark = gk_mark_now(ctx);
-  const gk_mixture *m = p->m;
+  gk_mixture *m = p->m;
   frame f;
   GK_TRY(new_frame(ctx, p, 0, &f));
   for (size_t c = 0; c < m->k; c++)
@@ -64,7 +64,7 @@ gmmkl_status gk_project_on_columns(gmmkl_context *ctx, const gk_projection *p) {
   return GMMKL_OK;
 }
 
-static gmmkl_status turn_scatters(gmmkl_context *ctx, const frame *f) {
+static gmmkl_status turn_scatters(gmmkl_context *ctx, frame *f) {
   const size_t d = f->d;
   for (size_t c = 0; c < f->k; c++) {
     const double *axes = f->axes + c * f->stride, *scatter = gk_covariance(f->p->m, c);
@@ -80,7 +80,7 @@ static gmmkl_status turn_scatters(gmmkl_context *ctx, const frame *f) {
 }
 
 /* A shape that components share pairs their axes from the shortest to the longest. */
-static void sort_axes(const frame *f, size_t c) {
+static void sort_axes(frame *f, size_t c) {
   const size_t d = f->d;
   double *spreads = f->on.spreads + c * d, *floors = f->on.floors + c * d;
   double *axes = f->axes + c * f->stride, *turned = f->turned + c * d * d;
@@ -97,7 +97,7 @@ static void sort_axes(const frame *f, size_t c) {
     }
 }
 
-static void set_variances(const frame *f, bool sorting) {
+static void set_variances(frame *f, bool sorting) {
   const size_t d = f->d;
   for (size_t c = 0; c < f->k; c++) {
     const double *scatter = gk_covariance(f->p->m, c), *floors = gk_floors_of(f->p->floors, c);
@@ -142,7 +142,7 @@ static bool keeps_floors(const frame *f, plane at, double cosine, double sine) {
 
 /* For the present variances, turning by the angle u lowers the cost by
  * along (cos 2u - 1) + across sin 2u. Takes the best angle, and returns that gain. */
-static double turn(const frame *f, plane at, bool wary) {
+static double turn(frame *f, plane at, bool wary) {
   const size_t d = f->d, a = at.a, b = at.b;
   double along = 0, across = 0;
   for (size_t c = at.from; c < at.to; c++) {
@@ -164,7 +164,7 @@ static double turn(const frame *f, plane at, bool wary) {
 }
 
 /* Components with their own axes take turns, so that the processor can overlap their roots. */
-static gmmkl_status sweep_axes(gmmkl_context *ctx, const frame *f, bool wary) {
+static gmmkl_status sweep_axes(gmmkl_context *ctx, frame *f, bool wary) {
   const size_t together = f->stride ? 1 : f->k;
   double gain = INFINITY;
   for (size_t sweep = 0; sweep < MOST_SWEEPS && gain > WORTH_A_SWEEP; sweep++) {
@@ -182,7 +182,7 @@ static gmmkl_status sweep_axes(gmmkl_context *ctx, const frame *f, bool wary) {
 
 /* Matrices with common axes share them with any sum of theirs. Uneven factors keep the eigenvalues
  * of that sum apart where the components mirror each other. */
-static gmmkl_status first_axes(gmmkl_context *ctx, const frame *f) {
+static gmmkl_status first_axes(gmmkl_context *ctx, frame *f) {
   const gk_mixture *near = f->p->near, *m = f->p->m;
   const size_t sets = f->stride ? f->k : 1;
   if (near && gk_knows_axes(near)) {
@@ -197,7 +197,7 @@ static gmmkl_status first_axes(gmmkl_context *ctx, const frame *f) {
   return GMMKL_OK;
 }
 
-static gmmkl_status begin(gmmkl_context *ctx, const gk_projection *p, size_t stride, frame *f) {
+static gmmkl_status begin(gmmkl_context *ctx, gk_projection *p, size_t stride, frame *f) {
   GK_TRY(new_frame(ctx, p, stride, f));
   GK_TRY(first_axes(ctx, f));
   GK_TRY(turn_scatters(ctx, f));
@@ -218,8 +218,8 @@ static double cost(const gk_variances *on) {
   return sum;
 }
 
-static gmmkl_status compose(gmmkl_context *ctx, const frame *f) {
-  const gk_mixture *m = f->p->m;
+static gmmkl_status compose(gmmkl_context *ctx, frame *f) {
+  gk_mixture *m = f->p->m;
   const size_t d = f->d;
   for (size_t c = 0; c < f->k; c++) {
     const double *axes = f->axes + c * f->stride, *variances = f->on.variances + c * d;
@@ -238,10 +238,10 @@ static gmmkl_status compose(gmmkl_context *ctx, const frame *f) {
   return GMMKL_OK;
 }
 
-static gmmkl_status project_on_axes(gmmkl_context *ctx, const gk_projection *p, size_t stride) {
+static gmmkl_status project_on_axes(gmmkl_context *ctx, gk_projection *p, size_t stride) {
   const gk_mark mark = gk_mark_now(ctx);
   frame bold, wary;
-  const frame *best = &bold;
+  frame *best = &bold;
   GK_TRY(begin(ctx, p, stride, &bold));
   GK_TRY(sweep_axes(ctx, &bold, false));
   if (rests_on_a_floor(&bold.on)) {
@@ -254,10 +254,10 @@ static gmmkl_status project_on_axes(gmmkl_context *ctx, const gk_projection *p, 
   return GMMKL_OK;
 }
 
-gmmkl_status gk_project_on_common_axes(gmmkl_context *ctx, const gk_projection *p) {
+gmmkl_status gk_project_on_common_axes(gmmkl_context *ctx, gk_projection *p) {
   return project_on_axes(ctx, p, 0);
 }
 
-gmmkl_status gk_project_on_own_axes(gmmkl_context *ctx, const gk_projection *p) {
+gmmkl_status gk_project_on_own_axes(gmmkl_context *ctx, gk_projection *p) {
   return project_on_axes(ctx, p, p->m->cells);
 }

@@ -11,20 +11,20 @@ static void make_spherical(double *variances, size_t d, const double *floors) {
   for (size_t j = 0; j < d; j++) variances[j] = mean;
 }
 
-static gmmkl_status each_free(gmmkl_context *ctx, const gk_projection *p) {
+static gmmkl_status each_free(gmmkl_context *ctx, gk_projection *p) {
   for (size_t c = 0; c < p->m->k; c++)
     GK_TRY(gk_apply_floors(ctx, p->m, c, gk_floors_of(p->floors, c)));
   return GMMKL_OK;
 }
 
-static gmmkl_status each_spherical(gmmkl_context *ctx, const gk_projection *p) {
+static gmmkl_status each_spherical(gmmkl_context *ctx, gk_projection *p) {
   for (size_t c = 0; c < p->m->k; c++)
     make_spherical(gk_covariance(p->m, c), p->m->d, gk_floors_of(p->floors, c));
   return each_free(ctx, p);
 }
 
-static gmmkl_status pooled(gmmkl_context *ctx, const gk_projection *p, bool spherical) {
-  const gk_mixture *m = p->m;
+static gmmkl_status pooled(gmmkl_context *ctx, gk_projection *p, bool spherical) {
+  gk_mixture *m = p->m;
   for (size_t i = 0; i < m->cells; i++) m->covariances[i] *= p->shares[0];
   for (size_t c = 1; c < m->k; c++)
     gk_add_scaled(m->covariances, p->shares[c], gk_covariance(m, c), m->cells);
@@ -34,11 +34,9 @@ static gmmkl_status pooled(gmmkl_context *ctx, const gk_projection *p, bool sphe
   return GMMKL_OK;
 }
 
-static gmmkl_status one_free(gmmkl_context *ctx, const gk_projection *p) {
-  return pooled(ctx, p, false);
-}
+static gmmkl_status one_free(gmmkl_context *ctx, gk_projection *p) { return pooled(ctx, p, false); }
 
-static gmmkl_status one_spherical(gmmkl_context *ctx, const gk_projection *p) {
+static gmmkl_status one_spherical(gmmkl_context *ctx, gk_projection *p) {
   return pooled(ctx, p, true);
 }
 

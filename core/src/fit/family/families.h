@@ -16,7 +16,7 @@ typedef struct {
   bool shared;   /* all components have one covariance */
   bool separate; /* nothing ties one component's covariance to another's */
   size_t (*rows_needed)(size_t k, size_t d); /* for regular covariances */
-  gmmkl_status (*project)(gmmkl_context *ctx, const gk_projection *p);
+  gmmkl_status (*project)(gmmkl_context *ctx, gk_projection *p);
   gk_variance_rule rule; /* for a `project` that takes one */
 } gk_family;
 

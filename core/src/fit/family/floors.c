@@ -65,7 +65,7 @@ static gmmkl_status find_spectrum(gmmkl_context *ctx, const double *covariance, 
 }
 
 static gmmkl_status raise_directions(gmmkl_context *ctx, double *covariance, size_t d,
-                                     const spectrum *found) {
+                                     spectrum *found) {
   for (size_t e = d; e-- > 0 && found->values[e] > 0.5;) {
     double *direction = found->vectors + e * d;
     for (size_t i = d; i-- > 0;) direction[i] = gk_dot(found->factor + i * d, direction, i + 1);
@@ -78,8 +78,7 @@ static gmmkl_status raise_directions(gmmkl_context *ctx, double *covariance, siz
   return GMMKL_OK;
 }
 
-gmmkl_status gk_apply_floors(gmmkl_context *ctx, const gk_mixture *m, size_t c,
-                             const double *floors) {
+gmmkl_status gk_apply_floors(gmmkl_context *ctx, gk_mixture *m, size_t c, const double *floors) {
   double *covariance = gk_covariance(m, c);
   const bool axes = m->diagonal || m->d == 1;
   for (size_t j = 0; axes && j < m->d; j++)

@@ -20,8 +20,7 @@ static inline const double *gk_floors_of(gk_floors floors, size_t c) {
 /* Raises component c's covariance to the floors in the directions where it lies below them, and
  * factors it. This is the likelihood's exact maximum under S >= F, so EM still never descends, and
  * a covariance that clears the floors is not touched. */
-gmmkl_status gk_apply_floors(gmmkl_context *ctx, const gk_mixture *m, size_t c,
-                             const double *floors);
+gmmkl_status gk_apply_floors(gmmkl_context *ctx, gk_mixture *m, size_t c, const double *floors);
 
 /* For a factored full covariance: whether a multiple of it surely clears the floors; and the least
  * multiple, from the given one up, that does. */

@@ -19,8 +19,7 @@ static double variance_after_shift(double mean_square, double shift) {
   return variance > noise ? variance : noise;
 }
 
-static void update_covariance(const gk_statistics *sums, size_t c, bool centred,
-                              const gk_mixture *next) {
+static void update_covariance(const gk_statistics *sums, size_t c, bool centred, gk_mixture *next) {
   const size_t d = next->d;
   const double *first = sums->first + c * sums->stride, *second = sums->second + c * sums->cells;
   const double scale = 1 / sums->counts[c], moving = centred ? 0 : scale;
@@ -36,21 +35,21 @@ static void update_covariance(const gk_statistics *sums, size_t c, bool centred,
 
 /* A mixture that holds only means has nothing to start from. */
 static gmmkl_status project(gmmkl_context *ctx, const gk_rules *rules, const double *shares,
-                            const gk_mixture *near, const gk_mixture *m) {
+                            const gk_mixture *near, gk_mixture *m) {
   if (near && !(*near->factors > 0)) near = NULL;
   return rules->family->project(
       ctx, &(gk_projection){m, shares, rules->floors, near, rules->family->rule});
 }
 
 gmmkl_status gk_settle_near(gmmkl_context *ctx, const gk_rules *rules, const gk_mixture *near,
-                            const gk_mixture *m) {
+                            gk_mixture *m) {
   if (!rules->fixed.covariances) return project(ctx, rules, m->weights, near, m);
   for (size_t c = 0; c < m->k; c++) gk_factorise(ctx, m, c);
   return ctx->status;
 }
 
 gmmkl_status gk_maximise(gmmkl_context *ctx, const gk_rules *rules, const gk_statistics *sums,
-                         const gk_mixture *previous, const gk_mixture *next) {
+                         const gk_mixture *previous, gk_mixture *next) {
   const gk_fixed fixed = rules->fixed;
   const double rows = gk_total_count(sums),
                total = gk_gaussian_count(sums) + (double)next->k * rules->objective.prior_rows;
@@ -69,7 +68,7 @@ gmmkl_status gk_maximise(gmmkl_context *ctx, const gk_rules *rules, const gk_sta
       update_covariance(sums, c, fixed.means, next);
     const double borrowed = gk_borrowed_by(&rules->objective, c);
     if (!stays || rules->objective.prior_rows + borrowed > 0)
-      gk_add_beliefs(&rules->objective, next, c, !fixed.means, counts + c);
+      gk_add_prior_rows(&rules->objective, next, c, !fixed.means, counts + c);
     next->weights[c] = fixed.weights || !(total > 0) ? previous->weights[c] : counts[c] / total;
     counts[c] += borrowed;
     seen += counts[c];
@@ -91,7 +90,7 @@ void gk_noise_box(size_t d, const double *lowest, const double *highest, const d
   }
 }
 
-void gk_admit_noise(const gk_rules *rules, const gk_mixture *start) {
+void gk_admit_noise(const gk_rules *rules, gk_mixture *start) {
   /* Any share will do that lets the first E-step take the rows that no Gaussian explains. */
   const double share = *start->noise > 0 ? *start->noise : 0.1;
   gk_set_noise(start, rules->noise_box ? share : 0, rules->noise_box);

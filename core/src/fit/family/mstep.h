@@ -23,15 +23,14 @@ typedef struct {
 
 /* Writes the factored maximiser to `next`, given sums about the means of `previous`. */
 gmmkl_status gk_maximise(gmmkl_context *ctx, const gk_rules *rules, const gk_statistics *sums,
-                         const gk_mixture *previous, const gk_mixture *next);
+                         const gk_mixture *previous, gk_mixture *next);
 
 /* Brings a mixture into the family and above the floors, and factors it. `near` is as in
  * gk_projection. */
 gmmkl_status gk_settle_near(gmmkl_context *ctx, const gk_rules *rules, const gk_mixture *near,
-                            const gk_mixture *m);
+                            gk_mixture *m);
 
-static inline gmmkl_status gk_settle(gmmkl_context *ctx, const gk_rules *rules,
-                                     const gk_mixture *m) {
+static inline gmmkl_status gk_settle(gmmkl_context *ctx, const gk_rules *rules, gk_mixture *m) {
   return gk_settle_near(ctx, rules, NULL, m);
 }
 
@@ -41,7 +40,7 @@ void gk_noise_box(size_t d, const double *lowest, const double *highest, const d
                   double *box);
 
 /* Gives a start the noise that the rules call for: none, or their box and a share above 0. */
-void gk_admit_noise(const gk_rules *rules, const gk_mixture *start);
+void gk_admit_noise(const gk_rules *rules, gk_mixture *start);
 
 double gk_free_parameters(const gk_rules *rules, size_t d);
 

@@ -7,7 +7,7 @@
 #include "linalg/linalg.h"
 
 /* Component c gets a multiple of the factored component `source`, with its factors. */
-static void copy_scaled(const gk_mixture *m, size_t c, size_t source, double multiple) {
+static void copy_scaled(gk_mixture *m, size_t c, size_t source, double multiple) {
   const double root = sqrt(multiple), inverse = 1 / root;
   for (size_t i = 0; i < m->cells; i++) {
     gk_covariance(m, c)[i] = multiple * gk_covariance(m, source)[i];
@@ -19,9 +19,9 @@ static void copy_scaled(const gk_mixture *m, size_t c, size_t source, double mul
 }
 
 /* One step for the matrix, and one for its multiples. */
-gmmkl_status gk_project_proportional(gmmkl_context *ctx, const gk_projection *p) {
+gmmkl_status gk_project_proportional(gmmkl_context *ctx, gk_projection *p) {
   const gk_mark mark = gk_mark_now(ctx);
-  const gk_mixture *m = p->m;
+  gk_mixture *m = p->m;
   double *volumes = GK_NEW(ctx, double, m->k + m->d + 2 * m->cells);
   GK_TRY(ctx->status);
   double *floors = volumes + m->k, *first = floors + m->d, *precision = first + m->cells;
@@ -46,8 +46,8 @@ gmmkl_status gk_project_proportional(gmmkl_context *ctx, const gk_projection *p)
 }
 
 /* Leaves the covariances as they were unless it succeeds. */
-static bool scale_to_one_volume(gmmkl_context *ctx, const gk_projection *p) {
-  const gk_mixture *m = p->m;
+static bool scale_to_one_volume(gmmkl_context *ctx, gk_projection *p) {
+  gk_mixture *m = p->m;
   const double d = (double)m->d;
   double volume = 0;
   for (size_t c = 0; c < m->k; c++) {
@@ -61,7 +61,7 @@ static bool scale_to_one_volume(gmmkl_context *ctx, const gk_projection *p) {
   return true;
 }
 
-static void change_units(const gk_mixture *m, const double *units, bool back) {
+static void change_units(gk_mixture *m, const double *units, bool back) {
   double *entry = m->covariances;
   for (size_t c = 0; c < m->k; c++)
     for (size_t i = 0; i < m->d; i++)
@@ -70,7 +70,7 @@ static void change_units(const gk_mixture *m, const double *units, bool back) {
 }
 
 /* In units of the floors, these are the same along any axes. */
-gmmkl_status gk_project_equal_volumes(gmmkl_context *ctx, const gk_projection *p) {
+gmmkl_status gk_project_equal_volumes(gmmkl_context *ctx, gk_projection *p) {
   if (scale_to_one_volume(ctx, p)) return GMMKL_OK;
   const gk_mark mark = gk_mark_now(ctx);
   gk_mixture m = *p->m;

@@ -11,8 +11,8 @@ static void blend(double *covariance, double share, const double *other, size_t 
     covariance[at] = (1 - share) * covariance[at] + (other ? share * other[at] : 0);
 }
 
-static void add_centred_rows(const gk_mixture *centre, const gk_mixture *m, size_t c,
-                             bool moves_mean, double share) {
+static void add_centred_rows(const gk_mixture *centre, gk_mixture *m, size_t c, bool moves_mean,
+                             double share) {
   double *mean = gk_mean(m, c), *covariance = gk_covariance(m, c);
   const double *other = gk_mean(centre, c), between = moves_mean ? share * (1 - share) : share;
   blend(covariance, share, gk_covariance(centre, c), m->cells);
@@ -22,8 +22,8 @@ static void add_centred_rows(const gk_mixture *centre, const gk_mixture *m, size
   for (size_t j = 0; moves_mean && j < m->d; j++) mean[j] += share * (other[j] - mean[j]);
 }
 
-void gk_add_beliefs(const gk_objective *objective, const gk_mixture *m, size_t c, bool moves_mean,
-                    double *count) {
+void gk_add_prior_rows(const gk_objective *objective, gk_mixture *m, size_t c, bool moves_mean,
+                       double *count) {
   double *covariance = gk_covariance(m, c);
   const double rows = objective->prior_rows, borrowed = gk_borrowed_by(objective, c);
   *count += rows;

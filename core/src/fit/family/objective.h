@@ -1,4 +1,4 @@
-/* What EM climbs: the log-likelihood, plus a prior or a ridge. */
+/* What EM maximises: the log-likelihood, plus a prior or a ridge. */
 #ifndef GK_OBJECTIVE_H
 #define GK_OBJECTIVE_H
 
@@ -18,8 +18,8 @@ typedef struct {
   const double *borrowed, *lent;
 } gk_objective;
 
-/* Whether EM steps never lower the objective. A ridge changes the step and climbs nothing. */
-static inline bool gk_always_climbs(const gk_objective *objective) { return objective->ridge == 0; }
+/* Whether EM steps never lower the objective. A ridge changes the step and maximises nothing. */
+static inline bool gk_is_monotone(const gk_objective *objective) { return objective->ridge == 0; }
 
 /* Whether the objective alone keeps covariances regular, however few the rows. */
 static inline bool gk_regularises(const gk_objective *objective) {
@@ -33,8 +33,8 @@ static inline double gk_borrowed_by(const gk_objective *objective, size_t c) {
 /* Component c of `m` holds the mean of `count` rows, and their scatter about it. Adds the prior's
  * rows, which join the count, the borrowed ones and the ridge. Unless `moves_mean`, the mean is
  * given, and stays. */
-void gk_add_beliefs(const gk_objective *objective, const gk_mixture *m, size_t c, bool moves_mean,
-                    double *count);
+void gk_add_prior_rows(const gk_objective *objective, gk_mixture *m, size_t c, bool moves_mean,
+                       double *count);
 
 /* What the prior's rows add to the log-likelihood of the factored `m`. */
 double gk_log_prior(const gk_objective *objective, const gk_mixture *m);

@@ -11,7 +11,7 @@
 #include "fit/family/variances.h"
 
 typedef struct {
-  const gk_mixture *m;
+  gk_mixture *m;
   const double *shares; /* of the rows; they sum to 1 */
   gk_floors floors;
   const gk_mixture *near; /* factored, and not `m`; or NULL */
@@ -20,14 +20,14 @@ typedef struct {
 
 /* Variances by the rule, along the columns, along axes that all components share, or along each
  * one's own. */
-gmmkl_status gk_project_on_columns(gmmkl_context *ctx, const gk_projection *p);
-gmmkl_status gk_project_on_common_axes(gmmkl_context *ctx, const gk_projection *p);
-gmmkl_status gk_project_on_own_axes(gmmkl_context *ctx, const gk_projection *p);
+gmmkl_status gk_project_on_columns(gmmkl_context *ctx, gk_projection *p);
+gmmkl_status gk_project_on_common_axes(gmmkl_context *ctx, gk_projection *p);
+gmmkl_status gk_project_on_own_axes(gmmkl_context *ctx, gk_projection *p);
 
 /* Multiples of one matrix; and matrices of one determinant. Neither needs axes, so neither depends
  * on the columns' units. */
-gmmkl_status gk_project_proportional(gmmkl_context *ctx, const gk_projection *p);
-gmmkl_status gk_project_equal_volumes(gmmkl_context *ctx, const gk_projection *p);
+gmmkl_status gk_project_proportional(gmmkl_context *ctx, gk_projection *p);
+gmmkl_status gk_project_equal_volumes(gmmkl_context *ctx, gk_projection *p);
 
 /* Each component's volume in `near`, relative to the first one's; ones if there is none. */
 void gk_volumes_near(const gk_projection *p, double *volumes);

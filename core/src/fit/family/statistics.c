@@ -15,15 +15,15 @@ gmmkl_status gk_statistics_new(gmmkl_context *ctx, const gk_mixture *shape, gk_s
   sums->first = sums->second + k * sums->cells;
   sums->counts = sums->first + k * stride;
   sums->loglik = sums->counts + k + 1;
-  sums->doubt = sums->loglik + 1;
+  sums->icl_penalty = sums->loglik + 1;
   return GMMKL_OK;
 }
 
-void gk_statistics_clear(const gk_statistics *sums) {
+void gk_statistics_clear(gk_statistics *sums) {
   memset(sums->second, 0, sums->size * sizeof(double));
 }
 
-void gk_statistics_add(const gk_statistics *sums, double factor, const double *numbers) {
+void gk_statistics_add(gk_statistics *sums, double factor, const double *numbers) {
   gk_add_scaled(sums->second, factor, numbers, sums->size);
 }
 

@@ -12,13 +12,13 @@ typedef struct {
   double *second, *first;
   double *counts; /* k, and then the noise's */
   double *loglik;
-  double *doubt; /* minus the sum of the log of each row's largest posterior, for ICL */
+  double *icl_penalty; /* minus the sum of the log of each row's largest posterior, for ICL */
 } gk_statistics;
 
 /* Zeros, shaped for the mixture. */
 gmmkl_status gk_statistics_new(gmmkl_context *ctx, const gk_mixture *shape, gk_statistics *sums);
-void gk_statistics_clear(const gk_statistics *sums);
-void gk_statistics_add(const gk_statistics *sums, double factor, const double *numbers);
+void gk_statistics_clear(gk_statistics *sums);
+void gk_statistics_add(gk_statistics *sums, double factor, const double *numbers);
 
 /* Of the Gaussians, and of all the rows. */
 double gk_gaussian_count(const gk_statistics *sums);

@@ -5,12 +5,12 @@
 
 static inline double larger(double a, double b) { return a > b ? a : b; }
 
-void gk_free_variances(const gk_variances *p) {
+void gk_free_variances(gk_variances *p) {
   for (size_t i = 0; i < p->k * p->d; i++) p->variances[i] = larger(p->spreads[i], p->floors[i]);
 }
 
 /* The best common shape for the given volumes, as component 0's variances. */
-static void pool_shape(const gk_variances *p) {
+static void pool_shape(gk_variances *p) {
   for (size_t j = 0; j < p->d; j++) {
     double pooled = 0, least = 0;
     for (size_t c = 0; c < p->k; c++) {
@@ -21,18 +21,18 @@ static void pool_shape(const gk_variances *p) {
   }
 }
 
-static void scale_shape(const gk_variances *p) {
+static void scale_shape(gk_variances *p) {
   for (size_t c = p->k; c-- > 0;)
     for (size_t j = 0; j < p->d; j++) p->variances[c * p->d + j] = p->volumes[c] * p->variances[j];
 }
 
-void gk_equal_variances(const gk_variances *p) {
+void gk_equal_variances(gk_variances *p) {
   for (size_t c = 0; c < p->k; c++) p->volumes[c] = 1;
   pool_shape(p);
   scale_shape(p);
 }
 
-void gk_proportional_variances(const gk_variances *p) {
+void gk_proportional_variances(gk_variances *p) {
   pool_shape(p);
   for (size_t c = 0; c < p->k; c++) {
     double sum = 0, least = 0;
@@ -47,7 +47,7 @@ void gk_proportional_variances(const gk_variances *p) {
 
 /* With equal volumes, v = max(floor, t_c spread), where each t_c brings the sum of log v to one
  * level L, and the shares over t_c sum to 1. Without floors that has a closed form. */
-static bool equal_volumes_above_floors(const gk_variances *p) {
+static bool equal_volumes_above_floors(gk_variances *p) {
   double volume = 0;
   for (size_t c = 0; c < p->k; c++) {
     double log_det = 0;
@@ -102,7 +102,7 @@ static double find_level(const gk_variances *p, const double *heights, const dou
   return level;
 }
 
-void gk_equal_volume_variances(const gk_variances *p) {
+void gk_equal_volume_variances(gk_variances *p) {
   if (equal_volumes_above_floors(p)) return;
   double *heights = p->variances, *bottoms = p->volumes;
   for (size_t c = 0; c < p->k; c++) bottoms[c] = 0;

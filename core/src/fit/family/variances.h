@@ -14,13 +14,13 @@ typedef struct {
 } gk_variances;
 
 /* Writes the variances v that make the sum of share (log v + spread / v) least. */
-typedef void (*gk_variance_rule)(const gk_variances *p);
+typedef void (*gk_variance_rule)(gk_variances *p);
 
-void gk_free_variances(const gk_variances *p);
-void gk_equal_variances(const gk_variances *p);
-void gk_equal_volume_variances(const gk_variances *p);
+void gk_free_variances(gk_variances *p);
+void gk_equal_variances(gk_variances *p);
+void gk_equal_volume_variances(gk_variances *p);
 
 /* One step each for the shape and the volumes, which is exact if the spreads are proportional. */
-void gk_proportional_variances(const gk_variances *p);
+void gk_proportional_variances(gk_variances *p);
 
 #endif

@@ -63,12 +63,13 @@ void gk_write_request(gk_writer *out, const void *request) {
   }
   /* A double carries the seed's 53 bits and its sign. */
   gk_put(out, (double)(int64_t)driver->seed);
-  gk_put_size(out, driver->question == GK_ASK_NEEDY ? driver->need.most_rows : driver->quota);
-  if (driver->question != GK_ASK_NEEDY) return;
-  gk_put(out, driver->need.rate);
-  gk_put(out, driver->need.threshold);
-  gk_put(out, driver->need.most_boost);
-  write_mixture(out, driver->need.pilot);
+  gk_put_size(out,
+              driver->question == GK_ASK_IMPORTANCE ? driver->importance.most_rows : driver->quota);
+  if (driver->question != GK_ASK_IMPORTANCE) return;
+  gk_put(out, driver->importance.rate);
+  gk_put(out, driver->importance.threshold);
+  gk_put(out, driver->importance.most_boost);
+  write_mixture(out, driver->importance.pilot);
 }
 
 typedef struct {
@@ -158,14 +159,14 @@ static gmmkl_status answer_draw(gk_reader *in, answer *r) {
     GK_TRY(gk_totals_new(ctx, r->rows.data.d, &r->totals));
     GK_TRY(gk_totals_add_rows(ctx, &r->totals, &r->rows));
   }
-  if (r->question != GK_ASK_NEEDY) return gk_draw_evenly(ctx, &r->rows, quota, seed, r->parts);
+  if (r->question != GK_ASK_IMPORTANCE) return gk_draw_evenly(ctx, &r->rows, quota, seed, r->parts);
   gk_mixture pilot;
-  gk_need need = {.most_rows = quota, .pilot = &pilot};
-  need.rate = gk_get(in);
-  need.threshold = gk_get(in);
-  need.most_boost = gk_get(in);
+  gk_importance importance = {.most_rows = quota, .pilot = &pilot};
+  importance.rate = gk_get(in);
+  importance.threshold = gk_get(in);
+  importance.most_boost = gk_get(in);
   GK_TRY(read_mixture(in, r->rows.data.d, &pilot));
-  return gk_draw_by_need(ctx, &r->rows, &need, seed, r->parts);
+  return gk_draw_by_importance(ctx, &r->rows, &importance, seed, r->parts);
 }
 
 gmmkl_status gmmkl_answer(gmmkl_context *ctx, gmmkl_packet request, size_t piece,

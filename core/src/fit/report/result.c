@@ -1,4 +1,4 @@
-/* The packet holds the figures of struct `header`, each candidate's standing, and then the chosen
+/* The packet holds the figures of struct `header`, each candidate's summary, and then the chosen
  * one's parameters, collapsed components, rounding steps and trace. */
 #include "fit/report/result.h"
 
@@ -16,28 +16,29 @@ typedef struct {
 typedef struct {
   const gk_driver *driver;
   header header;
-  gk_standing *rows;
+  gk_candidate_summary *rows;
   gk_collapse *collapsed;
   size_t *order;
   gk_mixture model;
 } conclusion;
 
-static gmmkl_status judge(gmmkl_context *ctx, const conclusion *c, size_t i, double *value) {
+static gmmkl_status judge(gmmkl_context *ctx, conclusion *c, size_t i, double *value) {
   const gk_driver *driver = c->driver;
   const gk_candidate *candidate = &driver->candidates[i];
   const double n = gk_totals_size(&driver->totals),
                df = gk_free_parameters(&candidate->rules, driver->totals.d);
-  gk_standing *figures = &c->rows[i];
-  *figures = (gk_standing){candidate->fate, NAN, NAN, df, .narrow = candidate->handicap > 0};
+  gk_candidate_summary *figures = &c->rows[i];
+  *figures =
+      (gk_candidate_summary){candidate->state, NAN, NAN, df, .narrow = candidate->tie_penalty > 0};
   *value = INFINITY;
-  if (candidate->fate == GK_OUTRUN && driver->sample_share == 1) {
-    figures->loglik = n * candidate->prospect.loglik;
-    figures->doubt = n * candidate->prospect.doubt;
+  if (candidate->state == GK_BEHIND && driver->sample_share == 1) {
+    figures->loglik = n * candidate->on_sample.loglik;
+    figures->icl_penalty = n * candidate->on_sample.icl_penalty;
   }
-  if (!gk_has_model(candidate->fate)) return GMMKL_OK;
-  GK_TRY(gk_fair_criterion(ctx, driver, i, c->collapsed, value));
+  if (!gk_has_model(candidate->state)) return GMMKL_OK;
+  GK_TRY(gk_penalised_criterion(ctx, driver, i, c->collapsed, value));
   figures->loglik = gk_scaled_loglik(driver, candidate->em.loglik);
-  figures->doubt = gk_scaled_loglik(driver, candidate->em.doubt);
+  figures->icl_penalty = gk_scaled_loglik(driver, candidate->em.icl_penalty);
   figures->converged = candidate->em.converged;
   for (size_t component = 0; component < candidate->rules.k; component++)
     if (c->collapsed[component] != GK_SOUND) figures->collapsed = 1;
@@ -58,7 +59,7 @@ static void write_outcome(gk_writer *out, const void *source) {
   const gk_mixture *m = &c->model;
   gk_put_numbers(out, (const double *)&c->header, sizeof(header) / sizeof(double));
   gk_put_numbers(out, (const double *)c->rows,
-                 driver->plan->count * (sizeof(gk_standing) / sizeof(double)));
+                 driver->plan->count * (sizeof(gk_candidate_summary) / sizeof(double)));
   for (size_t i = 0; i < m->k; i++) gk_put(out, m->weights[c->order[i]]);
   for (size_t i = 0; i < m->k; i++) gk_put_numbers(out, gk_mean(m, c->order[i]), m->d);
   for (size_t i = 0; i < m->k; i++) gk_put_numbers(out, gk_covariance(m, c->order[i]), m->cells);
@@ -71,7 +72,7 @@ static void write_outcome(gk_writer *out, const void *source) {
 
 gmmkl_status gk_conclude(gmmkl_context *ctx, const gk_driver *driver, gmmkl_packet *outcome) {
   const gk_fit_plan *plan = driver->plan;
-  conclusion c = {.driver = driver, .rows = GK_NEW(ctx, gk_standing, plan->count)};
+  conclusion c = {.driver = driver, .rows = GK_NEW(ctx, gk_candidate_summary, plan->count)};
   c.collapsed = GK_NEW(ctx, gk_collapse, plan->largest.k);
   c.order = GK_NEW(ctx, size_t, plan->largest.k);
   GK_TRY(ctx->status);
@@ -82,7 +83,7 @@ gmmkl_status gk_conclude(gmmkl_context *ctx, const gk_driver *driver, gmmkl_pack
     rows_passed += driver->candidates[i].rows_passed +
                    (double)driver->candidates[i].em.passes * driver->totals.rows;
     /* Families can coincide, as all do for one component in one variable. Then the first wins. */
-    if (driver->candidates[i].fate != GK_FITTED || (chosen != SIZE_MAX && value > best - 1e-6))
+    if (driver->candidates[i].state != GK_FITTED || (chosen != SIZE_MAX && value > best - 1e-6))
       continue;
     best = value;
     chosen = i;
@@ -152,12 +153,12 @@ gmmkl_status gk_publish(gmmkl_context *ctx, gmmkl_packet outcome, const gk_fit_p
   const size_t chosen = gk_get_size(&in, plan->count - 1), d = variables.count;
   in.rest = outcome;
   header head;
-  gk_standing *rows = GK_NEW(ctx, gk_standing, plan->count);
+  gk_candidate_summary *rows = GK_NEW(ctx, gk_candidate_summary, plan->count);
   gk_get_into(&in, (double *)&head, sizeof head / sizeof(double));
-  gk_get_into(&in, (double *)rows, plan->count * (sizeof(gk_standing) / sizeof(double)));
+  gk_get_into(&in, (double *)rows, plan->count * (sizeof(gk_candidate_summary) / sizeof(double)));
   GK_TRY(ctx->status);
   const gk_rules *rules = &plan->rules[chosen];
-  const gk_standing *best = &rows[chosen];
+  const gk_candidate_summary *best = &rows[chosen];
   *fit = (gmmkl_fit){
       .model = {rules->k, d, gk_stored_diagonal(plan->largest.family), .names = variables.names},
       .family = rules->family->name,
@@ -169,7 +170,7 @@ gmmkl_status gk_publish(gmmkl_context *ctx, gmmkl_packet outcome, const gk_fit_p
       .n = head.n,
       .aic = gmmkl_aic(best->loglik, best->df),
       .bic = gmmkl_bic(best->loglik, best->df, head.n),
-      .icl = gk_criterion_value(GK_ICL, best->loglik, best->doubt, best->df, head.n),
+      .icl = gk_criterion_value(GK_ICL, best->loglik, best->icl_penalty, best->df, head.n),
       .entropy = head.entropy,
       .iterations = (size_t)head.iterations,
       .passes = (size_t)head.passes,

@@ -7,7 +7,7 @@
 
 /* Each mean is summed about the first value of its class, so that offsets cost no digits. */
 static gmmkl_status find_means(gmmkl_context *ctx, const gk_rows *rows, const uint32_t *labels,
-                               const gk_columns *columns, const gk_mixture *m) {
+                               const gk_columns *columns, gk_mixture *m) {
   double *seen = GK_NEW(ctx, double, 3 * m->k);
   GK_TRY(ctx->status);
   double *origins = seen + m->k, *shifts = origins + m->k;
@@ -29,7 +29,7 @@ static gmmkl_status find_means(gmmkl_context *ctx, const gk_rows *rows, const ui
 }
 
 static gmmkl_status add_scatter(gmmkl_context *ctx, const gk_rows *rows, const uint32_t *labels,
-                                const gk_mixture *m, const gk_statistics *sums, double *members,
+                                const gk_mixture *m, gk_statistics *sums, double *members,
                                 double *seen) {
   const size_t d = m->d;
   double *z = GK_NEW(ctx, double, d);
@@ -56,7 +56,7 @@ static gmmkl_status add_scatter(gmmkl_context *ctx, const gk_rows *rows, const u
 }
 
 /* Without this, a variable with many gaps would start far too narrow. */
-static void allow_for_gaps(const gk_mixture *m, const gk_statistics *sums, const double *seen) {
+static void allow_for_gaps(const gk_mixture *m, gk_statistics *sums, const double *seen) {
   for (size_t at = 0; at < m->k * m->d; at++) {
     const size_t c = at / m->d, j = at % m->d;
     if (seen[at] > 0)
@@ -65,7 +65,7 @@ static void allow_for_gaps(const gk_mixture *m, const gk_statistics *sums, const
   }
 }
 
-static gmmkl_status shrink(gmmkl_context *ctx, const gk_mixture *m, const gk_statistics *sums,
+static gmmkl_status shrink(gmmkl_context *ctx, const gk_mixture *m, gk_statistics *sums,
                            const double *members, double prior_rows) {
   double *pooled = GK_NEW(ctx, double, sums->cells);
   GK_TRY(ctx->status);
@@ -83,7 +83,7 @@ static gmmkl_status shrink(gmmkl_context *ctx, const gk_mixture *m, const gk_sta
 
 gmmkl_status gk_mixture_from_labels(gmmkl_context *ctx, const gk_rows *rows, const uint32_t *labels,
                                     const gk_columns *columns, const gk_rules *rules,
-                                    double prior_rows, const gk_mixture *m) {
+                                    double prior_rows, gk_mixture *m) {
   const gk_mark mark = gk_mark_now(ctx);
   double *members = GK_NEW(ctx, double, m->k * (1 + m->d));
   gk_statistics sums;

@@ -13,6 +13,6 @@
  */
 gmmkl_status gk_mixture_from_labels(gmmkl_context *ctx, const gk_rows *rows, const uint32_t *labels,
                                     const gk_columns *columns, const gk_rules *rules,
-                                    double prior_rows, const gk_mixture *m);
+                                    double prior_rows, gk_mixture *m);
 
 #endif

@@ -31,8 +31,7 @@ static void measure(const cloud *all, const seeds *s, size_t centre, size_t from
 }
 
 /* Ties go to the earlier centre whatever the rounding, which on a grid would let units matter. */
-static void claim(const cloud *all, size_t from, size_t count, const double *closeness,
-                  uint32_t c) {
+static void claim(cloud *all, size_t from, size_t count, const double *closeness, uint32_t c) {
   double *nearest = all->nearest + from;
   uint32_t *labels = all->labels + from;
   for (size_t i = 0; i < count; i++) {
@@ -42,7 +41,7 @@ static void claim(const cloud *all, size_t from, size_t count, const double *clo
   }
 }
 
-static void draw_candidates(const cloud *all, const seeds *s, size_t trials, gk_random *random,
+static void draw_candidates(const cloud *all, seeds *s, size_t trials, gk_random *random,
                             double *cumulative) {
   double sum = 0;
   for (size_t i = 0; i < all->points.count; i++)
@@ -55,8 +54,8 @@ static void draw_candidates(const cloud *all, const seeds *s, size_t trials, gk_
 }
 
 /* `tried` has a padded list of the points for each trial. */
-static gmmkl_status add_centre(gmmkl_context *ctx, const cloud *all, const seeds *s, uint32_t c,
-                               size_t trials, double *tried) {
+static gmmkl_status add_centre(gmmkl_context *ctx, cloud *all, seeds *s, uint32_t c, size_t trials,
+                               double *tried) {
   const size_t n = all->points.count, room = gk_padded(n);
   for (size_t from = 0; from < n; from += GK_BLOCK) {
     for (size_t trial = 0; trial < trials; trial++) {
@@ -101,8 +100,8 @@ static gmmkl_status new_cloud(gmmkl_context *ctx, const gk_scaled_rows *points, 
   return GMMKL_OK;
 }
 
-static gmmkl_status seed_centres(gmmkl_context *ctx, const cloud *some, const seeds *s,
-                                 size_t trials, gk_random *random) {
+static gmmkl_status seed_centres(gmmkl_context *ctx, cloud *some, seeds *s, size_t trials,
+                                 gk_random *random) {
   double *tried = GK_NEW(ctx, double, gk_max(trials, 1) * gk_padded(some->points.count));
   GK_TRY(ctx->status);
   for (uint32_t c = 0; c < s->k; c++) {
@@ -113,7 +112,7 @@ static gmmkl_status seed_centres(gmmkl_context *ctx, const cloud *some, const se
 }
 
 /* A centre without points stays where it is. */
-static void move_centres(const cloud *all, const seeds *s, double *counts) {
+static void move_centres(const cloud *all, seeds *s, double *counts) {
   const size_t d = s->d;
   memset(counts, 0, s->k * sizeof(double));
   for (size_t i = 0; i < all->points.count; i++) {
@@ -127,7 +126,7 @@ static void move_centres(const cloud *all, const seeds *s, double *counts) {
     for (size_t j = 0; counts[c] > 0 && j < d; j++) s->centres[c * d + j] /= counts[c];
 }
 
-static gmmkl_status assign(gmmkl_context *ctx, const cloud *all, const seeds *s) {
+static gmmkl_status assign(gmmkl_context *ctx, cloud *all, const seeds *s) {
   for (size_t from = 0; from < all->points.count; from += GK_BLOCK) {
     const size_t count = gk_min(GK_BLOCK, all->points.count - from);
     double closeness[GK_BLOCK];

@@ -14,23 +14,23 @@
 enum { FREEZING_VARIABLES = 6 };
 
 struct gk_moves {
-  const gk_landscape *landscape;
+  const gk_search_rows *search_rows;
   const gk_rules *rules;
   const gk_mixture *fit;
-  gk_scaled_rows points; /* of the screen, in the units of a typical component */
+  gk_scaled_rows points; /* of the subsample, in the units of a typical component */
   gk_mergers mergers;
   double *split_chances; /* running sums over the components */
   size_t best_split;
-  double *screen_classes; /* each row's likeliest component, from 1 */
+  double *subsample_classes; /* each row's likeliest component, from 1 */
   double *classes;
-  const gk_cell *crowd; /* or NULL */
-  size_t *misfits;      /* the sample's rows, least likely first */
+  const gk_cell *dense_cell; /* or NULL */
+  size_t *worst_rows;        /* the sample's rows, least likely first */
 };
 
 /* A move in the making: `start` has lost component `freed` to `host`. */
 typedef struct {
   const gk_moves *moves;
-  const gk_mixture *start;
+  gk_mixture *start;
   size_t host, freed;
   bool first; /* of its kind: it takes the best of each list */
   gk_random random;
@@ -39,13 +39,14 @@ typedef struct {
 /* In these units a component that covers two clusters is long, whatever the columns' spreads. */
 static gmmkl_status scale_by_components(gmmkl_context *ctx, gk_moves *moves) {
   const gk_mixture *m = moves->fit;
-  const gk_landscape *landscape = moves->landscape;
+  const gk_search_rows *search_rows = moves->search_rows;
   double *units = GK_NEW(ctx, double, m->d);
   GK_TRY(ctx->status);
   for (size_t j = 0; j < m->d; j++)
     for (size_t c = 0; c < m->k; c++)
       units[j] += m->weights[c] * sqrt(gk_covariance(m, c)[gk_variance_at(m, j)]);
-  return gk_scale_rows(ctx, &landscape->screen->rows, landscape->columns, units, &moves->points);
+  return gk_scale_rows(ctx, &search_rows->subsample->rows, search_rows->columns, units,
+                       &moves->points);
 }
 
 static gmmkl_status rate_splits(gmmkl_context *ctx, gk_moves *moves) {
@@ -53,7 +54,7 @@ static gmmkl_status rate_splits(gmmkl_context *ctx, gk_moves *moves) {
   uint32_t *halves = GK_NEW(ctx, uint32_t, points->count);
   double best = 0, sum = 0, promise = 0;
   for (size_t c = 0; c < moves->fit->k; c++) {
-    GK_TRY(gk_find_halves(ctx, points, moves->screen_classes, c, c, halves, &promise));
+    GK_TRY(gk_find_halves(ctx, points, moves->subsample_classes, c, c, halves, &promise));
     moves->split_chances[c] = sum += pow(fmax(promise, 0), 1.5);
     if (promise <= best) continue;
     best = promise;
@@ -62,27 +63,30 @@ static gmmkl_status rate_splits(gmmkl_context *ctx, gk_moves *moves) {
   return GMMKL_OK;
 }
 
-gmmkl_status gk_moves_new(gmmkl_context *ctx, const gk_landscape *landscape, const gk_rules *rules,
-                          const gk_mixture *fit, gk_moves **moves) {
-  const gmmkl_data *sample = &landscape->sample->rows.data, *screen = &landscape->screen->rows.data;
+gmmkl_status gk_moves_new(gmmkl_context *ctx, const gk_search_rows *search_rows,
+                          const gk_rules *rules, const gk_mixture *fit, gk_moves **moves) {
+  const gmmkl_data *sample = &search_rows->sample->rows.data,
+                   *subsample = &search_rows->subsample->rows.data;
   gk_moves *made = *moves = GK_NEW(ctx, gk_moves, 1);
   double *log_density = GK_NEW(ctx, double, sample->rows);
   GK_TRY(ctx->status);
-  *made = (gk_moves){.landscape = landscape,
+  *made = (gk_moves){.search_rows = search_rows,
                      .rules = rules,
                      .fit = fit,
                      .split_chances =
                          GK_NEW(ctx, double, fit->k),
                                 .classes = GK_NEW(ctx, double, sample->rows),
-                                                  .misfits = GK_NEW(ctx, size_t, sample->rows)};
-  made->screen_classes = screen == sample ? made->classes : GK_NEW(ctx, double, screen->rows);
+                                                  .worst_rows = GK_NEW(ctx, size_t, sample->rows)};
+  made->subsample_classes =
+      subsample == sample ? made->classes : GK_NEW(ctx, double, subsample->rows);
   GK_TRY(gk_evaluate(ctx, fit, sample,
                      (gk_evaluation){.log_density = log_density, .labels = made->classes}));
-  if (screen != sample)
-    GK_TRY(gk_evaluate(ctx, fit, screen, (gk_evaluation){.labels = made->screen_classes}));
-  made->crowd = gk_most_crowded(&landscape->cells, log_density);
-  GK_TRY(gk_order(ctx, log_density, sample->rows, made->misfits));
-  GK_TRY(gk_rank_mergers(ctx, fit, &landscape->screen->rows, made->screen_classes, &made->mergers));
+  if (subsample != sample)
+    GK_TRY(gk_evaluate(ctx, fit, subsample, (gk_evaluation){.labels = made->subsample_classes}));
+  made->dense_cell = gk_densest_cell(&search_rows->cells, log_density);
+  GK_TRY(gk_order(ctx, log_density, sample->rows, made->worst_rows));
+  GK_TRY(gk_rank_mergers(ctx, fit, &search_rows->subsample->rows, made->subsample_classes,
+                         &made->mergers));
   GK_TRY(scale_by_components(ctx, made));
   return rate_splits(ctx, made);
 }
@@ -99,26 +103,26 @@ static size_t class_of(const move *mv, size_t row) {
 }
 
 /* The freed component becomes a copy of c, and takes `share` of its weight. */
-static void branch(const move *mv, size_t c, double share) {
-  const gk_mixture *m = mv->start;
+static void branch(move *mv, size_t c, double share) {
+  gk_mixture *m = mv->start;
   gk_component_copy(m, mv->freed, m, c);
   m->weights[mv->freed] = share * m->weights[c];
   m->weights[c] *= 1 - share;
 }
 
-static void scale_covariance(const gk_mixture *m, size_t c, double factor) {
+static void scale_covariance(gk_mixture *m, size_t c, double factor) {
   for (size_t i = 0; i < m->cells; i++) gk_covariance(m, c)[i] *= factor;
 }
 
-static void move_towards(const move *mv, size_t c, size_t row, double fraction) {
+static void move_towards(move *mv, size_t c, size_t row, double fraction) {
   for (size_t j = 0; j < mv->start->d; j++) {
-    const double value = gk_value_at(&mv->moves->landscape->sample->rows, row, j);
+    const double value = gk_value_at(&mv->moves->search_rows->sample->rows, row, j);
     if (!isnan(value)) gk_mean(mv->start, c)[j] += fraction * (value - gk_mean(mv->start, c)[j]);
   }
 }
 
 static size_t random_row(move *mv) {
-  return gk_random_below(&mv->random, mv->moves->landscape->sample->rows.data.rows);
+  return gk_random_below(&mv->random, mv->moves->search_rows->sample->rows.data.rows);
 }
 
 /* Two components, towards and away from a random row: a split in any direction. */
@@ -135,7 +139,7 @@ static gmmkl_status split_at_random(gmmkl_context *ctx, move *mv) {
 
 static gmmkl_status split_lengthwise(gmmkl_context *ctx, move *mv) {
   const gk_moves *moves = mv->moves;
-  const gk_mixture *m = mv->start;
+  gk_mixture *m = mv->start;
   size_t c =
       mv->first ? moves->best_split : gk_random_pick(&mv->random, moves->split_chances, m->k);
   /* Splitting what was just merged mostly leads back. */
@@ -145,16 +149,16 @@ static gmmkl_status split_lengthwise(gmmkl_context *ctx, move *mv) {
   const size_t space =
       mv->first ? GK_SPACE_COUNT : gk_random_below(&mv->random, GK_SPACE_COUNT + 2);
   const gk_scaled_rows *points =
-      space < GK_SPACE_COUNT ? &moves->landscape->spaces[space] : &moves->points;
+      space < GK_SPACE_COUNT ? &moves->search_rows->spaces[space] : &moves->points;
   uint32_t *halves = GK_NEW(ctx, uint32_t, points->count);
   double promise = 0;
-  GK_TRY(gk_find_halves(ctx, points, moves->screen_classes, c, c == mv->host ? mv->freed : c,
+  GK_TRY(gk_find_halves(ctx, points, moves->subsample_classes, c, c == mv->host ? mv->freed : c,
                         halves, &promise));
   if (promise < 0) return split_at_random(ctx, mv);
   gk_mixture two;
   GK_TRY(gk_mixture_new(ctx, 2, m->d, m->diagonal, &two));
-  GK_TRY(gk_mixture_from_labels(ctx, points->rows, halves, moves->landscape->columns, moves->rules,
-                                1, &two));
+  GK_TRY(gk_mixture_from_labels(ctx, points->rows, halves, moves->search_rows->columns,
+                                moves->rules, 1, &two));
   for (size_t half = 0; half < 2; half++) two.weights[half] *= m->weights[c];
   gk_component_copy(m, c, &two, 0);
   gk_component_copy(m, mv->freed, &two, 1);
@@ -171,17 +175,17 @@ static gmmkl_status split_core_from_halo(gmmkl_context *ctx, move *mv) {
 }
 
 /* A small component on a row that the fit explains badly. */
-static gmmkl_status seed_on_misfit(gmmkl_context *ctx, move *mv) {
+static gmmkl_status seed_on_unlikely_row(gmmkl_context *ctx, move *mv) {
   const size_t row =
-      mv->moves->misfits[pick_rank(mv, mv->moves->landscape->sample->rows.data.rows)];
+      mv->moves->worst_rows[pick_rank(mv, mv->moves->search_rows->sample->rows.data.rows)];
   branch(mv, class_of(mv, row), 0.1);
   move_towards(mv, mv->freed, row, 1);
   scale_covariance(mv->start, mv->freed, 1 - 0.8 / sqrt((double)mv->start->d));
   return ctx->status;
 }
 
-static void make_narrow(const move *mv, size_t j, double mean, double variance) {
-  const gk_mixture *m = mv->start;
+static void make_narrow(move *mv, size_t j, double mean, double variance) {
+  gk_mixture *m = mv->start;
   double *covariance = gk_covariance(m, mv->freed);
   for (size_t other = 0; !m->diagonal && other < m->d; other++)
     covariance[j * m->d + other] = covariance[other * m->d + j] = 0;
@@ -189,32 +193,33 @@ static void make_narrow(const move *mv, size_t j, double mean, double variance) 
   gk_mean(m, mv->freed)[j] = mean;
 }
 
-/* On a cell of rows that is crowded in all columns at once. */
+/* On a cell of rows that is dense in all columns at once. */
 static gmmkl_status seed_on_cell(gmmkl_context *ctx, move *mv) {
-  const gk_landscape *landscape = mv->moves->landscape;
-  const gk_cell *cell = mv->moves->crowd;
-  const size_t *members = landscape->cells.members + cell->from, c = class_of(mv, members[0]);
+  const gk_search_rows *search_rows = mv->moves->search_rows;
+  const gk_cell *cell = mv->moves->dense_cell;
+  const size_t *members = search_rows->cells.members + cell->from, c = class_of(mv, members[0]);
   branch(mv, c, fmin(0.5, cell->share / mv->start->weights[c]));
   for (size_t j = 0; j < mv->start->d; j++) {
     double mean = 0, variance = 0;
-    gk_cell_moments(&landscape->sample->rows, members, cell->to - cell->from, j, &mean, &variance);
+    gk_cell_moments(&search_rows->sample->rows, members, cell->to - cell->from, j, &mean,
+                    &variance);
     make_narrow(mv, j, mean, 2 * variance);
   }
   return ctx->status;
 }
 
 /* On a stretch of one column. */
-static gmmkl_status seed_on_crowd(gmmkl_context *ctx, move *mv) {
-  const gk_landscape *landscape = mv->moves->landscape;
+static gmmkl_status seed_on_peak(gmmkl_context *ctx, move *mv) {
+  const gk_search_rows *search_rows = mv->moves->search_rows;
   const gk_mixture *m = mv->start;
-  const size_t n = landscape->sample->rows.data.rows, from = random_row(mv);
-  for (size_t i = 0; landscape->columns->crowded && i < n; i++)
+  const size_t n = search_rows->sample->rows.data.rows, from = random_row(mv);
+  for (size_t i = 0; search_rows->columns->has_peak && i < n; i++)
     for (size_t j = 0, row = (from + i) % n; j < m->d; j++) {
-      const gk_column *column = &landscape->columns->each[j];
-      const double value = gk_value_at(&landscape->sample->rows, row, j);
-      if (!(column->crowded && value >= column->crowd_from && value <= column->crowd_to)) continue;
+      const gk_column *column = &search_rows->columns->each[j];
+      const double value = gk_value_at(&search_rows->sample->rows, row, j);
+      if (!(column->has_peak && value >= column->peak_from && value <= column->peak_to)) continue;
       branch(mv, class_of(mv, row), 0.2);
-      make_narrow(mv, j, value, pow((column->crowd_to - column->crowd_from) / 2, 2));
+      make_narrow(mv, j, value, pow((column->peak_to - column->peak_from) / 2, 2));
       return GMMKL_OK;
     }
   return split_lengthwise(ctx, mv);
@@ -224,27 +229,27 @@ static gmmkl_status seed_on_crowd(gmmkl_context *ctx, move *mv) {
  * freezes. Components that are estimated from a random part of their rows let the others go. This
  * move alone undoes the merge. */
 static gmmkl_status loosen(gmmkl_context *ctx, move *mv) {
-  const gk_landscape *landscape = mv->moves->landscape;
-  const gk_rows *rows = &landscape->screen->rows;
+  const gk_search_rows *search_rows = mv->moves->search_rows;
+  const gk_rows *rows = &search_rows->subsample->rows;
   const double kept = 0.3 + 0.4 * gk_uniform(&mv->random);
   const double prior_rows = 1 + 0.3 * (double)mv->start->d * gk_uniform(&mv->random);
   uint32_t *labels = GK_NEW(ctx, uint32_t, rows->data.rows);
   GK_TRY(ctx->status);
   for (size_t i = 0; i < rows->data.rows; i++) {
     const bool keep = i == 0 || gk_uniform(&mv->random) < kept;
-    labels[i] = keep ? (uint32_t)mv->moves->screen_classes[i] - 1 : GK_UNLABELLED;
+    labels[i] = keep ? (uint32_t)mv->moves->subsample_classes[i] - 1 : GK_UNLABELLED;
   }
-  return gk_mixture_from_labels(ctx, rows, labels, landscape->columns, mv->moves->rules, prior_rows,
-                                mv->start);
+  return gk_mixture_from_labels(ctx, rows, labels, search_rows->columns, mv->moves->rules,
+                                prior_rows, mv->start);
 }
 
 gmmkl_status gk_make_move(gmmkl_context *ctx, const gk_moves *moves, size_t index, uint64_t seed,
-                          const gk_mixture *start) {
+                          gk_mixture *start) {
   static gmmkl_status (*const kinds[])(gmmkl_context *, move *) = {
-      split_lengthwise,     seed_on_misfit, split_at_random, seed_on_crowd,
-      split_core_from_halo, seed_on_misfit, loosen,          split_lengthwise};
+      split_lengthwise,     seed_on_unlikely_row, split_at_random, seed_on_peak,
+      split_core_from_halo, seed_on_unlikely_row, loosen,          split_lengthwise};
   const gk_mark mark = gk_mark_now(ctx);
-  const bool on_cell = index == 5 && moves->crowd;
+  const bool on_cell = index == 5 && moves->dense_cell;
   move mv = {.moves = moves,
              .start = start,
              .first = index < 2 || on_cell,

@@ -8,12 +8,12 @@
 typedef struct gk_moves gk_moves;
 
 /* Studies a fit of at least two components, which must stay as it is while the moves are made. */
-gmmkl_status gk_moves_new(gmmkl_context *ctx, const gk_landscape *landscape, const gk_rules *rules,
-                          const gk_mixture *fit, gk_moves **moves);
+gmmkl_status gk_moves_new(gmmkl_context *ctx, const gk_search_rows *search_rows,
+                          const gk_rules *rules, const gk_mixture *fit, gk_moves **moves);
 
 /* Move number `index` from that fit. The first are the most promising, and later ones more random.
  */
 gmmkl_status gk_make_move(gmmkl_context *ctx, const gk_moves *moves, size_t index, uint64_t seed,
-                          const gk_mixture *start);
+                          gk_mixture *start);
 
 #endif

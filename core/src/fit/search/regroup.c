@@ -25,7 +25,7 @@ typedef struct {
   const gk_mixture *fit;
   uint64_t seed;
   uint16_t *classes;
-  float *doubts;          /* of each row: 1 less its posterior in that class */
+  float *elsewhere;       /* of each row: 1 less its posterior in that class */
   bool *dropped;          /* the others take over its rows at less loss than a merge has */
   size_t *order, *starts; /* the complete rows by class */
   size_t *partners;
@@ -37,8 +37,8 @@ typedef struct {
 
 /* Classes are drawn from the posteriors, so that a component's rows are a sample of all of it. The
  * rows where it is the likeliest would be cut off wherever it overlaps another. */
-static gmmkl_status draw_classes(gmmkl_context *ctx, gk_terms *block, const void *shared) {
-  const survey *s = shared;
+static gmmkl_status draw_classes(gmmkl_context *ctx, gk_terms *block, void *shared) {
+  survey *s = shared;
   GK_TRY(gk_find_terms(ctx, block));
   GK_TRY(gk_find_posteriors(ctx, block));
   gk_random random = gk_random_stream(s->seed, block->from);
@@ -51,7 +51,7 @@ static gmmkl_status draw_classes(gmmkl_context *ctx, gk_terms *block, const void
     }
   for (size_t i = 0; i < block->count; i++) {
     s->classes[block->from + i] = (uint16_t)passed[i];
-    s->doubts[block->from + i] = (float)(1 - block->terms[(size_t)passed[i] * GK_BLOCK + i]);
+    s->elsewhere[block->from + i] = (float)(1 - block->terms[(size_t)passed[i] * GK_BLOCK + i]);
   }
   return GMMKL_OK;
 }
@@ -59,7 +59,7 @@ static gmmkl_status draw_classes(gmmkl_context *ctx, gk_terms *block, const void
 static gmmkl_status sort_rows(gmmkl_context *ctx, survey *s) {
   const size_t n = s->rows->complete;
   s->classes = GK_NEW(ctx, uint16_t, n);
-  s->doubts = GK_NEW(ctx, float, n);
+  s->elsewhere = GK_NEW(ctx, float, n);
   s->order = GK_NEW(ctx, size_t, n);
   s->starts = GK_NEW(ctx, size_t, s->fit->k + 2);
   GK_TRY(ctx->status);
@@ -73,7 +73,7 @@ static gmmkl_status sort_rows(gmmkl_context *ctx, survey *s) {
 }
 
 /* A component's partner is the other one that is likeliest at its mean. */
-static gmmkl_status find_partners(gmmkl_context *ctx, const survey *s) {
+static gmmkl_status find_partners(gmmkl_context *ctx, survey *s) {
   const gk_mixture *m = s->fit;
   double *x = GK_NEW(ctx, double, m->d * GK_BLOCK), *terms = GK_NEW(ctx, double, m->k * GK_BLOCK);
   double *scratch = GK_NEW(ctx, double, gk_scratch_size(m->d));
@@ -139,15 +139,14 @@ static gmmkl_status loss_of_merging(gmmkl_context *ctx, const gk_rows *rows, gk_
 static double loss_of_dropping(const survey *s, size_t c) {
   double loss = 0;
   for (const size_t *row = s->order + s->starts[c]; row < s->order + s->starts[c + 1]; row++) {
-    const double r = 1 - (double)s->doubts[*row];
+    const double r = 1 - (double)s->elsewhere[*row];
     if (r > 1 - 1e-12) return INFINITY;
     if (r > 0) loss -= gk_weight_at(s->rows, *row) * (log1p(-r) + r) / r;
   }
   return loss;
 }
 
-static gmmkl_status try_merge(gmmkl_context *ctx, const survey *s, size_t c,
-                              const gk_mixture *two) {
+static gmmkl_status try_merge(gmmkl_context *ctx, survey *s, size_t c, gk_mixture *two) {
   gk_rows own;
   GK_TRY(rows_of(ctx, s, c, s->partners[c], &own));
   gk_component_copy(two, 0, s->fit, s->partners[c]);
@@ -181,7 +180,7 @@ static gmmkl_status whiten(gmmkl_context *ctx, const gk_mixture *typical, const 
 }
 
 static gmmkl_status fit_halves(gmmkl_context *ctx, const survey *s, const gk_rows *rows,
-                               const uint32_t *labels, const gk_mixture *two) {
+                               const uint32_t *labels, gk_mixture *two) {
   const gk_rules rules = {.k = 2,
                           .family = s->rules->family,
                           .objective = s->rules->objective,
@@ -197,8 +196,7 @@ static gmmkl_status fit_halves(gmmkl_context *ctx, const survey *s, const gk_row
   return GMMKL_OK;
 }
 
-static gmmkl_status try_split(gmmkl_context *ctx, const survey *s, size_t c,
-                              const gk_mixture *two) {
+static gmmkl_status try_split(gmmkl_context *ctx, survey *s, size_t c, gk_mixture *two) {
   const gk_mixture *m = s->fit;
   gk_rows own;
   gk_scaled_rows points;
@@ -223,7 +221,7 @@ static gmmkl_status try_split(gmmkl_context *ctx, const survey *s, size_t c,
 
 static gmmkl_status try_component(gmmkl_context *ctx, size_t c, size_t slot, void *shared) {
   (void)slot;
-  const survey *s = shared;
+  survey *s = shared;
   const gk_mark mark = gk_mark_now(ctx);
   gk_mixture two;
   GK_TRY(gk_mixture_new(ctx, 2, s->fit->d, s->fit->diagonal, &two));
@@ -241,12 +239,12 @@ static double margin_of(const gk_regrouping *how) {
   const gk_sample *sample = how->sample;
   const double row_weight = sample->counted ? 1 : sample->total / (double)sample->rows.data.rows,
                parameters = gk_free_parameters(how->rules, how->columns->d) / (double)how->rules->k;
-  return (how->hopeful ? -0.5 : 0.5) * parameters * row_weight;
+  return (how->more_rows_follow ? -0.5 : 0.5) * parameters * row_weight;
 }
 
 /* Pairs the cheapest merges with the best splits. */
 static gmmkl_status make_changes(gmmkl_context *ctx, const survey *s, double margin,
-                                 const gk_mixture *start, size_t *changes) {
+                                 gk_mixture *start, size_t *changes) {
   const size_t k = start->k;
   size_t *merges = GK_NEW(ctx, size_t, k), *splits = GK_NEW(ctx, size_t, k);
   bool *used = GK_NEW(ctx, bool, k);
@@ -277,7 +275,7 @@ static gmmkl_status make_changes(gmmkl_context *ctx, const survey *s, double mar
 }
 
 gmmkl_status gk_regroup(gmmkl_context *ctx, const gk_regrouping *how, const gk_mixture *fit,
-                        const gk_mixture *start, size_t *changes) {
+                        gk_mixture *start, size_t *changes) {
   const gk_mark mark = gk_mark_now(ctx);
   survey s = {&how->sample->rows, how->columns, how->rules, fit, .seed = how->seed};
   s.dropped = GK_NEW(ctx, bool, fit->k);

@@ -12,12 +12,12 @@ typedef struct {
   const gk_sample *sample;
   const gk_columns *columns;
   const gk_rules *rules; /* with the same floors for all components */
-  bool hopeful;          /* more rows are to come, which may bear out a split that these cannot */
+  bool more_rows_follow; /* more rows are to come, which may bear out a split that these cannot */
   uint64_t seed;
 } gk_regrouping;
 
 /* Writes `fit` with every merge and split that together promise a gain, and counts those pairs. */
 gmmkl_status gk_regroup(gmmkl_context *ctx, const gk_regrouping *how, const gk_mixture *fit,
-                        const gk_mixture *start, size_t *changes);
+                        gk_mixture *start, size_t *changes);
 
 #endif

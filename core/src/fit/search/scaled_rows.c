@@ -46,7 +46,7 @@ static gmmkl_status robust_scatter(gmmkl_context *ctx, const gk_scaled_rows *poi
 }
 
 static gmmkl_status whiten_spaces(gmmkl_context *ctx, const gk_scaled_rows *from,
-                                  const gk_scaled_rows *half, const gk_scaled_rows *whole) {
+                                  gk_scaled_rows *half, gk_scaled_rows *whole) {
   const size_t d = from->d;
   const gk_mark mark = gk_mark_now(ctx);
   double *axes = GK_NEW(ctx, double, d * d), *variances = GK_NEW(ctx, double, d);

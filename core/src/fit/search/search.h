@@ -7,9 +7,9 @@
 
 typedef enum {
   GK_WHOLE_SEARCH,
-  GK_HASTY_SEARCH, /* for the many refits of a test */
+  GK_QUICK_SEARCH, /* for the many refits of a test */
   GK_FEW_STARTS,   /* and no moves */
-  GK_HINTS_ONLY
+  GK_WARM_STARTS_ONLY
 } gk_depth;
 
 typedef struct {
@@ -18,8 +18,8 @@ typedef struct {
   size_t max_iter;
   double tol;
   uint64_t seed;
-  const gk_mixture *const *hints; /* further starts, of any family */
-  size_t hint_count;
+  const gk_mixture *const *warm_starts; /* further starts, of any family */
+  size_t warm_start_count;
 } gk_effort;
 
 /* Close enough to a maximum to tell it from the others. */
@@ -28,13 +28,13 @@ static inline gk_stopping gk_loosely(gk_stopping asked) {
 }
 
 typedef struct {
-  gk_runner *each; /* distinct, and the best first */
+  gk_solution *each; /* distinct, and the best first */
   size_t count, starts;
   double rows_passed;
 } gk_maxima;
 
-/* The best few maxima on the landscape's sample. */
-gmmkl_status gk_find_maxima(gmmkl_context *ctx, const gk_landscape *landscape,
+/* The best few maxima on the sample. */
+gmmkl_status gk_find_maxima(gmmkl_context *ctx, const gk_search_rows *search_rows,
                             const gk_rules *rules, gk_effort effort, gk_maxima *found);
 
 typedef struct {

@@ -8,14 +8,15 @@
 #include "fit/select/degeneracy.h"
 #include "linalg/linalg.h"
 
-/* A run is looked at every few iterations, and must be on course to pass the leader in a few looks.
+/* A run is looked at every few iterations, and must be on course to pass the incumbent in a few
+ * looks.
  */
 enum { LOOK_EVERY = 4, LOOKS_TO_CATCH_UP = 10 };
 
 typedef struct {
-  const gk_race *race;
-  gk_runner *runners;
-  gk_listed_em *lanes;
+  const gk_short_runs *runs;
+  gk_solution *solutions;
+  gk_listed_em *slots;
 } job;
 
 static bool same_component(const gk_mixture *a, size_t c, const gk_mixture *b, size_t other) {
@@ -43,78 +44,79 @@ bool gk_same_maximum(const gk_mixture *a, const gk_mixture *b) {
   return true;
 }
 
-static bool is_futile(const gk_race *race, const gk_em *em, double recent_gain) {
-  const double behind = race->leader->score * race->sample->total - em->objective;
+static bool cannot_overtake(const gk_short_runs *runs, const gk_em *em, double recent_gain) {
+  const double behind = runs->incumbent->score * runs->sample->total - em->objective;
   return behind > 0 && (behind > LOOKS_TO_CATCH_UP * recent_gain ||
-                        gk_same_maximum(&em->current, &race->leader->mixture));
+                        gk_same_maximum(&em->current, &runs->incumbent->mixture));
 }
 
-static gmmkl_status run_lane(gmmkl_context *ctx, size_t index, size_t slot, void *shared) {
-  const job *work = shared;
-  const gk_race *race = work->race;
-  gk_runner *runner = &work->runners[index];
-  gk_em *em = &work->lanes[slot].em;
-  if (race->starter) GK_TRY(race->starter(ctx, race->source, index, &runner->mixture));
-  gk_em_start(em, &runner->mixture, race->stopping);
-  double earlier = -INFINITY, unearned = 0;
+static gmmkl_status run_one(gmmkl_context *ctx, size_t index, size_t slot, void *shared) {
+  job *work = shared;
+  const gk_short_runs *runs = work->runs;
+  gk_solution *solution = &work->solutions[index];
+  gk_em *em = &work->slots[slot].em;
+  if (runs->starter) GK_TRY(runs->starter(ctx, runs->source, index, &solution->mixture));
+  gk_em_start(em, &solution->mixture, runs->stopping);
+  double earlier = -INFINITY, penalty = 0;
   while (!em->done) {
-    GK_TRY(gk_listed_em_run(ctx, &work->lanes[slot], LOOK_EVERY));
-    if (race->leader && is_futile(race, em, em->objective - earlier)) break;
+    GK_TRY(gk_listed_em_run(ctx, &work->slots[slot], LOOK_EVERY));
+    if (runs->incumbent && cannot_overtake(runs, em, em->objective - earlier)) break;
     earlier = em->objective;
   }
-  gk_mixture_copy(&runner->mixture, &em->current);
-  GK_TRY(
-      gk_unearned(ctx, race->columns, race->rules, &em->current, race->sample->total, &unearned));
-  runner->passes = em->passes;
-  runner->loglik = em->loglik / race->sample->total;
-  runner->doubt = em->doubt / race->sample->total;
-  runner->score = em->objective / race->sample->total - unearned;
+  gk_mixture_copy(&solution->mixture, &em->current);
+  GK_TRY(gk_small_component_penalty(ctx, runs->columns, runs->rules, &em->current,
+                                    runs->sample->total, &penalty));
+  solution->passes = em->passes;
+  solution->loglik = em->loglik / runs->sample->total;
+  solution->icl_penalty = em->icl_penalty / runs->sample->total;
+  solution->score = em->objective / runs->sample->total - penalty;
   return GMMKL_OK;
 }
 
 /* An insertion sort that ignores rounding, so that ties fall the same way in any units. */
-static void sort_runners(gk_runner *runners, size_t count) {
+static void sort_solutions(gk_solution *solutions, size_t count) {
   for (size_t i = 1; i < count; i++) {
-    const gk_runner held = runners[i];
+    const gk_solution held = solutions[i];
     size_t at = i;
-    for (; at > 0 && runners[at - 1].score < held.score - 1e-9; at--) runners[at] = runners[at - 1];
-    runners[at] = held;
+    for (; at > 0 && solutions[at - 1].score < held.score - 1e-9; at--)
+      solutions[at] = solutions[at - 1];
+    solutions[at] = held;
   }
 }
 
-static size_t join_twins(gk_runner *runners, size_t count) {
+static size_t join_duplicates(gk_solution *solutions, size_t count) {
   size_t distinct = 0;
   for (size_t i = 0; i < count; i++) {
-    const gk_runner held = runners[i];
+    const gk_solution held = solutions[i];
     size_t twin = 0;
-    while (twin < distinct && !gk_same_maximum(&runners[twin].mixture, &held.mixture)) twin++;
+    while (twin < distinct && !gk_same_maximum(&solutions[twin].mixture, &held.mixture)) twin++;
     if (twin < distinct) {
-      runners[twin].starts += held.starts;
+      solutions[twin].starts += held.starts;
     } else {
-      runners[i] = runners[distinct];
-      runners[distinct++] = held;
+      solutions[i] = solutions[distinct];
+      solutions[distinct++] = held;
     }
   }
   return distinct;
 }
 
-void gk_rank_runners(gk_runner *runners, size_t *count) {
-  sort_runners(runners, *count);
-  *count = join_twins(runners, *count);
+void gk_rank_solutions(gk_solution *solutions, size_t *count) {
+  sort_solutions(solutions, *count);
+  *count = join_duplicates(solutions, *count);
 }
 
-gmmkl_status gk_run_race(gmmkl_context *ctx, const gk_race *race, gk_runner *runners, size_t *count,
-                         double *rows_passed) {
+gmmkl_status gk_make_short_runs(gmmkl_context *ctx, const gk_short_runs *runs,
+                                gk_solution *solutions, size_t *count, double *rows_passed) {
   const gk_mark mark = gk_mark_now(ctx);
   const size_t slots = gk_slots(ctx, *count);
-  job work = {race, runners, GK_NEW(ctx, gk_listed_em, slots)};
+  job work = {runs, solutions, GK_NEW(ctx, gk_listed_em, slots)};
   GK_TRY(ctx->status);
   for (size_t slot = 0; slot < slots; slot++)
-    GK_TRY(gk_listed_em_new(ctx, race->rules, &race->sample->rows, &work.lanes[slot]));
-  GK_TRY(gk_parallel(ctx, NULL, *count, run_lane, &work));
+    GK_TRY(gk_listed_em_new(ctx, runs->rules, &runs->sample->rows, &work.slots[slot]));
+  GK_TRY(gk_parallel(ctx, NULL, *count, run_one, &work));
   gk_release(ctx, mark);
   for (size_t i = 0; i < *count; i++)
-    *rows_passed += (double)(runners[i].passes * race->sample->rows.data.rows);
-  gk_rank_runners(runners, count);
+    *rows_passed += (double)(solutions[i].passes * runs->sample->rows.data.rows);
+  gk_rank_solutions(solutions, count);
   return GMMKL_OK;
 }

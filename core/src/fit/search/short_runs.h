@@ -7,33 +7,34 @@
 
 typedef struct {
   gk_mixture mixture;
-  double loglik, doubt; /* per row */
-  double score;         /* the objective per row, less what is unearned */
-  size_t passes;        /* in its last race */
-  size_t starts;        /* that led here */
-} gk_runner;
+  double loglik, icl_penalty; /* per row */
+  double score;               /* the objective per row, less the penalty on small components */
+  size_t passes;              /* in its last run */
+  size_t starts;              /* that led here */
+} gk_solution;
 
-/* Writes the start of runner number `index`. */
+/* Writes the start of run number `index`. */
 typedef gmmkl_status (*gk_starter)(gmmkl_context *ctx, const void *source, size_t index,
-                                   const gk_mixture *start);
+                                   gk_mixture *start);
 
 typedef struct {
   const gk_columns *columns;
   const gk_rules *rules;
   const gk_sample *sample;
   gk_stopping stopping;
-  gk_starter starter; /* NULL to go on from where the runners are */
+  gk_starter starter; /* NULL to go on from where the solutions are */
   const void *source;
-  const gk_runner *leader; /* or NULL; a run ends early if it joins this one, or cannot catch up */
-} gk_race;
+  const gk_solution
+      *incumbent; /* or NULL; a run ends early if it joins this one, or cannot catch up */
+} gk_short_runs;
 
 /* Sorts them, best first, and joins those that reached the same maximum; `count` falls to the
  * number of distinct ones. */
-void gk_rank_runners(gk_runner *runners, size_t *count);
+void gk_rank_solutions(gk_solution *solutions, size_t *count);
 
 /* Runs them in parallel, ranks them, and adds to `rows_passed`. */
-gmmkl_status gk_run_race(gmmkl_context *ctx, const gk_race *race, gk_runner *runners, size_t *count,
-                         double *rows_passed);
+gmmkl_status gk_make_short_runs(gmmkl_context *ctx, const gk_short_runs *runs,
+                                gk_solution *solutions, size_t *count, double *rows_passed);
 
 /* Whether two mixtures have all but the same components, in any order. */
 bool gk_same_maximum(const gk_mixture *a, const gk_mixture *b);

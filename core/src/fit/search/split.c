@@ -38,7 +38,7 @@ static gmmkl_status gather(gmmkl_context *ctx, const gk_scaled_rows *points, clo
 }
 
 /* Power iteration, from the direction of the first member. */
-static void project_on_longest_axis(const cloud *c, double *axis) {
+static void project_on_longest_axis(cloud *c, double *axis) {
   c->along[0] = 1;
   for (size_t step = 0; step < POWER_STEPS; step++) {
     for (size_t i = 0; i < c->count; i++) c->along[i] *= c->weights[i];

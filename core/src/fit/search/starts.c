@@ -7,33 +7,33 @@
 #include "fit/search/from_labels.h"
 #include "gmmkl/pieces.h"
 
-gmmkl_status gk_landscape_new(gmmkl_context *ctx, const gk_sample *sample,
-                              const gk_columns *columns, const gk_rules *largest,
-                              gk_landscape *landscape) {
+gmmkl_status gk_search_rows_new(gmmkl_context *ctx, const gk_sample *sample,
+                                const gk_columns *columns, const gk_rules *largest,
+                                gk_search_rows *search_rows) {
   const size_t d = columns->d,
                quota = gk_max(1200,
                               16 * largest->k * (gk_stored_diagonal(largest->family) ? 4 : d + 1));
-  *landscape = (gk_landscape){.columns = columns, .sample = sample, .screen = sample};
+  *search_rows = (gk_search_rows){.columns = columns, .sample = sample, .subsample = sample};
   if (sample->rows.data.rows > 2 * quota) {
-    gk_sample *screen = GK_NEW(ctx, gk_sample, 1);
+    gk_sample *subsample = GK_NEW(ctx, gk_sample, 1);
     gmmkl_packet records;
     GK_TRY(gk_draw_evenly(ctx, &sample->rows, quota, 1, &records));
-    GK_TRY(gk_sample_new(ctx, &records, 1, d, false, screen));
-    landscape->screen = screen;
+    GK_TRY(gk_sample_new(ctx, &records, 1, d, false, subsample));
+    search_rows->subsample = subsample;
   }
-  if (largest->k > 1) GK_TRY(gk_cut_into_cells(ctx, sample, columns, &landscape->cells));
-  const gk_rows *rows = &landscape->screen->rows;
+  if (largest->k > 1) GK_TRY(gk_cut_into_cells(ctx, sample, columns, &search_rows->cells));
+  const gk_rows *rows = &search_rows->subsample->rows;
   const bool whiten = largest->k > 1 && !gk_stored_diagonal(largest->family) && rows->data.rows > d;
-  GK_TRY(gk_scale_rows_all_ways(ctx, rows, columns, whiten, landscape->spaces));
+  GK_TRY(gk_scale_rows_all_ways(ctx, rows, columns, whiten, search_rows->spaces));
   if (!largest->noise) return GMMKL_OK;
   gk_rows *dense = GK_NEW(ctx, gk_rows, 1);
   GK_TRY(ctx->status);
-  GK_TRY(gk_find_dense_rows(ctx, &landscape->spaces[GK_BY_SPREAD], dense));
-  return gk_scale_rows_all_ways(ctx, dense, columns, whiten, landscape->dense);
+  GK_TRY(gk_find_dense_rows(ctx, &search_rows->spaces[GK_BY_SPREAD], dense));
+  return gk_scale_rows_all_ways(ctx, dense, columns, whiten, search_rows->dense);
 }
 
-gmmkl_status gk_make_start(gmmkl_context *ctx, const gk_landscape *landscape, const gk_rules *rules,
-                           size_t index, uint64_t seed, const gk_mixture *start) {
+gmmkl_status gk_make_start(gmmkl_context *ctx, const gk_search_rows *search_rows,
+                           const gk_rules *rules, size_t index, uint64_t seed, gk_mixture *start) {
   static const struct {
     gk_space space;
     bool greedy;
@@ -47,13 +47,14 @@ gmmkl_status gk_make_start(gmmkl_context *ctx, const gk_landscape *landscape, co
   const gk_kmeans_style style = {kinds[kind].greedy ? 2 + (size_t)log((double)k) : 0,
                                  kinds[kind].updates};
   /* A wide cluster may look like noise, so every third start has all the rows. */
-  const bool dense = landscape->dense->count >= 2 * k && index % 3 < 2;
-  const gk_scaled_rows *points = &(dense ? landscape->dense : landscape->spaces)[kinds[kind].space];
+  const bool dense = search_rows->dense->count >= 2 * k && index % 3 < 2;
+  const gk_scaled_rows *points =
+      &(dense ? search_rows->dense : search_rows->spaces)[kinds[kind].space];
   const gk_mark mark = gk_mark_now(ctx);
   uint32_t *labels = GK_NEW(ctx, uint32_t, points->count);
   gk_random random = gk_random_stream(seed, index);
   GK_TRY(gk_kmeans(ctx, points, k, style, &random, labels));
-  GK_TRY(gk_mixture_from_labels(ctx, points->rows, labels, landscape->columns, rules, 1, start));
+  GK_TRY(gk_mixture_from_labels(ctx, points->rows, labels, search_rows->columns, rules, 1, start));
   gk_release(ctx, mark);
   return GMMKL_OK;
 }

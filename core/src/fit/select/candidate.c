@@ -39,7 +39,7 @@ gk_rules gk_with_floors(gk_rules rules, const gk_columns *columns) {
 }
 
 static gmmkl_status start_from_model(gmmkl_context *ctx, const gmmkl_model *model,
-                                     gk_variables variables, const gk_mixture *start) {
+                                     gk_variables variables, gk_mixture *start) {
   gmmkl_model aligned;
   gk_mixture prepared;
   GK_TRY(gk_align(ctx, variables, model, &aligned));
@@ -51,7 +51,7 @@ static gmmkl_status start_from_model(gmmkl_context *ctx, const gmmkl_model *mode
 
 static gmmkl_status start_from_means(gmmkl_context *ctx, const gmmkl_value *means,
                                      const gk_rules *rules, const gk_columns *columns,
-                                     const gk_mixture *start) {
+                                     gk_mixture *start) {
   const size_t k = start->k, d = start->d;
   if (means->count != k * d || !gk_surely_finite(means->numbers, k * d))
     return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
@@ -69,7 +69,7 @@ static gmmkl_status start_from_means(gmmkl_context *ctx, const gmmkl_value *mean
 
 static gmmkl_status start_from_labels(gmmkl_context *ctx, const gk_fit_plan *plan,
                                       const gk_rules *rules, const gk_columns *columns,
-                                      const gk_rows *rows, const gk_mixture *start) {
+                                      const gk_rows *rows, gk_mixture *start) {
   uint32_t *labels = GK_NEW(ctx, uint32_t, rows->data.rows);
   bool *present = GK_NEW(ctx, bool, start->k);
   GK_TRY(ctx->status);
@@ -87,7 +87,7 @@ static gmmkl_status start_from_labels(gmmkl_context *ctx, const gk_fit_plan *pla
 
 gmmkl_status gk_given_start(gmmkl_context *ctx, const gk_fit_plan *plan, const gk_rules *rules,
                             const gk_columns *columns, gk_variables variables, const gk_rows *rows,
-                            const gk_mixture *start) {
+                            gk_mixture *start) {
   const gmmkl_value *given = gk_option_value(plan->options, GK_START);
   if (plan->start_kind == GK_FROM_MODEL)
     return start_from_model(ctx, given->model, variables, start);

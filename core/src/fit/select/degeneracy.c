@@ -17,7 +17,7 @@ static const double STALLED_SHARE = 1e-9;
 
 static double rank_of(const gk_mixture *m) { return m->diagonal ? 1 : (double)m->d; }
 
-static double few_rows(const gk_mixture *m) { return rank_of(m) - 1 + GK_HANDFUL; }
+static double few_rows(const gk_mixture *m) { return rank_of(m) - 1 + GK_FEWEST_ROWS; }
 
 /* The rows behind component c's covariance. Each further mean uses one up. */
 static double support_of(const gk_rules *rules, const gk_mixture *m, size_t c, double rows) {
@@ -28,7 +28,7 @@ static double support_of(const gk_rules *rules, const gk_mixture *m, size_t c, d
 /* The tighter of the whole mixture, which follows correlations, and the columns' widths, which
  * leave out the gaps between clusters. */
 static gmmkl_status take_whole(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules,
-                               const gk_mixture *m, const gk_mixture *typical) {
+                               const gk_mixture *m, gk_mixture *typical) {
   const double *floors = gk_floors_of(rules->floors, 0);
   double log_det = 0;
   gk_component_copy(typical, 0, m, 0);
@@ -43,18 +43,18 @@ static gmmkl_status take_whole(gmmkl_context *ctx, const gk_columns *columns, co
   return gk_apply_floors(ctx, typical, 0, floors);
 }
 
-/* The component that holds the middle row, when all that have more than a handful are sorted by
- * volume. If most rows are in handfuls, the whole stands in. */
+/* The component that holds the middle row, when all that have more than a few rows are sorted by
+ * volume. If most rows are in smaller ones, the whole stands in. */
 static gmmkl_status find_typical(gmmkl_context *ctx, const gk_columns *columns,
                                  const gk_rules *rules, const gk_mixture *m, double rows,
                                  gk_mixture *typical) {
   GK_TRY(gk_mixture_new(ctx, 1, m->d, m->diagonal, typical));
-  const double handful = few_rows(m) / (rows * (1 - *m->noise));
+  const double least_share = few_rows(m) / (rows * (1 - *m->noise));
   size_t middle = m->k;
   for (size_t c = 0; c < m->k; c++) {
     double no_larger = 0;
     for (size_t other = 0; other < m->k; other++)
-      if (m->weights[other] >= handful && m->log_dets[other] <= m->log_dets[c])
+      if (m->weights[other] >= least_share && m->log_dets[other] <= m->log_dets[c])
         no_larger += m->weights[other];
     if (no_larger > 0.499 && (middle == m->k || m->log_dets[c] < m->log_dets[middle])) middle = c;
   }
@@ -95,9 +95,10 @@ static double optimism(double rows, double rank) {
 }
 
 /* Per row. A prior worth one row of the typical covariance would keep a component with n spare rows
- * above an nth of it. Being narrower earns nothing up to enough rows, and all from twice as many.
+ * above an nth of it. Being narrower than that is penalised in full up to
+ * gk_enough_rows(), and not at all from twice as many.
  */
-static double doubt(const gk_mixture *m, const double *logs, double rows) {
+static double small_sample_bias(const gk_mixture *m, const double *logs, double rows) {
   const double enough = gk_enough_rows(m), rank = rank_of(m), least = fmax(rows, few_rows(m));
   if (rows >= 2 * enough) return 0;
   double narrowness = 0;
@@ -116,10 +117,11 @@ static double lead_over_noise(const gk_columns *columns, const gk_mixture *m, si
   return lead;
 }
 
-gmmkl_status gk_unearned(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules,
-                         const gk_mixture *m, double rows, double *per_row) {
+gmmkl_status gk_small_component_penalty(gmmkl_context *ctx, const gk_columns *columns,
+                                        const gk_rules *rules, const gk_mixture *m, double rows,
+                                        double *per_row) {
   *per_row = 0;
-  rows *= columns->effective; /* or one heavy row would pass for a crowd */
+  rows *= columns->effective; /* or one heavy row would count as many */
   /* A full covariance can flatten onto the complete rows alone, and then only they gain. */
   const double complete = m->diagonal ? 1 : columns->complete;
   const gk_mark mark = gk_mark_now(ctx);
@@ -129,15 +131,16 @@ gmmkl_status gk_unearned(gmmkl_context *ctx, const gk_columns *columns, const gk
     const double share = (1 - *m->noise) * m->weights[c], support = support_of(rules, m, c, rows);
     /* BIC's price for a component assumes many rows. Below four, each that is lacking costs as much
      * as a parameter. */
-    *per_row += fmax(0, GK_HANDFUL - rows * share) * 0.5 * log(fmax(rows, 1)) / rows;
+    *per_row += fmax(0, GK_FEWEST_ROWS - rows * share) * 0.5 * log(fmax(rows, 1)) / rows;
     if (complete * support >= 2 * gk_enough_rows(m)) continue;
     if (!logs) {
       logs = GK_NEW(ctx, double, m->d + m->cells);
       GK_TRY(find_typical(ctx, columns, rules, m, rows, &typical));
     }
     GK_TRY(log_spectrum(ctx, m, c, &typical, logs + m->d, logs));
-    double loss = fmax(doubt(m, logs, support), complete * doubt(m, logs, complete * support));
-    /* A handful of rows is what the noise is there for. */
+    double loss = fmax(small_sample_bias(m, logs, support),
+                       complete * small_sample_bias(m, logs, complete * support));
+    /* A few stray rows belong to the noise, and gain nothing by a component of their own. */
     if (rules->noise && rows * share < few_rows(m))
       loss = fmax(loss, lead_over_noise(columns, m, c));
     *per_row += share * loss;

@@ -1,13 +1,14 @@
-/* Components that owe their likelihood to a floor or to a handful of rows. */
+/* Components that owe their likelihood to a floor or to very few rows. */
 #ifndef GK_DEGENERACY_H
 #define GK_DEGENERACY_H
 
 #include "fit/data/columns.h"
 
-/* The log-likelihood per row that should not count when fits are compared, because too few rows
- * vouch for it. The mixture was fitted to `rows` rows. */
-gmmkl_status gk_unearned(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules,
-                         const gk_mixture *m, double rows, double *per_row);
+/* The log-likelihood per row that should not count when fits are compared, because it comes from
+ * components of too few rows. The mixture was fitted to `rows` rows. */
+gmmkl_status gk_small_component_penalty(gmmkl_context *ctx, const gk_columns *columns,
+                                        const gk_rules *rules, const gk_mixture *m, double rows,
+                                        double *per_row);
 
 /* Whether some component is narrow enough, beside its floors, to gain from the ties. */
 gmmkl_status gk_is_narrow(gmmkl_context *ctx, const gk_columns *columns, const gk_rules *rules,

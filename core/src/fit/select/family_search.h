@@ -2,9 +2,9 @@
 #ifndef GK_FAMILY_SEARCH_H
 #define GK_FAMILY_SEARCH_H
 
-#include "fit/ties/rehearsal.h"
+#include "fit/ties/true_rows.h"
 
-/* Finds the starts of the candidates that may win, and gives the others their fate. */
-gmmkl_status gk_scout(gmmkl_context *ctx, const gk_stage *stage);
+/* Finds the starts of the candidates that may win, and sets the state of the others. */
+gmmkl_status gk_search_families(gmmkl_context *ctx, gk_fit_setup *setup);
 
 #endif

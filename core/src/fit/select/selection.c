@@ -2,22 +2,23 @@
 
 #include "base/memory.h"
 
-static const char *note_for(const gk_standing *row, bool leads) {
-  static const char *const fates[GK_FATE_COUNT] = {
+static const char *note_for(const gk_candidate_summary *row, bool leads) {
+  static const char *const states[GK_CANDIDATE_STATE_COUNT] = {
       [GK_FITTED] = "",
       [GK_FEW_DISTINCT_ROWS] = "skipped: fewer distinct rows than components",
       [GK_FEW_ROWS] = "skipped: too few rows for full covariances",
-      [GK_GIVEN_UP] = "stopped early: too far behind",
-      [GK_OUTRUN] = "stopped early: behind after a short search",
+      [GK_STOPPED_EARLY] = "stopped early: too far behind",
+      [GK_BEHIND] = "stopped early: behind after a short search",
       [GK_RULED_OUT] = "skipped: a freer family shows that it cannot win"};
   if (leads && row->narrow != 0)
     return "passed over: its lead comes from tied values or from very few rows";
   if (leads) return "passed over: its lead comes from very few rows";
-  return row->fate >= 0 && row->fate < GK_FATE_COUNT ? fates[(size_t)row->fate] : "";
+  return row->state >= 0 && row->state < GK_CANDIDATE_STATE_COUNT ? states[(size_t)row->state] : "";
 }
 
-gmmkl_status gk_tabulate(gmmkl_context *ctx, const gk_fit_plan *plan, const gk_standing *rows,
-                         size_t chosen, double n, size_t d, gmmkl_table *table) {
+gmmkl_status gk_tabulate(gmmkl_context *ctx, const gk_fit_plan *plan,
+                         const gk_candidate_summary *rows, size_t chosen, double n, size_t d,
+                         gmmkl_table *table) {
   enum { K, LOGLIK, DF, BIC, AIC, ICL, NUMBERS };
   enum { SHARED, CONVERGED, COLLAPSED, CHOSEN, FLAGS };
   const size_t count = plan->count;
@@ -31,7 +32,7 @@ gmmkl_status gk_tabulate(gmmkl_context *ctx, const gk_fit_plan *plan, const gk_s
     numbers[DF * count + i] = rows[i].df;
     for (gk_criterion criterion = GK_BIC; criterion <= GK_ICL; criterion++)
       numbers[(BIC + criterion) * count + i] =
-          gk_criterion_value(criterion, rows[i].loglik, rows[i].doubt, rows[i].df, n);
+          gk_criterion_value(criterion, rows[i].loglik, rows[i].icl_penalty, rows[i].df, n);
     flags[SHARED * count + i] = plan->rules[i].family->shared;
     flags[CONVERGED * count + i] = rows[i].converged != 0;
     flags[COLLAPSED * count + i] = rows[i].collapsed != 0;

@@ -6,11 +6,12 @@
 
 /* All numbers, so that it can travel in a packet. */
 typedef struct {
-  double fate, loglik, doubt, df, converged, collapsed;
+  double state, loglik, icl_penalty, df, converged, collapsed;
   double narrow; /* it was judged as on the smoothed rows */
-} gk_standing;
+} gk_candidate_summary;
 
-gmmkl_status gk_tabulate(gmmkl_context *ctx, const gk_fit_plan *plan, const gk_standing *rows,
-                         size_t chosen, double n, size_t d, gmmkl_table *table);
+gmmkl_status gk_tabulate(gmmkl_context *ctx, const gk_fit_plan *plan,
+                         const gk_candidate_summary *rows, size_t chosen, double n, size_t d,
+                         gmmkl_table *table);
 
 #endif

@@ -42,7 +42,7 @@ static void shuffle(size_t *members, size_t count, gk_random random) {
  * column is smoothed alike in any place and any unit. */
 static gmmkl_status smooth_column(gmmkl_context *ctx, size_t j, size_t slot, void *shared) {
   (void)slot;
-  const job *work = shared;
+  job *work = shared;
   const gk_ties *ties = &work->columns->each[j].ties;
   const size_t n = work->rows->data.rows, none = ties->count;
   if (ties->count == 0) return GMMKL_OK;
@@ -63,7 +63,7 @@ static gmmkl_status smooth_column(gmmkl_context *ctx, size_t j, size_t slot, voi
   for (size_t i = 0; i < n; i++) members[starts[places[i] + 1]++] = i;
   for (size_t place = 0; place < none; place++) {
     const size_t count = starts[place + 1] - starts[place];
-    if (count < GK_HANDFUL) continue;
+    if (count < GK_FEWEST_ROWS) continue;
     const gk_tie *tie = &ties->each[place];
     size_t *own = members + starts[place];
     const size_t heaped = (size_t)(tie->heaped * (double)count + 0.5);

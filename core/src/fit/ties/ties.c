@@ -136,7 +136,8 @@ static gmmkl_status describe_ties(gmmkl_context *ctx, const gk_frequencies *tall
   return gk_poll(ctx, 200 * (double)tally->count);
 }
 
-/* The rows that value i has beyond its neighbours, if it has twice theirs beyond doubt; or 0. */
+/* The rows that value i has beyond its neighbours, if it has significantly more than twice theirs;
+ * or 0. */
 static double excess_of(const gk_frequencies *tally, size_t i) {
   const double own = tally->masses[i], left = tally->masses[i > 0 ? i - 1 : 1],
                right = tally->masses[i + 1 < tally->count ? i + 1 : i - 1];

@@ -44,7 +44,7 @@ typedef struct {
 } walker;
 
 /* Between two radii, the log density is taken to be linear in the depth, as one's own term is. */
-static void advance(const survey *s, walker *at, double depth, double log_density) {
+static void advance(survey *s, walker *at, double depth, double log_density) {
   for (;;) {
     const bool falls = at->below < s->count && log_density <= s->levels[at->below];
     if (!falls && (at->below == 0 || log_density <= s->levels[at->below - 1])) break;
@@ -63,7 +63,7 @@ static void quadratic_tile(double height, double slope, double bend, const doubl
   for (size_t i = 0; i < GK_TILE; i++) out[i] = height + radii[i] * (slope + radii[i] * bend);
 }
 
-static gmmkl_status follow_ray(gmmkl_context *ctx, const survey *s, size_t direction, double sign) {
+static gmmkl_status follow_ray(gmmkl_context *ctx, survey *s, size_t direction, double sign) {
   const double start = s->step * (double)s->first;
   walker at = {0.5 * start * start, DBL_MAX / 2, 0};
   for (size_t from = s->first; from < s->end; from += GK_BLOCK) {
@@ -82,7 +82,7 @@ static gmmkl_status follow_ray(gmmkl_context *ctx, const survey *s, size_t direc
 }
 
 /* Fills `x` with a block of directions, each one standard unit long in component c. */
-static void aim(const survey *s, const gk_sobol *sobol, size_t c, size_t first, double *z) {
+static void aim(survey *s, const gk_sobol *sobol, size_t c, size_t first, double *z) {
   const size_t d = s->m->d;
   double squares[GK_BLOCK] = {0};
   gk_sobol_run(sobol, c, first, GK_BLOCK, z);
@@ -96,7 +96,7 @@ static void aim(const survey *s, const gk_sobol *sobol, size_t c, size_t first, 
 
 /* The quadratic of term b comes from its values at c's mean and one unit along each ray, and from
  * the ray's length in b's own units. */
-static void fit_quadratics(const survey *s, size_t c, size_t b, const double *zeros) {
+static void fit_quadratics(survey *s, size_t c, size_t b, const double *zeros) {
   const gk_mixture *m = s->m;
   double *slopes = s->slopes + b * GK_BLOCK, *bends = s->bends + b * GK_BLOCK, centre[GK_TILE];
   for (size_t j = 0; j < m->d; j++) s->shift[j] = gk_mean(m, b)[j] - gk_mean(m, c)[j];

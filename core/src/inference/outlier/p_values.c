@@ -172,7 +172,7 @@ static gmmkl_status judge_rows(gmmkl_context *ctx, const gmmkl_model *model, con
 
 static gmmkl_status judge_pattern(gmmkl_context *ctx, size_t pattern, size_t slot, void *shared) {
   (void)slot;
-  const job *work = shared;
+  job *work = shared;
   const gk_mark mark = gk_mark_now(ctx);
   const size_t from = work->patterns.starts[pattern], to = work->patterns.starts[pattern + 1];
   const gmmkl_data rows = gk_pattern_rows(&work->patterns, from, to);

@@ -75,7 +75,7 @@ static gmmkl_status require_regular(gmmkl_context *ctx, const gk_linear_map *map
 
 static gmmkl_status map_component(gmmkl_context *ctx, const gk_mixture *m, size_t c,
                                   const gk_linear_map *map, const gmmkl_value *shift, double *wide,
-                                  const gk_mixture *mapped) {
+                                  gk_mixture *mapped) {
   const size_t p = map->p, d = m->d, width = d + p;
   double *covariance = gk_covariance(mapped, c);
   mapped->weights[c] = m->weights[c];

@@ -19,7 +19,7 @@
 static double log_normal(double z, double sd) { return -log(sd) - 0.5 * (z * z + GK_LOG_2PI); }
 
 gmmkl_status gk_condition(gmmkl_context *ctx, const double *factor, size_t given, double *residual,
-                          const double *mean, const gk_mixture *rest, size_t c) {
+                          const double *mean, gk_mixture *rest, size_t c) {
   const size_t d = rest->d, all = given + d;
   for (size_t i = 0; i < given; i++) {
     const double *row = factor + i * all;
@@ -39,7 +39,7 @@ gmmkl_status gk_condition(gmmkl_context *ctx, const double *factor, size_t given
 }
 
 static void condition_diagonal(const gk_mixture *joint, size_t c, const double *residual,
-                               const gk_mixture *rest) {
+                               gk_mixture *rest) {
   const size_t given = joint->d - rest->d;
   const double *sds = gk_factor(joint, c);
   for (size_t i = 0; i < given; i++) rest->weights[c] += log_normal(residual[i] / sds[i], sds[i]);
@@ -48,7 +48,7 @@ static void condition_diagonal(const gk_mixture *joint, size_t c, const double *
 }
 
 /* `log_density` is the Gaussians' at the given values. */
-static void condition_noise(const gk_mixture *joint, double log_density, const gk_mixture *rest) {
+static void condition_noise(const gk_mixture *joint, double log_density, gk_mixture *rest) {
   const size_t given = joint->d - rest->d;
   const double *low = joint->noise_box, *high = low + joint->d;
   double log_odds = log(*joint->noise) - log1p(-*joint->noise) - log_density;

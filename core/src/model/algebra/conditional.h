@@ -8,6 +8,6 @@
  * `residual` holds the given values less their means, and is overwritten. The log density of the
  * given values is added to the component's weight, which holds a logarithm. */
 gmmkl_status gk_condition(gmmkl_context *ctx, const double *factor, size_t given, double *residual,
-                          const double *mean, const gk_mixture *rest, size_t c);
+                          const double *mean, gk_mixture *rest, size_t c);
 
 #endif

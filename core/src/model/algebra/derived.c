@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 
-bool gk_weigh_by_logs(const gk_mixture *m, double *log_sum) {
+bool gk_weigh_by_logs(gk_mixture *m, double *log_sum) {
   double top = -INFINITY, sum = 0;
   for (size_t c = 0; c < m->k; c++) top = fmax(top, m->weights[c]);
   for (size_t c = 0; c < m->k; c++) sum += m->weights[c] = exp(m->weights[c] - top);

@@ -6,7 +6,7 @@
 
 /* The weights of `m` hold logarithms. Turns them into weights that sum to 1, and gives the
  * logarithm of what they summed to. False if that, or a mean, is beyond the range of numbers. */
-bool gk_weigh_by_logs(const gk_mixture *m, double *log_sum);
+bool gk_weigh_by_logs(gk_mixture *m, double *log_sum);
 
 bool gk_means_are_finite(const gk_mixture *m);
 

@@ -3,7 +3,7 @@
 #include <float.h>
 
 /* With shares s and t, the covariance is s S_a + t S_b + s t (m_b - m_a) (m_b - m_a)'. */
-void gk_absorb(const gk_mixture *into, size_t a, const gk_mixture *from, size_t b) {
+void gk_absorb(gk_mixture *into, size_t a, const gk_mixture *from, size_t b) {
   if (from->weights[b] == 0) return;
   const double weight = into->weights[a] + from->weights[b];
   const double s = into->weights[a] / weight, t = from->weights[b] / weight;
@@ -26,7 +26,7 @@ void gk_absorb(const gk_mixture *into, size_t a, const gk_mixture *from, size_t 
   into->weights[a] = weight;
 }
 
-gmmkl_status gk_factorise_derived(gmmkl_context *ctx, const gk_mixture *m, size_t c) {
+gmmkl_status gk_factorise_derived(gmmkl_context *ctx, gk_mixture *m, size_t c) {
   double rise = 4 * DBL_EPSILON;
   while (!gk_factorise(ctx, m, c)) {
     if (ctx->status != GMMKL_OK || rise > 1e-9)

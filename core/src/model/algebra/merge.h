@@ -6,10 +6,10 @@
 
 /* Merges component b of `from` into component a of `into`, which it leaves to be factored. A
  * diagonal `into` keeps the variances only. */
-void gk_absorb(const gk_mixture *into, size_t a, const gk_mixture *from, size_t b);
+void gk_absorb(gk_mixture *into, size_t a, const gk_mixture *from, size_t b);
 
 /* gk_factorise() for a covariance that is positive definite in exact arithmetic. If rounding has
  * spoilt that, the variances rise by as many last bits as it takes. */
-gmmkl_status gk_factorise_derived(gmmkl_context *ctx, const gk_mixture *m, size_t c);
+gmmkl_status gk_factorise_derived(gmmkl_context *ctx, gk_mixture *m, size_t c);
 
 #endif

@@ -31,7 +31,7 @@ static gmmkl_status read_shares(gmmkl_context *ctx, const gmmkl_value *weights, 
 
 /* Copies a model's components into `all`, from number `at` on. */
 static gmmkl_status append(gmmkl_context *ctx, gk_variables variables, const gmmkl_model *model,
-                           double share, const gk_mixture *all, size_t at) {
+                           double share, gk_mixture *all, size_t at) {
   const gk_mark mark = gk_mark_now(ctx);
   gmmkl_model aligned;
   gk_mixture m;

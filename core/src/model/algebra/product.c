@@ -28,7 +28,7 @@ static gmmkl_status add_scratch(gmmkl_context *ctx, size_t d, measurement *seen)
   return ctx->status;
 }
 
-static void stack_factors(const gk_mixture *m, size_t c, const measurement *seen) {
+static void stack_factors(const gk_mixture *m, size_t c, measurement *seen) {
   const size_t p = seen->p, d = m->d, all = p + d;
   memset(seen->joint, 0, all * all * sizeof(double));
   for (size_t j = 0; j < d; j++) {
@@ -62,8 +62,8 @@ static void rotate(double *joint, size_t all, size_t i, size_t j) {
 }
 
 /* Updates component c of `m` into component `at` of `result`, whose weight holds a logarithm. */
-static gmmkl_status update(gmmkl_context *ctx, const gk_mixture *m, size_t c,
-                           const measurement *seen, const gk_mixture *result, size_t at) {
+static gmmkl_status update(gmmkl_context *ctx, const gk_mixture *m, size_t c, measurement *seen,
+                           gk_mixture *result, size_t at) {
   const size_t all = seen->p + m->d;
   stack_factors(m, c, seen);
   for (size_t i = 0; i < seen->p; i++) {
@@ -76,7 +76,7 @@ static gmmkl_status update(gmmkl_context *ctx, const gk_mixture *m, size_t c,
 }
 
 /* Keeps the rows of the map whose value was measured, in place. */
-static gmmkl_status measure(gmmkl_context *ctx, const gk_linear_map *map, size_t d, const double *z,
+static gmmkl_status measure(gmmkl_context *ctx, gk_linear_map *map, size_t d, const double *z,
                             measurement *seen) {
   double *values = GK_NEW(ctx, double, map->p), *noise = map->noise;
   GK_TRY(ctx->status);
@@ -122,7 +122,7 @@ gmmkl_status gmmkl_observe(gmmkl_context *ctx, const gmmkl_model *model, const g
 
 /* Each variable starts from the narrower of the two Gaussians, which loses no digit of it. */
 static gmmkl_status multiply_diagonal(gmmkl_context *ctx, const gk_mixture *f, size_t a,
-                                      const gk_mixture *g, size_t b, const gk_mixture *result,
+                                      const gk_mixture *g, size_t b, gk_mixture *result,
                                       size_t at) {
   for (size_t j = 0; j < f->d; j++) {
     const double means[] = {gk_mean(f, a)[j], gk_mean(g, b)[j]};
@@ -137,7 +137,7 @@ static gmmkl_status multiply_diagonal(gmmkl_context *ctx, const gk_mixture *f, s
 }
 
 static gmmkl_status multiply(gmmkl_context *ctx, const gk_mixture *f, gk_mixture g,
-                             const gk_mixture *result) {
+                             gk_mixture *result) {
   measurement seen = {.p = f->d};
   GK_TRY(gk_with_storage(ctx, &g, result->diagonal, &g));
   if (!result->diagonal) GK_TRY(add_scratch(ctx, f->d, &seen));

@@ -20,7 +20,7 @@ enum { LEAST_POINTS = 4096, POINTS_PER_PARAMETER = 10, GROWTH = 4, MOST_ROUNDS =
 static const double SHORTFALL = 0.05;
 
 /* A later round is left out if one pass would take more operations than this, about 0.05 s. */
-static const double DEAREST_PASS = 1e9;
+static const double MOST_OPERATIONS_PER_PASS = 1e9;
 
 static const gk_stopping STOPPING = {1e-8, 300};
 
@@ -109,7 +109,7 @@ static gmmkl_status draw(gmmkl_context *ctx, const gk_mixture *f, const gk_mixtu
   return gk_pass_new(ctx, &made->rows, g, &made->pass);
 }
 
-static gmmkl_status measure_gain(gmmkl_context *ctx, const sample *points, const gk_mixture *before,
+static gmmkl_status measure_gain(gmmkl_context *ctx, sample *points, const gk_mixture *before,
                                  const gk_mixture *after, double *gain) {
   const gk_statistics *sums = NULL;
   GK_TRY(gk_pass_run(ctx, points->pass, before, &sums));
@@ -152,7 +152,7 @@ static gmmkl_status find_homes(gmmkl_context *ctx, const sample *points, size_t 
   return GMMKL_OK;
 }
 
-gmmkl_status gk_refine(gmmkl_context *ctx, const gk_mixture *f, const gk_mixture *g, size_t *homes,
+gmmkl_status gk_refine(gmmkl_context *ctx, const gk_mixture *f, gk_mixture *g, size_t *homes,
                        bool *moved) {
   gk_mixture start, best;
   gk_em em;
@@ -179,7 +179,7 @@ gmmkl_status gk_refine(gmmkl_context *ctx, const gk_mixture *f, const gk_mixture
     gk_mixture_copy(&best, &em.current);
     *moved = confirmed > STOPPING.tol;
     if (claimed - confirmed < SHORTFALL * claimed + STOPPING.tol ||
-        points * gk_row_cost(g->k, f->d, f->diagonal) > DEAREST_PASS)
+        points * gk_row_cost(g->k, f->d, f->diagonal) > MOST_OPERATIONS_PER_PASS)
       break;
   }
   for (size_t c = 0; *moved && c < g->k; c++) gk_component_copy(g, c, &best, c);

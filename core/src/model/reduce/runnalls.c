@@ -19,38 +19,38 @@ gmmkl_status gk_reduction_new(gmmkl_context *ctx, const gmmkl_model *model, gk_r
   r->originals = model->k;
   r->collapsed = GK_NEW(ctx, bool, model->k);
   r->map = GK_NEW(ctx, size_t, model->k);
-  r->fate = GK_NEW(ctx, size_t, model->k);
+  r->successor = GK_NEW(ctx, size_t, model->k);
   GK_TRY(ctx->status);
   for (size_t c = 0; c < model->k; c++) {
     r->collapsed[c] = model->collapsed && model->collapsed[c];
-    r->map[c] = r->fate[c] = c;
+    r->map[c] = r->successor[c] = c;
   }
   return GMMKL_OK;
 }
 
 /* Leaves component a to be factored. */
-static void absorb(const gk_reduction *r, size_t a, size_t b) {
+static void absorb(gk_reduction *r, size_t a, size_t b) {
   if (r->m.weights[b] > 0)
     r->collapsed[a] = r->collapsed[b] && (r->collapsed[a] || r->m.weights[a] == 0);
   gk_absorb(&r->m, a, &r->m, b);
-  r->fate[b] = a;
+  r->successor[b] = a;
 }
 
 /* Removes the components that have gone, and renumbers the map. */
 static void close_ranks(gk_reduction *r) {
   const size_t k = r->m.k;
   for (size_t *to = r->map; to < r->map + r->originals; to++)
-    while (*to != GK_PRUNED && r->fate[*to] != *to) *to = r->fate[*to];
+    while (*to != GK_PRUNED && r->successor[*to] != *to) *to = r->successor[*to];
   r->m.k = 0;
   for (size_t c = 0; c < k; c++) {
-    if (r->fate[c] != c) continue;
+    if (r->successor[c] != c) continue;
     r->collapsed[r->m.k] = r->collapsed[c];
     gk_component_copy(&r->m, r->m.k, &r->m, c);
-    r->fate[c] = r->m.k++;
+    r->successor[c] = r->m.k++;
   }
   for (size_t *to = r->map; to < r->map + r->originals; to++)
-    if (*to != GK_PRUNED) *to = r->fate[*to];
-  for (size_t c = 0; c < r->m.k; c++) r->fate[c] = c;
+    if (*to != GK_PRUNED) *to = r->successor[*to];
+  for (size_t c = 0; c < r->m.k; c++) r->successor[c] = c;
 }
 
 void gk_prune(gk_reduction *r, double least) {
@@ -59,7 +59,7 @@ void gk_prune(gk_reduction *r, double least) {
   for (size_t c = 0; c < r->m.k; c++) {
     const bool stays = r->m.weights[c] >= fmin(least, heaviest);
     *(stays ? &kept : &dropped) += r->m.weights[c];
-    if (!stays) r->fate[c] = GK_PRUNED;
+    if (!stays) r->successor[c] = GK_PRUNED;
   }
   for (size_t c = 0; dropped > 0 && c < r->m.k; c++) r->m.weights[c] /= kept;
   close_ranks(r);
@@ -130,7 +130,7 @@ static double *costs_of(const cost_table *table, size_t b) {
   return table->costs + b * (b - 1) / 2;
 }
 
-static gmmkl_status set_cost(gmmkl_context *ctx, const cost_table *table, size_t a, size_t b) {
+static gmmkl_status set_cost(gmmkl_context *ctx, cost_table *table, size_t a, size_t b) {
   const double cost = costs_of(table, b)[a] = gk_merge_cost(ctx, table->m, a, b, table->scratch);
   table->least[b] = fmin(table->least[b], cost);
   return gk_poll(ctx, (double)(table->m->cells * 10 + table->m->d * 30));
@@ -144,8 +144,7 @@ static size_t position_of_least(const double *numbers, size_t count) {
 }
 
 /* A row is searched again only when its stale minimum would win. */
-static gmmkl_status find_cheapest(gmmkl_context *ctx, const cost_table *table, size_t *a,
-                                  size_t *b) {
+static gmmkl_status find_cheapest(gmmkl_context *ctx, cost_table *table, size_t *a, size_t *b) {
   for (;;) {
     *b = 1 + position_of_least(table->least + 1, table->m->k - 1);
     *a = position_of_least(costs_of(table, *b), *b);
@@ -156,14 +155,14 @@ static gmmkl_status find_cheapest(gmmkl_context *ctx, const cost_table *table, s
 }
 
 /* The merged component takes the place of a, which comes before b. */
-static gmmkl_status merge(gmmkl_context *ctx, const gk_reduction *r, const cost_table *table,
-                          size_t a, size_t b) {
+static gmmkl_status merge(gmmkl_context *ctx, gk_reduction *r, cost_table *table, size_t a,
+                          size_t b) {
   absorb(r, a, b);
   GK_TRY(gk_factorise_derived(ctx, &r->m, a));
   table->least[b] = INFINITY;
   for (size_t c = 0; c < r->m.k; c++) {
     if (c > b) costs_of(table, c)[b] = INFINITY;
-    if (c != a && r->fate[c] == c) GK_TRY(set_cost(ctx, table, gk_min(a, c), gk_max(a, c)));
+    if (c != a && r->successor[c] == c) GK_TRY(set_cost(ctx, table, gk_min(a, c), gk_max(a, c)));
   }
   return GMMKL_OK;
 }

@@ -10,8 +10,8 @@ typedef struct {
   gk_mixture m; /* shrinks in place, so it cannot be copied whole */
   bool *collapsed;
   size_t originals;
-  size_t *map;  /* the component that each original one is now part of, or GK_PRUNED */
-  size_t *fate; /* during a step, the same for the components that it began with */
+  size_t *map;       /* the component that each original one is now part of, or GK_PRUNED */
+  size_t *successor; /* during a step, the same for the components that it began with */
 } gk_reduction;
 
 gmmkl_status gk_reduction_new(gmmkl_context *ctx, const gmmkl_model *model, gk_reduction *r);

@@ -1,7 +1,7 @@
 /* Places where the rows are far denser than around them. EM does not find a point mass, or a very
  * narrow cluster inside a wide one, unless it starts there. */
-#ifndef GK_CROWDS_H
-#define GK_CROWDS_H
+#ifndef GK_DENSE_CELLS_H
+#define GK_DENSE_CELLS_H
 
 #include "fit/data/columns.h"
 
@@ -27,6 +27,6 @@ void gk_cell_moments(const gk_rows *rows, const size_t *members, size_t count, s
 
 /* The cell that a fit with these log densities of the rows explains worst, if it is far denser than
  * the fit expects; or NULL. */
-const gk_cell *gk_most_crowded(const gk_cells *cells, const double *log_density);
+const gk_cell *gk_densest_cell(const gk_cells *cells, const double *log_density);
 
 #endif

@@ -1,4 +1,4 @@
-#include "fit/search/crowds.h"
+#include "fit/search/dense_cells.h"
 
 #include <math.h>
 
@@ -77,7 +77,7 @@ gmmkl_status gk_cut_into_cells(gmmkl_context *ctx, const gk_sample *sample,
   return GMMKL_OK;
 }
 
-const gk_cell *gk_most_crowded(const gk_cells *cells, const double *log_density) {
+const gk_cell *gk_densest_cell(const gk_cells *cells, const double *log_density) {
   const gk_cell *best = NULL;
   double most = 0;
   for (const gk_cell *cell = cells->each; cell < cells->each + cells->count; cell++) {

@@ -1,4 +1,4 @@
-#include "fit/ties/tailor.h"
+#include "fit/ties/component_rules.h"
 
 #include <math.h>
 #include <string.h>
@@ -7,13 +7,13 @@
 #include "fit/em/posteriors.h"
 #include "linalg/linalg.h"
 
-gmmkl_status gk_tailoring_new(gmmkl_context *ctx, const gk_columns *columns, const gk_rows *rows,
-                              double row_worth, gk_tailoring *tailoring) {
-  *tailoring = (gk_tailoring){columns, rows, row_worth, GK_NEW(ctx, double *, columns->d)};
-  for (size_t j = 0; tailoring->floors && j < columns->d; j++) {
+gmmkl_status gk_row_floors_new(gmmkl_context *ctx, const gk_columns *columns, const gk_rows *rows,
+                               double row_worth, gk_row_floors *row_floors) {
+  *row_floors = (gk_row_floors){columns, rows, row_worth, GK_NEW(ctx, double *, columns->d)};
+  for (size_t j = 0; row_floors->floors && j < columns->d; j++) {
     const gk_ties *ties = &columns->each[j].ties;
     if (ties->count == 0) continue;
-    double *floors = tailoring->floors[j] = GK_NEW(ctx, double, rows->data.rows);
+    double *floors = row_floors->floors[j] = GK_NEW(ctx, double, rows->data.rows);
     GK_TRY(gk_poll(ctx, 40 * (double)rows->data.rows));
     for (size_t i = 0; floors && i < rows->data.rows; i++)
       if (!isnan(gk_value_at(rows, i, j)))
@@ -25,9 +25,9 @@ gmmkl_status gk_tailoring_new(gmmkl_context *ctx, const gk_columns *columns, con
 /* Sums over each component's rows: k, and k x d over those that have the variable. */
 typedef struct {
   double *rows, *seen, *floors;
-} holdings;
+} component_sums;
 
-static void add_stretch(const gk_tailoring *t, const gk_posteriors *p, const holdings *sums) {
+static void add_stretch(const gk_row_floors *t, gk_posteriors *p, component_sums *sums) {
   const size_t d = t->columns->d, k = p->m->k, count = p->count;
   const bool gaps = p->from + count > t->rows->complete;
   double present[GK_STRETCH];
@@ -48,7 +48,7 @@ static void add_stretch(const gk_tailoring *t, const gk_posteriors *p, const hol
   }
 }
 
-static void finish_floors(const gk_tailoring *t, const gk_rules *rules, const holdings *sums) {
+static void finish_floors(const gk_row_floors *t, const gk_rules *rules, component_sums *sums) {
   const size_t d = t->columns->d;
   for (size_t at = 0; at < rules->k * d; at++) {
     const bool own = !rules->family->shared && sums->seen[at] > 0;
@@ -60,8 +60,8 @@ static void finish_floors(const gk_tailoring *t, const gk_rules *rules, const ho
 
 /* In `lent`, replaces the regression of variable j on the others by that of the components
  * together, each counted by its rows that have j. */
-static gmmkl_status lend(gmmkl_context *ctx, const gk_mixture *m, const holdings *sums, size_t j,
-                         const gk_mixture *pooled, double *lent) {
+static gmmkl_status lend(gmmkl_context *ctx, const gk_mixture *m, const component_sums *sums,
+                         size_t j, gk_mixture *pooled, double *lent) {
   const size_t d = m->d;
   double total = 0, *slopes = pooled->means;
   for (size_t c = 0; c < m->k; c++) total += sums->seen[c * d + j];
@@ -85,9 +85,10 @@ static gmmkl_status lend(gmmkl_context *ctx, const gk_mixture *m, const holdings
   return GMMKL_OK;
 }
 
-/* Only where gaps hide most of a component's rows; a small component is the ranking's affair. */
-static gmmkl_status borrow(gmmkl_context *ctx, const gk_tailoring *t, const gk_mixture *m,
-                           const holdings *sums, double row_weight, gk_objective *objective) {
+/* Only where gaps hide most of a component's rows; a component that is merely small is
+ * penalised when fits are compared. */
+static gmmkl_status borrow(gmmkl_context *ctx, const gk_row_floors *t, const gk_mixture *m,
+                           const component_sums *sums, double row_weight, gk_objective *objective) {
   double *borrowed = GK_NEW(ctx, double, m->k);
   double *lent = gk_clone(ctx, m->covariances, m->k * m->cells, sizeof(double));
   gk_mixture pooled;
@@ -104,12 +105,12 @@ static gmmkl_status borrow(gmmkl_context *ctx, const gk_tailoring *t, const gk_m
   return GMMKL_OK;
 }
 
-gmmkl_status gk_tailor(gmmkl_context *ctx, const gk_tailoring *t, const gk_mixture *m,
-                       double row_weight, gk_rules *rules) {
-  if (!gk_needs_tailoring(t)) return GMMKL_OK;
+gmmkl_status gk_set_component_rules(gmmkl_context *ctx, const gk_row_floors *t, const gk_mixture *m,
+                                    double row_weight, gk_rules *rules) {
+  if (!gk_components_need_own_rules(t)) return GMMKL_OK;
   double *numbers = GK_NEW(ctx, double, m->k * (2 * m->d + 1));
   GK_TRY(ctx->status);
-  const holdings sums = {numbers, numbers + m->k, numbers + m->k * (m->d + 1)};
+  component_sums sums = {numbers, numbers + m->k, numbers + m->k * (m->d + 1)};
   const gk_mark mark = gk_mark_now(ctx);
   for (gk_posteriors p = {t->rows, .m = m}; gk_next_posteriors(ctx, &p);) add_stretch(t, &p, &sums);
   GK_TRY(ctx->status);
