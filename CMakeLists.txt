@@ -41,6 +41,9 @@ target_include_directories(gmmkl
          "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
   PRIVATE core/src)
 target_link_libraries(gmmkl PUBLIC m)
+# Octave's errors pass through the frames of gmmkl_run().
+file(GLOB call_sources core/src/bridge/*.c core/src/calls/*.c)
+set_source_files_properties(${call_sources} PROPERTIES COMPILE_OPTIONS -fexceptions)
 
 if(NOT GMMKL_OPENMP)
   set(CMAKE_DISABLE_FIND_PACKAGE_OpenMP ON)

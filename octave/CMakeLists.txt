@@ -9,8 +9,8 @@ execute_process(COMMAND "${MKOCTFILE}" -p OCTLIBDIR OUTPUT_VARIABLE octave_libra
 
 set(inst "${CMAKE_CURRENT_BINARY_DIR}/inst")
 file(GLOB_RECURSE public_headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/core/include/*.h")
-file(GLOB shared_sources CONFIGURE_DEPENDS src/*.c)
-file(GLOB gateway_sources CONFIGURE_DEPENDS src/gateways/*.c)
+file(GLOB binding_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER binding_sources EXCLUDE REGEX "/stub[.]c$")
 
 # mkoctfile knows the C++ dialect that Octave's headers need.
 add_custom_command(
@@ -20,31 +20,37 @@ add_custom_command(
   DEPENDS src/internals.cc src/internals.h ${public_headers}
   VERBATIM)
 
-add_library(gmmkl_octave STATIC ${shared_sources} "${CMAKE_CURRENT_BINARY_DIR}/internals.o")
-add_library(gmmkl_gateways OBJECT ${gateway_sources})
+add_library(gmmkl_octave OBJECT ${binding_sources})
+add_library(gmmkl_stub OBJECT src/stub.c)
 target_include_directories(gmmkl_octave SYSTEM PUBLIC "${octave_headers}")
 target_compile_options(gmmkl_octave PUBLIC -fexceptions)
 target_link_libraries(gmmkl_octave PUBLIC gmmkl)
-target_link_libraries(gmmkl_gateways PRIVATE gmmkl_octave)
-set_target_properties(gmmkl_octave gmmkl_gateways PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(gmmkl_stub PRIVATE gmmkl_octave)
+set_target_properties(gmmkl_octave gmmkl_stub PROPERTIES POSITION_INDEPENDENT_CODE ON)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT GMMKL_SANITIZE)
+  set(no_undefined -Wl,--no-undefined) # as a DLL demands
+endif()
 
 # Octave 10 loads only what mkoctfile has linked.
-foreach(source IN LISTS gateway_sources)
-  get_filename_component(name "${source}" NAME_WE)
-  set(object "$<FILTER:$<TARGET_OBJECTS:gmmkl_gateways>,INCLUDE,/${name}[.]c[.]o>")
-  add_custom_command(
-    OUTPUT "${inst}/${name}.mex"
-    COMMAND "${MKOCTFILE}" --mex -o "${inst}/${name}.mex" "${object}" "$<TARGET_FILE:gmmkl_octave>"
-            "$<TARGET_FILE:gmmkl>" "-L${octave_libraries}" -loctinterp -loctave ${openmp_libraries} -lm
-    DEPENDS gmmkl gmmkl_octave gmmkl_gateways "${object}"
-    VERBATIM)
-  list(APPEND mex_files "${inst}/${name}.mex")
-endforeach()
+set(libraries "-L${octave_libraries}" -loctinterp -loctave ${no_undefined})
+add_custom_command(
+  OUTPUT "${inst}/__gmm_core__.mex"
+  COMMAND "${MKOCTFILE}" --mex -o "${inst}/__gmm_core__.mex" "$<TARGET_OBJECTS:gmmkl_octave>"
+          internals.o "$<TARGET_FILE:gmmkl>" ${libraries} ${openmp_libraries} -lm
+  DEPENDS gmmkl gmmkl_octave "$<TARGET_OBJECTS:gmmkl_octave>" internals.o
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_custom_command(
+  OUTPUT stub.mex
+  COMMAND "${MKOCTFILE}" --mex -o stub.mex "$<TARGET_OBJECTS:gmmkl_stub>" ${libraries}
+  DEPENDS gmmkl_stub "$<TARGET_OBJECTS:gmmkl_stub>"
+  VERBATIM)
 
 set(stage "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DPROJECT_VERSION=${PROJECT_VERSION}")
 add_custom_target(octave-scripts
-  COMMAND ${stage} "-DINST=${inst}" -P "${CMAKE_CURRENT_SOURCE_DIR}/stage.cmake" VERBATIM)
-add_custom_target(octave-mex ALL DEPENDS ${mex_files})
+  COMMAND ${stage} "-DINST=${inst}" "-DSTUB=${CMAKE_CURRENT_BINARY_DIR}/stub.mex"
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/stage.cmake"
+  DEPENDS stub.mex VERBATIM)
+add_custom_target(octave-mex ALL DEPENDS "${inst}/__gmm_core__.mex")
 add_dependencies(octave-mex octave-scripts)
 add_custom_target(octave-package
   COMMAND ${stage} "-DPACKAGE=${CMAKE_CURRENT_BINARY_DIR}/package"

@@ -1,5 +1,5 @@
 ## Puts gmmfit's arguments after the data into name-value pairs, in the core's spelling.
-## What is malformed passes through, for the gateway or the core to refuse.
+## What is malformed passes through, for the core to refuse.
 
 function pairs = __gmm_fit_options__ (varargin)
   if (nargin > 0 && ! ischar (varargin{1}))

@@ -1,7 +1,8 @@
 ## Numbers each row's group, in the sorted order of the labels. A missing label gets NaN.
 
-function [membership, names, groups] = __gmm_groups__ (labels, option = "By")
-  labels = plain_labels (labels, option);
+function [membership, names, groups] = __gmm_groups__ (option, ~, varargin)
+  labels = cellfun (@(part) plain_labels (part, option), varargin, "UniformOutput", false);
+  labels = vertcat (labels{:});
   if (iscell (labels))
     present = ! cellfun ("isempty", labels);
   else

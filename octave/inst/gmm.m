@@ -78,5 +78,5 @@
 %!error <Sigma> gmm (w, mu, eye (3))
 %!error <complex> gmm (w, 1i * mu, [1, 1])
 %!error <"Names"> gmm (w, mu, [1, 1], "Names", {"x", "y"})
-%!error <too few arguments> gmm (w, mu)
+%!error <exactly one of Sigma> gmm (w, mu)
 %!error <too many outputs> [a, b] = gmm (1, 0, 1);

@@ -17,5 +17,5 @@
 %!assert (gmmklcomponents (a), [0, 4.5; 4.5, 0], 1e-14)
 %!assert (gmmklcomponents (a, gmm (1, 0, 4)), log (2) - 3 / 8 + [0; 9 / 8], 1e-14)
 
-%!error <no options> gmmklcomponents (a, a, "Seed", 1)
+%!error <too many arguments> gmmklcomponents (a, a, "Seed", 1)
 %!test gmmkl_test.abuse ("gmmklcomponents", a, a);

@@ -149,7 +149,7 @@ function options = by_group (options, count)
   if (isempty (options.By))
     return;
   endif
-  [membership, names] = __gmm_groups__ (options.By, "By");
+  [membership, names] = __gmm_groups__ ("By", 1, options.By);
   X = options.Data;
   if (is_real_array (X) && isvector (X) && numel (membership) > 1)
     X = X(:);

@@ -26,7 +26,14 @@ function a = gmmread (file, varargin)
   endif
   closer = onCleanup (@() fclose (fid));
   bytes = fread (fid, min (stat (location).size, 2^31), "*uint8")';
-  a = as_caller ("gmmread", "__gmm_from_file__", uint8 (bytes), file);
+  skip = as_caller ("gmmread", "__gmm_check_text__", file, uint8 (bytes));
+  try
+    document = jsondecode (char (bytes(skip+1:end)), "makeValidName", false);
+  catch failure;
+    error ("gmmkl:file", "gmmread: cannot read \"%s\": it is not valid JSON (%s)", file,
+           failure.message);
+  end_try_catch
+  a = as_caller ("gmmread", "__gmm_from_file__", file, document);
 endfunction
 
 %!error id=gmmkl:argument gmmread (3)

@@ -88,7 +88,7 @@
 
 %!error <"Fit"> gmmtest (rand (9, 1), rand (9, 1), 1, "Fit", 3)
 %!error <"Y"> gmmtest (rand (9, 1), rand (9, 2), 1)
-%!error <"Group"> gmmtest (rand (9, 1), "By", 1:9)
+%!error <Group> gmmtest (rand (9, 1), "By", 1:9)
 %!error <not both> gmmtest (rand (9, 1), rand (9, 1), "Group", 1:9)
 %!error <"Weights\{2\}".*9 rows> gmmtest (rand (8, 1), rand (9, 1), "Weights", {[], 1:8})
 %!error <"Subject"> gmmtest (rand (8, 1), rand (9, 1), "Subject", 1:8)

@@ -1,30 +1,22 @@
 /* The loop over the pieces runs here, between calls of the core, so that the user's read function
  * may fail, be interrupted or use this package itself. */
-#include "chunks.h"
-
-#include "convert.h"
+#include "binding.h"
 #include "internals.h"
-#include "results.h"
 
 typedef struct {
   host_call *call;
   const mxArray *chunks;
-  gmmkl_value names;
+  gmmkl_object names;
   gmmkl_stream *stream;
   size_t width;   /* the number of columns, or 0 until a piece has shown it */
   bool has_model; /* one has been kept for gmmchunks ("last") */
 } chunk_fit;
 
-bool is_chunks(const mxArray *array) {
-  return mxIsStruct(array) && mxGetNumberOfElements(array) == 1 && mxGetField(array, 0, "keys") &&
-         mxGetField(array, 0, "read");
-}
-
 /* Kept before every pass, and not on failure alone, so that it outlives Ctrl-C too. */
 static void keep_model(chunk_fit *fit) {
   const gmmkl_model *model = gmmkl_stream_model(fit->stream);
   if (!model) return;
-  mxArray *kept = from_model(model);
+  mxArray *kept = from_item(&(gmmkl_item){GMMKL_ITEM_MODEL, .value = {.model = model}});
   mxDestroyArray(host_apply("__gmm_last_model__", kept));
   mxDestroyArray(kept);
   fit->has_model = true;
@@ -49,11 +41,12 @@ static void answer(const chunk_fit *fit, size_t piece, const mxArray *rows, cons
   __attribute__((cleanup(free_context))) gmmkl_context *ctx = gmmkl_context_new(
       &(gmmkl_host){.spelling = GMMKL_SPELL_MATLAB, .interrupted = interrupt_is_pending});
   if (!ctx) give_up(fit, GMMKL_NO_MEMORY, "out of memory");
-  const gmmkl_value matrix = to_value(rows);
+  const gmmkl_reader reader = make_reader(fit->call);
   gmmkl_data data;
   gmmkl_packet reply;
   check(fit, ctx,
-        gmmkl_data_new(ctx, label, &matrix, &fit->names, &(gmmkl_model){.d = fit->width}, &data));
+        gmmkl_read_rows(ctx, &reader, (gmmkl_input){label, .object = rows}, fit->names,
+                        &(gmmkl_model){.d = fit->width}, &data));
   check(fit, ctx, gmmkl_answer(ctx, gmmkl_stream_request(fit->stream), piece, &data, &reply));
   check(fit, fit->call->ctx, gmmkl_stream_take(fit->call->ctx, fit->stream, reply));
 }
@@ -74,15 +67,15 @@ static void visit(chunk_fit *fit, size_t piece) {
   for (size_t i = 0; i < OUTPUTS; i++) mxDestroyArray(out[i]);
 }
 
-const gmmkl_fit *fit_chunks(host_call *call, const mxArray *chunks, const mxArray *names,
+const gmmkl_fit *fit_chunks(void *call, gmmkl_object chunks, gmmkl_object names,
                             const gmmkl_options *options) {
   const mxArray *parts[] = {mxGetField(chunks, 0, "keys"), mxGetField(chunks, 0, "read")};
   mxArray *checked = NULL; /* the user may have edited the struct */
   host_feval("gmmchunks", 2, parts, 1, &checked);
-  chunk_fit fit = {.call = call, .chunks = checked, .names = to_optional(names)};
+  chunk_fit fit = {.call = call, .chunks = checked, .names = names};
   const size_t pieces = mxGetNumberOfElements(mxGetField(checked, 0, "keys"));
 
-  host_check(call, gmmkl_stream_new(call->ctx, pieces, options, &fit.stream));
+  host_check(call, gmmkl_stream_new(fit.call->ctx, pieces, options, &fit.stream));
   while (gmmkl_stream_request(fit.stream).count > 0) {
     keep_model(&fit);
     const size_t asked = gmmkl_stream_pieces(fit.stream);

@@ -1,5 +1,5 @@
-#include "convert.h"
-
+/* Octave's values and models, as the core takes them. */
+#include "binding.h"
 #include "internals.h"
 
 #include <string.h>
@@ -32,11 +32,14 @@ static gmmkl_value other(const char *type) {
 }
 
 static gmmkl_value to_numbers(const mxArray *array) {
-  gmmkl_value value = {.kind = GMMKL_NUMBERS, .count = mxGetNumberOfElements(array)};
+  gmmkl_value value = {
+      .kind = GMMKL_NUMBERS, .count = mxGetNumberOfElements(array), .logical = mxIsLogical(array)};
   /* The numbers first: Octave 7 leaks a range's dimensions if they are asked for before. */
   if (value.count) value.numbers = mxGetPr(mxIsDouble(array) ? array : host_apply("double", array));
   value.rank = (size_t)mxGetNumberOfDimensions(array);
-  if (value.rank > 3) return other(host_format("an array of %zu dimensions", value.rank));
+  if (value.rank > 3) /* only calls that work element by element look at these numbers */
+    return (gmmkl_value){GMMKL_OTHER, value.count, value.numbers,
+                         .type = host_format("an array of %zu dimensions", value.rank)};
   const mwSize *dims = mxGetDimensions(array);
   for (size_t i = 0; i < value.rank; i++) value.dims[i] = (size_t)dims[i];
   return value;
@@ -62,23 +65,9 @@ gmmkl_value to_value(const mxArray *array) {
   return other(describe(array));
 }
 
-gmmkl_value to_optional(const mxArray *array) {
+static gmmkl_value to_optional(const mxArray *array) {
   const bool empty = array && (is_real_array(array) || mxIsCell(array)) && mxIsEmpty(array);
   return to_value(empty ? NULL : array);
-}
-
-gmmkl_value to_variables(const mxArray *array) {
-  return to_value(mxIsLogical(array) && is_real_array(array) ? host_apply("find", array) : array);
-}
-
-bool looks_like_model(const mxArray *array) {
-  return mxIsStruct(array) || mxIsClass(array, "gmdistribution");
-}
-
-const gmmkl_model *new_model(host_call *call, const gmmkl_model_parts *parts) {
-  const gmmkl_model *model = NULL;
-  host_check(call, gmmkl_model_new(call->ctx, parts, &model));
-  return model;
 }
 
 enum { REQUIRED_FIELDS = 3, MODEL_FIELDS = 10 };
@@ -101,20 +90,9 @@ static const gmmkl_model *from_fields(host_call *call, const gmmkl_value *fields
                                    .noise = fields[7],
                                    .noise_box = fields[8],
                                    .diagonal = fields[9]};
-  return new_model(call, &parts);
-}
-
-static const gmmkl_model *model_at(host_call *call, const mxArray *models, size_t index,
-                                   const char *label) {
-  gmmkl_value fields[MODEL_FIELDS];
-  for (size_t i = 0; i < MODEL_FIELDS; i++) {
-    const mxArray *field = mxGetField(models, (mwIndex)index, FIELDS[i]);
-    if (!field && i < REQUIRED_FIELDS)
-      host_refuse(call, GMMKL_BAD_MODEL, label, "a Gaussian mixture",
-                  host_format("a struct without the field \"%s\"", FIELDS[i]));
-    fields[i] = i < REQUIRED_FIELDS ? to_value(field) : to_optional(field);
-  }
-  return from_fields(call, fields, label);
+  const gmmkl_model *model = NULL;
+  host_check(call, gmmkl_model_new(call->ctx, &parts, &model));
+  return model;
 }
 
 const gmmkl_model *to_model(host_call *call, const mxArray *array, const char *label) {
@@ -122,31 +100,15 @@ const gmmkl_model *to_model(host_call *call, const mxArray *array, const char *l
   bool usual = peek_fields(array, MODEL_FIELDS, FIELDS, fields);
   for (size_t i = 0; usual && i < REQUIRED_FIELDS; i++) usual = fields[i].kind == GMMKL_NUMBERS;
   if (usual) return from_fields(call, fields, label);
-  if (!looks_like_model(array) || mxGetNumberOfElements(array) != 1)
+  if (mxIsClass(array, "gmdistribution")) array = host_apply("__gmm_struct__", array);
+  if (!mxIsStruct(array) || mxGetNumberOfElements(array) != 1)
     host_refuse(call, GMMKL_BAD_MODEL, label, "a Gaussian mixture", describe(array));
-  return model_at(call, mxIsStruct(array) ? array : host_apply("__gmm_struct__", array), 0, label);
-}
-
-model_list to_models(host_call *call, const mxArray *array, const char *label) {
-  const bool is_cell = mxIsCell(array);
-  if (!is_cell && !looks_like_model(array))
-    host_refuse(call, GMMKL_BAD_ARGUMENT, label, "a cell array of models", describe(array));
-  model_list list = {.count = mxGetNumberOfElements(array)};
-  list.models = (const gmmkl_model **)mxCalloc(list.count + 1, sizeof(gmmkl_model *));
-  for (size_t i = 0; i < list.count; i++) {
-    const char *own = host_format(is_cell ? "%s{%zu}" : "%s(%zu)", label, i + 1);
-    if (mxIsStruct(array))
-      list.models[i] = model_at(call, array, i, own);
-    else
-      list.models[i] = to_model(call, is_cell ? mxGetCell(array, (mwIndex)i) : array, own);
+  for (size_t i = 0; i < MODEL_FIELDS; i++) {
+    const mxArray *field = mxGetField(array, 0, FIELDS[i]);
+    if (!field && i < REQUIRED_FIELDS)
+      host_refuse(call, GMMKL_BAD_MODEL, label, "a Gaussian mixture",
+                  host_format("a struct without the field \"%s\"", FIELDS[i]));
+    fields[i] = i < REQUIRED_FIELDS ? to_value(field) : to_optional(field);
   }
-  return list;
-}
-
-gmmkl_data to_data(host_call *call, const mxArray *matrix, const char *label, const mxArray *names,
-                   const gmmkl_model *model) {
-  const gmmkl_value numbers = to_value(matrix), words = to_optional(names);
-  gmmkl_data data;
-  host_check(call, gmmkl_data_new(call->ctx, label, &numbers, &words, model, &data));
-  return data;
+  return from_fields(call, fields, label);
 }

@@ -96,10 +96,10 @@ octave_value from_covariances(const gmmkl_model &model, bool shared) {
   return pages;
 }
 
-octave_value from_marks(const gmmkl_model &model) {
-  boolMatrix marks(1, static_cast<octave_idx_type>(model.k));
-  std::copy_n(model.collapsed, model.k, marks.fortran_vec());
-  return marks;
+octave_value from_flags(const bool *flags, size_t rows, size_t columns) {
+  boolMatrix matrix(static_cast<octave_idx_type>(rows), static_cast<octave_idx_type>(columns));
+  std::copy_n(flags, rows * columns, matrix.fortran_vec());
+  return matrix;
 }
 
 octave_value from_word(const char *word) { return std::string(word ? word : ""); }
@@ -111,7 +111,7 @@ octave_value from_names(const gmmkl_model &model) {
 }
 
 /* A struct array, with an element per row. */
-octave_value from_table(const gmmkl_table &table) {
+octave_map from_table(const gmmkl_table &table) {
   const dim_vector dims(static_cast<octave_idx_type>(table.rows), 1);
   octave_map result(dims);
   for (const gmmkl_column *column = table.columns; column < table.columns + table.count; column++) {
@@ -136,6 +136,105 @@ octave_value from_figure(const gmmkl_figure &figure, const octave_value &absent)
   }
 }
 
+/* Every model has the same fields, so that any two join in a struct array. What it lacks is []. */
+octave_scalar_map from_model(const gmmkl_model *model, const gmmkl_figures *figures) {
+  static const gmmkl_figures none = [] {
+    gmmkl_figures all;
+    gmmkl_figures_of(nullptr, GMMKL_SPELL_MATLAB, &all);
+    return all;
+  }();
+  if (!figures) figures = &none;
+  const size_t k = model->k, d = model->d;
+  const octave_value absent = Matrix();
+  const std::pair<const char *, octave_value> own[] = {
+      {"mu", from_rows(model->means, k, d)},
+      {"Sigma", from_covariances(*model, figures->shared)},
+      {"ComponentProportion", from_rows(model->weights, 1, k)},
+      {"NumComponents", static_cast<double>(k)},
+      {"NumVariables", static_cast<double>(d)},
+      {"VariableNames", from_names(*model)},
+      {"DiagonalSigma", model->diagonal},
+      {"Noise", model->noise_box ? octave_value(model->noise) : absent},
+      {"NoiseBox", model->noise_box ? from_rows(model->noise_box, 2, d) : absent},
+      {"Collapsed", model->collapsed ? from_flags(model->collapsed, 1, k) : absent}};
+  static const octave_fields keys = [&] {
+    octave_fields names;
+    for (const auto &field : own) names.getfield(field.first);
+    for (size_t i = 0; i < figures->count; i++) names.getfield(figures->each[i].name);
+    return names;
+  }();
+  octave_scalar_map fields(keys);
+  octave_idx_type at = 0;
+  for (const auto &field : own) fields.contents(at++) = field.second;
+  for (size_t i = 0; i < figures->count; i++)
+    fields.contents(at++) = from_figure(figures->each[i], absent);
+  return fields;
+}
+
+octave_value from_array(const gmmkl_value &value) {
+  const auto size = [](size_t count) { return static_cast<octave_idx_type>(count); };
+  if (value.count == 1 && value.numbers) return *value.numbers;
+  NDArray array(value.rank == 0
+                    ? dim_vector(1, size(value.count))
+                    : dim_vector(size(value.dims[0]), value.rank > 1 ? size(value.dims[1]) : 1,
+                                 value.rank > 2 ? size(value.dims[2]) : 1));
+  if (value.numbers) std::copy_n(value.numbers, value.count, array.fortran_vec());
+  return array;
+}
+
+octave_value from_words(const char *const *words, size_t count) {
+  Cell cells(static_cast<octave_idx_type>(count), 1);
+  for (octave_idx_type i = 0; i < cells.numel(); i++) cells(i) = from_word(words[i]);
+  return cells;
+}
+
+octave_value from_column(const gmmkl_column &column, size_t rows) {
+  if (column.numbers) return from_rows(column.numbers, rows, 1);
+  return column.flags ? from_flags(column.flags, rows, 1) : from_words(column.words, rows);
+}
+
+std::string field_name(std::string name) {
+  std::replace(name.begin(), name.end(), '.', '_');
+  return name;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the core's own records
+octave_value from_item(const gmmkl_item &item) {
+  if (item.object) return mxArray::as_octave_value(static_cast<const mxArray *>(item.object));
+  const gmmkl_table &table = item.table;
+  switch (item.kind) {
+  case GMMKL_ITEM_NUMBERS:
+  case GMMKL_ITEM_WHOLE: return from_array(item.value);
+  case GMMKL_ITEM_FLAGS: return from_array(item.value).bool_array_value();
+  case GMMKL_ITEM_WORD: return from_word(*item.value.words);
+  case GMMKL_ITEM_WORDS: return from_words(item.value.words, item.value.count);
+  case GMMKL_ITEM_ROWS: return from_table(table).transpose();
+  case GMMKL_ITEM_MODEL: return from_model(item.value.model, item.figures);
+  case GMMKL_ITEM_PARAMETERS: {
+    octave_scalar_map fields;
+    const octave_scalar_map model = from_model(item.value.model, nullptr);
+    for (const char *name : {"ComponentProportion", "mu", "Sigma"})
+      fields.setfield(name, model.getfield(name));
+    return fields;
+  }
+  case GMMKL_ITEM_TABLE:
+  case GMMKL_ITEM_RECORD: {
+    octave_scalar_map fields;
+    for (size_t j = 0; j < table.count; j++)
+      fields.setfield(field_name(table.columns[j].name), from_column(table.columns[j], table.rows));
+    for (size_t i = 0; i < item.count; i++)
+      fields.setfield(field_name(item.members[i].name), from_item(item.members[i]));
+    return fields;
+  }
+  case GMMKL_ITEM_LIST: {
+    Cell cells(static_cast<octave_idx_type>(item.count), 1);
+    for (octave_idx_type i = 0; i < cells.numel(); i++) cells(i) = from_item(item.members[i]);
+    return cells;
+  }
+  default: return Matrix();
+  }
+}
+
 } // namespace
 
 bool interrupt_is_pending(void *) { return octave_interrupt_state > 0; }
@@ -152,34 +251,9 @@ bool peek_fields(const void *array, size_t count, const char *const *names, gmmk
   return true;
 }
 
-void become_model(void *array, const gmmkl_model *model, const gmmkl_figures *figures) {
-  const size_t k = model->k, d = model->d;
-  const octave_value absent = Matrix();
-  const std::pair<const char *, octave_value> own[] = {
-      {"mu", from_rows(model->means, k, d)},
-      {"Sigma", from_covariances(*model, figures->shared)},
-      {"ComponentProportion", from_rows(model->weights, 1, k)},
-      {"NumComponents", static_cast<double>(k)},
-      {"NumVariables", static_cast<double>(d)},
-      {"VariableNames", from_names(*model)},
-      {"DiagonalSigma", model->diagonal},
-      {"Noise", model->noise_box ? octave_value(model->noise) : absent},
-      {"NoiseBox", model->noise_box ? from_rows(model->noise_box, 2, d) : absent},
-      {"Collapsed", model->collapsed ? from_marks(*model) : absent}};
-  static const octave_fields keys = [&] { /* every model has the same */
-                                          octave_fields names;
-                                          for (const auto &field : own) names.getfield(field.first);
-                                          for (size_t i = 0; i < figures->count; i++)
-                                            names.getfield(figures->each[i].name);
-                                          return names;
-  }();
-  octave_scalar_map fields(keys);
-  octave_idx_type at = 0;
-  for (const auto &field : own) fields.contents(at++) = field.second;
-  for (size_t i = 0; i < figures->count; i++)
-    fields.contents(at++) = from_figure(figures->each[i], absent);
+void become(void *array, const gmmkl_item *item) {
   /* In place, because Octave frees only the arrays that it has handed out. */
-  const octave_value result(fields);
+  const octave_value result = from_item(*item);
   static_cast<mxArray *>(array)->~mxArray();
   new (array) mxArray(false, result);
 }

@@ -16,8 +16,8 @@ bool interrupt_is_pending(void *unused);
  * is absent. Returns false for anything else, which convert.c then reads or refuses. */
 bool peek_fields(const void *array, size_t count, const char *const *names, gmmkl_value *values);
 
-/* Turns a new array into a model's struct. */
-void become_model(void *array, const gmmkl_model *model, const gmmkl_figures *figures);
+/* Turns a new array into an item's value. Numbers that are NULL stand for zeros. */
+void become(void *array, const gmmkl_item *item);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -1,6 +1,5 @@
-#include "nodes.h"
-
-#include "convert.h"
+/* Octave's nested values, as the core's nodes. */
+#include "binding.h"
 
 #include <math.h>
 

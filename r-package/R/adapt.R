@@ -21,16 +21,8 @@
 #' @export
 gmm_adapt <- function(model, x, relevance = 16, update = "means", by = NULL, weights = NULL,
                       weight_type = NULL, threads = NULL) {
-  options <- list(relevance = relevance, update = update, weights = weights,
-                  weight_type = weight_type, threads = threads)
   by <- by %||% grouping_columns(x)
-  groups <- NULL
-  if (!is.null(by)) {
-    parted <- split_off(x, by)
-    x <- parted$x
-    groups <- parted$groups
-  }
-  result <- .Call(C_adapt, model, x, if (!is.null(by)) as.integer(groups), levels(groups), options)
-  models <- Map(function(model, n) `[[<-`(model, "n", n), result$models, result$sizes)
-  if (is.null(by)) models[[1]] else as_fits(stats::setNames(models, levels(groups)))
+  result <- .Call(C_adapt, list(model, x, by = by, relevance = relevance, update = update,
+                                weights = weights, weight_type = weight_type, threads = threads))
+  if (is.null(by)) result else as_fits(result)
 }

@@ -26,7 +26,7 @@ gmm_marginal <- function(model, variables) {
     }
     if (is.logical(variables) || all(-variables %in% every)) variables <- every[variables]
   }
-  .Call(C_marginal, model, variables)
+  .Call(C_marginal, list(model, variables))
 }
 
 #' @rdname gmm_marginal
@@ -41,7 +41,7 @@ gmm_conditional <- function(model, given) {
     if (all(variables %in% names(given))) given <- as.list(given)[names(given) %in% variables]
   }
   if (is.list(given)) given <- single_values(given, "given")
-  .Call(C_conditional, model, names(given), given)
+  .Call(C_conditional, list(model, names(given), given = given))
 }
 
 # A list of single values as a vector. Whatever is.na() calls missing becomes NA.
@@ -104,30 +104,33 @@ single_values <- function(values, label) {
 #' gmm_product(both, gmm(1, 3, 4))
 #' @export
 gmm_affine <- function(model, A, b = 0, noise = 0) { # nolint: object_name_linter.
-  .Call(C_affine, model, linear_map(model, A, noise), align_columns(b, output_names(model, A)))
+  shift <- align_columns(b, output_names(model, A))
+  .Call(C_affine, c(list(model), linear_map(model, A, noise), list(b = shift)))
 }
 
 #' @rdname gmm_affine
 #' @export
 gmm_update <- function(model, z, H, noise) { # nolint: object_name_linter.
   if (is.data.frame(z)) z <- single_values(z, "z")
-  .Call(C_observe, model, align_columns(z, output_names(model, H)), linear_map(model, H, noise))
+  z <- align_columns(z, output_names(model, H))
+  .Call(C_observe, c(list(model, z), linear_map(model, H, noise)))
 }
 
 #' @rdname gmm_affine
 #' @export
-gmm_product <- function(f, g) .Call(C_product, f, g)
+gmm_product <- function(f, g) .Call(C_product, list(f, g))
 
 #' @rdname gmm_affine
 #' @export
 gmm_mix <- function(models, weights = NULL) {
   if (!is_plain_list(models)) refuse("models", "a list of models", models)
-  .Call(C_mix, labelled_models(models, "models"), align_columns(weights, names(models)))
+  weights <- align_columns(weights, names(models))
+  .Call(C_mix, list(labelled_models(models, "models"), weights = weights))
 }
 
 #' @rdname gmm_affine
 #' @export
-gmm_moments <- function(model) .Call(C_moments, model)
+gmm_moments <- function(model) .Call(C_moments, list(model))
 
 # The names by which values for the rows of a map are put in order.
 output_names <- function(model, map) {
@@ -136,8 +139,9 @@ output_names <- function(model, map) {
 
 linear_map <- function(model, map, noise) {
   align <- if (is.matrix(noise)) align_square else align_columns
-  columns <- if (is.matrix(map)) colnames(map) else names(map)
-  list(map, align(noise, output_names(model, map)), if (is.matrix(map)) rownames(map), columns)
+  list(map, noise = align(noise, output_names(model, map)),
+       rows = if (is.matrix(map)) rownames(map),
+       columns = if (is.matrix(map)) colnames(map) else names(map))
 }
 
 #' A mixture of fewer components
@@ -166,5 +170,5 @@ linear_map <- function(model, map, noise) {
 #' c(gmm_kl(big, small), gmm_kl(big, gmm_reduce(big, 3, method = "kl")))
 #' @export
 gmm_reduce <- function(model, k, method = "merge", prune = 0, threads = NULL) {
-  .Call(C_reduce, model, k, list(method = method, prune = prune, threads = threads))
+  .Call(C_reduce, list(model, k, method = method, prune = prune, threads = threads))
 }

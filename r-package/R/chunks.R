@@ -128,7 +128,8 @@ piece_reader <- function(keys, labels, read, budget) {
         budget <<- budget - bytes
       }
     }
-    list(reply = .Call(C_answer, request, piece, got$rows, labels[piece]), warnings = got$warnings)
+    arguments <- stats::setNames(list(request, piece, got$rows), c("", "", labels[piece]))
+    list(reply = .Call(C_answer, arguments), warnings = got$warnings)
   }
 }
 

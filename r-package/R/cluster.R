@@ -8,20 +8,19 @@ check_cluster <- function(cl) {
   }
 }
 
-# Calls run(<inputs>, options, share) here or, in parts, on a cluster. A worker can speak only when
+# Calls run(arguments) here or, in parts, on a cluster. A worker can speak only when
 # it has finished a part, so progress needs several rounds, each of which repeats the job's set-up.
-share_out <- function(cl, run, inputs, options) {
-  finish <- function(share) do.call(run, c(inputs, list(options, share)), quote = TRUE)
-  if (is.null(cl)) return(finish(NULL))
-  options$seed <- options[["seed"]] %||% .Call(C_draw_seed)
-  team <- open_team(cl, options[["threads"]])
+share_out <- function(cl, run, arguments) {
+  check_cluster(cl)
+  if (is.null(cl)) return(run(arguments))
+  arguments$seed <- arguments[["seed"]] %||% .Call(C_draw_seed, list())
+  team <- open_team(cl, arguments[["threads"]])
   on.exit(close_team(team))
-  progress <- progress_line(options[["progress"]])
+  progress <- progress_line(arguments[["progress"]])
   on.exit(progress$close(), add = TRUE)
   rounds <- if (progress$wanted) 5L else 1L
   size <- length(cl)
-  quiet <- replace(options, "progress", FALSE)
-  job <- c(lapply(inputs, with_plain_na), list(quiet))
+  job <- replace(lapply(arguments, with_plain_na), "progress", FALSE)
   results <- list()
   for (round in seq_len(rounds)) {
     progress$show(sprintf("On %s: %d%% done", counted(size, "worker"), 100 * (round - 1) / rounds))
@@ -31,7 +30,7 @@ share_out <- function(cl, run, inputs, options) {
     results <- c(results, ask_team(team, "do_part", tasks))
   }
   progress$close()
-  finish(results)
+  run(structure(arguments, share = results))
 }
 
 # As the core's: a line that comes after two seconds of interactive use, or at once if asked for.
@@ -54,7 +53,7 @@ clear_worker <- function() rm(list = names(worker), envir = worker)
 
 do_part <- function(share, run, job) {
   if (!is.null(run)) list2env(list(run = run, job = job), worker)
-  do.call(worker$run, c(worker$job, list(share)), quote = TRUE)
+  worker$run(structure(worker$job, share = share))
 }
 
 # The greeting is short, so it reaches a worker that is still busy with an interrupted job, and that
@@ -79,7 +78,7 @@ greet <- function() {
 
 describe_worker <- function() {
   pinned <- if (.Platform$OS.type == "unix") getExportedValue("parallel", "mcaffinity")()
-  list(threads = .Call(C_default_threads),
+  list(threads = .Call(C_default_threads, list()),
        cores = paste(c(Sys.info()[["nodename"]], pinned), collapse = " "))
 }
 

@@ -61,10 +61,10 @@ gmm_compare <- function(x, y, k = 1:9, level = 0.95, fit = list(), ...,
                             "their group, or see \"group\" in gmm_test() for a study"))
   }
   labels <- c(x = expression_text(substitute(x), "x"), y = expression_text(substitute(y), "y"))
-  options <- part_options(list(level = level, B = B, ...), own = NULL)
-  fit <- pooled_options(x, y, fit, k = if (!missing(k)) k, weights = weights,
-                        weight_type = weight_type, more = options$fit)
-  result <- .Call(C_compare, x, y, fit, options$own)
+  result <- .Call(C_compare, fit_arguments(list(
+    x, y, k = if (!missing(k)) k, level = level, fit = fit, B = B, weights = weights,
+    weight_type = weight_type, ...
+  )))
   for (table in comparison_tables) {
     names(result[[table]]) <- sub("^(conf|p)_", "\\1.", names(result[[table]]))
   }

@@ -35,7 +35,7 @@ warn <- function(kinds, messages) {
 
 # Raises '"<label>" must be <wanted>, not <found>'.
 refuse <- function(label, wanted, x, kind = "argument", found = describe(x)) {
-  .Call(C_refuse, kind, label, wanted, found)
+  abort(kind, paste0(quoted(label), " must be ", wanted, ", not ", found))
 }
 
 # Methods must take `...`, which would otherwise swallow a misspelt argument.

@@ -69,11 +69,8 @@ sandwich <- function(object, data, level, weights, weight_type, fit, threads, jo
   if (missing(data) || is.null(data)) {
     abort("argument", "a model keeps no rows, so standard errors need those of the fit as \"data\"")
   }
-  options <- pooled_options(object$means, NULL, fit, weights = weights, weight_type = weight_type)
-  for (name in c("prior", "ridge", "fixed", "weight_type")) {
-    stored <- object[[name]]
-    if (is.character(stored)) stored <- if (nzchar(stored)) strsplit(stored, " ")[[1]]
-    options[[name]] <- options[[name]] %||% stored
-  }
-  .Call(C_intervals, object, data, list(level = level, threads = threads), options, joint)
+  .Call(C_intervals, fit_arguments(x = object$means, list(
+    object, data, joint = joint, level = level, weights = weights, weight_type = weight_type,
+    fit = fit, threads = threads
+  )))
 }

@@ -34,37 +34,25 @@
 #' @export
 gmm_dist <- function(x, measure = "jeffreys", method = "auto", y = NULL, tol = 1e-2, ..., by = NULL,
                      k = 1:9, fit = list(), weights = NULL, weight_type = NULL, cl = NULL) {
-  check_cluster(cl)
   by <- by %||% grouping_columns(x)
-  options <- part_options(list(measure = measure, method = if (!missing(method)) method,
-                               tol = if (!missing(tol)) tol, ...))
-  rows <- if (!is.null(by)) take_labels(list(x = x), list(by = by))
-  fit <- pooled_options(rows$x, NULL, fit, k = if (!missing(k)) k, weights = weights,
-                        weight_type = weight_type, more = options$fit)
   if (is.null(by)) {
-    if (length(fit) > 0) abort("argument", "options for fitting need data, and \"by\"")
-    return(dist_of_models(x, y, options$own, cl))
+    if (!is_plain_list(x) && is.null(y)) refuse("x", "a list of models, or data with \"by\"", x)
+    if (!is_plain_list(x)) x <- list(convert_model(x, "x"))
   }
-  if (!is.null(y)) abort("argument", "\"y\" is for models, and cannot go with \"by\"")
-  result <- share_out(cl, run_dist_data, list(rows$x, rows$by, fit), options$own)
-  as_distances(result, length(rows$by$names), rows$by$names, rows$by$names)
-}
-
-dist_of_models <- function(x, y, options, cl) {
-  if (!is_plain_list(x) && is.null(y)) refuse("x", "a list of models, or data with \"by\"", x)
-  if (!is_plain_list(x)) x <- list(convert_model(x, "x"))
   if (!is.null(y) && !is_plain_list(y)) y <- list(convert_model(y, "y"))
-  models <- list(labelled_models(x, "x"), if (!is.null(y)) labelled_models(y, "y"))
-  as_distances(share_out(cl, run_dist, models, options), length(x), names(x), names(y %||% x))
-}
-
-as_distances <- function(result, size, rows, columns) {
-  if (result$symmetric) {
-    return(structure(result$values, Size = size, Labels = rows, Diag = FALSE, Upper = FALSE,
-                     method = result$measure, class = "dist"))
+  result <- share_out(cl, run_dist, fit_arguments(list(
+    if (is.null(by)) labelled_models(x, "x") else x, y = if (!is.null(y)) labelled_models(y, "y"),
+    by = by, measure = measure, method = if (!missing(method)) method,
+    tol = if (!missing(tol)) tol, k = if (!missing(k)) k, fit = fit, weights = weights,
+    weight_type = weight_type, ...
+  )))
+  rows <- if (is.null(by)) names(x) else attr(result, "Labels")
+  if (!is.matrix(result)) {
+    return(structure(c(result), Size = attr(result, "Size"), Labels = rows, Diag = FALSE,
+                     Upper = FALSE, method = attr(result, "method"), class = "dist"))
   }
-  dimnames(result$values) <- if (!is.null(c(rows, columns))) list(rows, columns)
-  result$values
+  columns <- if (is.null(y)) rows else names(y)
+  structure(result, Labels = NULL, dimnames = if (!is.null(c(rows, columns))) list(rows, columns))
 }
 
 is_plain_list <- function(x) is.list(x) && (!is.object(x) || inherits(x, c("by", "list", "AsIs")))
@@ -81,6 +69,4 @@ labelled_models <- function(models, label) {
   models
 }
 
-run_dist <- function(x, y, options, share) .Call(C_dist, x, y, options, share)
-
-run_dist_data <- function(x, by, fit, options, share) .Call(C_dist_data, x, by, fit, options, share)
+run_dist <- function(arguments) .Call(C_dist, arguments)

@@ -28,23 +28,23 @@
 #' pgmm(10, model, lower.tail = FALSE)
 #' @export
 dgmm <- function(x, model, log = FALSE, threads = NULL) {
-  .Call(C_density, x, "x", model, log, list(threads = threads))
+  .Call(C_density, list(model, x, log = log, threads = threads))
 }
 
 #' @rdname dgmm
 #' @export
 rgmm <- function(n, model, labels = FALSE, seed = NULL, threads = NULL) {
-  .Call(C_sample, n, model, labels, list(seed = seed, threads = threads))
+  .Call(C_sample, list(model, n = n, labels = labels, seed = seed, threads = threads))
 }
 
 #' @rdname dgmm
 #' @export
 pgmm <- function(q, model, lower.tail = TRUE) { # nolint: object_name_linter.
-  .Call(C_cdf, q, model, lower.tail)
+  .Call(C_cdf, list(model, q, lower.tail = lower.tail))
 }
 
 #' @rdname dgmm
 #' @export
 qgmm <- function(p, model, lower.tail = TRUE) { # nolint: object_name_linter.
-  .Call(C_quantile, p, model, lower.tail)
+  .Call(C_quantile, list(model, p, lower.tail = lower.tail))
 }

@@ -66,22 +66,22 @@
 gmm_kl <- function(f, g, method = "auto", n = NULL, tol = 1e-3, details = FALSE, seed = NULL,
                    threads = NULL, progress = NULL) {
   # On small models, the full list would take a tenth of the call.
-  if (nargs() == 3L - missing(method)) return(.Call(C_kl, f, g, list(method = method)))
-  .Call(C_kl, f, g, list(
-    method = method, n = n, tol = if (!missing(tol)) tol, details = if (!missing(details)) details,
-    seed = seed, threads = threads, progress = progress
+  if (nargs() == 3L - missing(method)) return(.Call(C_kl, list(f, g, method = method)))
+  .Call(C_kl, list(
+    f, g, method = method, n = n, tol = if (!missing(tol)) tol,
+    details = if (!missing(details)) details, seed = seed, threads = threads, progress = progress
   ))
 }
 
 #' @rdname gmm_kl
 #' @export
 gmm_similarity <- function(f, g, method = "auto", ...) {
-  .Call(C_similarity, f, g, list(method = method, ...))
+  .Call(C_similarity, list(f, g, method = method, ...))
 }
 
 #' @rdname gmm_kl
 #' @export
-gmm_kl_components <- function(f, g = f) .Call(C_kl_components, f, g)
+gmm_kl_components <- function(f, g = f) .Call(C_kl_components, list(f, g = g))
 
 #' @export
 print.gmmkl_details <- function(x, ...) {
@@ -128,7 +128,7 @@ print.gmmkl_details <- function(x, ...) {
 #' gmm_divergence(f, g, "hellinger", details = TRUE)
 #' @export
 gmm_divergence <- function(f, g, measure = "kl", method = "auto", ...) {
-  .Call(C_divergence, f, g, list(measure = if (!missing(measure)) measure, method = method, ...))
+  .Call(C_divergence, list(f, g, measure = if (!missing(measure)) measure, method = method, ...))
 }
 
 #' Which variables or components make two mixtures differ
@@ -155,5 +155,5 @@ gmm_divergence <- function(f, g, measure = "kl", method = "auto", ...) {
 #' gmm_explain(gmm_fit(iris[1:4], 2), fits$versicolor, by = "component")
 #' @export
 gmm_explain <- function(f, g, by = "variable", ...) {
-  .Call(C_explain, f, g, list(by = by, ...))
+  .Call(C_explain, list(f, g, by = by, ...))
 }

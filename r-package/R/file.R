@@ -15,7 +15,7 @@
 #' unlink(path)
 #' @export
 write_gmm <- function(model, file) {
-  text <- .Call(C_file_text, convert_model(model, "model"), "model")
+  text <- .Call(C_file_text, list(convert_model(model, "model")))
   check_path(file)
   replace_file(file, charToRaw(text))
   invisible(file)
@@ -35,12 +35,13 @@ read_gmm <- function(file) {
   if (file.access(file, 4) != 0) fail("there is no permission")
   # A full path is never taken for a URL or for "stdin".
   bytes <- readBin(normalizePath(file), "raw", min(file.size(file), .Machine$integer.max))
-  text <- .Call(C_check_file_text, file, bytes)
+  skip <- .Call(C_check_file_text, list(file, bytes))
+  text <- `Encoding<-`(rawToChar(if (skip > 0) bytes[-seq_len(skip)] else bytes), "UTF-8")
   json <- tryCatch(jsonlite::parse_json(text), error = function(e) {
     why <- iconv(sub("\n.*", "", conditionMessage(e), useBytes = TRUE), "UTF-8", "UTF-8", "byte")
     fail(paste0("it is not valid JSON (", trimws(why), ")"))
   })
-  .Call(C_read_file, file, json)
+  .Call(C_read_file, list(file, json))
 }
 
 # Writes beside the file and then renames, so that the file is always whole, old or new.

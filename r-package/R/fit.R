@@ -91,24 +91,28 @@ gmm_fit <- function(x, k = 1:9, covariance = NULL, shared = FALSE, start = NULL,
     resolution = resolution, criterion = if (!missing(criterion)) criterion, seed = seed,
     threads = threads, progress = progress, weight_type = weight_type,
     noise = if (!missing(noise)) noise, prior = if (!missing(prior)) prior
-  ), by)
+  ), list(by))
   check_cluster(cl)
   if (inherits(x, "gmmkl_chunks")) {
     if (!is.null(by)) abort("argument", "\"by\" needs data in memory; fit each group apart")
     return(fit_chunks(x, options, cl))
   }
-  if (is.null(by)) .Call(C_fit, x, options) else fit_groups(x, by, options, cl)
+  arguments <- c(list(x, by = by), options)
+  if (is.null(by)) run_fit(arguments) else as_fits(share_out(cl, run_fit, arguments))
 }
 
+run_fit <- function(arguments) .Call(C_fit, arguments)
+
 # Brings R's other ways to give a start or a resolution to the forms that the core takes.
-fit_options <- function(x, options, by = NULL) {
+fit_options <- function(x, options, labels = NULL) {
+  if (is.null(options[["start"]]) && is.null(options[["resolution"]])) return(options)
   start <- frame_to_matrix(options[["start"]])
   if (is.character(start) && anyNA(start)) {
     start <- factor(start, sort(unique(start), method = "radix"))
   }
   if (is.factor(start)) start <- as.integer(droplevels(start))
   if (is.list(start) || isS4(start)) start <- convert_model(start, "start")
-  not_variables <- unlist(Filter(is.character, list(options[["weights"]], by)))
+  not_variables <- unlist(Filter(is.character, c(list(options[["weights"]]), labels)))
   variables <- setdiff(if (is.data.frame(x) || is.matrix(x)) colnames(x), not_variables)
   options$start <- if (is.matrix(start)) align_columns(start, variables) else start
   options$resolution <- align_resolution(options[["resolution"]], variables)
@@ -127,46 +131,4 @@ align_resolution <- function(resolution, variables) {
 # The columns by which dplyr has grouped a table, or NULL.
 grouping_columns <- function(x) {
   if (inherits(x, "grouped_df")) setdiff(names(attr(x, "groups")), ".rows")
-}
-
-fit_groups <- function(x, by, options, cl) {
-  parts <- split_off(x, by)
-  arguments <- list(parts$x, as.integer(parts$groups), levels(parts$groups))
-  as_fits(share_out(cl, run_groups, arguments, options))
-}
-
-plain_frame <- function(x) structure(x, class = "data.frame", groups = NULL)
-
-# The groups that `by` gives or names, and `x` without the columns that held them.
-split_off <- function(x, by, label = "by") {
-  names_columns <- is.character(by) && (length(by) != NROW(x) || all(by %in% colnames(x)))
-  if (names_columns && length(by) %in% seq_len(NCOL(x) - 1)) {
-    absent <- setdiff(by, colnames(x))
-    if (length(absent) > 0) refuse(label, "a column of \"x\", or a group for each row", absent[1])
-    columns <- colnames(x) %in% by
-    by <- if (is.data.frame(x)) plain_frame(x)[by] else as.data.frame(x[, by, drop = FALSE])
-    x <- if (is.data.frame(x)) plain_frame(x)[!columns] else x[, !columns, drop = FALSE]
-  }
-  list(x = x, groups = as_groups(by, label))
-}
-
-as_groups <- function(by, label = "by") {
-  factors <- if (is.data.frame(by) || is.list(by) && !is.object(by)) as.list(by) else list(by)
-  usable <- vapply(factors, function(one) is.atomic(one) && !is.raw(one) && NCOL(one) == 1, NA)
-  if (!all(usable) || length(unique(lengths(factors))) != 1) {
-    refuse(label, "a group for each row, or a list of such vectors", by)
-  }
-  factors <- lapply(unname(factors), function(one) factor(replace(one, is.na(one), NA)))
-  if (length(factors) == 1) return(factors[[1]])
-  # Not interaction(), which lists every possible pair and merges those whose names look alike.
-  codes <- lapply(factors, as.integer)
-  keys <- replace(do.call(paste, codes), !do.call(stats::complete.cases, codes), NA)
-  rows <- do.call(order, c(rev(codes), na.last = NA))
-  firsts <- rows[!duplicated(keys[rows])]
-  names <- do.call(paste, c(lapply(factors, `[`, firsts), sep = "."))
-  factor(keys, keys[firsts], make.unique(names))
-}
-
-run_groups <- function(x, membership, names, options, share) {
-  .Call(C_fit_groups, x, membership, names, options, share)
 }

@@ -35,11 +35,10 @@ predict.gmmkl_fits <- function(object, newdata, type = "class", priors = NULL, t
   fits <- checked_fits(object, "object")
   if (missing(newdata)) abort("argument", "a model keeps no rows, so \"newdata\" is needed")
   posterior <- choose_word(type, c("class", "posterior"), "type") == "posterior"
-  sizes <- unlist(lapply(unname(fits), `[[`, "n"))
-  priors <- in_group_order(priors, names(fits), "priors") %||%
-    if (length(sizes) == length(fits)) sizes
-  result <- .Call(C_discriminate, labelled_models(fits, "object"), priors, newdata, posterior,
-                  list(threads = threads))
+  result <- .Call(C_discriminate, list(
+    labelled_models(fits, "object"), newdata, posterior = posterior, threads = threads,
+    priors = in_group_order(priors, names(fits), "priors")
+  ))
   if (!posterior) return(factor(result, seq_along(fits), names(fits)))
   `colnames<-`(result, names(fits))
 }
@@ -141,9 +140,12 @@ divide_rows <- function(data, by, groups) {
   if (length(data) == 0 || !is.data.frame(data) && !(is.numeric(data) && length(dim(data)) <= 2)) {
     refuse("data", "the rows that \"by\" divides", data)
   }
-  parts <- split_off(with_plain_na(data), by)
-  data <- parts$x
-  membership <- parts$groups
+  data <- with_plain_na(data)
+  codes <- .Call(C_groups, list(data, by))
+  membership <- factor(c(codes), seq_along(levels(codes)), levels(codes))
+  if (is.data.frame(data)) data <- structure(data, class = "data.frame", groups = NULL)
+  kept <- colnames(data) %in% attr(codes, "kept")
+  if (!all(kept)) data <- data[, kept, drop = FALSE]
   if (length(membership) != NROW(data) || !any(groups %in% levels(membership))) {
     refuse("by", paste("a group for each row, among", toString(quoted(groups), 200)), by)
   }

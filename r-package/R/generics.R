@@ -23,7 +23,7 @@ logLik.gmmkl <- function(object, newdata = NULL, ...) {
   refuse_dots(...)
   if (!is.null(newdata)) {
     fit <- checked_fit(object, "object")
-    terms <- .Call(C_density, newdata, "newdata", fit, TRUE, list())
+    terms <- .Call(C_density, list(fit, newdata = newdata, log = TRUE))
     return(likelihood_of(list(loglik = sum(terms, na.rm = TRUE), df = fit[["df"]],
                               n = sum(!is.na(terms)))))
   }

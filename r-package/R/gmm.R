@@ -31,16 +31,14 @@
 gmm <- function(weights, means, covariances = NULL, variances = NULL, sd = NULL,
                 normalize = FALSE, noise = NULL, noise_box = NULL) {
   spreads <- list(covariances = covariances, variances = variances, sd = sd)
-  given <- names(spreads)[!vapply(spreads, is.null, NA)]
-  if (length(given) != 1) {
-    abort("argument", "give exactly one of \"covariances\", \"variances\" and \"sd\"")
-  }
   means <- frame_to_matrix(means)
   is_point <- length(weights) == 1 && is.null(dim(means)) && length(means) > 1
   variables <- if (is_point) names(means) else if (is.matrix(means)) colnames(means)
-  spread <- align_spread(spreads[[given]], given, variables)
-  box <- align_columns(frame_to_matrix(noise_box), variables)
-  .Call(C_new_model, weights, means, spread, given, variables, normalize, noise, box)
+  .Call(C_new_model, c(
+    list(weights, means, names = variables, normalize = normalize, noise = noise,
+         noise_box = align_columns(frame_to_matrix(noise_box), variables)),
+    Map(align_spread, spreads[!vapply(spreads, is.null, NA)], is.null(covariances), list(variables))
+  ))
 }
 
 # A data frame that does not hold plain numbers is left for the core to refuse.
@@ -50,9 +48,9 @@ frame_to_matrix <- function(x) {
 }
 
 # A spread as one array, with its variables in the order of the means'.
-align_spread <- function(spread, kind, variables) {
+align_spread <- function(spread, diagonal, variables) {
   spread <- frame_to_matrix(spread)
-  if (kind != "covariances") return(align_columns(spread, variables))
+  if (diagonal) return(align_columns(spread, variables))
   if (!is.list(spread) || is.object(spread)) return(align_square(spread, variables))
   stack_matrices(lapply(spread, align_square, variables))
 }
@@ -89,10 +87,10 @@ stack_matrices <- function(matrices) {
 }
 
 # A checked model in its standard shapes, without a fit's figures.
-parameters <- function(model, label = "model") .Call(C_check_model, model, label)
+parameters <- function(model, label = "model") .Call(C_check_model, list(model, label))
 
 # The same, followed by whichever of a fit's figures it has.
-checked_fit <- function(model, label) .Call(C_check_fit, convert_model(model, label), label)
+checked_fit <- function(model, label) .Call(C_check_fit, list(convert_model(model, label), label))
 
 # A fit that has the figures `needed`.
 required_fit <- function(model, label, needed) {

@@ -54,4 +54,4 @@ with_threads <- function(threads, code) {
 }
 
 # The options of a job that have a fixed default in the core.
-core_defaults <- function(job) as.list(.Call(C_defaults, job))
+core_defaults <- function(job) Filter(length, .Call(C_defaults, list(job)))

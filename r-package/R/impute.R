@@ -24,7 +24,7 @@
 #' gmm_impute(gmm_fit(faithful, 2), data.frame(eruptions = 2:5, waiting = NA))
 #' @export
 gmm_impute <- function(model, x, draws = 0, seed = NULL, threads = NULL) {
-  values <- .Call(C_impute, x, "x", model, list(draws = draws, seed = seed, threads = threads))
+  values <- .Call(C_impute, list(model, x, draws = draws, seed = seed, threads = threads))
   columns <- attr(values, "columns")
   complete <- function(copy) {
     own <- values[, (copy - 1) * length(columns) + seq_along(columns), drop = FALSE]

@@ -20,11 +20,11 @@
 #' gmm_entropy(fit)
 #' gmm_mi(fit, "eruptions", "waiting", details = TRUE)
 #' @export
-gmm_entropy <- function(model, ...) .Call(C_entropy, model, list(...))
+gmm_entropy <- function(model, ...) .Call(C_entropy, list(model, ...))
 
 #' @rdname gmm_entropy
 #' @export
-gmm_mi <- function(model, a, b = NULL, ...) .Call(C_mi, model, a, b, list(...))
+gmm_mi <- function(model, a, b = NULL, ...) .Call(C_mi, list(model, a, b = b, ...))
 
 #' Gradient of the KL divergence
 #'
@@ -56,4 +56,4 @@ gmm_mi <- function(model, a, b = NULL, ...) .Call(C_mi, model, a, b, list(...))
 #' best <- optim(c(0, -1, 1), function(p) attr(at(p), "kl"), slope, method = "BFGS")
 #' model(best$par)
 #' @export
-gmm_kl_gradient <- function(f, g, wrt = "g", ...) .Call(C_kl_gradient, f, g, list(wrt = wrt, ...))
+gmm_kl_gradient <- function(f, g, wrt = "g", ...) .Call(C_kl_gradient, list(f, g, wrt = wrt, ...))

@@ -28,11 +28,9 @@
 #' @export
 gmm_lrt <- function(x, k = 1:5, B = 199, fit = list(), ..., # nolint: object_name_linter.
                     weights = NULL, weight_type = NULL, cl = NULL) {
-  check_cluster(cl)
-  options <- part_options(list(B = B, ...), own = NULL)
-  fit <- pooled_options(x, NULL, fit, k = if (!missing(k)) k, weights = weights,
-                        weight_type = weight_type, more = options$fit)
-  share_out(cl, run_lrt, list(x, fit), options$own)
+  share_out(cl, run_lrt, fit_arguments(list(
+    x, k = if (!missing(k)) k, B = B, fit = fit, weights = weights, weight_type = weight_type, ...
+  )))
 }
 
-run_lrt <- function(x, fit, options, share) .Call(C_lrt, x, fit, options, share)
+run_lrt <- function(arguments) .Call(C_lrt, arguments)

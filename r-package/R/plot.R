@@ -137,8 +137,8 @@ fits_picture <- function(x, data, by, what, variables, labels, mass, settings) {
 model_picture <- function(models, sets, what, variables, labels, mass, settings) {
   sets <- unname(as.list(sets))
   names(sets) <- if (length(sets) == 1) "data" else sprintf("data[[%d]]", seq_along(sets))
-  drawn <- .Call(C_draw, models, sets, match(what, outline_words) - 1L, labels, variables, mass,
-                 unlist(settings$xlim))
+  drawn <- .Call(C_draw, list(models, names(models), sets, match(what, outline_words) - 1L, labels,
+                              variables, mass, unlist(settings$xlim)))
   d <- ncol(parameters(models[[1]])$means)
   if (is.null(variables) && d > max(drawn$panels[c("across", "up")])) {
     message("Showing the first ", max(drawn$panels$across), " of ", d,

@@ -37,13 +37,13 @@
 predict.gmmkl <- function(object, newdata, type = "class", threads = NULL, ...) {
   refuse_dots(...)
   if (missing(newdata)) abort("argument", "a model keeps no rows, so \"newdata\" is needed")
-  options <- list(threads = threads)
+  arguments <- list(object, newdata = newdata, threads = threads)
   switch(choose_word(type, c("class", "posterior", "density", "p.value", "mahalanobis"), "type"),
-    class = .Call(C_classify, newdata, "newdata", object, options),
-    posterior = name_noise(.Call(C_posterior, newdata, "newdata", object, options), object),
-    density = .Call(C_density, newdata, "newdata", object, FALSE, options),
-    p.value = .Call(C_outlier_p, newdata, "newdata", object, options),
-    mahalanobis = .Call(C_distances, newdata, "newdata", object, options)
+    class = .Call(C_classify, arguments),
+    posterior = name_noise(.Call(C_posterior, arguments), object),
+    density = .Call(C_density, c(arguments, log = FALSE)),
+    p.value = .Call(C_outlier_p, arguments),
+    mahalanobis = .Call(C_distances, arguments)
   )
 }
 
@@ -90,6 +90,6 @@ choose_word <- function(word, choices, label) {
 #' table(cut(faithful$waiting, c(-Inf, cuts, Inf)))
 #' @export
 gmm_cuts <- function(model) {
-  cuts <- .Call(C_cuts, model)
-  stats::setNames(cuts$cut, paste(cuts$below, cuts$above, sep = "|"))
+  cuts <- .Call(C_cuts, list(model))
+  stats::setNames(c(cuts), paste(attr(cuts, "pairs")[1, ], attr(cuts, "pairs")[2, ], sep = "|"))
 }

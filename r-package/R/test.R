@@ -64,7 +64,6 @@
 gmm_test <- function(x, y = NULL, k = 1:9, B = NULL, # nolint: object_name_linter.
                      measure = "score", fit = list(), ..., group = NULL, subject = NULL,
                      weights = NULL, weight_type = NULL, cl = NULL) {
-  check_cluster(cl)
   if ("by" %in% ...names()) abort("argument", "a test takes \"group\" and \"subject\", not \"by\"")
   if (is.null(y) && is.null(group)) group <- grouping_columns(x)
   data_name <- paste(c(
@@ -72,18 +71,15 @@ gmm_test <- function(x, y = NULL, k = 1:9, B = NULL, # nolint: object_name_linte
     if (!is.null(y)) c("and", expression_text(substitute(y), "y")),
     if (!is.null(group)) c("by", label_text(group, substitute(group), "group"))
   ), collapse = " ")
-  rows <- take_labels(c(list(x = x), if (!is.null(y)) list(y = y)),
-                      list(group = group, subject = subject))
-  options <- part_options(list(B = B, measure = if (!missing(measure)) measure, ...))
-  fit <- pooled_options(rows$x, rows$y, fit, k = if (!missing(k)) k, weights = weights,
-                        weight_type = weight_type, more = options$fit)
-  result <- share_out(cl, run_test, list(rows$x, rows$y, rows$group, rows$subject, fit),
-                      options$own)
-  names(result$fits) <- rows$group$names %||% c("x", "y")
+  result <- share_out(cl, run_test, fit_arguments(list(
+    x, y = y, group = group, subject = subject, k = if (!missing(k)) k, B = B,
+    measure = if (!missing(measure)) measure, fit = fit, weights = weights,
+    weight_type = weight_type, ...
+  )))
   if (all(lengths(result$fits) > 0)) result$fits <- as_fits(result$fits)
   structure(class = c("gmmkl_test", "htest"), c(list(
     statistic = stats::setNames(result$statistic, result$measure),
-    parameter = c(B = length(result$null)), p.value = result$p_value,
+    parameter = c(B = length(result$null)), p.value = result[["p"]],
     method = paste0(
       if (is.null(result$aspects)) "Permutation test of fitted" else "Permutation score test of",
       " Gaussian mixtures", if (!is.null(subject)) ", with subjects as units"
@@ -92,9 +88,7 @@ gmm_test <- function(x, y = NULL, k = 1:9, B = NULL, # nolint: object_name_linte
   ), result[c("null", "null_median", "fits", if (!is.null(result$aspects)) "aspects")]))
 }
 
-run_test <- function(x, y, group, subject, fit, options, share) {
-  .Call(C_test, x, y, group, subject, fit, options, share)
-}
+run_test <- function(arguments) .Call(C_test, arguments)
 
 label_text <- function(labels, expression, otherwise) {
   if (is_string(labels)) labels else expression_text(expression, otherwise)

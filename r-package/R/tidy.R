@@ -102,7 +102,7 @@ augment.gmmkl <- function(x, data = NULL, newdata = NULL, ...) {
   data <- newdata %||% data
   if (is.null(data)) abort("argument", "a model keeps no rows, so \"data\" is needed")
   model <- parameters(x, "x")
-  posterior <- .Call(C_posterior, data, "data", model, list())
+  posterior <- .Call(C_posterior, list(model, data = data))
   classes <- max.col(posterior, "first")
   levels <- c(seq_along(model$weights), 0)[seq_len(ncol(posterior))] # noise comes last
   rows <- if (is.data.frame(data)) data else rows_as_frame(data, model, nrow(posterior))

@@ -1,4 +1,4 @@
-/* R's values, models and options, as the core takes them. */
+/* R's values and models, as the core takes them. */
 #include "binding.h"
 
 #include <math.h>
@@ -113,18 +113,11 @@ gmmkl_value read_value(session *s, SEXP x) {
   gmmkl_value value = {.kind = GMMKL_NUMBERS,
                        .count = (size_t)XLENGTH(x),
                        .numbers = read_numbers(s, x),
-                       .rank = rank > 1 ? rank : 0};
+                       .rank = rank > 1 ? rank : 0,
+                       .logical = TYPEOF(x) == LGLSXP};
   if (Rf_isObject(x)) value.numbers = mark_missing(s, x, value.numbers);
   for (size_t i = 0; i < value.rank; i++) value.dims[i] = (size_t)INTEGER(dims)[i];
   return value;
-}
-
-bool read_flag(session *s, SEXP x, const char *label) {
-  const gmmkl_value value = read_value(s, x);
-  const double flag = value.kind == GMMKL_NUMBERS && value.count == 1 ? value.numbers[0] : -1;
-  if (flag != 0 && flag != 1)
-    check(s, gmmkl_refuse(s->ctx, GMMKL_BAD_ARGUMENT, label, "TRUE or FALSE", describe(s, x)));
-  return flag == 1;
 }
 
 gmmkl_packet read_packet(session *s, SEXP x) {
@@ -168,38 +161,4 @@ const gmmkl_model *read_model(session *s, SEXP x, const char *label) {
   check(s, gmmkl_model_new(s->ctx, &parts, &model));
   UNPROTECT(2);
   return model;
-}
-
-static gmmkl_value read_option(session *s, const char *name, SEXP x) {
-  if (strcmp(name, "start") == 0 && (TYPEOF(x) == VECSXP || TYPEOF(x) == S4SXP))
-    return (gmmkl_value){.kind = GMMKL_MODEL, .model = read_model(s, x, "start")};
-  return read_value(s, x);
-}
-
-const gmmkl_options *read_options(session *s, gmmkl_job job, SEXP list) {
-  gmmkl_options *options = NULL;
-  check(s, gmmkl_options_new(s->ctx, job, &options));
-  SEXP names = PROTECT(Rf_getAttrib(list, R_NamesSymbol));
-  for (R_xlen_t i = 0, count = Rf_xlength(list); i < count; i++) {
-    SEXP x = VECTOR_ELT(list, i);
-    if (x == R_NilValue) continue;
-    const char *name = names == R_NilValue ? "" : read_text(s, STRING_ELT(names, i));
-    if (!*name)
-      check(s, gmmkl_refuse(s->ctx, GMMKL_BAD_ARGUMENT, "...", "named options", describe(s, x)));
-    gmmkl_value *value = session_alloc(s, 1, sizeof *value);
-    *value = read_option(s, name, x);
-    check(s, gmmkl_set(s->ctx, options, name, value));
-  }
-  UNPROTECT(1);
-  return options;
-}
-
-const gmmkl_model *const *read_models(session *s, SEXP list) {
-  if (list == R_NilValue) return NULL;
-  const gmmkl_value labels = read_names(s, Rf_getAttrib(list, R_NamesSymbol));
-  const gmmkl_model **models =
-      (const gmmkl_model **)session_alloc(s, labels.count, sizeof(const gmmkl_model *));
-  for (size_t i = 0; i < labels.count; i++)
-    models[i] = read_model(s, VECTOR_ELT(list, (R_xlen_t)i), labels.words[i]);
-  return models;
 }

@@ -48,8 +48,13 @@ void *session_alloc(session *s, size_t count, size_t size) {
   return fresh->memory;
 }
 
-void open_session(session *s, SEXP unwind) {
-  *s = (session){.unwind = unwind};
+SEXP keep(session *s, SEXP x) {
+  SETCDR(s->kept, Rf_cons(x, CDR(s->kept)));
+  return x;
+}
+
+void open_session(session *s, SEXP unwind, SEXP kept) {
+  *s = (session){.unwind = unwind, .kept = kept};
   const gmmkl_host host = make_host(s);
   s->ctx = gmmkl_context_new(&host);
   if (!s->ctx) raise_no_memory(s, 1);
@@ -79,26 +84,5 @@ SEXP finish_session(session *s, SEXP result) {
   close_session(s);
   if (count) call_package("warn", kinds, texts);
   UNPROTECT(3);
-  return result;
-}
-
-typedef struct {
-  session s;
-  session_body body;
-  const SEXP *args;
-} task;
-
-static SEXP run_task(void *data) {
-  task *t = data;
-  return finish_session(&t->s, t->body(&t->s, t->args));
-}
-
-static void end_task(void *data) { close_session(data); }
-
-SEXP run_session(session_body body, const SEXP *args) {
-  task t = {.body = body, .args = args};
-  open_session(&t.s, PROTECT(R_MakeUnwindCont()));
-  SEXP result = R_ExecWithCleanup(run_task, &t, end_task, &t.s);
-  UNPROTECT(1);
   return result;
 }

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-SEXP make_words(const char *const *words, size_t count) {
+static SEXP make_words(const char *const *words, size_t count) {
   SEXP out = PROTECT(Rf_allocVector(STRSXP, (R_xlen_t)count));
   for (size_t i = 0; i < count; i++)
     SET_STRING_ELT(out, (R_xlen_t)i, words[i] ? Rf_mkCharCE(words[i], CE_UTF8) : NA_STRING);
@@ -35,7 +35,7 @@ static SEXP make_column(const gmmkl_column *column, size_t rows) {
   return out;
 }
 
-SEXP make_table(const gmmkl_table *table) {
+static SEXP make_table(const gmmkl_table *table) {
   SEXP out = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)table->count));
   SEXP names = PROTECT(Rf_allocVector(STRSXP, (R_xlen_t)table->count));
   for (size_t j = 0; j < table->count; j++) {
@@ -73,7 +73,7 @@ static SEXP give_up(SEXP condition, void *unused) {
   return R_NilValue;
 }
 
-SEXP new_numbers(session *s, size_t count) {
+static SEXP new_numbers(session *s, size_t count) {
   enum { WORTH_CATCHING = 1000000 }; /* catching costs more than a small call does */
   R_xlen_t length = (R_xlen_t)count;
   if (count < WORTH_CATCHING) return allocate(&length);
@@ -82,15 +82,23 @@ SEXP new_numbers(session *s, size_t count) {
   return out;
 }
 
-SEXP new_matrix(session *s, size_t rows, size_t columns, const char *const *names) {
-  check(s, gmmkl_check_size(s->ctx, rows, columns));
-  SEXP out = PROTECT(new_numbers(s, rows * columns));
-  SEXP dims = PROTECT(Rf_allocVector(INTSXP, 2));
-  INTEGER(dims)[0] = (int)rows;
-  INTEGER(dims)[1] = (int)columns;
+SEXP new_array(session *s, const gmmkl_item *item) {
+  const gmmkl_value *value = &item->value;
+  SEXP out = PROTECT(new_numbers(s, value->count));
+  if (value->rank < 2) {
+    if (item->names) Rf_setAttrib(out, R_NamesSymbol, make_words(item->names, value->count));
+    UNPROTECT(1);
+    return out;
+  }
+  SEXP dims = PROTECT(Rf_allocVector(INTSXP, (R_xlen_t)value->rank));
+  for (size_t i = 0; i < value->rank; i++) INTEGER(dims)[i] = (int)value->dims[i];
   Rf_setAttrib(out, R_DimSymbol, dims);
-  UNPROTECT(2);
-  return name_variables(out, names, columns);
+  SEXP names = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)value->rank));
+  if (item->row_names) SET_VECTOR_ELT(names, 0, make_words(item->row_names, value->dims[0]));
+  if (item->names) SET_VECTOR_ELT(names, 1, make_words(item->names, value->dims[1]));
+  if (item->row_names || item->names) Rf_setAttrib(out, R_DimNamesSymbol, names);
+  UNPROTECT(3);
+  return out;
 }
 
 /* A matrix with a column per variable, from numbers that go row by row. */
@@ -132,7 +140,7 @@ static void add_field(field_list *list, const char *name, SEXP value) {
   list->names[list->count++] = name;
 }
 
-SEXP make_stored(const gmmkl_model *model, const gmmkl_figures *figures) {
+SEXP make_model(const gmmkl_model *model, const gmmkl_figures *figures) {
   static const char *const classes[] = {"gmmkl", "gmm"};
   field_list list = {.values = PROTECT(Rf_allocVector(VECSXP, MOST_FIELDS))};
   add_field(&list, "weights", make_numbers(model->weights, model->k));
@@ -154,10 +162,64 @@ SEXP make_stored(const gmmkl_model *model, const gmmkl_figures *figures) {
   return out;
 }
 
-SEXP make_model(const gmmkl_model *model) { return make_stored(model, NULL); }
-
-SEXP make_fit(const gmmkl_fit *fit) {
-  gmmkl_figures figures;
-  gmmkl_figures_of(fit, GMMKL_SPELL_R, &figures);
-  return make_stored(&fit->model, &figures);
+static SEXP make_array(session *s, const gmmkl_item *item, SEXPTYPE type) {
+  const gmmkl_value *value = &item->value;
+  SEXP out = PROTECT(item->object ? (SEXP)item->object : new_array(s, item));
+  if (!item->object && value->count)
+    memcpy(REAL(out), value->numbers, value->count * sizeof(double));
+  if (type != REALSXP) out = Rf_coerceVector(out, type);
+  UNPROTECT(1);
+  return out;
 }
+
+static SEXP make_parameters(const gmmkl_model *model) {
+  SEXP out = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"weights", "means", "covariances", ""}));
+  SET_VECTOR_ELT(out, 0, make_numbers(model->weights, model->k));
+  SET_VECTOR_ELT(out, 1, make_rows(model, model->means, model->k));
+  SET_VECTOR_ELT(out, 2, make_covariances(model));
+  UNPROTECT(1);
+  return out;
+}
+
+// NOLINTBEGIN(misc-no-recursion): as deep as the core's own records
+
+static SEXP make_list(session *s, const gmmkl_item *list) {
+  SEXP out = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)list->count));
+  const char **names = (const char **)session_alloc(s, list->count, sizeof *names);
+  for (size_t i = 0; i < list->count; i++) {
+    SET_VECTOR_ELT(out, (R_xlen_t)i, make_item(s, &list->members[i]));
+    names[i] = list->members[i].name;
+  }
+  if (list->count && names[0]) Rf_setAttrib(out, R_NamesSymbol, make_words(names, list->count));
+  UNPROTECT(1);
+  return out;
+}
+
+static SEXP make_unclassed(session *s, const gmmkl_item *item) {
+  switch (item->kind) {
+  case GMMKL_ITEM_NUMBERS: return make_array(s, item, REALSXP);
+  case GMMKL_ITEM_WHOLE: return make_array(s, item, INTSXP);
+  case GMMKL_ITEM_FLAGS: return make_array(s, item, LGLSXP);
+  case GMMKL_ITEM_WORD:
+  case GMMKL_ITEM_WORDS: return make_words(item->value.words, item->value.count);
+  case GMMKL_ITEM_TABLE:
+  case GMMKL_ITEM_ROWS: return make_table(&item->table);
+  case GMMKL_ITEM_MODEL: return make_model(item->value.model, item->figures);
+  case GMMKL_ITEM_PARAMETERS: return make_parameters(item->value.model);
+  case GMMKL_ITEM_RECORD:
+  case GMMKL_ITEM_LIST: return make_list(s, item);
+  default: return item->object ? (SEXP)item->object : R_NilValue;
+  }
+}
+
+SEXP make_item(session *s, const gmmkl_item *item) {
+  SEXP out = PROTECT(make_unclassed(s, item));
+  if (item->r_class) {
+    const char *classes[] = {item->r_class, "data.frame"};
+    Rf_setAttrib(out, R_ClassSymbol, make_words(classes, Rf_inherits(out, classes[1]) ? 2 : 1));
+  }
+  UNPROTECT(1);
+  return out;
+}
+
+// NOLINTEND(misc-no-recursion)

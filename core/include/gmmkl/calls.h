@@ -88,6 +88,7 @@ typedef struct {
   const char *const *words;
   const gmmkl_model *model;
   const char *type; /* for GMMKL_OTHER, what it is in the host's words: "a function" */
+  bool logical;     /* the numbers were logical values */
 } gmmkl_value;
 
 /* Sets the message `"<label>" must be <wanted>, not <found>`, and returns `status`. For what only

@@ -39,8 +39,8 @@ typedef enum {
   GMMKL_ITEM_FLAGS,
   GMMKL_ITEM_WORD,
   GMMKL_ITEM_WORDS,
-  GMMKL_ITEM_TABLE, /* a data frame, or a struct of columns */
-  GMMKL_ITEM_ROWS,  /* a data frame, or a struct array */
+  GMMKL_ITEM_TABLE, /* a data frame, or a struct of the columns and of any members */
+  GMMKL_ITEM_ROWS,  /* a data frame, or a row of structs */
   GMMKL_ITEM_MODEL,
   GMMKL_ITEM_PARAMETERS, /* a model's weights, means and covariances alone */
   GMMKL_ITEM_RECORD,     /* a named list, or a struct */
@@ -94,11 +94,12 @@ typedef struct {
   /* R only: the names of an array's variables. `model` is as for gmmkl_data_new(). */
   gmmkl_value (*variable_names)(void *user, gmmkl_object array, const char *label,
                                 const gmmkl_model *model);
-  /* Octave only: the options of a fit, with fitgmdist's spellings put into the core's; and a fit of
-   * data in pieces. */
+  /* Octave only: the options of a fit, with fitgmdist's spellings put into the core's; a fit of
+   * data in pieces; and the text of a result, as __gmm_report__ gives it. */
   gmmkl_inputs (*fit_pairs)(void *user, gmmkl_inputs options);
   const gmmkl_fit *(*fit_pieces)(void *user, gmmkl_object pieces, gmmkl_object names,
                                  const gmmkl_options *options);
+  const char *(*report)(void *user, const gmmkl_item *comparison);
 } gmmkl_reader;
 
 /* ---- Calls: gmmkl/call_list.h has a row for each ---- */
@@ -110,7 +111,7 @@ const gmmkl_call *gmmkl_call_named(const char *function);
 
 /* R gives the required arguments in order, under the names that messages are to use, and the others
  * by name. Octave gives them as they were typed. `wanted` is its number of outputs, and 1 in R. */
-gmmkl_status gmmkl_run(gmmkl_context *ctx, const gmmkl_reader *reader, const gmmkl_call *call,
+gmmkl_status gmmkl_run(gmmkl_context *ctx, const gmmkl_reader *reader, const gmmkl_call *table,
                        gmmkl_inputs inputs, size_t wanted, gmmkl_result *result);
 
 /* For the streams that hosts drive: named options of a fit, and rows. `names` may be NULL. */

@@ -154,13 +154,17 @@ static inline gmmkl_item gk_distinct_item(const gk_argument *labels) {
 #define GK_LIST ((gmmkl_item){.kind = GMMKL_ITEM_LIST})
 
 /* Adds a member to a record or a list. A record passes over one whose name is NULL. */
-void gk_put(gk_call *call, gmmkl_item *record, const char *name, gmmkl_item member);
+void gk_add(gk_call *call, gmmkl_item *record, const char *name, gmmkl_item member);
 
 /* Adds the next output. In R, `name` is that of the attribute, and NULL leaves a later one out. */
 gmmkl_status gk_return(gk_call *call, const char *name, gmmkl_item output);
 
 /* The same for a large array, which is given without its numbers, and written in the host's memory.
+ * If `shape` has an object, the array takes its dimensions and names.
  */
 gmmkl_status gk_return_array(gk_call *call, const char *name, gmmkl_item shape, double **numbers);
+
+/* Octave prints the report of a comparison if no output is wanted, or gives it as the second. */
+gmmkl_status gk_return_reported(gk_call *call, gmmkl_item result);
 
 #endif

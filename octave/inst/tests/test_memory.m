@@ -1,4 +1,4 @@
-## Errors unwind through the gateways without leaking, and doubles are not copied.
+## Errors unwind through the calls without leaking, and doubles are not copied.
 
 %!function megabytes = growth (action, times)
 %!  for round = 1:2

@@ -1,0 +1,41 @@
+/* The steps of gmmkl_run(). */
+#ifndef GK_BRIDGE_H
+#define GK_BRIDGE_H
+
+#include "bridge/call.h"
+
+/* Named inputs that are still to be read. */
+typedef struct {
+  size_t count;
+  gmmkl_input *each;
+} gk_pairs;
+
+static inline bool gk_holds_rows(gk_input_kind kind) {
+  return kind >= GK_IN_ROWS && kind <= GK_IN_SAMPLE_OR_LIST;
+}
+
+static inline bool gk_is_capital(const char *word) { return word && *word >= 'A' && *word <= 'Z'; }
+
+/* In the host's way: MATLAB's names in any case. False if either is NULL. */
+bool gk_same_name(const gk_call *call, const char *a, const char *b);
+
+bool gk_is_option(const gk_call *call, gmmkl_job job, const char *name);
+
+/* Gives each argument its label and object, and leaves the other inputs in `rest`. */
+gmmkl_status gk_match(gk_call *call, const gmmkl_call *table, gmmkl_inputs inputs, gk_pairs *rest);
+
+/* Octave's options of a fit, in the core's spelling. `pairs` gets a list of its own. */
+gmmkl_status gk_fit_pairs(gk_call *call, gmmkl_inputs inputs, gk_pairs *pairs);
+
+/* The last value given for `name`, which leaves the list. */
+gmmkl_object gk_take(const gk_call *call, gk_pairs *pairs, const char *name);
+
+/* Reads the call's options, and those of its fits. */
+gmmkl_status gk_read_options(gk_call *call, const gmmkl_call *table, gk_pairs rest);
+
+gmmkl_status gk_read_rows(gk_call *call, const gmmkl_model *model, gk_argument *rows);
+
+/* Reads all the call's labels, and takes the columns that they name out of its rows. */
+gmmkl_status gk_read_all_labels(gk_call *call, const gmmkl_call *table);
+
+#endif

@@ -1,0 +1,1 @@
+## The lines and points of gmmplot's picture of models.

@@ -1,9 +1,0 @@
-#include "../evaluate.h"
-
-static void body(host_call *call) { evaluate_density(call, false); }
-
-void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
-  static const host_gateway gateway = {
-      .body = body, .usage = "y = gmmpdf (a, X)", .required = 2, .variadic = true, .outputs = 1};
-  host_run(&gateway, nlhs, plhs, nrhs, prhs);
-}
