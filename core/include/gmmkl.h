@@ -26,6 +26,7 @@ extern "C" {
 #include "gmmkl/model.h"
 #include "gmmkl/picture.h"
 #include "gmmkl/pieces.h"
+#include "gmmkl/report.h"
 #include "gmmkl/test.h"
 
 #ifdef __cplusplus

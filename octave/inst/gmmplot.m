@@ -85,13 +85,13 @@ function h = gmmplot (a, varargin)
   check_usage ("gmmplot", nargin, 1, Inf, "h = gmmplot (a, b, \"Data\", X)");
   if (isfield (a, "chosen"))
     options = plot_options (varargin, "Criterion");
-    picture = plot_selection (a, merge (isempty (options.Criterion), "BIC", options.Criterion));
+    picture = plot_picture ("__gmm_draw_selection__", a, options.Criterion);
   elseif (isfield (a, "estimates"))
     options = plot_options (varargin, "Variables", "Names", "Mass");
-    picture = plot_comparison (a, options);
+    picture = plot_picture ("__gmm_draw_result__", a, scene (options){:});
   elseif (isfield (a, "null"))
     options = plot_options (varargin);
-    picture = plot_null (a);
+    picture = plot_picture ("__gmm_draw_result__", a, "What", "test");
   else
     [picture, options] = of_models (a, varargin);
   endif
@@ -132,16 +132,51 @@ function [picture, options] = of_models (a, pairs)
         error ("gmmkl:model", "gmmplot: \"a\" must be a fit with its table of candidates");
       endif
       criterion = merge (isempty (options.Criterion), models{1}.Criterion, options.Criterion);
-      picture = plot_selection (models{1}.Selection, criterion);
+      picture = plot_picture ("__gmm_draw_selection__", models{1}.Selection, criterion);
     case "profiles"
       options = plot_options (pairs, "What", "Data", "Variables", "Names", "Standardise", "Level",
                               "Weights", "WeightType", "Fit");
-      picture = plot_profiles (models{1}, options);
+      picture = of_profiles (models{1}, options);
     otherwise
       options = by_group (plot_options (pairs, "What", "Data", "By", "Variables", "Names", "Mass"),
                           numel (models));
-      picture = plot_models (models, labels, find (strcmpi (what, kinds)) - 1, options);
+      picture = of_outlines (models, labels, lower (what), options);
   endswitch
+endfunction
+
+function pairs = scene (options)
+  pairs = {"Names", options.Names, "Variables", options.Variables, "Mass", options.Mass, ...
+           "XLim", options.XLim'};
+endfunction
+
+function picture = of_outlines (models, labels, what, options)
+  d = cellfun (@(a, label) as_caller ("gmmplot", "__gmm_check__", a, label).NumVariables, models,
+               labels)(1);
+  picture = plot_picture ("__gmm_draw__", models, "What", what, "Data", options.Data,
+                          scene (options){:});
+  shown = max ([picture.panels.across, picture.panels.up]);
+  if (isempty (options.Variables) && d > shown)
+    warning ("gmmkl:plot",
+             "gmmplot: only the first %d of %d variables are drawn; choose with \"Variables\"",
+             shown, d);
+  endif
+endfunction
+
+function picture = of_profiles (a, options)
+  pairs = {"Level", "Weights", "WeightType", "Fit"};
+  pairs(2, :) = cellfun (@(name) options.(name), pairs, "UniformOutput", false);
+  pairs = pairs(:, ! cellfun ("isempty", pairs(2, :)));
+  limits = {[], []};
+  if (! isempty (options.Data))
+    table = as_caller ("gmmplot", "gmmconfint", a, options.Data, pairs{:});
+    means = strcmp (table.parameter, "mean");
+    limits = {table.lower(means), table.upper(means)};
+  elseif (! isempty (pairs))
+    error ("gmmkl:argument", "gmmplot: \"%s\" has no use without \"Data\"", pairs{1});
+  endif
+  picture = plot_picture ("__gmm_draw_profiles__", a, "Variables", options.Variables,
+                          "Names", options.Names, "Standardise", options.Standardise,
+                          "Lower", limits{1}, "Upper", limits{2}, "Level", options.Level);
 endfunction
 
 ## Divides the rows among the COUNT models, and names those after the groups.

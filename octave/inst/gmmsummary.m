@@ -117,9 +117,10 @@ function lines = remarks (fit, row)
   lines = lines([row.converged == 0, row.collapsed]);
   table = field (fit, "Selection", @isstruct, []);
   if (numel (table) > 1)
-    found = candidates ("gmmsummary", table, field (fit, "Criterion", @is_word, "BIC"));
+    found = as_caller ("gmmsummary", "__gmm_candidates__", table,
+                       field (fit, "Criterion", @is_word, "BIC"));
     chosen = sprintf ("Chosen by %s among %d candidates.", found.criterion, numel (table));
-    lines = [lines, {strtrim([chosen, " ", found.why])}];
+    lines = [lines, {strtrim([chosen, " ", found.remark])}];
   endif
 endfunction
 

@@ -78,65 +78,6 @@ gmm_compare <- function(x, y, k = 1:9, level = 0.95, fit = list(), ...,
 comparison_tables <- c("estimates", "variables", "components")
 
 #' @rdname gmm_compare
-#' @param digits The significant digits to show.
-#' @export
-print.gmmkl_comparison <- function(x, digits = max(3, getOption("digits") - 4), ...) {
-  refuse_dots(...)
-  check_comparison(x)
-  check_digits(digits)
-  intervals <- function(table, labels) interval_cells(table, labels, digits, x$level)
-  rows <- vapply(round(x$n), format, "", big.mark = ",", scientific = FALSE)
-  writeLines(c("Comparison of two samples",
-               sprintf("%s: %s (n = %s)", c("x", "y"), x$data.name, rows), ""))
-  print(intervals(x$estimates, c("KL(x || y)", "KL(y || x)", "Jeffreys", "Jensen-Shannon")),
-        quote = FALSE, right = TRUE)
-  writeLines(c("", "Divergences are in nats; Jensen-Shannon is at most 0.693.",
-               strwrap(unbounded_text(is.infinite(x$estimates$conf.high[1:2]))),
-               sprintf("Test of no difference: p = %s (%s).", p_text(x$p.value),
-                       counted(x$B, "permutation"))))
-  print_differing(intervals(x$variables, x$variables$variable), x$variables, x$variables$estimate,
-                  "Variables that differ, with the KL(x || y) of each alone", x$level)
-  shares <- cbind(`Share of x` = sprintf("%.1f%%", 100 * x$components$share_x),
-                  `Share of y` = sprintf("%.1f%%", 100 * x$components$share_y))
-  print_differing(`rownames<-`(shares, x$components$component), x$components,
-                  abs(x$components$log_ratio),
-                  "Components that differ in share, mean or covariance", x$level)
-  invisible(x)
-}
-
-# One number of decimals for each row, set by the largest of its figures.
-interval_cells <- function(table, labels, digits, level) {
-  high <- table$conf.high
-  largest <- pmax(table$estimate, ifelse(is.finite(high), high, 0), 1e-12, na.rm = TRUE)
-  decimals <- as.integer(pmax(0, digits - 1 - floor(log10(largest))))
-  figure <- function(numbers) sprintf("%.*f", decimals, numbers)
-  cells <- cbind(figure(table$estimate), paste(figure(table$conf.low), "to", figure(high)))
-  `dimnames<-`(cells, list(labels, c("Estimate", paste0(100 * level, "% interval"))))
-}
-
-p_text <- function(p) trimws(formatC(p, 2, format = "fg"))
-
-unbounded_text <- function(unbounded) {
-  if (!any(unbounded)) return(character())
-  sample <- c("x", "y")[unbounded]
-  where <- if (all(unbounded)) "Each sample has rows where the other" else
-    paste(sample, "has rows where", setdiff(c("x", "y"), sample))
-  paste(where, "has next to none, so the data set no upper limit to that KL, and its estimate may",
-        "be far too low. Report Jensen-Shannon.")
-}
-
-# The ten rows of largest `size` among those that differ.
-print_differing <- function(cells, table, size, title, level) {
-  differing <- which(table$p.adjusted <= 1 - level + 1e-12)
-  writeLines(c("", sprintf("%s: %d of %d", title, length(differing), nrow(table))))
-  top <- utils::head(differing[order(-size[differing])], 10)
-  if (length(top) == 0) return()
-  print(cbind(cells, `Adjusted p` = p_text(table$p.adjusted))[top, , drop = FALSE], quote = FALSE,
-        right = TRUE)
-  if (length(differing) > length(top)) writeLines("tidy() shows the rest.")
-}
-
-#' @rdname gmm_compare
 #' @param what `"estimates"`, `"variables"` or `"components"`.
 #' @export
 tidy.gmmkl_comparison <- function(x, what = "estimates", ...) {

@@ -31,7 +31,7 @@ draw_single <- function(picture, settings) {
   }
   draw_panel(picture, 1, panel, settings)
   if (!isFALSE(settings[["axes"]])) {
-    if (is.null(picture$ticks)) graphics::axis(1) else draw_named_axis(picture$ticks)
+    draw_named_axis(ticks_of(picture, 1, 1))
     graphics::axis(2)
   }
   if (!isFALSE(settings[["ann"]])) {
@@ -84,7 +84,7 @@ draw_panel <- function(picture, at, panel, settings) {
                       cex = layer$cex)
     )
   }
-  if (!is.null(panel[["note"]])) {
+  if (nzchar(panel$note)) {
     graphics::mtext(panel$note, 3, -1.2, cex = graphics::par("cex") * fitting(panel$note, 0.9))
   }
   if (!isFALSE(settings[["frame.plot"]] %||% settings[["axes"]])) graphics::box()
@@ -110,7 +110,7 @@ draw_outer_axis <- function(side, label, ticked, settings) {
 
 # Names that do not fit side by side are slanted, in the margin that there is.
 draw_named_axis <- function(ticks) {
-  names <- names(ticks) %||% return(graphics::axis(1, ticks))
+  names <- names(ticks) %||% return(graphics::axis(1))
   gap <- graphics::par("pin")[1] / abs(diff(graphics::par("usr")[1:2]))
   cex <- fitting(names, graphics::par("cex.axis"), 0.9 * gap)
   if (cex >= 0.75) return(graphics::axis(1, ticks, names, cex.axis = cex, gap.axis = 0))
@@ -147,43 +147,19 @@ key_arguments <- function(key, cex, height) {
        bty = "n", cex = cex, seg.len = 2.4, ncol = min(ceiling(length(key) / rows), 3))
 }
 
-# Finds the corner where a legend of `size`, in shares of the panel, hides nothing once one axis is
-# lengthened, and by least. An axis that the user set stays, and then the corner that hides least
-# is taken.
+# The corner for a legend of `size`, in shares of the panel, and the panel with room made for it.
 room_for_key <- function(picture, size, settings) {
+  ink <- function(axis) {
+    as.double(unlist(lapply(picture$layers, function(layer) {
+      if (layer$kind == "points") rbind(layer[[axis]], NA) else c(layer[[axis]], NA)
+    })))
+  }
   panel <- picture$panels
-  ends <- list(c(panel$xmin, panel$xmax), c(panel$ymin, panel$ymax))
-  ink <- Map(c("x", "y"), ends, f = function(axis, range) {
-    (unlist(lapply(picture$layers, ink_of, axis)) - range[1]) / diff(range)
-  })
-  ink <- lapply(ink, `[`, which(abs(ink$x - 0.5) <= 1.5 & abs(ink$y - 0.5) <= 1.5))
-  corners <- if (is.character(settings[["legend"]])) settings$legend else legend_corners
-  if (panel$ymin == 0) corners <- utils::head(corners, 2) # heights start at the axis
-  free <- is.null(settings[["log"]]) & c(is.null(settings[["xlim"]]), is.null(settings[["ylim"]]))
-  ways <- Map(rep(corners, each = 2), 1:2, f = function(corner, axis) {
-    way_to_clear(ink, size, corner, axis, free[axis])
-  })
-  best <- ways[[which.min(round(vapply(ways, `[[`, 0, "cost"), 9))]]
-  longer <- ends[[best$axis]] + (best$stretch - 1) * diff(ends[[best$axis]]) * (best$far - 1:0)
-  panel[paste0(c("x", "y")[best$axis], c("min", "max"))] <- as.list(longer)
-  list(corner = best$corner, panel = panel)
-}
-
-# The data keep 40% of an axis. The cost is the stretch, and 1 for each point that is still hidden.
-way_to_clear <- function(ink, size, corner, axis, free) {
-  far <- corner_place(corner)
-  towards <- Map(function(share, far) if (far) share else 1 - share, ink, far)
-  under <- function(share, size) share > 1 - size & share <= 1
-  beside <- towards[[axis]][under(towards[[3 - axis]], size[3 - axis])]
-  stretch <- max(1, beside / max(0.98 - size[axis], 0.01))
-  if (!free || stretch > 2.5) stretch <- 1
-  list(cost = stretch + sum(under(beside / stretch, size[axis])), corner = corner, axis = axis,
-       far = far[axis], stretch = stretch)
-}
-
-# A layer's places on one axis, with some along each long stroke of a line.
-ink_of <- function(layer, axis) {
-  at <- layer[[axis]]
-  if (layer$kind == "points" || length(at) > 200) return(at)
-  c(at, utils::head(at, -1) + outer(diff(at), 1:31 / 32))
+  ends <- c("xmin", "xmax", "ymin", "ymax")
+  fixed <- !is.null(settings[["log"]]) | c("xlim", "ylim") %in% names(settings)
+  asked <- match(c(settings[["legend"]], NA)[1], legend_corners, 0)
+  room <- .Call(C_place_legend, list(c(ink("x"), ink("y")),
+                                     c(unlist(panel[ends]), fixed, size, asked)))
+  panel[ends] <- as.list(room$limits)
+  list(corner = legend_corners[room$corner], panel = panel)
 }

@@ -8,7 +8,7 @@ as_ggplot <- function(picture, settings) {
   names <- make.unique(vapply(key, `[[`, "", "label"))
   layers <- lapply(picture$layers, function(layer) {
     same <- function(entry) entry$colour == layer$colour && layer$colour > 0
-    at <- c(which(vapply(key, identical, NA, layer)), which(vapply(key, same, NA)))
+    at <- which(vapply(key, same, NA))
     c(layer, series = if (length(at) > 0) names[at[1]] else layer$ink)
   })
   inks <- stats::setNames(vapply(c(key, layers), `[[`, "", "ink"),
@@ -118,13 +118,13 @@ gg_key_place <- function(corner, pairs) {
 
 gg_single <- function(picture) {
   panel <- picture$panels
-  ticks <- picture$ticks
+  ticks <- ticks_of(picture, 1, 1)
   crowded <- length(ticks) * max(nchar(names(ticks)), 0) > 60
   list(
     ggplot2::coord_cartesian(c(panel$xmin, panel$xmax), c(panel$ymin, panel$ymax), expand = FALSE),
     ggplot2::labs(x = picture$xlab[[1]], y = picture$ylab[[1]]),
     if (!is.null(ticks)) {
-      ggplot2::scale_x_continuous(breaks = unname(ticks), labels = names(ticks) %||% ticks,
+      ggplot2::scale_x_continuous(breaks = unname(ticks), labels = names(ticks),
                                   guide = ggplot2::guide_axis(angle = if (crowded) 45))
     }
   )
@@ -141,7 +141,7 @@ gg_pairs <- function(picture) {
   list(
     ggplot2::geom_rect(gg_mapping(xmin = "xmin", xmax = "xmax", ymin = "ymin", ymax = "ymax"),
                        frames, fill = NA, colour = "grey30", linewidth = 0.4),
-    if (!is.null(frames[["note"]])) {
+    if (any(nzchar(frames$note))) {
       ggplot2::geom_text(gg_mapping(x = "middle", y = "ymax", label = "note"), frames, vjust = 1.6,
                          size = 2.6)
     },

@@ -1,24 +1,20 @@
-# A picture is a list that plot() and autoplot() both draw. It has the core's `panels` and `layers`
-# (see gmmkl/picture.h), and may have `sub`, a line of results, and `ticks`, named places on x.
-
-# A layer with a label has an entry in the legend, unless it is a text.
-picture_layer <- function(kind, x = NULL, y = NULL, colour = 0, tint = 0, dash = 1, size = 1,
-                          pch = if (kind == "points") 16 else NA, label = "", panel = 1) {
-  list(kind = kind, x = x, y = y, colour = colour, tint = tint, dash = dash, size = size, pch = pch,
-       label = label, panel = panel)
+# A picture is a list that plot() and autoplot() both draw: the core's `panels`, `ticks` and
+# `layers` (see gmmkl/picture.h), each layer with its own points, and `sub`, a line of results.
+as_picture <- function(drawn) {
+  table <- drawn$layers
+  ends <- cumsum(table$count)
+  layers <- lapply(seq_along(ends), function(i) {
+    at <- ends[i] - table$count[i] + seq_len(table$count[i])
+    c(lapply(table, `[[`, i), lapply(drawn$points, `[`, at))
+  })
+  list(panels = drawn$panels, ticks = drawn$ticks, layers = layers,
+       sub = if (nzchar(drawn$subtitle)) drawn$subtitle)
 }
 
-# A picture of one panel that holds all of its layers.
-single_picture <- function(layers, xlab, ylab, x = NULL, y = NULL, ...) {
-  extent <- function(axis) {
-    ends <- range(unlist(lapply(layers, `[[`, axis)), finite = TRUE)
-    ends + c(-1, 1) * max(0.06 * diff(ends), 1e-3 * (diff(ends) == 0) * max(abs(ends), 1))
-  }
-  x <- x %||% extent("x")
-  y <- y %||% extent("y")
-  panels <- data.frame(row = 1, column = 1, up = 0, xmin = x[1], xmax = x[2], ymin = y[1],
-                       ymax = y[2], xlab = xlab, ylab = ylab)
-  list(panels = panels, layers = layers, ...)
+# The core's labelled places on one axis of a panel, or NULL.
+ticks_of <- function(picture, panel, axis) {
+  ticks <- picture$ticks[picture$ticks$panel == panel & picture$ticks$axis == axis, ]
+  if (nrow(ticks) > 0) stats::setNames(ticks$at, ticks$label)
 }
 
 # Six of Okabe and Ito's colours and three of Paul Tol's, all made to survive colour blindness.
@@ -27,7 +23,9 @@ plot_colours <- c("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E
 
 plot_symbols <- c(16, 17, 15, 18, 1, 2, 0, 5, 6)
 
-legend_corners <- c("topright", "topleft", "bottomright", "bottomleft")
+marker_symbols <- c(dot = 16, circle = 1, cross = 4, square = 0, ring = 21)
+
+legend_corners <- c("topright", "topleft", "bottomright", "bottomleft") # in the core's order
 
 corner_place <- function(corner) 0 + c(endsWith(corner, "right"), startsWith(corner, "top"))
 
@@ -82,13 +80,13 @@ setting_rules <- list(
 
 line_types <- c("blank", "solid", "dashed", "dotted", "dotdash", "longdash", "twodash")
 
-# Applies the settings: each layer gains `col`, `lty` and `lwd` or `cex`, and `key` lists those in
-# the legend. `xlab` and `ylab` become lists, with a label for each column and row.
+# Applies the settings: each layer gains `col`, `lty`, `pch`, `lwd` and `cex`, and `key` lists those
+# in the legend. `xlab` and `ylab` become lists, with a label for each column and row.
 styled <- function(picture, settings) {
   layers <- lapply(picture$layers, styled_layer, settings)
-  listed <- vapply(layers, function(layer) nzchar(layer$label) && layer$kind != "text", NA)
+  listed <- vapply(layers, `[[`, 0, "panel") == 0
   picture$key <- if (!isFALSE(settings[["legend"]])) layers[listed]
-  picture$layers <- Filter(function(layer) length(layer$x) > 0, layers)
+  picture$layers <- layers[!listed]
   picture$sub <- settings[["sub"]] %||% picture[["sub"]]
   panels <- picture$panels
   size <- max(panels$row)
@@ -123,11 +121,14 @@ styled_layer <- function(layer, settings) {
   layer$col <- grDevices::rgb(pale[1], pale[2], pale[3], shade[4])
   lty <- if (layer$kind == "line") own("lty") %||% layer$dash else 0
   layer$lty <- if (is.numeric(lty)) line_types[lty + 1] else lty
-  if (!is.na(layer$pch) && layer$pch != 21) {
+  symbols <- c(marker_symbols, series = cycled(plot_symbols, layer$colour))
+  layer$pch <- unname(symbols[layer$marker])
+  if (!layer$marker %in% c("", "ring")) {
     layer$pch <- own("pch") %||% (if (layer$pch == 16) settings[["pch"]][1]) %||% layer$pch
   }
   layer$lwd <- (settings[["lwd"]] %||% 1) * if (layer$kind == "line") layer$size else 1.5
-  layer$cex <- (settings[["cex"]] %||% 1) * if (layer$kind == "line") 1 else layer$size
+  layer$cex <- (settings[["cex"]] %||% 1) *
+    if (layer$kind != "line") layer$size else if (layer$marker == "dot") 2 / 3 else 1
   layer
 }
 

@@ -91,7 +91,7 @@ autoplot.gmmkl_fits <- function(object, data = NULL, by = NULL, # nolint: object
   as_ggplot(fits_picture(object, data, by, what, variables, labels, mass, settings), settings)
 }
 
-outline_words <- c("model", "ellipses", "contours") # in the order of the core's gmmkl_outline
+outline_words <- c("model", "ellipses", "contours")
 
 interval_arguments <- c("level", "weights", "weight_type", "fit")
 
@@ -137,20 +137,27 @@ fits_picture <- function(x, data, by, what, variables, labels, mass, settings) {
 model_picture <- function(models, sets, what, variables, labels, mass, settings) {
   sets <- unname(as.list(sets))
   names(sets) <- if (length(sets) == 1) "data" else sprintf("data[[%d]]", seq_along(sets))
-  drawn <- .Call(C_draw, list(models, names(models), sets, match(what, outline_words) - 1L, labels,
-                              variables, mass, unlist(settings$xlim)))
+  drawn <- .Call(C_draw, list(models, data = sets, what = what, labels = labels, mass = mass,
+                              variables = variables, xlim = unlist(settings$xlim)))
   d <- ncol(parameters(models[[1]])$means)
   if (is.null(variables) && d > max(drawn$panels[c("across", "up")])) {
     message("Showing the first ", max(drawn$panels$across), " of ", d,
             " variables; choose others with `variables`.")
   }
-  table <- drawn$layers
-  ends <- cumsum(table$count)
-  layers <- lapply(seq_along(ends), function(i) {
-    at <- ends[i] - table$count[i] + seq_len(table$count[i])
-    picture_layer(table$kind[i], drawn$points$x[at], drawn$points$y[at], table$colour[i],
-                  table$tint[i], table$dash[i], table$size[i], label = table$label[i],
-                  panel = table$panel[i])
-  })
-  list(panels = drawn$panels, layers = layers)
+  as_picture(drawn)
+}
+
+selection_picture <- function(x) {
+  fit <- required_fit(x, "x", c("selection", "criterion"))
+  as_picture(.Call(C_draw_selection, list(fit$selection, fit$criterion)))
+}
+
+profile_picture <- function(x, asked) {
+  means <- if (!is.null(asked$data)) {
+    given <- asked[names(asked) %in% c("data", interval_arguments)]
+    do.call(tidy.gmmkl, c(list(x), given), quote = TRUE)
+  }
+  shown <- asked[names(asked) %in% c("variables", "labels", "standardise", "level")]
+  limits <- list(lower = means$conf.low, upper = means$conf.high)
+  as_picture(.Call(C_draw_profiles, c(list(x), shown, limits)))
 }

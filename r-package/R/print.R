@@ -98,7 +98,7 @@ header_lines <- function(fit) {
     if (has("criterion") && NROW(fit[["selection"]]) > 1) {
       paste("Chosen by", toupper(fit$criterion), "among", counted(nrow(fit$selection), "candidate"))
     },
-    strwrap(passed_over_text(candidates(fit)), exdent = 2),
+    strwrap(attr(candidates(fit), "remark"), exdent = 2),
     if (isTRUE(fit[["noise"]] > 0)) {
       sprintf("Noise: %.3g%% of the whole; the weights share out the rest", 100 * fit$noise)
     },

@@ -1,4 +1,6 @@
 /* What the panels and the legend of a picture show. */
+#include "picture/draw.h"
+
 #include <math.h>
 
 #include "base/random.h"
@@ -7,18 +9,17 @@
 #include "model/variables.h"
 #include "picture/outlines.h"
 #include "picture/stage.h"
+#include "report/page.h"
 
 enum {
-  COLOURS = 9,             /* in the hosts' palette */
-  MOST_KEYS = 2 * COLOURS, /* what solid and dashed lines in those colours can tell apart */
-  DOT_ROUNDS = 4,          /* samples take turns, so that the last does not cover the others */
-  EVEN_POINTS = 300,       /* of a curve, across the panel */
-  NEAR_POINTS = 41         /* and within 4 sd of each mean, lest a narrow peak fall between them */
+  DOT_ROUNDS = 4,    /* samples take turns, so that the last does not cover the others */
+  EVEN_POINTS = 300, /* of a curve, across the panel */
+  NEAR_POINTS = 41   /* and within 4 sd of each mean, lest a narrow peak fall between them */
 };
 
 typedef struct {
   gmmkl_context *ctx;
-  gk_canvas canvas;
+  gk_canvas *canvas;
   gk_stage stage;
   bool by_component; /* colours tell the components of a lone model apart, and not models */
 } painter;
@@ -27,12 +28,12 @@ static gk_style model_style(const painter *p, size_t m) {
   if (p->by_component && p->stage.models[0].k > 1)
     return (gk_style){"line", .dash = 1, .tint = 0.15, .size = 2};
   /* Dashes keep two models apart in greyscale too. */
-  const size_t dash = p->stage.model_count == 2 ? m + 1 : m / COLOURS % 2 + 1;
+  const size_t dash = p->stage.model_count == 2 ? m + 1 : m / GK_COLOURS % 2 + 1;
   return (gk_style){"line", m + 1, dash, .size = 2};
 }
 
 static gk_style component_style(size_t c) {
-  return (gk_style){"line", c + 1, c / COLOURS + 1, .size = 1.5};
+  return (gk_style){"line", c + 1, c / GK_COLOURS + 1, .size = 1.5};
 }
 
 static gk_style for_mass(const painter *p, gk_style style, size_t i) {
@@ -64,13 +65,13 @@ static gmmkl_status add_in_plane(painter *p, size_t panel, const size_t *pair, g
     gk_shown *v = &p->stage.shown[pair[axis]];
     if (!v->fixed) gk_widen(&v->range, axis ? path.y : path.x, path.count);
   }
-  return gk_add_layer(&p->canvas, panel, style, path);
+  return gk_add_layer(p->canvas, panel, style, path);
 }
 
 static gmmkl_status draw_dots(painter *p, size_t panel, const size_t *pair) {
   const gk_stage *s = &p->stage;
   const size_t colours = 1 + (p->by_component ? s->models[0].k : s->data_count);
-  const size_t rounds = s->data_count > 1 && s->data_count <= COLOURS ? DOT_ROUNDS : 1;
+  const size_t rounds = s->data_count > 1 && s->data_count <= GK_COLOURS ? DOT_ROUNDS : 1;
   gk_path rest;
   GK_TRY(gk_path_new(p->ctx, s->dot_count, &rest));
   for (size_t turn = 0; turn < rounds * colours; turn++) {
@@ -198,7 +199,7 @@ static gmmkl_status draw_components(painter *p, size_t panel, const gmmkl_model 
       part.x[part.count] = curve.x[i];
       part.y[part.count++] = peak_of(model, c) * exp(-z * z / 2);
     }
-    GK_TRY(gk_add_layer(&p->canvas, panel, component_style(c), part));
+    GK_TRY(gk_add_layer(p->canvas, panel, component_style(c), part));
   }
   return GMMKL_OK;
 }
@@ -217,49 +218,44 @@ static gmmkl_status draw_densities(painter *p, size_t panel, size_t j, gk_range 
     const gk_bins bins = gk_choose_bins(v->lattice, s->data_count, v->range);
     GK_TRY(gk_histogram(p->ctx, &s->data[set], j, bins, &path));
     gk_widen(heights, path.y, path.count);
-    GK_TRY(gk_add_layer(&p->canvas, panel, bar_style(p, set), path));
+    GK_TRY(gk_add_layer(p->canvas, panel, bar_style(p, set), path));
   }
   for (size_t m = 0; m < s->model_count; m++) {
     gmmkl_model model;
     GK_TRY(gk_pick_variables(p->ctx, &s->models[m], &j, 1, &model));
     GK_TRY(trace_density(p->ctx, &model, v->range, &path));
     heights->high = fmax(heights->high, visible_height(&model, path));
-    GK_TRY(gk_add_layer(&p->canvas, panel, model_style(p, m), path));
+    GK_TRY(gk_add_layer(p->canvas, panel, model_style(p, m), path));
     if (p->by_component && model.k > 1) GK_TRY(draw_components(p, panel, &model, path));
   }
   heights->high = heights->high > 0 ? 1.06 * heights->high : 1;
   return GMMKL_OK;
 }
 
-static gk_text percent(double share) {
-  return gk_print(share < 0.0995 ? "%#.2g%%" : "%.0f%%", 100 * share);
-}
-
 static gmmkl_status draw_key(painter *p) {
   const gk_stage *s = &p->stage;
   const gmmkl_model *first = s->models;
   const bool curves = s->model_count > 1 || (s->d != 2 && first->k > 1);
-  for (size_t m = 0; s->model_count <= MOST_KEYS && (curves || s->labels) && m < s->model_count;
+  for (size_t m = 0; s->model_count <= GK_MOST_KEYS && (curves || s->labels) && m < s->model_count;
        m++) {
     const gk_text number = s->model_count > 1 ? gk_print("Model %zu", m + 1) : gk_print("Mixture");
-    GK_TRY(gk_add_key(&p->canvas, model_style(p, m), s->labels ? s->labels[m] : number.text));
+    GK_TRY(gk_add_key(p->canvas, model_style(p, m), s->labels ? s->labels[m] : number.text));
   }
   for (size_t c = 0; p->by_component && (first->k > 1 || s->d > 1) && c < first->k; c++) {
-    const gk_text share = percent((1 - first->noise) * first->weights[c]);
-    GK_TRY(
-        gk_add_key(&p->canvas, component_style(c), gk_print("%zu (%s)", c + 1, share.text).text));
+    const gk_text share = gk_percent((1 - first->noise) * first->weights[c]);
+    GK_TRY(gk_add_key(p->canvas, component_style(c), gk_print("%zu (%s)", c + 1, share.text).text));
   }
   if (p->by_component && first->noise > 0 && s->dot_classes)
-    GK_TRY(gk_add_key(&p->canvas, dot_style(p, 0),
-                      gk_print("Noise (%s)", percent(first->noise).text).text));
+    GK_TRY(gk_add_key(p->canvas, dot_style(p, 0),
+                      gk_print("Noise (%s)", gk_percent(first->noise).text).text));
   for (size_t i = 0; s->d > 1 && i < s->mass_count; i++) {
     const gk_style style = {"line", .dash = 1, .tint = 0.5, .size = 1.5};
     const gk_text label =
         gk_print("%.3g%% %s", 100 * s->masses[i], s->contours ? "region" : "ellipse");
-    GK_TRY(gk_add_key(&p->canvas, for_mass(p, style, i), label.text));
+    GK_TRY(gk_add_key(p->canvas, for_mass(p, style, i), label.text));
   }
   for (size_t j = 0; s->d > 1 && j < s->d; j++)
-    if (s->shown[j].jittered) return gk_add_key(&p->canvas, dot_style(p, 0), "Jittered points");
+    if (s->shown[j].jittered) return gk_add_key(p->canvas, dot_style(p, 0), "Jittered points");
   return GMMKL_OK;
 }
 
@@ -274,14 +270,13 @@ static size_t lay_out(size_t d, gk_panel *panels) {
   return count;
 }
 
-gmmkl_status gmmkl_draw(gmmkl_context *ctx, const gmmkl_scene *scene, gmmkl_picture *picture) {
-  gk_begin(ctx);
-  painter p = {.ctx = ctx, .canvas = {.ctx = ctx}};
-  GK_TRY(gk_set_stage(ctx, scene, &p.stage));
+gmmkl_status gk_draw_models(gk_canvas *canvas, const gmmkl_scene *scene) {
+  painter p = {.ctx = canvas->ctx, .canvas = canvas};
+  GK_TRY(gk_set_stage(p.ctx, scene, &p.stage));
   const gk_stage *s = &p.stage;
-  p.by_component = s->model_count == 1 && s->models[0].k <= MOST_KEYS && !s->contours;
-  gk_panel panels[GMMKL_MAX_SHOWN_VARIABLES * (GMMKL_MAX_SHOWN_VARIABLES + 1) / 2];
-  const size_t count = lay_out(s->d, panels);
+  p.by_component = s->model_count == 1 && s->models[0].k <= GK_MOST_KEYS && !s->contours;
+  gk_panel *panels = canvas->panels;
+  const size_t count = canvas->panel_count = lay_out(s->d, panels);
   for (size_t i = 0; i < count; i++)
     if (panels[i].across != panels[i].up)
       GK_TRY(draw_plane(&p, i + 1, (const size_t[]){panels[i].across, panels[i].up}));
@@ -290,11 +285,22 @@ gmmkl_status gmmkl_draw(gmmkl_context *ctx, const gmmkl_scene *scene, gmmkl_pict
     const gk_shown *x = &s->shown[panels[i].across], *y = &s->shown[panels[i].up];
     gk_range heights = {0, 0};
     if (x == y) GK_TRY(draw_densities(&p, i + 1, panels[i].across, &heights));
-    panels[i] = (gk_panel){panels[i].row,   panels[i].column,
-                           x->position + 1, x == y ? 0 : y->position + 1,
-                           x->name,         x == y ? "Density" : y->name,
-                           x->range,        x == y ? heights : y->range};
+    panels[i] = (gk_panel){panels[i].row,
+                           panels[i].column,
+                           x->position + 1,
+                           x == y ? 0 : y->position + 1,
+                           x->name,
+                           x == y ? "Density" : y->name,
+                           x->range,
+                           x == y ? heights : y->range,
+                           NULL};
   }
-  GK_TRY(draw_key(&p));
-  return gk_publish_picture(&p.canvas, panels, count, picture);
+  return draw_key(&p);
+}
+
+gmmkl_status gmmkl_draw(gmmkl_context *ctx, const gmmkl_scene *scene, gmmkl_picture *picture) {
+  gk_begin(ctx);
+  gk_canvas canvas = {.ctx = ctx};
+  GK_TRY(gk_draw_models(&canvas, scene));
+  return gk_publish_picture(&canvas, picture);
 }

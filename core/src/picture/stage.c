@@ -15,13 +15,6 @@ enum {
   FEW_STEPS = 12     /* rating scales, of up to 0 to 10, whose points would hide each other */
 };
 
-static gmmkl_status refuse(gmmkl_context *ctx, const char *r_name, const char *matlab_name,
-                           const char *wanted, const gmmkl_value *found) {
-  return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"%s\" must be %s, not %s",
-                 ctx->host.spelling == GMMKL_SPELL_R ? r_name : matlab_name, wanted,
-                 gk_describe(found).text);
-}
-
 static gmmkl_status check_counts(gmmkl_context *ctx, const gmmkl_scene *scene) {
   const size_t count = scene->model_count;
   if (count == 0) return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "there is no model to draw");
@@ -35,7 +28,7 @@ static gmmkl_status check_counts(gmmkl_context *ctx, const gmmkl_scene *scene) {
   const gmmkl_value *labels = &scene->labels;
   if (labels->kind == GMMKL_ABSENT || (labels->kind == GMMKL_WORDS && labels->count == count))
     return GMMKL_OK;
-  return refuse(ctx, "labels", "Names", "a name for each model", labels);
+  return gk_refuse_setting(ctx, "labels", "Names", "a name for each model", labels);
 }
 
 static gmmkl_status read_masses(gmmkl_context *ctx, const gmmkl_value *mass, gk_stage *stage) {
@@ -48,10 +41,12 @@ static gmmkl_status read_masses(gmmkl_context *ctx, const gmmkl_value *mass, gk_
     for (size_t i = 0; usable && i < mass->count; i++)
       usable = mass->numbers[i] >= 0.01 && mass->numbers[i] <= 0.999;
     if (!usable)
-      return refuse(ctx, "mass", "Mass",
-                    gk_print("up to %d numbers from 0.01 to 0.999", GMMKL_MAX_CONTOURS).text, mass);
+      return gk_refuse_setting(
+          ctx, "mass", "Mass",
+          gk_print("up to %d numbers from 0.01 to 0.999", GMMKL_MAX_CONTOURS).text, mass);
     if (stage->d == 1)
-      return refuse(ctx, "mass", "Mass", "left out for one variable, which has no outlines", mass);
+      return gk_refuse_setting(ctx, "mass", "Mass",
+                               "left out for one variable, which has no outlines", mass);
     numbers = mass->numbers;
     stage->mass_count = mass->count;
   }
@@ -70,9 +65,9 @@ static gmmkl_status read_limits(gmmkl_context *ctx, const gmmkl_value *limits, g
     stage->shown[j].range = (gk_range){fmin(ends[0], ends[1]), fmax(ends[0], ends[1])};
     stage->shown[j].fixed = true;
   }
-  return usable
-             ? GMMKL_OK
-             : refuse(ctx, "xlim", "XLim", "two different numbers, or two for each column", limits);
+  return usable ? GMMKL_OK
+                : gk_refuse_setting(ctx, "xlim", "XLim",
+                                    "two different numbers, or two for each column", limits);
 }
 
 static gmmkl_status choose_variables(gmmkl_context *ctx, const gmmkl_scene *scene, gk_stage *stage,

@@ -7,8 +7,7 @@ function panels = plot_draw (picture, options)
   endif
   picture = plot_style (picture, options);
   layers = picture.layers;
-  picture.key = layers(! cellfun ("isempty", {layers.label}) & ! strcmp ({layers.kind}, "text")
-                       & ! strcmp (options.Legend, "off"));
+  picture.key = layers([layers.panel] == 0 & ! strcmp (options.Legend, "off"));
   if (isscalar (picture.panels))
     panels = draw_single (picture, options);
   else
@@ -28,11 +27,12 @@ function panel = draw_single (picture, options)
   endif
   draw_layers (panel, picture.layers, 1, frame);
   set (panel, "box", "on", "layer", "top");
-  if (isfield (picture, "ticks"))
-    set (panel, "xtick", picture.ticks);
+  named_ticks = any (isnan (str2double (picture.ticks.label)));
+  if (! isempty (picture.ticks.at))
+    set (panel, "xtick", picture.ticks.at, "xticklabel", picture.ticks.label);
   endif
-  if (isfield (picture, "tick_labels"))
-    slant = make_room_for_names (panel, picture.tick_labels);
+  if (named_ticks)
+    slant = make_room_for_names (panel, picture.ticks.label);
   endif
   label (panel, "xlabel", frame.xlab, options.XLabel);
   label (panel, "ylabel", frame.ylab, options.YLabel);
@@ -48,8 +48,8 @@ function panel = draw_single (picture, options)
     limits = add_legend (panel, handles, names, limits, given, options.Legend);
   endif
   set (panel, "xlim", limits(1, :), "ylim", limits(2, :));
-  if (isfield (picture, "tick_labels"))
-    name_ticks (panel, picture.tick_labels, slant);
+  if (named_ticks)
+    name_ticks (panel, picture.ticks.label, slant);
   endif
   release_on_adding (panel, corners, limits, given);
 endfunction
@@ -95,13 +95,13 @@ endfunction
 
 function draw_layers (panel, layers, index, frame)
   scales = inches (panel, "position") ./ [frame.xmax - frame.xmin, frame.ymax - frame.ymin];
-  for layer = layers([layers.panel] == index & ! cellfun ("isempty", {layers.x}))
+  for layer = layers([layers.panel] == index)
     if (strcmp (layer.kind, "area"))
       patch (panel, "xdata", layer.x, "ydata", layer.y, layer.properties{:});
     elseif (strcmp (layer.kind, "text"))
       text (panel, layer.x, layer.y, layer.label, layer.properties{:});
     else
-      kept = ! strcmp (layer.marker, "none") | spaced (layer.x * scales(1), layer.y * scales(2));
+      kept = ! isempty (layer.marker) | spaced (layer.x * scales(1), layer.y * scales(2));
       line (panel, layer.x(kept), layer.y(kept), layer.properties{:});
     endif
   endfor
@@ -205,7 +205,7 @@ function panel = draw_cell (place, frame, count, layers, index)
     set (panel, "ytick", merge (frame.up > 0, inner_ticks (frame.ymin, frame.ymax), []));
     label (panel, "ylabel", frame.ylab, []);
   endif
-  if (isfield (frame, "note") && ! isempty (frame.note))
+  if (! isempty (frame.note))
     text (panel, (frame.xmin + frame.xmax) / 2, frame.ymin + 0.92 * (frame.ymax - frame.ymin),
           frame.note, "horizontalalignment", "center", "fontsize", 7);
   endif

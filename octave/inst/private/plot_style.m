@@ -57,7 +57,9 @@ function properties = look (layer, options, scale)
   widths = [options.LineWidth, 1](1) * sqrt (scale) * merge (uses_gnuplot (), 2, 0.7);
   dashes = {"-", "--", ":"}(merge (uses_gnuplot (), [1, 1, 1], 1:3));
   sizes = [options.MarkerSize, 1](1) * scale * 6;
-  marker = layer.marker;
+  marker = struct ("none", "none", "dot", ".", "circle", "o", "cross", "x", "square", "s", "ring",
+                   "ring", "series", "o^sdv><ph"(mod (layer.colour - 1, 9) + 1)) ...
+           .(merge (isempty (layer.marker), "none", layer.marker));
   if (! any (strcmp (marker, {"none", "ring"})))
     marker = own (options.Markers, layer, marker);
   endif

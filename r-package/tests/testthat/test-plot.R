@@ -1,15 +1,3 @@
-# The strings that a picture shows, read from an uncompressed PDF.
-shown_text <- function(code) {
-  path <- withr::local_tempfile(fileext = ".pdf")
-  withr::with_pdf(path, compress = FALSE, useKerning = FALSE, code)
-  lines <- grep(" Tj$", readLines(path, warn = FALSE), value = TRUE, useBytes = TRUE)
-  gsub("\\\\([()\\\\])", "\\1", sub("^.* Tm \\((.*)\\) Tj$", "\\1", lines))
-}
-
-expect_shown <- function(code, ...) {
-  testthat::expect_equal(setdiff(c(...), shown_text(code)), character())
-}
-
 test_that("each layout has labelled axes and a legend", {
   fit <- gmm_fit(faithful, 1:3, "full", seed = 1)
   flowers <- gmm_fit(iris, 1, by = "Species")
@@ -59,10 +47,11 @@ test_that("settings reach the picture, and none is ignored", {
 })
 
 test_that("the legend makes room for itself", {
-  cloud <- picture_layer("points", rep(0:20, 21), rep(0:20, each = 21))
-  room <- room_for_key(single_picture(list(cloud), "x", "y"), c(0.4, 0.2), list())
-  expect_equal(room$corner, "topright")
-  expect_near((20 - room$panel$ymin) / (room$panel$ymax - room$panel$ymin), 0.78, 1e-9)
+  cloud <- expand.grid(x = 1:20, y = 1:20)
+  plot(gmm(1, c(x = 10, y = 10), diag(2)), cloud, legend = "bottomleft", xlim = c(0, 21))
+  expect_lt(par("usr")[3], -1)
+  plot(gmm(1, c(x = 10, y = 10), diag(2)), cloud, legend = FALSE)
+  expect_gt(par("usr")[3], -1)
 })
 
 test_that("profiles are standardised by the mixture's moments", {

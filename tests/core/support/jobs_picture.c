@@ -1,6 +1,7 @@
 #include "support/jobs.h"
 
 #include "support/check.h"
+#include "support/results.h"
 
 static gmmkl_status draw(job_run *run) {
   const job_inputs *in = run->in;
@@ -19,6 +20,24 @@ static gmmkl_status draw(job_run *run) {
   return GMMKL_OK;
 }
 
+static gmmkl_status describe_results(job_run *run) {
+  const gmmkl_value absent = {GMMKL_ABSENT};
+  const gmmkl_node comparison = RECORD(NULL, COMPARISON_FIELDS);
+  const char *text = NULL;
+  gmmkl_picture pictures[4];
+  GK_TRY(gmmkl_report(run->ctx, &comparison, &absent, &text));
+  GK_TRY(gmmkl_draw_test(run->ctx, &RECORD(NULL, TEST_FIELDS), &pictures[0]));
+  GK_TRY(gmmkl_draw_selection(run->ctx, &SELECTION, &absent, &pictures[1]));
+  GK_TRY(gmmkl_draw_profiles(run->ctx, &(gmmkl_profiles){.model = &run->in->f}, &pictures[2]));
+  const gmmkl_model *marginal = NULL;
+  GK_TRY(gmmkl_marginal(run->ctx, &run->in->f, NUMBERS(1, 2), &marginal));
+  const gmmkl_scene scene = {2, 0, (const gmmkl_model *[]){marginal, marginal},
+                             .variables = *NUMBERS(2)};
+  GK_TRY(gmmkl_draw_comparison(run->ctx, &comparison, &scene, &pictures[3]));
+  for (size_t i = 0; i < GK_COUNT(pictures); i++) digest_table(run, &pictures[i].panels);
+  return GMMKL_OK;
+}
+
 static gmmkl_status discriminate(job_run *run) {
   const job_inputs *in = run->in;
   const gmmkl_model *const models[] = {&in->f, &in->g};
@@ -30,4 +49,4 @@ static gmmkl_status discriminate(job_run *run) {
   return GMMKL_OK;
 }
 
-const test_job picture_jobs[] = {JOB(draw), JOB(discriminate), {0}};
+const test_job picture_jobs[] = {JOB(draw), JOB(describe_results), JOB(discriminate), {0}};

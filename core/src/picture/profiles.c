@@ -1,0 +1,111 @@
+/* Each component's means across the variables. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "model/validate.h"
+#include "model/variables.h"
+#include "picture/canvas.h"
+#include "report/page.h"
+
+typedef struct {
+  size_t position;
+  double centre, spread;
+} shown_variable;
+
+static gmmkl_status check_profiles(gmmkl_context *ctx, const gmmkl_profiles *p) {
+  GK_TRY(gk_check_model(ctx, p->model));
+  const gmmkl_value *flag = &p->standardise;
+  if (p->labels.kind != GMMKL_ABSENT &&
+      (p->labels.kind != GMMKL_WORDS || p->labels.count != p->model->k))
+    return gk_refuse_setting(ctx, "labels", "Names", "a name for each component", &p->labels);
+  if (flag->kind != GMMKL_ABSENT && (flag->kind != GMMKL_NUMBERS || flag->count != 1 ||
+                                     (flag->numbers[0] != 0 && flag->numbers[0] != 1)))
+    return gk_refuse_setting(
+        ctx, "standardise", "Standardise",
+        ctx->host.spelling == GMMKL_SPELL_R ? "TRUE or FALSE" : "true or false", flag);
+  const size_t cells = p->model->k * p->model->d;
+  if (p->lower.kind == GMMKL_ABSENT || (p->lower.kind == GMMKL_NUMBERS && p->lower.count == cells &&
+                                        p->upper.kind == GMMKL_NUMBERS && p->upper.count == cells))
+    return GMMKL_OK;
+  return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "the intervals must have two limits for each mean");
+}
+
+/* The mixture's mean and standard deviation. */
+static shown_variable standardised(const gmmkl_model *model, size_t j) {
+  const size_t d = model->d;
+  double centre = 0, variance = 0;
+  for (size_t c = 0; c < model->k; c++) centre += model->weights[c] * model->means[c * d + j];
+  for (size_t c = 0; c < model->k; c++) {
+    const double own = model->covariances[model->diagonal ? c * d + j : (c * d + j) * d + j];
+    variance += model->weights[c] * (own + pow(model->means[c * d + j] - centre, 2));
+  }
+  return (shown_variable){j, centre, sqrt(variance)};
+}
+
+static void add_error_bar(gk_path *path, double at, double low, double high) {
+  const double cap = 0.025;
+  const double x[] = {at, at, NAN, at - cap, at + cap, NAN, at - cap, at + cap, NAN},
+               y[] = {low, high, NAN, low, low, NAN, high, high, NAN};
+  for (size_t i = 0; i < GK_COUNT(x); i++) gk_extend(path, x[i], y[i]);
+}
+
+static gmmkl_status draw_component(gk_canvas *canvas, const gmmkl_profiles *p,
+                                   const shown_variable *shown, size_t count, size_t c) {
+  const gmmkl_model *model = p->model;
+  const double k = (double)model->k, offset = ((double)c - (k - 1) / 2) * fmin(0.06, 0.4 / k);
+  gk_path means, bars;
+  GK_TRY(gk_path_reserve(canvas->ctx, count, &means));
+  GK_TRY(gk_path_reserve(canvas->ctx, 9 * count, &bars));
+  for (size_t i = 0; i < count; i++) {
+    const shown_variable v = shown[i];
+    const size_t cell = c * model->d + v.position;
+    gk_extend(&means, (double)i + 1 + offset, (model->means[cell] - v.centre) / v.spread);
+    if (p->lower.kind == GMMKL_NUMBERS)
+      add_error_bar(&bars, means.x[i], (p->lower.numbers[cell] - v.centre) / v.spread,
+                    (p->upper.numbers[cell] - v.centre) / v.spread);
+  }
+  gk_widen(&canvas->panels[0].y, means.y, means.count);
+  gk_widen(&canvas->panels[0].y, bars.y, bars.count);
+  const gk_style style = {"line", c + 1, c / GK_COLOURS % 3 + 1, .size = 1.6, .marker = "series"};
+  GK_TRY(gk_add_layer(canvas, 1, style, means));
+  GK_TRY(gk_add_layer(canvas, 1, (gk_style){"line", c + 1, 1, .size = 1.2}, bars));
+  if (model->k > GK_MOST_KEYS) return GMMKL_OK;
+  const gk_text share = gk_percent((1 - model->noise) * model->weights[c]);
+  return gk_add_key(canvas, style,
+                    p->labels.kind == GMMKL_WORDS ? p->labels.words[c]
+                                                  : gk_print("%zu (%s)", c + 1, share.text).text);
+}
+
+gmmkl_status gmmkl_draw_profiles(gmmkl_context *ctx, const gmmkl_profiles *profiles,
+                                 gmmkl_picture *picture) {
+  gk_begin(ctx);
+  GK_TRY(check_profiles(ctx, profiles));
+  const gmmkl_model *model = profiles->model;
+  const gmmkl_value *variables = &profiles->variables, *level = &profiles->level;
+  const size_t *positions = NULL,
+               count = variables->kind == GMMKL_ABSENT ? model->d : variables->count;
+  if (variables->kind != GMMKL_ABSENT)
+    GK_TRY(gk_find_variables(ctx, gk_variables_of(model), "variables", variables, &positions));
+  const bool standardise =
+      profiles->standardise.kind == GMMKL_ABSENT || profiles->standardise.numbers[0] == 1;
+  const bool own_level = level->kind == GMMKL_NUMBERS && level->count == 1;
+  const gk_text suffix = gk_print(", with %g%% interval", own_level ? 100 * level->numbers[0] : 95);
+  const gk_text ylab = gk_print("%s%s", standardise ? "Standardised mean" : "Mean",
+                                profiles->lower.kind == GMMKL_NUMBERS ? suffix.text : "");
+  gk_canvas canvas = {ctx, .panel_count = 1};
+  canvas.panels[0] = (gk_panel){1, 1, .ylab = gk_keep_text(ctx, ylab.text),
+                                .x = {0.6, (double)count + 0.4}, .y = {INFINITY, -INFINITY}};
+  shown_variable *shown = GK_NEW(ctx, shown_variable, count);
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < count; i++) {
+    const size_t j = positions ? positions[i] : i;
+    shown[i] = standardise ? standardised(model, j) : (shown_variable){j, 0, 1};
+    const gk_text number = gk_print("%s%zu", ctx->host.spelling == GMMKL_SPELL_R ? "x" : "", j + 1);
+    const bool named = model->names && model->names[j] && *model->names[j];
+    GK_TRY(
+        gk_add_tick(&canvas, 1, GK_ACROSS, (double)i + 1, named ? model->names[j] : number.text));
+  }
+  for (size_t c = 0; c < model->k; c++) GK_TRY(draw_component(&canvas, profiles, shown, count, c));
+  canvas.panels[0].y = gk_padded(canvas.panels[0].y);
+  return gk_publish_picture(&canvas, picture);
+}

@@ -1,0 +1,1 @@
+## Words for a fit's table of candidates.

@@ -1,0 +1,1 @@
+## The corner for a legend, and the limits that make room for it.

@@ -1,0 +1,21 @@
+# Results that releases 0.1.0 and 0.2.0 saved. The figures are those that they printed.
+saved <- function(version) readRDS(test_path("stored", paste0("results-", version, ".rds")))
+
+test_that("a saved comparison prints, tidies and plots", {
+  old <- saved("0.2.0")$comparison
+  expect_output(print(old), "KL\\(x \\|\\| y\\) +0.62 +0.17 to 1.42")
+  expect_output(print(old), "\nwaiting +0.89 +0.43 to 1.97 +0.01")
+  expect_near(tidy(old)$estimate, c(0.62, 0.78, 1.39, 0.144), 0.005)
+  expect_equal(glance(old)$n_y, 70)
+  expect_shown(plot(old), "short", "long", "waiting*", "1: 49% against 15%")
+})
+
+test_that("saved tests print, tidy and plot", {
+  tests <- c(saved("0.1.0"), saved("0.2.0")[c("test", "refit_test", "study")])
+  statistics <- c("10.1", "9.19", "0.536", "2.95")
+  for (i in seq_along(tests)) {
+    expect_output(print(tests[[i]]), "p-value = 0.05")
+    expect_equal(tidy(tests[[i]])$p.value, 0.05)
+    expect_shown(plot(tests[[i]]), sprintf("Observed, %s (p = 0.05)", statistics[i]))
+  }
+})

@@ -1,0 +1,102 @@
+/* The words and the pictures of stored results. */
+#include <string.h>
+
+#include "report/page.h"
+#include "support/check.h"
+#include "support/results.h"
+
+static const gmmkl_value absent = {GMMKL_ABSENT};
+
+#define assert_contains(text, part)                                                                \
+  do {                                                                                             \
+    if (!strstr((text), (part))) fail_msg("no \"%s\" in:\n%s", (part), (text));                    \
+  } while (0)
+
+static void tables_align_by_characters_and_drop_empty_columns(void **state) {
+  gk_page page = {.ctx = *state};
+  gk_sheet sheet = {&page,
+                    "lrrl",
+                    12,
+                    {"", "n", "unused", "Note", "\xC3\xA9t\xC3\xA9", "100", "", "", "\xE5\xB9\xB4",
+                     "7", "", "new"}};
+  gk_write_sheet(&sheet);
+  assert_string_equal(page.text,
+                      "       n  Note\n\xC3\xA9t\xC3\xA9  100\n\xE5\xB9\xB4     7  new\n");
+}
+
+static void paragraphs_wrap_at_spaces(void **state) {
+  gk_page page = {.ctx = *state};
+  for (size_t i = 0; i < 2000; i++) gk_write(&page, "%s12345678", i > 0 ? " " : "");
+  gk_end_paragraph(&page);
+  assert_int_equal(page.length, 18000);
+  for (size_t i = 0; i + 1 < page.length; i++) assert_int_equal(page.text[i] == '\n', i % 81 == 80);
+}
+
+static void numbers_are_spelt_as_in_the_hosts(void **state) {
+  (void)state;
+  assert_string_equal(gk_significant(0.0996, 2).text, "0.10");
+  assert_string_equal(gk_significant(1234.5, 2).text, "1234");
+  assert_string_equal(gk_fixed(-0.001, 2).text, "0.00");
+  assert_string_equal(gk_fixed(INFINITY, 2).text, "Inf");
+  assert_string_equal(gk_count_text(1234567).text, "1,234,567");
+  assert_string_equal(gk_percent(0.042).text, "4.2%");
+}
+
+static void a_comparison_of_0_2_0_is_reported(void **state) {
+  const char *text = NULL;
+  assert_ok(*state, gmmkl_report(*state, &RECORD(NULL, COMPARISON_FIELDS), &absent, &text));
+  assert_contains(text, "n = 12,345");
+  assert_contains(text, "0.500 ");
+  assert_contains(text, "0.250 to Inf");
+  assert_contains(text, "x has rows where y has next to none");
+  assert_contains(text, "\ngr\xC3\xB6\xC3\x9F"
+                        "e %s  ");
+  assert_null(strstr(text, "still"));
+  assert_refused(*state, gmmkl_report(*state, &RECORD(NULL, NUMBER("level", 0.9)), &absent, &text),
+                 GMMKL_BAD_ARGUMENT, "whole result");
+}
+
+static void the_selection_names_what_was_passed_over(void **state) {
+  gmmkl_picture picture;
+  assert_ok(*state, gmmkl_draw_selection(*state, &SELECTION, &absent, &picture));
+  assert_string_equal(picture.subtitle,
+                      "k = 3, VEV, has the least BIC, 80.00, but was passed over: a spike.");
+  assert_all_near(picture.points.columns[0].numbers, ((double[]){1, 2, 3, 4}), 4, 0);
+  assert_all_near(picture.points.columns[1].numbers, ((double[]){120, 90, 80}), 3, 0);
+  assert_refused(*state, gmmkl_draw_selection(*state, &SELECTION, WORDS("aic"), &picture),
+                 GMMKL_BAD_MODEL, "candidates");
+}
+
+static void the_bars_of_a_test_count_its_permutations(void **state) {
+  gmmkl_picture picture;
+  assert_ok(*state, gmmkl_draw_test(*state, &RECORD(NULL, TEST_FIELDS), &picture));
+  const double heights[] = {0, 1, 1, 2, 2, 0, 0, 1, 1, 0};
+  assert_all_near(picture.points.columns[1].numbers, heights, GK_COUNT(heights), 1e-12);
+  assert_near(picture.points.columns[0].numbers[GK_COUNT(heights)], 7, 0);
+}
+
+static void the_legend_makes_room_for_itself(void **state) {
+  (void)state;
+  const double x[] = {1, 11, 11, 1, 1}, y[] = {1, 1, 11, 11, 1};
+  gmmkl_legend legend = {.limits = {{1, 11}, {1, 11}}, .extent = {0.4, 0.2}};
+  gmmkl_place_legend(x, y, 5, &legend);
+  assert_int_equal(legend.corner, GMMKL_TOP_RIGHT);
+  assert_all_near(legend.limits[1], ((double[]){1, 1 + 10 / 0.78}), 2, 1e-9);
+  /* Without the last side, and with fixed axes, the line hides least on the left. */
+  legend =
+      (gmmkl_legend){.limits = {{1, 11}, {1, 11}}, .fixed = {true, true}, .extent = {0.4, 0.2}};
+  gmmkl_place_legend(x, y, 3, &legend);
+  assert_int_equal(legend.corner, GMMKL_TOP_LEFT);
+  assert_all_near(legend.limits[1], ((double[]){1, 11}), 2, 0);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {TEST(tables_align_by_characters_and_drop_empty_columns),
+                                     TEST(paragraphs_wrap_at_spaces),
+                                     TEST(numbers_are_spelt_as_in_the_hosts),
+                                     TEST(a_comparison_of_0_2_0_is_reported),
+                                     TEST(the_selection_names_what_was_passed_over),
+                                     TEST(the_bars_of_a_test_count_its_permutations),
+                                     TEST(the_legend_makes_room_for_itself)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
