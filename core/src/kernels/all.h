@@ -25,6 +25,7 @@
 #include "kernels/softmax.h"
 #include "kernels/sums.h"
 
+#include "kernels/factors.h"
 #include "kernels/listed.h"
 
 #define KERNEL_SET(set_name)                                                                       \
@@ -36,5 +37,6 @@
     .normal_quantile = normal_quantile_each, .diagonal_kl = diagonal_kl, .blend = blend,           \
     .scramble = scramble, .monomials = monomials, .add_inner_products = add_inner_products,        \
     .log_gaussian_listed = log_gaussian_listed, .add_listed_sums = add_listed_sums,                \
-    .add_product = add_product,                                                                    \
+    .add_product = add_product, .solve_tile = solve_tile, .symmetric_times = symmetric_times,      \
+    .subtract_outer = subtract_outer, .rotate = rotate, .reflect = reflect,                        \
   }

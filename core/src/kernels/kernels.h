@@ -13,6 +13,9 @@
 #define GK_BLOCK ((size_t)192)
 #define GK_TILE ((size_t)24)
 
+/* A product takes this many of its inner terms at a time. */
+#define GK_STRIP_LENGTH ((size_t)128)
+
 /* Pairs of components are taken this many against the rest at a time. */
 #define GK_PANEL ((size_t)8)
 
@@ -89,6 +92,12 @@ typedef struct {
   const double *starts; /* unless NULL, row i of `out` is first set to starts[i] */
 } gk_product;
 
+/* Rows `row` and `row` + 1, x and y, become cosine x + sine y and cosine y - sine x. */
+typedef struct {
+  size_t row;
+  double cosine, sine;
+} gk_rotation;
+
 typedef struct {
   const char *name;
 
@@ -151,6 +160,18 @@ typedef struct {
   double (*dot)(const double *a, const double *b, size_t length);
   void (*add_scaled)(double *to, double factor, const double *from, size_t length);
   void (*add_product)(const gk_product *product);
+
+  /* Matrices here have rows that lie `step` apart. x = lower^-1 x, where x is d x GK_TILE. */
+  void (*solve_tile)(const double *lower, size_t step, size_t d, double *x);
+
+  /* out = a u, and a -= u p' + p u', for the lower triangle of a symmetric matrix. In these and the
+   * next two, rows and vectors have room for a whole number of tiles, which may be overwritten. */
+  void (*symmetric_times)(const double *a, size_t step, size_t d, const double *u, double *out);
+  void (*subtract_outer)(double *a, size_t step, size_t d, const double *u, const double *p);
+
+  /* a = a (I - u u'), with the rows rounded up to a multiple of 4, and u padded with zeros. */
+  void (*reflect)(double *a, size_t step, size_t rows, const double *u, size_t length);
+  void (*rotate)(double *a, size_t step, size_t columns, const gk_rotation *list, size_t count);
 
   /* Element by element; `out` may be `x`. Relative errors are below 4e-16 for exp (x up to 709) and
    * log (x normal and positive), and below 2e-15 for the normal quantile (x inside 0 to 1). */

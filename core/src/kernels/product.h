@@ -2,21 +2,33 @@
  * it stays in the first cache while the left one streams past. */
 
 #define STRIP (DEPTH * LANES)
-enum { STRIP_LENGTH = 128 };
+
+/* AVX-512 has twice the registers, and needs twice the rows to keep its loads ahead. */
+#define TALL (LANES == 8 ? 2 * BAND : BAND)
 
 INLINE void pack_strip(gk_strided b, size_t length, size_t width, double factor, double *strip) {
-  for (size_t t = 0; t < length; t++, strip += STRIP) {
-    const double *row = b.at + t * b.down;
-    if (b.across == 1 && width == STRIP)
-      EACH(v) vstore(strip + v * LANES, vmul(vset(factor), vload(row + v * LANES)));
-    else
-      for (size_t j = 0; j < STRIP; j++) strip[j] = j < width ? factor * row[j * b.across] : 0;
+  if (b.across == 1 && width == STRIP) {
+    for (size_t t = 0; t < length; t++)
+      EACH(v)
+        vstore(strip + t * STRIP + v * LANES,
+               vmul(vset(factor), vload(b.at + t * b.down + v * LANES)));
+    return;
   }
+  for (size_t t = 0; width < STRIP && t < length; t++)
+    EACH(v) vstore(strip + t * STRIP + v * LANES, vset(0));
+  size_t j = 0;
+  for (; j + BAND <= width; j += BAND)
+    for (size_t t = 0; t < length; t++)
+      UNROLLED(r, 0, BAND)
+        strip[t * STRIP + j + r] = factor * b.at[t * b.down + (j + r) * b.across];
+  for (; j < width; j++)
+    for (size_t t = 0; t < length; t++)
+      strip[t * STRIP + j] = factor * b.at[t * b.down + j * b.across];
 }
 
 INLINE void add_product_tile(gk_strided a, size_t height, const double *strip, size_t length,
                              size_t width, const double *starts, double *out, size_t out_step) {
-  vec tile[BAND][DEPTH], in[DEPTH];
+  vec tile[TALL][DEPTH], in[DEPTH];
   UNROLLED(r, 0, height)
     EACH(v) tile[r][v] = vset(starts ? starts[r] : 0);
   for (size_t t = 0; t < length; t++) {
@@ -39,12 +51,15 @@ INLINE void add_product_tile(gk_strided a, size_t height, const double *strip, s
 
 /* The strip of b that starts at (t, j), against every row of a. */
 INLINE void add_strip(const gk_product *p, size_t t, size_t j, double *strip) {
-  const size_t length = p->inner - t < STRIP_LENGTH ? p->inner - t : STRIP_LENGTH,
+  const size_t length = p->inner - t < GK_STRIP_LENGTH ? p->inner - t : GK_STRIP_LENGTH,
                width = p->columns - j < STRIP ? p->columns - j : STRIP;
   const double *starts = t == 0 ? p->starts : NULL;
   pack_strip(gk_from(p->b, t, j), length, width, p->factor, strip);
   size_t i = 0;
-  for (; i + BAND <= p->rows; i += BAND)
+  for (; i + TALL <= p->rows; i += TALL)
+    add_product_tile(gk_from(p->a, i, t), TALL, strip, length, width, starts ? starts + i : NULL,
+                     p->out + i * p->out_step + j, p->out_step);
+  for (; TALL > BAND && i + BAND <= p->rows; i += BAND)
     add_product_tile(gk_from(p->a, i, t), BAND, strip, length, width, starts ? starts + i : NULL,
                      p->out + i * p->out_step + j, p->out_step);
   for (; i < p->rows; i++)
@@ -53,8 +68,8 @@ INLINE void add_strip(const gk_product *p, size_t t, size_t j, double *strip) {
 }
 
 KERNEL void add_product(const gk_product *p) {
-  double strip[STRIP_LENGTH * STRIP];
-  for (size_t t = 0; t < p->inner; t += STRIP_LENGTH)
+  double strip[GK_STRIP_LENGTH * STRIP];
+  for (size_t t = 0; t < p->inner; t += GK_STRIP_LENGTH)
     for (size_t j = 0; j < p->columns; j += STRIP) add_strip(p, t, j, strip);
 }
 

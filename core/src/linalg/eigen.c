@@ -10,9 +10,15 @@
 /* A smaller problem takes microseconds, and is reported as a whole. */
 enum { POLLED = 16 };
 
+/* The rotations of about this many steps are applied together, while a strip of the basis stays in
+ * the cache. */
+enum { BATCH = 24 };
+
 typedef struct {
-  size_t d;
+  size_t d, step;                    /* the matrices' rows are padded */
   double *basis, *diagonal, *beside; /* beside[i] joins i and i + 1 */
+  gk_rotation *rotations;            /* that the basis has yet to undergo */
+  size_t pending;
 } tridiagonal;
 
 /* Turns the first `length` entries of `u` into the vector of a reflection I - u u' that sends them
@@ -34,47 +40,31 @@ static double make_reflection(double *u, size_t length) {
 static gmmkl_status reduce(gmmkl_context *ctx, double *a, double *p, tridiagonal *t) {
   const size_t d = t->d;
   for (size_t i = d - 1; i > 0; i--) {
-    double *u = a + i * d;
+    double *u = a + i * t->step;
     t->diagonal[i] = u[i];
+    memset(u + i, 0, (t->step - i) * sizeof(double));
     t->beside[i - 1] = make_reflection(u, i);
-    for (size_t j = 0; j < i; j++) p[j] = gk_dot(a + j * d, u, i);
+    gk_kernels()->symmetric_times(a, t->step, i, u, p);
     gk_add_scaled(p, -0.5 * gk_dot(p, u, i), u, i);
-    for (size_t j = 0; j < i; j++) {
-      gk_add_scaled(a + j * d, -u[j], p, i);
-      gk_add_scaled(a + j * d, -p[j], u, i);
-    }
-    if (d >= POLLED) GK_TRY(gk_poll(ctx, 6 * (double)(i * i)));
+    gk_kernels()->subtract_outer(a, t->step, i, u, p);
+    if (d >= POLLED) GK_TRY(gk_poll(ctx, 4 * (double)(i * i)));
   }
   t->diagonal[0] = a[0];
   return GMMKL_OK;
 }
 
+/* A band of rows stays in the cache while the reflections pass. */
 static gmmkl_status form_basis(gmmkl_context *ctx, const double *reflections, tridiagonal *t) {
-  const size_t d = t->d;
-  memset(t->basis, 0, d * d * sizeof(double));
-  for (size_t i = 0; i < d; i++) t->basis[i * d + i] = 1;
-  for (size_t i = 1; i < d; i++) {
-    const double *u = reflections + i * d;
-    for (size_t j = 0; j < i; j++)
-      gk_add_scaled(t->basis + j * d, -gk_dot(t->basis + j * d, u, i), u, i);
-    if (d >= POLLED) GK_TRY(gk_poll(ctx, 4 * (double)(i * i)));
+  enum { BAND = 8 };
+  const size_t d = t->d, step = t->step;
+  for (size_t i = 0; i < d; i++) t->basis[i * step + i] = 1;
+  for (size_t top = 0; top < d; top += BAND) {
+    for (size_t i = top + 1; i < d; i++)
+      gk_kernels()->reflect(t->basis + top * step, step, gk_min(BAND, i - top),
+                            reflections + i * step, i);
+    if (d >= POLLED) GK_TRY(gk_poll(ctx, 2 * (double)(BAND * d * (d - top))));
   }
   return GMMKL_OK;
-}
-
-/* Two entries at a time, which compilers turn into vector operations at -O2. */
-static inline void rotate_rows(double *restrict upper, double *restrict lower, size_t d, double c,
-                               double s) {
-  size_t j = 0;
-  for (; j + 2 <= d; j += 2) {
-    const double above[] = {upper[j], upper[j + 1]}, below[] = {lower[j], lower[j + 1]};
-    for (size_t i = 0; i < 2; i++) upper[j + i] = c * above[i] + s * below[i];
-    for (size_t i = 0; i < 2; i++) lower[j + i] = c * below[i] - s * above[i];
-  }
-  if (j == d) return;
-  const double above = upper[j];
-  upper[j] = c * above + s * lower[j];
-  lower[j] = c * lower[j] - s * above;
 }
 
 /* The matrix is scaled, so squares cannot overflow, and slow hypot() is needed only if they vanish.
@@ -102,13 +92,20 @@ static void qr_step(tridiagonal *t, size_t first, size_t last) {
       bulge = s * b[i + 1];
       b[i + 1] *= c;
     }
-    rotate_rows(t->basis + i * t->d, t->basis + (i + 1) * t->d, t->d, c, s);
+    t->rotations[t->pending++] = (gk_rotation){i, c, s};
   }
 }
 
 static bool joined(const tridiagonal *t, size_t i) {
   const double size = fabs(t->diagonal[i]) + fabs(t->diagonal[i + 1]);
   return fabs(t->beside[i]) > 0.5 * DBL_EPSILON * size + 1e-150;
+}
+
+static gmmkl_status rotate_basis(gmmkl_context *ctx, tridiagonal *t) {
+  const size_t count = t->pending;
+  gk_kernels()->rotate(t->basis, t->step, t->d, t->rotations, count);
+  t->pending = 0;
+  return t->d >= POLLED ? gk_poll(ctx, 6 * (double)(count * t->d)) : GMMKL_OK;
 }
 
 static gmmkl_status diagonalise(gmmkl_context *ctx, tridiagonal *t) {
@@ -118,38 +115,39 @@ static gmmkl_status diagonalise(gmmkl_context *ctx, tridiagonal *t) {
       size_t first = last - 1;
       while (first > 0 && joined(t, first - 1)) first--;
       qr_step(t, first, last);
-      if (t->d >= POLLED) GK_TRY(gk_poll(ctx, 6 * (double)((last - first) * t->d)));
+      if (t->pending > (BATCH - 1) * t->d) GK_TRY(rotate_basis(ctx, t));
     }
-  return GMMKL_OK;
+  return rotate_basis(ctx, t);
 }
 
-static void sort_pairs(tridiagonal *t) {
-  for (size_t i = 0; i + 1 < t->d; i++) {
-    size_t least = i;
-    for (size_t j = i + 1; j < t->d; j++)
-      if (t->diagonal[j] < t->diagonal[least]) least = j;
-    if (least == i) continue;
-    const double value = t->diagonal[least];
-    t->diagonal[least] = t->diagonal[i];
-    t->diagonal[i] = value;
-    rotate_rows(t->basis + i * t->d, t->basis + least * t->d, t->d, 0, 1);
+/* Uses up the diagonal. */
+static void write_in_order(tridiagonal *t, double scale, double *vectors, double *values) {
+  for (size_t i = 0; i < t->d; i++) {
+    size_t least = 0;
+    for (size_t j = 1; j < t->d; j++) least = t->diagonal[j] < t->diagonal[least] ? j : least;
+    values[i] = scale * t->diagonal[least];
+    t->diagonal[least] = INFINITY;
+    memcpy(vectors + i * t->d, t->basis + least * t->step, t->d * sizeof(double));
   }
 }
 
 gmmkl_status gk_eigen(gmmkl_context *ctx, double *a, size_t d, double *values) {
   const gk_mark mark = gk_mark_now(ctx);
-  double *work = GK_NEW(ctx, double, d * d + 2 * d);
+  const size_t step = gk_padded(d);
+  double *work = GK_NEW(ctx, double, (2 * d + 6) * step);
+  gk_rotation *rotations = GK_NEW(ctx, gk_rotation, BATCH * d);
   GK_TRY(ctx->status);
   /* Scaled to at most 1, so that squares neither overflow nor vanish. */
   double scale = DBL_MIN;
   for (size_t i = 0; i < d * d; i++) scale = fabs(a[i]) > scale ? fabs(a[i]) : scale;
-  for (size_t i = 0; i < d * d; i++) work[i] = a[i] / scale;
-  tridiagonal t = {d, a, values, work + d * d};
-  GK_TRY(reduce(ctx, work, work + d * d + d, &t));
+  for (size_t i = 0; i < d; i++)
+    for (size_t j = 0; j <= i; j++) work[i * step + j] = a[i * d + j] / scale;
+  double *vectors = work + d * step; /* three, and then the basis with three rows to spare */
+  tridiagonal t = {d, step, vectors + 3 * step, vectors + step, vectors + 2 * step, rotations, 0};
+  GK_TRY(reduce(ctx, work, vectors, &t));
   GK_TRY(form_basis(ctx, work, &t));
   GK_TRY(diagonalise(ctx, &t));
-  sort_pairs(&t);
-  for (size_t i = 0; i < d; i++) values[i] *= scale;
+  write_in_order(&t, scale, a, values);
   gk_release(ctx, mark);
   return gk_poll(ctx, d < POLLED ? 10 * (double)(d * d * d) : 0);
 }

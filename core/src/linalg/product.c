@@ -1,10 +1,12 @@
 /* Large products, in squares that are shared among the threads. */
+#include <math.h>
+
 #include "base/parallel.h"
 #include "linalg/linalg.h"
 
-/* A whole number of every instruction set's tiles. Larger squares waste more along a diagonal, and
- * smaller ones copy more. */
-enum { SIDE = 96 };
+/* A whole number of tiles. Each square copies its part of b, so small ones copy more, and a
+ * square's part of a must stay in the second cache. The size has no bearing on the result. */
+enum { SIDE = 10 * GK_TILE };
 
 /* Fewer operations than this do not repay the start of threads. */
 static const double LEAST_SHARED = 2e6;
@@ -12,34 +14,53 @@ static const double LEAST_SHARED = 2e6;
 typedef struct {
   const gk_product *whole;
   unsigned zeros;
-  size_t across;
+  size_t side, across;
 } job;
+
+/* Adds the terms from t on to the rows `top` to `end` - 1 of one tile of columns. */
+static gmmkl_status add_strip(gmmkl_context *ctx, const job *work, size_t top, size_t end, size_t j,
+                              size_t t) {
+  const gk_product *p = work->whole;
+  const size_t last = gk_min(p->inner, t + GK_STRIP_LENGTH);
+  if (work->zeros & GK_ONLY_LOWER) top = gk_max(top, j);
+  if (work->zeros & GK_A_UPPER) end = gk_min(end, last);
+  if (work->zeros & GK_B_LOWER) t = gk_max(t, j);
+  if (top >= end || t >= last) return GMMKL_OK;
+  const gk_product part = {.out = p->out + top * p->out_step + j,
+                           .out_step = p->out_step,
+                           .rows = end - top,
+                           .columns = gk_min(GK_TILE, p->columns - j),
+                           .inner = last - t,
+                           .factor = p->factor,
+                           .a = gk_from(p->a, top, t),
+                           .b = gk_from(p->b, t, j)};
+  gk_kernels()->add_product(&part);
+  return gk_poll(ctx, (double)(part.rows * part.columns * part.inner));
+}
 
 static gmmkl_status add_square(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
   (void)slot;
   const job *work = shared;
   const gk_product *p = work->whole;
-  const size_t i = task / work->across * SIDE, j = task % work->across * SIDE;
-  if ((work->zeros & GK_ONLY_LOWER) && j > i) return GMMKL_OK;
-  const size_t first = gk_max(work->zeros & GK_A_UPPER ? i : 0, work->zeros & GK_B_LOWER ? j : 0);
-  const gk_product part = {.out = p->out + i * p->out_step + j,
-                           .out_step = p->out_step,
-                           .rows = gk_min(SIDE, p->rows - i),
-                           .columns = gk_min(SIDE, p->columns - j),
-                           .inner = p->inner - first,
-                           .factor = p->factor,
-                           .a = gk_from(p->a, i, first),
-                           .b = gk_from(p->b, first, j),
-                           .starts = p->starts ? p->starts + i : NULL};
-  gk_kernels()->add_product(&part);
-  return gk_poll(ctx, (double)(part.rows * part.columns * part.inner));
+  const size_t top = task / work->across * work->side, end = gk_min(p->rows, top + work->side),
+               left = task % work->across * work->side,
+               right = gk_min(p->columns, left + work->side);
+  for (size_t i = top; p->starts && i < end; i++)
+    for (size_t j = left; j < right; j++) p->out[i * p->out_step + j] = p->starts[i];
+  for (size_t t = 0; t < p->inner; t += GK_STRIP_LENGTH)
+    for (size_t j = left; j < right; j += GK_TILE) GK_TRY(add_strip(ctx, work, top, end, j, t));
+  return GMMKL_OK;
 }
 
 gmmkl_status gk_add_product(gmmkl_context *ctx, gk_product product, unsigned zeros) {
-  job work = {&product, zeros, gk_ceil_div(product.columns, SIDE)};
-  const size_t squares = gk_ceil_div(product.rows, SIDE) * work.across;
-  if ((double)product.rows * (double)product.columns * (double)product.inner >= LEAST_SHARED)
-    return gk_parallel(ctx, NULL, squares, add_square, &work);
+  const double cells = (double)product.rows * (double)product.columns;
+  const bool shared = ctx->threads > 1 && cells * (double)product.inner >= LEAST_SHARED;
+  /* Four squares a thread even out their loads. */
+  const size_t even = shared ? (size_t)sqrt(cells / (4 * (double)ctx->threads)) : SIDE;
+  const size_t side = gk_min(SIDE, gk_padded(gk_max(even, 2 * GK_TILE)));
+  job work = {&product, zeros, side, gk_ceil_div(product.columns, side)};
+  const size_t squares = gk_ceil_div(product.rows, side) * work.across;
+  if (shared) return gk_parallel(ctx, NULL, squares, add_square, &work);
   for (size_t square = 0; square < squares; square++) GK_TRY(add_square(ctx, square, 0, &work));
   return GMMKL_OK;
 }

@@ -7,9 +7,10 @@
 
 /* So many rows or columns are done by short loops, after one product has brought in all the earlier
  * ones. */
-enum { PANEL = 24 };
+enum { PANEL = GK_TILE };
 
-/* Columns `from` to `to` - 1, where `a` has had the earlier columns' part taken from it. */
+/* Rows and columns `from` to `to` - 1, where `a` has had the earlier columns' part taken from it.
+ */
 static inline bool factor_panel(const double *a, double *lower, size_t d, size_t from, size_t to) {
   for (size_t j = from; j < to; j++) {
     double *own = lower + j * d;
@@ -17,7 +18,7 @@ static inline bool factor_panel(const double *a, double *lower, size_t d, size_t
                  pivot = a[j * d + j] - gk_dot(own + from, own + from, j - from);
     if (!(pivot > 4 * DBL_EPSILON * fabs(variance))) return false;
     const double root = own[j] = sqrt(pivot);
-    for (size_t i = j + 1; i < d; i++) {
+    for (size_t i = j + 1; i < to; i++) {
       lower[i * d + j] = (a[i * d + j] - gk_dot(lower + i * d + from, own + from, j - from)) / root;
       own[i] = 0;
     }
@@ -25,9 +26,25 @@ static inline bool factor_panel(const double *a, double *lower, size_t d, size_t
   return true;
 }
 
+/* The rows below a whole panel's own triangle, a tile of them at a time. */
+static void solve_below(double *lower, size_t d, size_t from) {
+  double tile[PANEL * GK_TILE] = {0};
+  for (size_t top = from + PANEL; top < d; top += GK_TILE) {
+    const size_t count = gk_min(GK_TILE, d - top);
+    double *rows = lower + top * d + from;
+    for (size_t i = 0; i < count; i++)
+      for (size_t j = 0; j < PANEL; j++) tile[j * GK_TILE + i] = rows[i * d + j];
+    gk_kernels()->solve_tile(lower + from * (d + 1), d, PANEL, tile);
+    for (size_t i = 0; i < count; i++)
+      for (size_t j = 0; j < PANEL; j++) rows[i * d + j] = tile[j * GK_TILE + i];
+  }
+  for (size_t j = from; j < from + PANEL; j++)
+    memset(lower + j * d + from + PANEL, 0, (d - from - PANEL) * sizeof(double));
+}
+
 bool gk_cholesky(gmmkl_context *ctx, const double *a, size_t d, double *lower) {
   if (d <= PANEL) return factor_panel(a, lower, d, 0, d);
-  memmove(lower, a, d * d * sizeof(double));
+  if (lower != a) memcpy(lower, a, d * d * sizeof(double));
   for (size_t from = 0; from < d; from += PANEL) {
     const size_t to = gk_min(d, from + PANEL);
     double *rest = lower + from * d;
@@ -36,6 +53,7 @@ bool gk_cholesky(gmmkl_context *ctx, const double *a, size_t d, double *lower) {
                                 NULL};
     if (gk_add_product(ctx, earlier, 0) != GMMKL_OK || !factor_panel(lower, lower, d, from, to))
       return false;
+    if (to < d) solve_below(lower, d, from);
   }
   return true;
 }
@@ -85,7 +103,11 @@ void gk_gram_of_lower(gmmkl_context *ctx, const double *lower, size_t d, double 
   gk_mirror(out, d);
 }
 
+/* In bands as high as a cache line is long, so that each line is written at one go. */
 void gk_mirror(double *a, size_t d) {
-  for (size_t i = 0; i < d; i++)
-    for (size_t j = 0; j < i; j++) a[j * d + i] = a[i * d + j];
+  for (size_t top = 0; top < d; top += 8) {
+    const size_t end = gk_min(d, top + 8);
+    for (size_t j = 0; j < end; j++)
+      for (size_t i = gk_max(top, j + 1); i < end; i++) a[j * d + i] = a[i * d + j];
+  }
 }
