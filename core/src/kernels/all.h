@@ -1,4 +1,6 @@
 /* Every kernel, for the vocabulary that was included first. */
+#include <float.h>
+
 #include "kernels/kernels.h"
 
 /* R compiles at -O2, which by itself leaves a register tile's small loops rolled. */
@@ -26,6 +28,7 @@
 #include "kernels/sums.h"
 
 #include "kernels/factors.h"
+#include "kernels/incomplete.h"
 #include "kernels/listed.h"
 
 #define KERNEL_SET(set_name)                                                                       \
@@ -39,4 +42,5 @@
     .log_gaussian_listed = log_gaussian_listed, .add_listed_sums = add_listed_sums,                \
     .add_product = add_product, .solve_tile = solve_tile, .symmetric_times = symmetric_times,      \
     .subtract_outer = subtract_outer, .rotate = rotate, .reflect = reflect,                        \
+    .centre_or_zero = centre_or_zero, .invert_panel = invert_panel,                                \
   }

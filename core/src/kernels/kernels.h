@@ -135,6 +135,14 @@ typedef struct {
   void (*add_listed_sums)(const double *x, size_t d, const uint16_t *members, size_t count,
                           const double *r, bool diagonal, double *scratch, const gk_sums *sums);
 
+  /* The block z = x - mean, with 0 for a missing value. */
+  void (*centre_or_zero)(const double *x, size_t d, size_t rows, const double *mean, double *z);
+
+  /* Inverts GK_PANEL symmetric matrices from their lower triangles, and gives their log
+   * determinants. Entry (i, j) of each is at [(i * d + j) * GK_PANEL + its number]. False unless
+   * all are positive definite beyond rounding. */
+  bool (*invert_panel)(double *a, size_t d, double *log_dets);
+
   /* Writes the block of 1, each z_i = x_i - origin_i, and then for each i the products z_i z_j with
    * j up to i, or only the square if diagonal. */
   void (*monomials)(const double *x, size_t d, size_t rows, const double *origin, bool diagonal,

@@ -3,7 +3,8 @@
  * With P a component's precision, and z a row less its mean, the missing part m of z has the
  * conditional mean -P_mm^-1 P_mo z_o and the conditional covariance C = P_mm^-1. The density of the
  * observed part is that of the row so completed, times sqrt|2 pi C|. Hence incomplete rows run on
- * the same kernels as complete ones, and a pattern costs the cube of what it lacks, not of d. */
+ * the same kernels as complete ones, and a pattern costs the cube of what it lacks, not of d.
+ * Patterns that lack about equally many variables are inverted side by side, one in each lane. */
 #ifndef GK_GAPS_H
 #define GK_GAPS_H
 
@@ -16,15 +17,29 @@ typedef struct {
   const size_t *missing;
 } gk_run;
 
+/* Runs that are inverted together, as matrices of `size` whose entries lie `lanes` apart. */
+typedef struct {
+  const gk_run *const *runs;
+  size_t count, size, lanes;
+} gk_batch;
+
 typedef struct {
   const double *x;
   size_t count, run_count;
   gk_run runs[GK_BLOCK];
-  size_t *missing;
-  double *completed;                      /* a block, less the component's mean */
-  double *origin;                         /* gk_stride(d) zeros: the mean of `completed` */
-  double *factor, *inverse, *conditional; /* of P_mm, of that factor, and C */
-  double *pulls;                          /* -P_mo z_o */
+  double *completed; /* a block, less the component's mean */
+  double *origin;    /* gk_stride(d) zeros: the mean of `completed` */
+
+  /* The rest is for gaps.c alone. */
+  size_t *missing, lowest, highest; /* the range of the variables that some row lacks */
+  const gk_run *by_size[GK_BLOCK];
+  gk_batch batches[GK_BLOCK];
+  size_t batch_count;
+  /* The first `kept` components leave their completed block and their batches' C in the store,
+   * `each` numbers apiece. The others pass through the spare arrays. */
+  double *store, *spare_block, *spare_batch;
+  size_t room, each, kept;
+  double *pulls, *work; /* the block -P z, and a matrix */
 } gk_gaps;
 
 gmmkl_status gk_gaps_new(gmmkl_context *ctx, const gk_mixture *m, gk_gaps **gaps);
@@ -39,7 +54,11 @@ void gk_gaps_find(gk_gaps *gaps, const double *x, size_t d, size_t count);
 gmmkl_status gk_gaps_log_terms(gmmkl_context *ctx, gk_gaps *gaps, const gk_mixture *m,
                                const double *precisions, double *scratch, double *terms);
 
-/* Fills `completed` for component c. */
+/* Writes a run's C under component c of a full mixture. */
+gmmkl_status gk_gaps_covariance(gmmkl_context *ctx, gk_gaps *gaps, const gk_mixture *m,
+                                const double *precisions, size_t c, const gk_run *run, double *out);
+
+/* Sets `completed` for component c. */
 gmmkl_status gk_gaps_complete(gmmkl_context *ctx, gk_gaps *gaps, const gk_mixture *m,
                               const double *precisions, size_t c);
 
