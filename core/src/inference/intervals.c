@@ -123,12 +123,6 @@ static gmmkl_status recall_fit(gmmkl_context *ctx, const gmmkl_model *model, con
   return gk_set_component_rules(ctx, &row_floors, &work->m, row_weight, &work->rules);
 }
 
-/* Wallace's approximation, which at the level 0.95 is within 0.3% from 5 degrees of freedom. */
-static double student_quantile(double normal, double freedom) {
-  const double z = normal * (8 * freedom + 3) / (8 * freedom + 1);
-  return sqrt(freedom * expm1(z * z / freedom));
-}
-
 /* Shares are symmetric on the logit scale, and variances on the log scale. */
 static double limit(kind what, double estimate, double reach) {
   if (reach == 0 || what == MEAN || what == COVARIANCE) return estimate + reach;
@@ -165,7 +159,7 @@ static const char *reason_for_none(const job *work, entry e, double error) {
 enum { COMPONENT, VARIABLE, OTHER, ESTIMATE, SE, LOWER, UPPER, NUMBERS };
 
 /* `numbers` points into the first of the columns. */
-static const char *fill_row(const job *work, entry e, double normal, double *numbers) {
+static const char *fill_row(const job *work, entry e, double level, double *numbers) {
   const size_t count = work->count;
   const bool constant = is_constant(work, e);
   const double estimate = work->given.weights[place_of(&work->given, e)];
@@ -173,7 +167,7 @@ static const char *fill_row(const job *work, entry e, double normal, double *num
   const char *note = constant ? "" : reason_for_none(work, e, error);
   if (*note) error = NAN;
   const double reach =
-      constant ? 0 : error * student_quantile(normal, work->sandwich.freedom[e.row]);
+      constant ? 0 : error * gk_student_quantile(0.5 + level / 2, work->sandwich.freedom[e.row]);
   numbers[COMPONENT * count] = e.kind == NOISE ? NAN : (double)(e.c + 1);
   numbers[VARIABLE * count] = e.kind == NOISE || e.kind == WEIGHT ? NAN : (double)(e.i + 1);
   numbers[OTHER * count] = e.kind == COVARIANCE ? (double)(e.j + 1) : NAN;
@@ -188,13 +182,12 @@ static gmmkl_status tabulate(gmmkl_context *ctx, const job *work, double level,
                              gmmkl_table *table) {
   static const char *const kinds[] = {"weight", "mean", "variance", "covariance", "noise"};
   const size_t count = work->count;
-  const double normal = gk_normal_quantile(0.5 + level / 2);
   double *numbers = GK_NEW(ctx, double, NUMBERS * count);
   const char **words = GK_NEW(ctx, const char *, 2 * count);
   for (size_t i = 0; i < count; i++) {
-    GK_TRY(gk_poll(ctx, 300));
+    GK_TRY(gk_poll(ctx, 3000));
     words[i] = kinds[work->entries[i].kind];
-    words[count + i] = fill_row(work, work->entries[i], normal, numbers + i);
+    words[count + i] = fill_row(work, work->entries[i], level, numbers + i);
   }
   const gmmkl_column columns[] = {{"parameter", .words = words},
                                   {"component", .numbers = numbers + COMPONENT * count},

@@ -13,7 +13,7 @@
 static const double CLEAR_LEAD = 10;
 
 /* The children of the seed. */
-enum { SEED_OF_FITS = 0, SEED_OF_SAMPLES = 4 };
+enum { SEED_OF_FITS, SEED_OF_SAMPLES };
 
 typedef struct {
   gk_nested_fits nested;

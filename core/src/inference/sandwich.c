@@ -18,15 +18,11 @@ typedef struct {
   const gk_rows *rows;
   const gk_mixture *m;
   size_t size, each; /* of all the coordinates, and of one component's */
-  gk_pass *pass;
+  gk_scorer *scorer;
   gk_statistics sums, changed; /* at `m`, and scratch */
   gk_mixture moved, next;
   double *change, *unit, *minus, *work;
 } problem;
-
-size_t gk_coordinate_count(size_t k, size_t d, bool diagonal) {
-  return k * gk_score_size(d, diagonal) + 1;
-}
 
 static void change_to_coordinates(problem *p, double *coordinates) {
   gk_to_standard(p->m, p->change, coordinates, p->work);
@@ -63,9 +59,9 @@ static gmmkl_status em_step(gmmkl_context *ctx, problem *p, const gk_statistics 
   return GMMKL_OK;
 }
 
+/* With the statistics held. */
 static gmmkl_status step_after_move(gmmkl_context *ctx, problem *p, size_t a, double sign,
                                     double *coordinates) {
-  const gk_statistics *sums = NULL;
   gk_mixture_copy(&p->moved, p->m);
   gk_add_scaled(p->moved.weights, sign * along(p, a), p->change, gk_parameter_count(p->m));
   const size_t c = a / p->each;
@@ -73,8 +69,7 @@ static gmmkl_status step_after_move(gmmkl_context *ctx, problem *p, size_t a, do
     return gk_fail(ctx, GMMKL_BAD_MODEL,
                    "the covariance of component %zu is too close to singular for standard errors",
                    c + 1);
-  GK_TRY(gk_pass_run(ctx, p->pass, &p->moved, &sums));
-  return em_step(ctx, p, sums, coordinates);
+  return em_step(ctx, p, &p->sums, coordinates);
 }
 
 static void convert(double *sum, double *change, double weight, double expected, bool back) {
@@ -160,6 +155,25 @@ static double column_length(const double *column, size_t rows, size_t step) {
   return length;
 }
 
+/* Adds to each row of the system what a move of its parameter does through the statistics. A unit
+ * of the noise's share moves its log odds by 1 / (share (1 - share)). */
+static gmmkl_status add_through_statistics(gmmkl_context *ctx, problem *p, const double *pushes,
+                                           double *system, size_t width) {
+  const size_t size = p->size;
+  const double noise = *p->m->noise;
+  double *information = GK_NEW(ctx, double, size * size);
+  GK_TRY(ctx->status);
+  GK_TRY(gk_missing_information(ctx, p->scorer, information));
+  for (size_t a = 0; a < size; a++) {
+    const double factor = is_fixed(p, a) ? 0 : a + 1 < size ? 1 : 1 / (noise * (1 - noise));
+    for (size_t b = 0; b < size; b++) information[a * size + b] *= factor;
+  }
+  return gk_add_product(ctx,
+                        (gk_product){system, width, size, size, size, 1 / gk_total_count(&p->sums),
+                                     gk_matrix(information, size), gk_matrix(pushes, size), NULL},
+                        0);
+}
+
 /* Writes size x count numbers: how each coordinate of the statistics moves each parameter. Each is
  * in its `units`, so that fourth powers cannot overflow. */
 static gmmkl_status find_influence(gmmkl_context *ctx, problem *p, gk_sandwich *result,
@@ -174,10 +188,13 @@ static gmmkl_status find_influence(gmmkl_context *ctx, problem *p, gk_sandwich *
       GK_TRY(differentiate(ctx, p, step_after_push, a, pushes + a * size));
     row[a] = -1;
     if (is_fixed(p, a)) continue;
-    GK_TRY(differentiate(ctx, p, step_after_move, a, row));
+    /* The M-step forgets the means that it started from. */
+    if (a + 1 == size || !gk_is_mean_coordinate(p->m, a % p->each))
+      GK_TRY(differentiate(ctx, p, step_after_move, a, row));
     along(p, a);
     for (size_t i = 0; i < count; i++) row[size + i] = -p->change[result->places[i]];
   }
+  GK_TRY(add_through_statistics(ctx, p, pushes, system, width));
   double *moves = system + size;
   for (size_t i = 0; i < count; i++) {
     units[i] = column_length(moves + i, size, width);
@@ -199,18 +216,13 @@ static gmmkl_status find_influence(gmmkl_context *ctx, problem *p, gk_sandwich *
   return GMMKL_OK;
 }
 
-/* One row's statistics at weight 1, less their mean over the rows. */
-static gmmkl_status row_coordinates(gmmkl_context *ctx, problem *p, size_t i, double *coordinates) {
-  const size_t position = gk_position(&p->rows->data, i);
-  gk_rows one = {.data = p->rows->data, .complete = i < p->rows->complete};
-  one.data.index = &position;
-  one.data.rows = 1;
+/* The rows' mean score. */
+static const double *mean_score(problem *p) {
   gk_statistics_clear(&p->changed);
-  GK_TRY(gk_add_pass(ctx, &one, p->m, &p->changed));
-  gk_statistics_add(&p->changed, -1 / gk_total_count(&p->sums), p->sums.second);
+  gk_statistics_add(&p->changed, 1 / gk_total_count(&p->sums), p->sums.second);
   convert_statistics(p, false);
-  change_to_coordinates(p, coordinates);
-  return gk_poll(ctx, 20 * (double)(p->size * p->m->d));
+  change_to_coordinates(p, p->minus);
+  return p->minus;
 }
 
 /* Sums the squares and the fourth powers of what each observation moves. */
@@ -218,12 +230,15 @@ static gmmkl_status add_rows(gmmkl_context *ctx, problem *p, bool sampling, cons
                              gk_sandwich *result) {
   const size_t size = p->size, count = result->count;
   const double total = gk_total_count(&p->sums);
-  double *block = GK_NEW(ctx, double, GK_BLOCK * (size + count));
+  const double *mean = mean_score(p);
+  double *block = NULL, *moves = GK_NEW(ctx, double, GK_BLOCK * count);
   GK_TRY(ctx->status);
-  double *moves = block + GK_BLOCK * size;
   for (size_t from = 0; from < p->rows->data.rows; from += GK_BLOCK) {
     const size_t rows = gk_min(GK_BLOCK, p->rows->data.rows - from);
-    for (size_t i = 0; i < rows; i++) GK_TRY(row_coordinates(ctx, p, from + i, block + i * size));
+    gk_report(ctx, "Standard errors: the influence of row %zu of %zu", from + 1,
+              p->rows->data.rows);
+    GK_TRY(gk_score_rows(ctx, p->scorer, from, &block));
+    for (size_t i = 0; i < rows; i++) gk_add_scaled(block + i * size, -1, mean, size);
     memset(moves, 0, rows * count * sizeof(double));
     GK_TRY(gk_add_product(ctx,
                           (gk_product){moves, count, rows, count, size, 1, gk_matrix(block, size),
@@ -286,7 +301,7 @@ gmmkl_status gk_estimate_sandwich(gmmkl_context *ctx, const gk_rules *rules, con
     return gk_fail(ctx, GMMKL_MISMATCH,
                    "%s has rows too far from every component to have been fitted",
                    gk_data_name(&rows->data).text);
-  GK_TRY(gk_pass_new(ctx, rows, m, &p.pass));
+  GK_TRY(gk_scorer_new(ctx, m, rows, &p.scorer));
   GK_TRY(find_influence(ctx, &p, result, influence, units));
   GK_TRY(add_rows(ctx, &p, sampling, influence, result));
   finish(result, units, sampling ? (double)rows->data.rows : gk_total_count(&p.sums));

@@ -2,14 +2,15 @@
  *
  * A fit is a fixed point of the EM step G(p, T), where the statistics T are a sum over the rows
  * and depend on the parameters p. A change t in T moves it by (I - dG/dp)^-1 dG/dT t, and the
- * sandwich is the sum of the squares of what each row moves. Both derivatives are central
- * differences in standard coordinates (parameters.h). So whatever EM can fit has standard errors:
- * any family, with floors, priors, gaps and noise. */
+ * sandwich is the sum of the squares of what each row moves. The M-step's derivatives are central
+ * differences in standard coordinates (parameters.h), and dT/dp is the missing information
+ * (row_scores.h). So whatever EM can fit has standard errors: any family, with floors, priors, gaps
+ * and noise. */
 #ifndef GK_SANDWICH_H
 #define GK_SANDWICH_H
 
-#include "fit/data/rows.h"
 #include "fit/family/mstep.h"
+#include "inference/row_scores.h"
 
 /* For `count` parameters, at `places` in the parameter vector. */
 typedef struct {
@@ -26,9 +27,6 @@ typedef struct {
    * that is held in place, and the second is huge for one that the rows leave open. */
   double *response, *slackness;
 } gk_sandwich;
-
-/* The number of standard coordinates, whose cube is the cost. */
-size_t gk_coordinate_count(size_t k, size_t d, bool diagonal);
 
 /* The first three fields are set. No weight of `m` is 0. With `sampling`, a row is one observation
  * whatever its weight. */

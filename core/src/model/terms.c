@@ -12,8 +12,19 @@ typedef struct {
   void *shared;
 } tour;
 
-static gmmkl_status load(gmmkl_context *ctx, gk_terms *block) {
+gmmkl_status gk_terms_new(gmmkl_context *ctx, const gk_mixture *m, bool noisy,
+                          const gmmkl_data *data, gk_terms *block) {
+  *block = (gk_terms){m, data, m->k + (noisy && *m->noise > 0),
+                      .x = GK_NEW(ctx, double, m->d * GK_BLOCK)};
+  block->terms = GK_NEW(ctx, double, block->classes * GK_BLOCK);
+  block->scratch = GK_NEW(ctx, double, gk_scratch_size(m->d));
+  return ctx->status;
+}
+
+gmmkl_status gk_load_terms(gmmkl_context *ctx, gk_terms *block, size_t from) {
   const gk_mixture *m = block->m;
+  block->from = from;
+  block->count = gk_min(GK_BLOCK, block->data->rows - from);
   gk_load_block(block->data, block->from, block->count, block->x);
   block->complete = true;
   for (size_t j = 0; block->complete && j < m->d; j++)
@@ -32,9 +43,8 @@ static gmmkl_status visit_task(gmmkl_context *ctx, size_t task, size_t slot, voi
   tour *work = shared;
   gk_terms *block = &work->blocks[slot];
   const size_t end = gk_min(block->data->rows, (task + 1) * ROWS_PER_TASK);
-  for (block->from = task * ROWS_PER_TASK; block->from < end; block->from += GK_BLOCK) {
-    block->count = gk_min(GK_BLOCK, end - block->from);
-    GK_TRY(load(ctx, block));
+  for (size_t from = task * ROWS_PER_TASK; from < end; from += GK_BLOCK) {
+    GK_TRY(gk_load_terms(ctx, block, from));
     GK_TRY(work->visit(ctx, block, work->shared));
   }
   return GMMKL_OK;
@@ -44,14 +54,10 @@ gmmkl_status gk_visit_blocks(gmmkl_context *ctx, const gk_mixture *m, bool noisy
                              const gmmkl_data *data, gk_block_visitor visit, void *shared) {
   const gk_mark mark = gk_mark_now(ctx);
   const size_t tasks = gk_ceil_div(data->rows, ROWS_PER_TASK), slots = gk_slots(ctx, tasks);
-  const size_t classes = m->k + (noisy && *m->noise > 0);
   tour work = {GK_NEW(ctx, gk_terms, slots), visit, shared};
-  for (size_t slot = 0; work.blocks && slot < slots; slot++) {
-    gk_terms *block = &work.blocks[slot];
-    *block = (gk_terms){m, data, classes, .x = GK_NEW(ctx, double, m->d * GK_BLOCK)};
-    block->terms = GK_NEW(ctx, double, classes *GK_BLOCK);
-    block->scratch = GK_NEW(ctx, double, gk_scratch_size(m->d));
-  }
+  GK_TRY(ctx->status);
+  for (size_t slot = 0; slot < slots; slot++)
+    GK_TRY(gk_terms_new(ctx, m, noisy, data, &work.blocks[slot]));
   GK_TRY(gk_parallel(ctx, NULL, tasks, visit_task, &work));
   gk_release(ctx, mark);
   return GMMKL_OK;

@@ -15,9 +15,16 @@ typedef struct {
   double *precisions;
 } gk_terms;
 
+/* `noisy` counts the mixture's noise. */
+gmmkl_status gk_terms_new(gmmkl_context *ctx, const gk_mixture *m, bool noisy,
+                          const gmmkl_data *data, gk_terms *block);
+
+/* Loads the rows from `from` on. It allocates at the first gap that it meets. */
+gmmkl_status gk_load_terms(gmmkl_context *ctx, gk_terms *block, size_t from);
+
 typedef gmmkl_status (*gk_block_visitor)(gmmkl_context *ctx, gk_terms *block, void *shared);
 
-/* Loads each block of rows, and visits it, in parallel. `noisy` counts the mixture's noise. */
+/* Loads each block of rows, and visits it, in parallel. */
 gmmkl_status gk_visit_blocks(gmmkl_context *ctx, const gk_mixture *m, bool noisy,
                              const gmmkl_data *data, gk_block_visitor visit, void *shared);
 
