@@ -1,9 +1,13 @@
 /* McLachlan's bootstrap of the likelihood ratio. The null distribution depends on how hard the
  * larger model is searched for, so the data and the replicates get the same quick search. A full
- * search of the data counts too, but only where it gains far more than it could under the null. */
+ * search of the data counts too, but only where it gains far more than it could under the null.
+ *
+ * A step ends once enough samples have reached its statistic, and its p-value is then their share
+ * of those drawn, which is still exact (Besag and Clifford, 1991). */
 #include <math.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "base/share.h"
 #include "inference/extra_component.h"
 #include "inference/nested_fits.h"
@@ -15,10 +19,22 @@ static const double CLEAR_LEAD = 10;
 /* The children of the seed. */
 enum { SEED_OF_FITS, SEED_OF_SAMPLES };
 
+/* So many samples give a p-value to about a fifth of itself. More are waited for if need be, so
+ * that a p-value up to 0.1 rests on all the samples. */
+enum { FEWEST_AS_LARGE = 20 };
+
+/* One k against the next. */
+typedef struct {
+  double statistic;
+  atomic_size_t as_large,
+      last; /* of the samples that reached it so far: how many, and the highest number */
+} step;
+
 typedef struct {
   gk_nested_fits nested;
   uint64_t seed;
-  size_t replicates; /* for each fit but the last */
+  step *steps;
+  size_t replicates, enough; /* for each step */
   size_t observations, complete;
 } job;
 
@@ -100,52 +116,81 @@ static gmmkl_status climb(gmmkl_context *ctx, const gk_rules *rules, const gk_ro
   return GMMKL_OK;
 }
 
-/* Number 0 of each step is the data. */
-static gmmkl_status find_ratio(gmmkl_context *ctx, size_t task, size_t slot, void *shared,
-                               gmmkl_packet *packet) {
-  (void)slot;
-  const job *work = shared;
-  const size_t step = task / (work->replicates + 1), number = task % (work->replicates + 1);
-  const gk_mixture *fitted = &work->nested.fits[step].mixture;
+/* Number 0 is the data. */
+static gmmkl_status find_ratio(gmmkl_context *ctx, const job *work, size_t at, size_t number,
+                               double *ratio) {
+  const gk_nested_fit *fit = &work->nested.fits[at];
+  const gk_mixture *fitted = &fit->mixture;
   const uint64_t seed =
       gk_child_seed(gk_child_seed(gk_child_seed(work->seed, SEED_OF_SAMPLES), fitted->k), number);
-  double *ratio = GK_NEW(ctx, double, 1), smaller = 0, larger = 0;
+  double smaller = 0, larger = 0;
   const gk_mark mark = gk_mark_now(ctx);
   gk_rows rows = work->nested.rows;
   gk_mixture null;
   gk_random random = gk_random_stream(seed, 0);
   GK_TRY(gk_mixture_new(ctx, fitted->k, fitted->d, fitted->diagonal, &null));
   gk_mixture_copy(&null, fitted);
-  if (number > 0)
-    GK_TRY(draw_sample(ctx, work, &work->nested.fits[step], gk_child_seed(seed, 1), &rows));
-  GK_TRY(climb(ctx, &work->nested.fits[step].rules, &rows,
-               gk_stopping_for_ratios(work->nested.size), &null, &smaller));
-  GK_TRY(gk_add_components(ctx, &work->nested.fits[step + 1].rules, &work->nested.columns, &rows,
-                           &null, &random, &larger));
+  if (number > 0) GK_TRY(draw_sample(ctx, work, fit, gk_child_seed(seed, 1), &rows));
+  GK_TRY(
+      climb(ctx, &fit->rules, &rows, gk_stopping_for_ratios(work->nested.size), &null, &smaller));
+  GK_TRY(
+      gk_add_components(ctx, &fit[1].rules, &work->nested.columns, &rows, &null, &random, &larger));
   gk_release(ctx, mark);
   *ratio = fmax(0, 2 * (larger - smaller));
-  *packet = (gmmkl_packet){1, ratio};
   return GMMKL_OK;
 }
 
-static gmmkl_status tabulate(gmmkl_context *ctx, const job *work, const gmmkl_packet *ratios,
+static gmmkl_status find_statistic(gmmkl_context *ctx, size_t at, size_t slot, void *shared) {
+  (void)slot;
+  job *work = shared;
+  const gk_nested_fit *smaller = &work->nested.fits[at], *larger = smaller + 1;
+  double *statistic = &work->steps[at].statistic;
+  GK_TRY(find_ratio(ctx, work, at, 0, statistic));
+  if (larger->fit.bic < smaller->fit.bic - CLEAR_LEAD && larger->concerns.spike_count == 0)
+    *statistic = fmax(*statistic, 2 * (larger->fit.loglik - smaller->fit.loglik));
+  return GMMKL_OK;
+}
+
+/* Gives one number if the sample reaches the statistic, and otherwise none. It is passed over only
+ * after enough samples of lower numbers did, so the order of the tasks does not show. */
+static gmmkl_status try_sample(gmmkl_context *ctx, size_t task, size_t slot, void *shared,
+                               gmmkl_packet *packet) {
+  (void)slot;
+  static const double reached = 1;
+  job *work = shared;
+  const size_t at = task / work->replicates, number = 1 + task % work->replicates;
+  step *own = &work->steps[at];
+  if (atomic_load(&own->as_large) >= work->enough && atomic_load(&own->last) < number)
+    return GMMKL_OK;
+  double ratio = 0;
+  GK_TRY(find_ratio(ctx, work, at, number, &ratio));
+  if (ratio < own->statistic - 1e-9) return GMMKL_OK;
+  *packet = (gmmkl_packet){1, &reached};
+  for (size_t last = 0; last < number;)
+    if (atomic_compare_exchange_weak(&own->last, &last, number)) break;
+  atomic_fetch_add(&own->as_large, 1);
+  return GMMKL_OK;
+}
+
+static double p_value(const job *work, const gmmkl_packet *samples) {
+  size_t as_large = 0;
+  for (size_t drawn = 1; drawn <= work->replicates; drawn++) {
+    as_large += samples[drawn - 1].count;
+    if (as_large == work->enough) return (double)as_large / (double)drawn;
+  }
+  return (double)(1 + as_large) / (double)(1 + work->replicates);
+}
+
+static gmmkl_status tabulate(gmmkl_context *ctx, const job *work, const gmmkl_packet *samples,
                              gmmkl_table *table) {
   const size_t steps = work->nested.count - 1;
   double *k = GK_NEW(ctx, double, 3 * steps);
   GK_TRY(ctx->status);
   double *statistics = k + steps, *p = statistics + steps;
-  for (size_t step = 0; step < steps; step++) {
-    const gmmkl_fit *smaller = &work->nested.fits[step].fit,
-                    *larger = &work->nested.fits[step + 1].fit;
-    k[step] = (double)smaller->model.k;
-    statistics[step] = ratios++->numbers[0];
-    if (larger->bic < smaller->bic - CLEAR_LEAD &&
-        work->nested.fits[step + 1].concerns.spike_count == 0)
-      statistics[step] = fmax(statistics[step], 2 * (larger->loglik - smaller->loglik));
-    size_t as_large = 0;
-    for (size_t i = 0; i < work->replicates; i++)
-      as_large += !(ratios++->numbers[0] < statistics[step] - 1e-9);
-    p[step] = (double)(1 + as_large) / (double)(1 + work->replicates);
+  for (size_t at = 0; at < steps; at++) {
+    k[at] = (double)work->nested.fits[at].mixture.k;
+    statistics[at] = work->steps[at].statistic;
+    p[at] = p_value(work, samples + at * work->replicates);
   }
   const gmmkl_column columns[] = {
       {"k", .numbers = k}, {"statistic", .numbers = statistics}, {"p.value", .numbers = p}};
@@ -167,6 +212,7 @@ static gmmkl_status begin(gmmkl_context *ctx, const gmmkl_options *options,
   GK_TRY(gk_begin_job(ctx, GMMKL_JOB_LRT, &(const gmmkl_options *){&both}));
   *work = (job){.seed = gk_seed(ctx, &both),
                 .replicates = (size_t)gk_option_number(options, GK_BOOTSTRAPS)};
+  work->enough = gk_max(FEWEST_AS_LARGE, gk_ceil_div(work->replicates + 1, 10));
   return GMMKL_OK;
 }
 
@@ -182,9 +228,11 @@ gmmkl_status gmmkl_lrt(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_o
   GK_TRY(check_request(ctx, &work.nested.plan));
   GK_TRY(count_observations(ctx, &work));
   GK_TRY(gk_make_nested_fits(ctx, gk_child_seed(work.seed, SEED_OF_FITS), &work.nested));
-  const gmmkl_packet *ratios = NULL;
-  GK_TRY(gk_share(ctx, "Bootstrap samples", (work.nested.count - 1) * (work.replicates + 1),
-                  find_ratio, &work, &ratios));
+  const size_t steps = work.nested.count - 1;
+  const gmmkl_packet *samples = NULL;
+  work.steps = GK_NEW(ctx, step, steps);
+  GK_TRY(gk_parallel(ctx, NULL, steps, find_statistic, &work));
+  GK_TRY(gk_share(ctx, "Bootstrap samples", steps * work.replicates, try_sample, &work, &samples));
   gk_warn_of_columns(ctx, &work.nested.columns, work.nested.rows.data.names,
                      work.nested.fits->mixture.diagonal);
   for (size_t i = 0; i + 1 < work.nested.count; i++)
@@ -193,5 +241,5 @@ gmmkl_status gmmkl_lrt(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_o
               "the fit with k = %zu has a collapsed component, so the floor on its variance shapes "
               "the test; drop the point mass, or try fewer components",
               work.nested.fits[i].mixture.k);
-  return tabulate(ctx, &work, ratios, result);
+  return tabulate(ctx, &work, samples, result);
 }
