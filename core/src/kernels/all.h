@@ -42,5 +42,6 @@
     .log_gaussian_listed = log_gaussian_listed, .add_listed_sums = add_listed_sums,                \
     .add_product = add_product, .solve_tile = solve_tile, .symmetric_times = symmetric_times,      \
     .subtract_outer = subtract_outer, .rotate = rotate, .reflect = reflect,                        \
-    .centre_or_zero = centre_or_zero, .invert_panel = invert_panel,                                \
+    .log_sum_parabolas = log_sum_parabolas, .centre_or_zero = centre_or_zero,                      \
+    .invert_panel = invert_panel,                                                                  \
   }

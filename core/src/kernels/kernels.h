@@ -98,6 +98,11 @@ typedef struct {
   double cosine, sine;
 } gk_rotation;
 
+/* top + bend (r - vertex)^2. */
+typedef struct {
+  double top, vertex, bend;
+} gk_parabola;
+
 typedef struct {
   const char *name;
 
@@ -117,6 +122,8 @@ typedef struct {
   void (*softmax)(double *terms, size_t k, size_t rows, const double *weights, double *top,
                   double *total);
   void (*log_sum_exp)(const double *terms, size_t k, size_t rows, double *out);
+  /* The same for terms that are parabolas, at a tile of radii. */
+  void (*log_sum_parabolas)(const gk_parabola *terms, size_t k, const double *radii, double *out);
 
   /* The sum of the logarithms of at most GK_BLOCK values from 1 to 10,000. */
   double (*sum_of_logs)(const double *values, size_t rows);

@@ -46,6 +46,28 @@ KERNEL void log_sum_exp(const double *terms, size_t k, size_t rows, double *out)
   }
 }
 
+INLINE vec parabola_at(gk_parabola term, vec r) {
+  const vec away = vsub(r, vset(term.vertex));
+  return vfma(vmul(vset(term.bend), away), away, vset(term.top));
+}
+
+KERNEL void log_sum_parabolas(const gk_parabola *terms, size_t k, const double *radii,
+                              double *out) {
+  for (size_t i = 0; i < GK_TILE; i += DEPTH * LANES) {
+    vec r[DEPTH], top[DEPTH], total[DEPTH];
+    EACH(v) {
+      r[v] = vload(radii + i + v * LANES);
+      top[v] = vset(GK_LOWEST_LOG);
+      total[v] = vset(0);
+    }
+    for (size_t c = 0; c < k; c++)
+      EACH(v) top[v] = vmax(parabola_at(terms[c], r[v]), top[v]);
+    for (size_t c = 0; c < k; c++)
+      EACH(v) total[v] = vadd(total[v], vexp(vsub(parabola_at(terms[c], r[v]), top[v])));
+    EACH(v) vstore(out + i + v * LANES, vadd(top[v], vlog(total[v])));
+  }
+}
+
 /* A lane's product has at most 64 factors, so it stays below 1e256. */
 KERNEL double sum_of_logs(const double *values, size_t rows) {
   vec product[DEPTH], sum = vset(0);

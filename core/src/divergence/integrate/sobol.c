@@ -44,9 +44,10 @@ static const struct {
 // clang-format on
 
 static uint32_t reversed(uint32_t x, size_t bits) {
-  uint32_t result = 0;
-  for (size_t i = 0; i < bits; i++) result |= ((x >> i) & 1U) << (bits - 1 - i);
-  return result;
+  static const uint32_t masks[] = {0x55555555, 0x33333333, 0x0F0F0F0F, 0x00FF00FF, 0x0000FFFF};
+  for (size_t i = 0; i < GK_COUNT(masks); i++)
+    x = ((x >> (1U << i)) & masks[i]) | ((x & masks[i]) << (1U << i));
+  return x >> (BITS - bits);
 }
 
 /* Sobol's recurrence, on binary fractions whose first digit is in the lowest bit. */
@@ -104,15 +105,16 @@ void gk_sobol_block(const gk_sobol *sobol, uint64_t seed, size_t block, double *
 /* In the order of Gray's code, where each point differs from the last by one direction. */
 void gk_sobol_run(const gk_sobol *sobol, uint64_t seed, size_t first, size_t rows, double *out) {
   gk_random random = {seed};
+  uint8_t changes[GK_BLOCK] = {0};
+  for (size_t i = 0; i < rows; i++)
+    while (((first + i) >> changes[i]) & 1U) changes[i]++;
   for (size_t j = 0; j < sobol->d; j++) {
     uint32_t point = (uint32_t)gk_random_bits(&random), v[BITS] = {0};
     for (size_t bit = 0; (first + rows) >> bit; bit++) {
       v[bit] = reversed(sobol->directions[j * BITS + bit], BITS);
       if (((first ^ (first >> 1U)) >> bit) & 1U) point ^= v[bit];
     }
-    for (size_t i = 0, bit = 0; i < rows; i++, point ^= v[bit]) {
+    for (size_t i = 0; i < rows; point ^= v[changes[i++]])
       out[j * GK_BLOCK + i] = ((double)point + 0.5) * 0x1p-32;
-      for (bit = 0; ((first + i) >> bit) & 1U;) bit++;
-    }
   }
 }

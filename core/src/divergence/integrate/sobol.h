@@ -17,7 +17,8 @@ gmmkl_status gk_sobol_new(gmmkl_context *ctx, size_t d, gk_sobol *sobol);
  * i % GK_TILE. Every point is uniform, and the first 2^m blocks are evenly spread. */
 void gk_sobol_block(const gk_sobol *sobol, uint64_t seed, size_t block, double *out);
 
-/* Writes `rows` successive points of one sequence, under the digital shift that `seed` names. */
+/* Writes up to a block of successive points of one sequence, under the digital shift that `seed`
+ * names. */
 void gk_sobol_run(const gk_sobol *sobol, uint64_t seed, size_t first, size_t rows, double *out);
 
 #endif

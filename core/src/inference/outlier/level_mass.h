@@ -3,8 +3,11 @@
 
 #include "model/mixture.h"
 
-/* A mixture of one variable is followed this much more finely, since it has just two rays. */
-static inline double gk_fineness(size_t d) { return d == 1 ? 64 : 1; }
+/* A mixture of one variable is followed this much more finely, since a component has just two rays.
+ * Many components together have many. */
+static inline double gk_fineness(const gk_mixture *m) {
+  return m->d == 1 ? fmax(1, fmin(64, 2048 / (double)m->k)) : 1;
+}
 
 /* For each of `count` falling levels, adds to `mass` the Gaussians' mass where their log density is
  * no higher. A level's result does not depend on the others, beyond 1e-10 of it. */

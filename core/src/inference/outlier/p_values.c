@@ -87,7 +87,7 @@ static double interpolate(const ladder *l, double log_density, double guide) {
 
 static gmmkl_status gaussian_part(gmmkl_context *ctx, const gk_mixture *m,
                                   const double *log_densities, size_t rows, double *p) {
-  ladder l = {m, gk_chi_square_of(m->d), -INFINITY, .step = LEVEL_STEP / gk_fineness(m->d)};
+  ladder l = {m, gk_chi_square_of(m->d), -INFINITY, .step = LEVEL_STEP / gk_fineness(m)};
   double sum = 0;
   for (size_t c = 0; c < m->k; c++) l.top = fmax(l.top, m->log_peaks[c]);
   for (size_t c = 0; c < m->k; c++) sum += exp(m->log_peaks[c] - l.top);
