@@ -26,19 +26,23 @@ typedef struct {
   double *pull;                /* dh/dx at each point, if the draws move, and otherwise NULL */
 } block;
 
+/* Four sums at once, so that none waits for the last. */
 static double total_of(const double *x, size_t rows) {
-  double sum = 0;
-  for (size_t i = 0; i < rows; i++) sum += x[i];
-  return sum;
+  double sums[4] = {0};
+  for (size_t i = 0; i < rows; i += 4)
+    for (size_t lane = 0; lane < 4; lane++) sums[lane] += x[i + lane];
+  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
 /* to += factor lower' x, for blocks. */
 static void add_transposed(const gk_mixture *m, const double *lower, double factor, const double *x,
                            size_t rows, double *to) {
-  for (size_t i = 0; i < m->d; i++)
-    for (size_t j = m->diagonal ? i : 0; j <= i; j++)
-      gk_add_scaled(to + j * GK_BLOCK, factor * lower[m->diagonal ? i : i * m->d + j],
-                    x + i * GK_BLOCK, rows);
+  for (size_t j = 0; m->diagonal && j < m->d; j++)
+    gk_add_scaled(to + j * GK_BLOCK, factor * lower[j], x + j * GK_BLOCK, rows);
+  for (size_t j = 0; !m->diagonal && j < m->d; j += GK_TILE)
+    gk_kernels()->add_product(&(gk_product){
+        to + j * GK_BLOCK, GK_BLOCK, gk_min(GK_TILE, m->d - j), rows, m->d - j, factor,
+        gk_transposed(lower + j * (m->d + 1), m->d), gk_matrix(x + j * GK_BLOCK, GK_BLOCK), NULL});
 }
 
 /* t += the sum of u, and T += half the sum of u v', in the lower triangle. */
@@ -53,6 +57,12 @@ static void add_moments(const block *b, size_t c, const double *u, const double 
   }
 }
 
+/* A fixed length lets compilers vectorise it at -O2. */
+static void multiply_tile(const double *restrict a, const double *restrict b,
+                          double *restrict out) {
+  for (size_t i = 0; i < GK_TILE; i++) out[i] = a[i] * b[i];
+}
+
 /* What component c does to h, where `share` is dh/d(its log term) at each point. */
 static void add_component(block *b, const gk_mixture *m, size_t c, const double *share) {
   const gk_points_about *at = &b->space->points->at;
@@ -60,8 +70,8 @@ static void add_component(block *b, const gk_mixture *m, size_t c, const double 
   (void)gk_mahalanobis(at->source.mixture, at->source.component, m, c, gap);
   gk_map_block(m, gk_whitener(m, c), gap, at->x, b->rows, b->standard);
   for (size_t column = 0; column < m->d * GK_BLOCK; column += GK_BLOCK)
-    for (size_t i = 0; i < b->rows; i++)
-      b->weighted[column + i] = share[i] * b->standard[column + i];
+    for (size_t i = 0; i < b->rows; i += GK_TILE)
+      multiply_tile(share + i, b->standard + column + i, b->weighted + column + i);
   if (b->pull) add_transposed(m, gk_whitener(m, c), -1, b->weighted, b->rows, b->pull);
   if (m != b->of) return;
   add_moments(b, c, b->weighted, b->standard);
@@ -111,13 +121,18 @@ static gmmkl_status add_block(gmmkl_context *ctx, const gk_draw_source *source,
   return GMMKL_OK;
 }
 
-/* Replaces each row of a square matrix by W' times it, and transposes the result. */
-static void turn(const gk_mixture *m, size_t c, double *matrix, double *scratch) {
-  const size_t d = m->d;
-  for (size_t i = 0; i < d; i++)
-    gk_times_transposed(m, gk_whitener(m, c), matrix + i * d, scratch + i * d);
-  for (size_t i = 0; i < d; i++)
-    for (size_t j = 0; j < d; j++) matrix[i * d + j] = scratch[j * d + i];
+/* Replaces a symmetric T by the lower triangle of W' T W. */
+static gmmkl_status turn(gmmkl_context *ctx, const double *whitener, size_t d, double *matrix,
+                         double *scratch) {
+  memset(scratch, 0, d * d * sizeof(double));
+  GK_TRY(gk_add_product(
+      ctx, (gk_product){scratch, d, d, d, d, 1, gk_matrix(matrix, d), gk_matrix(whitener, d), NULL},
+      GK_B_LOWER));
+  memset(matrix, 0, d * d * sizeof(double));
+  return gk_add_product(
+      ctx,
+      (gk_product){matrix, d, d, d, d, 1, gk_transposed(whitener, d), gk_matrix(scratch, d), NULL},
+      GK_A_UPPER | GK_ONLY_LOWER);
 }
 
 /* From standard coordinates to the variables'. The weights count as divided by their sum. */
@@ -134,10 +149,7 @@ static gmmkl_status unwhiten(gmmkl_context *ctx, const gk_mixture *m, double *sl
       continue;
     }
     gk_mirror(part.covariance, m->d);
-    for (size_t side = 0; side < 2; side++) {
-      turn(m, c, part.covariance, scratch);
-      GK_TRY(gk_poll(ctx, (double)(m->d * m->cells)));
-    }
+    GK_TRY(turn(ctx, gk_whitener(m, c), m->d, part.covariance, scratch));
     gk_mirror(part.covariance, m->d);
   }
   return GMMKL_OK;

@@ -2,8 +2,9 @@
  * at the squared 2-Wasserstein distance between components.
  *
  * For factors A and B of two covariances, and B' A = U S V', that squared distance is
- * |m_a - m_b|^2 + |A V - B U|^2. Unlike the usual difference of traces, this keeps its digits when
- * the components are alike or badly scaled. */
+ * |m_a - m_b|^2 + |A V - B U|^2. This keeps its digits when the components are alike or badly
+ * scaled. Elsewhere the usual difference of traces, |A|^2 + |B|^2 - 2 tr S, is good enough and much
+ * faster. */
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -14,7 +15,8 @@
 #include "divergence/pair/threads.h"
 #include "linalg/linalg.h"
 
-enum { MOST_SWEEPS = 40 };
+/* With fewer variables, a few rotations are faster than eigenvalues. */
+enum { MOST_SWEEPS = 40, FEWEST_FOR_TRACES = 4 };
 
 typedef struct {
   gk_mixture f, g;
@@ -51,8 +53,40 @@ static gmmkl_status lay_out(gmmkl_context *ctx, const double *a, const double *b
   return GMMKL_OK;
 }
 
+/* An eigenvalue of S^2 errs by a few roundings of the largest, and its root by that over twice the
+ * root. `found` tells whether that leaves the sum 12 digits. */
+static gmmkl_status add_by_traces(gmmkl_context *ctx, const double *a, const double *b, size_t d,
+                                  double scale, double *work, double *sum, bool *found) {
+  double *product = work, *square = work + d * d, roots = 0, error = 0;
+  memset(work, 0, 2 * d * d * sizeof(double));
+  GK_TRY(gk_add_product(ctx,
+                        (gk_product){product, d, d, d, d, 1 / a[0] / b[0], gk_transposed(b, d),
+                                     gk_matrix(a, d), NULL},
+                        GK_A_UPPER | GK_B_LOWER));
+  GK_TRY(gk_add_product(
+      ctx,
+      (gk_product){square, d, d, d, d, 1, gk_transposed(product, d), gk_matrix(product, d), NULL},
+      0));
+  *found = scale == 1 && gk_dot(square, square, d * d) < DBL_MAX;
+  if (!*found) return GMMKL_OK;
+  double *values = product;
+  GK_TRY(gk_eigen(ctx, square, d, values));
+  for (size_t j = 0; values[0] > 0 && j < d; j++) {
+    roots += sqrt(values[j]);
+    error += values[d - 1] / sqrt(values[j]);
+  }
+  const double traces = gk_dot(a, a, d * d) + gk_dot(b, b, d * d),
+               total = *sum + (traces - 2 * a[0] * b[0] * roots);
+  *found = values[0] > 0 && DBL_EPSILON * (traces + a[0] * b[0] * error) < 1e-12 * total;
+  if (*found) *sum = total;
+  return GMMKL_OK;
+}
+
 static gmmkl_status add_bures(gmmkl_context *ctx, const double *a, const double *b, size_t d,
                               double scale, double *rows, double *sum) {
+  bool found = false;
+  if (d >= FEWEST_FOR_TRACES) GK_TRY(add_by_traces(ctx, a, b, d, scale, rows, sum, &found));
+  if (found) return GMMKL_OK;
   GK_TRY(lay_out(ctx, a, b, d, rows));
   bool turned = true;
   for (size_t sweep = 0; turned && sweep < MOST_SWEEPS; sweep++) {
