@@ -45,10 +45,10 @@ static double slope_towards(const gmmkl_model *slope, const gmmkl_model *m, cons
 /* For either model, each storage of each, and both the closed form and draws. */
 static void it_is_the_exact_derivative_of_its_own_value(void **state) {
   const request ask = {.seed = 1, .n = 1};
-  for (size_t bits = 0; bits < 16; bits++) {
-    const size_t wrt = bits % 2, single = bits / 8;
-    gmmkl_model pair[] = {random_model(*state, 1, single ? 1 : 2, 3, bits / 2 % 2),
-                          random_model(*state, 2, single ? 1 : 4, 3, bits / 4 % 2)};
+  for (size_t bits = 0; bits < 24; bits++) {
+    const size_t wrt = bits % 2, single = bits / 8 == 1, d = bits < 16 ? 3 : 29;
+    gmmkl_model pair[] = {random_model(*state, 1, single ? 1 : 2, d, bits / 2 % 2),
+                          random_model(*state, 2, single ? 1 : 4, d, bits / 4 % 2)};
     const gmmkl_model m = pair[wrt], to = random_model(*state, 3, m.k, m.d, m.diagonal);
     const gmmkl_gradient got = gradient(*state, pair, wrt, ask);
     pair[wrt] = towards(*state, &m, &to, 1e-6);

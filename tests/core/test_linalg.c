@@ -147,8 +147,60 @@ static void eigenvalues_of_known_matrices(void **state) {
   assert_near(checked_eigenvalues(*state, (double *)graded, D)[D - 1], 1, 1e-14);
 }
 
+/* Against plain loops, on padded rows. */
+static void every_set_has_the_factors_kernels(void **state) {
+  enum { D = 19, STEP = GK_TILE, ROOM = STEP * STEP };
+  gmmkl_context *ctx = *state;
+  const double *a = random_numbers(ctx, 1, ROOM), *p = random_numbers(ctx, 2, STEP);
+  const double *lower = factor_of(ctx, random_covariance(ctx, D), D);
+  double *u = random_numbers(ctx, 3, STEP), *symmetric = gk_clone(ctx, a, ROOM, sizeof(double));
+  for (size_t j = D; j < STEP; j++) u[j] = 0;
+  gk_mirror(symmetric, STEP);
+  const gk_kernel_set *set = NULL;
+  for (size_t s = 0; (set = gk_kernel_set_at(s)); s++) {
+    double *out[4], times[STEP];
+    for (size_t i = 0; i < 4; i++) out[i] = gk_clone(ctx, a, ROOM, sizeof(double));
+    set->symmetric_times(a, STEP, D, u, times);
+    set->solve_tile(lower, D, D, out[0]);
+    set->subtract_outer(out[1], STEP, D, u, p);
+    set->reflect(out[2], STEP, D, u, D);
+    set->rotate(out[3], STEP, D, (const gk_rotation[]){{0, 0, 1}, {1, 0.6, 0.8}, {0, 1, 0}}, 3);
+    for (size_t i = 0; i < D; i++) {
+      assert_near(times[i], strided_dot(symmetric + i * STEP, 1, u, 1, D), 1e-13);
+      assert_near(out[3][i], a[STEP + i], 0);
+      assert_near(out[3][2 * (size_t)STEP + i], 0.6 * a[2 * (size_t)STEP + i] + 0.8 * a[i], 1e-15);
+      for (size_t j = 0, at = i * STEP; j < D; j++, at++) {
+        assert_near(strided_dot(lower + i * D, 1, out[0] + j, STEP, D), a[at], 1e-13);
+        if (j <= i) assert_near(out[1][at], a[at] - u[i] * p[j] - p[i] * u[j], 1e-14);
+        assert_near(out[2][at], a[at] - u[j] * strided_dot(a + i * STEP, 1, u, 1, D), 1e-13);
+      }
+    }
+  }
+}
+
+/* Large enough for several squares, whose size depends on the threads. */
+static void threads_change_no_bit_of_a_large_inverse(void **state) {
+  const size_t d = 331;
+  gmmkl_context *ctx = *state;
+  double *a = random_numbers(ctx, 1, d * d), *precisions[2];
+  gk_mirror(a, d);
+  for (size_t i = 0; i < d; i++) a[i * (d + 1)] += 50;
+  for (size_t i = 0; i < 2; i++) {
+    ctx->threads = gk_thread_count(ctx, 1 + i);
+    double *inverse = GK_NEW(ctx, double, d * d);
+    gk_invert_lower(ctx, factor_of(ctx, a, d), d, inverse);
+    gk_gram_of_lower(ctx, inverse, d, precisions[i] = GK_NEW(ctx, double, d * d));
+  }
+  assert_all_near(precisions[0], precisions[1], d * d, 0);
+  for (size_t at = 0; at < d * d; at += 83)
+    assert_near(strided_dot(a + at / d * d, 1, precisions[0] + at % d, d, d), at / d == at % d,
+                1e-13);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      TEST(threads_change_no_bit_of_a_large_inverse),
+      TEST(every_set_has_the_factors_kernels),
       TEST(cholesky_of_a_known_matrix),
       TEST(cholesky_refuses_what_is_not_positive_definite),
       TEST(factors_and_inverses_multiply_back),

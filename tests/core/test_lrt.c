@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/parallel.h"
+#include "kernels/normal.h"
 #include "support/studies.h"
 
 static gmmkl_status lrt(gmmkl_context *ctx, const sheet *x, double replicates, uint64_t seed,
@@ -76,9 +77,26 @@ static void threads_may_be_among_the_options_of_the_fits(void **state) {
   }
 }
 
+/* Evenly spread quantiles of a Gaussian gain less from a second component than most samples do. */
+static void a_step_ends_when_enough_samples_reach_it(void **state) {
+  gmmkl_context *ctx = *state;
+  const sheet x = new_sheet(ctx, 50, 1);
+  for (size_t i = 0; i < 50; i++) x.columns[0][i] = gk_normal_quantile(((double)i + 0.5) / 50);
+  gmmkl_table steps[2];
+  for (size_t i = 0; i < 2; i++)
+    assert_ok(ctx,
+              lrt(ctx, &x, i ? 199 : 99, 1,
+                  SET(ctx, {"k", NUMBERS(1)}, {"threads", NUMBERS(1 + (double)i)}), &steps[i]));
+  const double p = steps[0].columns[2].numbers[0];
+  assert_true(p > 0.5);
+  assert_near(20 / p, round(20 / p), 1e-12);
+  assert_near(steps[1].columns[2].numbers[0], p, 0);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(the_test_keeps_its_size), TEST(the_statistic_is_twice_the_gain),
-      TEST(impossible_requests_are_refused), TEST(threads_may_be_among_the_options_of_the_fits)};
+      TEST(a_step_ends_when_enough_samples_reach_it), TEST(the_test_keeps_its_size),
+      TEST(the_statistic_is_twice_the_gain), TEST(impossible_requests_are_refused),
+      TEST(threads_may_be_among_the_options_of_the_fits)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -94,6 +94,21 @@ static void mw2_between_gaussians(void **state) {
   const double want = sqrt(25 + 5 + 5 - 2 * sqrt(12 + 2 * sqrt(5 * 3)));
   assert_close(COMPARE(*state, &f, &g, .measure = "mw2").estimate, want, 1e-14);
 
+  /* Two independent copies of that, with their variables interleaved. */
+  const gmmkl_model ff = {1,
+                          4,
+                          false,
+                          OF(1),
+                          OF(0, 0, 0, 0),
+                          .covariances = OF(2, 0, 1, 0, 0, 2, 0, 1, 1, 0, 3, 0, 0, 1, 0, 3)};
+  const gmmkl_model gg = {1,
+                          4,
+                          false,
+                          OF(1),
+                          OF(3, 3, 4, 4),
+                          .covariances = OF(1, 0, -1, 0, 0, 1, 0, -1, -1, 0, 4, 0, 0, -1, 0, 4)};
+  assert_close(COMPARE(*state, &ff, &gg, .measure = "mw2").estimate, sqrt(2) * want, 1e-13);
+
   /* Scaling by 1 + e moves each point by e times itself. */
   const gmmkl_model wide = random_model(*state, 1, 1, 13, false);
   gmmkl_model wider = wide;

@@ -240,8 +240,34 @@ static void cuts_ascend_and_balance_their_components(void **state) {
   assert_true(seen > 50);
 }
 
+/* Near and far components, with fewer lines each than a tile has. */
+static void p_values_of_many_components_are_shares_of_draws(void **state) {
+  enum { DRAWS = 20000, ROWS = 9, K = 150 };
+  gmmkl_context *ctx = *state;
+  for (size_t s = 0; s < 3; s++) {
+    gmmkl_model model = random_model(ctx, s, K, 1 + 2 * s, s == 1);
+    double *means = random_numbers(ctx, s, K * model.d), *logs = GK_NEW(ctx, double, DRAWS),
+                                                                        p[ROWS], alone = 0;
+    for (size_t i = 0; i < K * model.d; i++) means[i] *= i < model.d ? 1000 : 4;
+    model.means = means;
+    gmmkl_data rows = random_data(ctx, s, &model, DRAWS);
+    assert_ok(ctx, gmmkl_density(ctx, &model, &rows, NULL, true, logs));
+    rows.rows = ROWS;
+    assert_ok(ctx, gmmkl_outlier_p(ctx, &model, &rows, NULL, p));
+    for (size_t i = 0; i < ROWS; i++) {
+      double share = 0;
+      for (size_t draw = 0; draw < DRAWS; draw++) share += (logs[draw] <= logs[i]) / (double)DRAWS;
+      assert_near(p[i], share, 0.02 * share + 4 * sqrt(share / DRAWS));
+    }
+    rows.rows = 1;
+    assert_ok(ctx, gmmkl_outlier_p(ctx, &model, &rows, NULL, &alone));
+    assert_close(alone, p[0], 1e-9);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      TEST(p_values_of_many_components_are_shares_of_draws),
       TEST(noise_counts_in_densities_posteriors_and_conditionals),
       TEST(noise_counts_in_draws_probabilities_and_quantiles),
       TEST(imputed_means_are_those_of_the_conditionals),

@@ -13,11 +13,16 @@ enum { STARTS_PER_COMPONENT = 2, OTHER_STARTS = 2, BRIEF_STEPS = 5, POWER_STEPS 
 /* The halves of a Gaussian lie sqrt(2 / pi) sd from its mean. */
 static const double HALF_APART = 0.8;
 
+/* A climb may yet gain more than its pace shows, on leaving a saddle. A needless component gains
+ * about 1 for each of its parameters in all, and this much more with a chance near e^-10. */
+static const double LATE_GAIN = 10;
+
 typedef struct {
   gk_rules rules;
   const gk_columns *columns;
   const gk_rows *rows;
   double weight;
+  double hopeless; /* a climb that heads for less than this log-likelihood ends */
   gk_random *random;
   double *axis, *work; /* d each */
 } search;
@@ -75,7 +80,7 @@ static void halve(gk_mixture *m, size_t c, const double *axis, double side) {
 
 static gmmkl_status write_start(gmmkl_context *ctx, search *s, const gk_mixture *from,
                                 size_t number, gk_mixture *start) {
-  const size_t k = from->k, c = number % k, kind = gk_min(number / k, TOWARDS_ROW);
+  const size_t k = gk_max(from->k, 1), c = number % k, kind = gk_min(number / k, TOWARDS_ROW);
   /* Where all components have one volume, halves of two widths would be one again. */
   const bool by_width = kind == BY_WIDTH && s->rules.family->code[0] == 'V';
   for (size_t other = 0; other <= k; other++)
@@ -94,6 +99,17 @@ static bool is_regular(const search *s, const gk_mixture *m) {
   for (size_t c = 0; c < m->k; c++)
     if (m->weights[c] * (1 - *m->noise) * s->weight < needed) return false;
   return true;
+}
+
+static gmmkl_status climb_on(gmmkl_context *ctx, const search *s, gk_em *em, gk_pass *pass) {
+  GK_TRY(gk_em_run(ctx, em, pass, 1));
+  while (!em->done) {
+    const double before = em->loglik;
+    GK_TRY(gk_em_run(ctx, em, pass, BRIEF_STEPS));
+    const double pace = fabs(em->loglik - before) / BRIEF_STEPS;
+    if (em->loglik + pace * (double)(em->stopping.max_iter - em->iterations) < s->hopeless) break;
+  }
+  return GMMKL_OK;
 }
 
 static gmmkl_status add_one(gmmkl_context *ctx, search *s, const gk_mixture *from, gk_mixture *best,
@@ -121,7 +137,7 @@ static gmmkl_status add_one(gmmkl_context *ctx, search *s, const gk_mixture *fro
     if (reached[best_run] == -INFINITY) break;
     reached[best_run] = -INFINITY;
     gk_em_start(&em, &runs[best_run], stopping);
-    GK_TRY(gk_em_run(ctx, &em, pass, SIZE_MAX));
+    GK_TRY(climb_on(ctx, s, &em, pass));
     if (is_regular(s, &em.current)) *loglik = em.loglik;
   }
   *best = em.current;
@@ -130,7 +146,7 @@ static gmmkl_status add_one(gmmkl_context *ctx, search *s, const gk_mixture *fro
 
 gmmkl_status gk_add_components(gmmkl_context *ctx, const gk_rules *rules, const gk_columns *columns,
                                const gk_rows *rows, const gk_mixture *from, gk_random *random,
-                               double *loglik) {
+                               double wanted, double *loglik) {
   const gk_mark mark = gk_mark_now(ctx);
   search s = {*rules, columns, rows, .random = random, .axis = GK_NEW(ctx, double, 2 * from->d)};
   GK_TRY(ctx->status);
@@ -140,7 +156,11 @@ gmmkl_status gk_add_components(gmmkl_context *ctx, const gk_rules *rules, const 
   *loglik = 0;
   while (isfinite(*loglik) && grown.k < rules->k) {
     const gk_mixture smaller = grown;
-    s.rules.k = smaller.k + 1;
+    s.rules.k = smaller.k;
+    const double parameters = gk_free_parameters(&s.rules, from->d);
+    s.rules.k++;
+    const double margin = gk_free_parameters(&s.rules, from->d) - parameters + LATE_GAIN;
+    s.hopeless = s.rules.k == rules->k ? wanted - margin : -INFINITY;
     GK_TRY(add_one(ctx, &s, &smaller, &grown, loglik));
   }
   gk_release(ctx, mark);

@@ -12,9 +12,11 @@ static inline gk_stopping gk_stopping_for_ratios(double weight) {
 }
 
 /* Splits components of `from` until there are `rules->k`, and gives the log-likelihood reached on
- * the arranged rows: -Inf if every split left a component on too few of them. */
+ * the arranged rows: -Inf if every split left a component on too few of them. If all that matters
+ * is whether it reaches `wanted`, which is otherwise -Inf, a climb that plainly will not ends
+ * early. */
 gmmkl_status gk_add_components(gmmkl_context *ctx, const gk_rules *rules, const gk_columns *columns,
                                const gk_rows *rows, const gk_mixture *from, gk_random *random,
-                               double *loglik);
+                               double wanted, double *loglik);
 
 #endif

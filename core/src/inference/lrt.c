@@ -116,7 +116,7 @@ static gmmkl_status climb(gmmkl_context *ctx, const gk_rules *rules, const gk_ro
   return GMMKL_OK;
 }
 
-/* Number 0 is the data. */
+/* Number 0 is the data. A sample's ratio may be too low if it is far below theirs. */
 static gmmkl_status find_ratio(gmmkl_context *ctx, const job *work, size_t at, size_t number,
                                double *ratio) {
   const gk_nested_fit *fit = &work->nested.fits[at];
@@ -133,8 +133,9 @@ static gmmkl_status find_ratio(gmmkl_context *ctx, const job *work, size_t at, s
   if (number > 0) GK_TRY(draw_sample(ctx, work, fit, gk_child_seed(seed, 1), &rows));
   GK_TRY(
       climb(ctx, &fit->rules, &rows, gk_stopping_for_ratios(work->nested.size), &null, &smaller));
-  GK_TRY(
-      gk_add_components(ctx, &fit[1].rules, &work->nested.columns, &rows, &null, &random, &larger));
+  const double wanted = number > 0 ? smaller + work->steps[at].statistic / 2 : -INFINITY;
+  GK_TRY(gk_add_components(ctx, &fit[1].rules, &work->nested.columns, &rows, &null, &random, wanted,
+                           &larger));
   gk_release(ctx, mark);
   *ratio = fmax(0, 2 * (larger - smaller));
   return GMMKL_OK;

@@ -66,16 +66,16 @@ void gk_gaps_find(gk_gaps *gaps, const double *x, size_t d, size_t count) {
   size_t *missing = gaps->missing;
   gk_run *last = NULL;
   for (size_t i = 0; i < count; i++) {
-    size_t lacking = 0, changes = i == 0;
-    const double *row = x + i, *before = row - (i > 0);
+    size_t lacking = 0;
     for (size_t j = 0; j < d; j++) {
-      const bool lacks = isnan(row[j * GK_BLOCK]);
       missing[lacking] = j;
-      lacking += lacks;
-      changes += lacks != (bool)isnan(before[j * GK_BLOCK]);
+      lacking += isnan(x[j * GK_BLOCK + i]) ? 1U : 0U;
     }
     if (lacking == 0) continue;
-    if (last && changes == 0) {
+    size_t same = 0;
+    if (last && last->to == i && last->count == lacking)
+      while (same < lacking && last->missing[same] == missing[same]) same++;
+    if (same == lacking) {
       last->to++;
       continue;
     }

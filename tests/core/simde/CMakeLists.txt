@@ -4,7 +4,7 @@ target_include_directories(emulated_avx512 SYSTEM PRIVATE .)
 target_compile_options(emulated_avx512 PRIVATE -O1 -Wno-psabi)
 target_link_libraries(emulated_avx512 PUBLIC test_support)
 
-foreach(name kernels elementary panel_kernels linalg pass)
+foreach(name kernels elementary panel_kernels linalg pass gaps)
   add_executable("simde_${name}" "../test_${name}.c")
   target_link_libraries("simde_${name}" PRIVATE emulated_avx512)
   list(APPEND commands COMMAND "simde_${name}")
