@@ -1,9 +1,14 @@
-## Reads piece number INDEX as a double matrix. WIDTH is the data's number of columns, or 0 while
-## that is unknown. FAULT says why the piece could not be read, and is otherwise empty.
+## Reads piece number INDEX as a double matrix, with a table's NAMES. WIDTH is the data's number of
+## columns, or 0 while that is unknown. FAULT says why the piece could not be read, or is empty.
 
-function [X, label, width, fault] = __gmm_read_piece__ (chunks, index, width)
+function [X, names, label, width, fault] = __gmm_read_piece__ (chunks, index, width)
   [X, label, fault] = read_one (chunks, index);
-  if (! isempty (fault) || ! is_real_array (X) || ! ismatrix (X))
+  names = {};
+  if (iscell (X) || isstruct (X))
+    [X, names, fault] = table_numbers (X, label);
+    width = columns (X);
+    return;
+  elseif (! isempty (fault) || ! is_real_array (X) || ! ismatrix (X))
     return;
   endif
   if (width == 0)
@@ -32,6 +37,16 @@ function [X, label, fault] = read_one (chunks, index)
     X = chunks.read (key);
   catch failure;
     fault = strrep (sprintf ("cannot read \"%s\": %s", label, failure.message), "\0", " ");
+  end_try_catch
+endfunction
+
+## In a call of its own, whose memory is freed before the next piece.
+function [X, names, fault] = table_numbers (table, label)
+  X = names = fault = [];
+  try
+    [X, names] = __gmm_core__ ("__gmm_numbers__", table, label);
+  catch failure;
+    fault = failure.message(numel ("__gmm_core__: ") + 1:end);
   end_try_catch
 endfunction
 

@@ -37,7 +37,8 @@ static void free_context(gmmkl_context **ctx) {
 }
 
 /* In a context of its own, so that memory does not grow with the number of pieces. */
-static void answer(const chunk_fit *fit, size_t piece, const mxArray *rows, const char *label) {
+static void answer(const chunk_fit *fit, size_t piece, const mxArray *rows, gmmkl_object names,
+                   const char *label) {
   __attribute__((cleanup(free_context))) gmmkl_context *ctx = gmmkl_context_new(
       &(gmmkl_host){.spelling = GMMKL_SPELL_MATLAB, .interrupted = interrupt_is_pending});
   if (!ctx) give_up(fit, GMMKL_NO_MEMORY, "out of memory");
@@ -45,14 +46,14 @@ static void answer(const chunk_fit *fit, size_t piece, const mxArray *rows, cons
   gmmkl_data data;
   gmmkl_packet reply;
   check(fit, ctx,
-        gmmkl_read_rows(ctx, &reader, (gmmkl_input){label, .object = rows}, fit->names,
+        gmmkl_read_rows(ctx, &reader, (gmmkl_input){label, .object = rows}, names,
                         &(gmmkl_model){.d = fit->width}, &data));
   check(fit, ctx, gmmkl_answer(ctx, gmmkl_stream_request(fit->stream), piece, &data, &reply));
   check(fit, fit->call->ctx, gmmkl_stream_take(fit->call->ctx, fit->stream, reply));
 }
 
 static void visit(chunk_fit *fit, size_t piece) {
-  enum { ROWS, LABEL, WIDTH, FAULT, OUTPUTS };
+  enum { ROWS, NAMES, LABEL, WIDTH, FAULT, OUTPUTS };
   mxArray *number = mxCreateDoubleScalar((double)(piece + 1)),
           *width = mxCreateDoubleScalar((double)fit->width), *out[OUTPUTS];
   host_feval("__gmm_read_piece__", 3, (const mxArray *[]){fit->chunks, number, width}, OUTPUTS,
@@ -60,7 +61,7 @@ static void visit(chunk_fit *fit, size_t piece) {
   if (!mxIsEmpty(out[FAULT])) give_up(fit, GMMKL_BAD_DATA, to_word(out[FAULT]));
   fit->width = (size_t)mxGetScalar(out[WIDTH]);
   const char *label = to_word(out[LABEL]);
-  answer(fit, piece, out[ROWS], label);
+  answer(fit, piece, out[ROWS], mxIsEmpty(out[NAMES]) ? fit->names : out[NAMES], label);
   mxFree((void *)label);
   mxDestroyArray(number);
   mxDestroyArray(width);

@@ -36,7 +36,10 @@ static gmmkl_form form(void *user, gmmkl_object object) {
     return mxIsClass(object, "gmdistribution") ? GMMKL_FORM_MODEL : GMMKL_FORM_ARRAY;
   const bool pieces = mxGetNumberOfElements(object) == 1 && mxGetField(object, 0, "keys") &&
                       mxGetField(object, 0, "read");
-  return pieces ? GMMKL_FORM_PIECES : GMMKL_FORM_MODEL;
+  if (pieces) return GMMKL_FORM_PIECES;
+  const bool table =
+      mxGetNumberOfElements(object) == 1 && !mxGetField(object, 0, "ComponentProportion");
+  return table ? GMMKL_FORM_TABLE : GMMKL_FORM_MODEL;
 }
 
 static const char *describe_object(void *user, gmmkl_object object) {
@@ -81,6 +84,42 @@ static gmmkl_inputs items(void *user, gmmkl_object object) {
   gmmkl_input *each = mxMalloc((count + 1) * sizeof *each);
   for (size_t i = 0; i < count; i++) each[i] = to_input(mxGetCell(list, (mwIndex)i));
   return (gmmkl_inputs){count, each};
+}
+
+static gmmkl_inputs columns(void *call, gmmkl_object table, const char *label, size_t *rows) {
+  enum { COLUMNS, NAMES, FAULT, OUTPUTS };
+  mxArray *out[OUTPUTS];
+  host_feval("__gmm_table__", 1, (const mxArray *[]){table}, OUTPUTS, out);
+  if (!mxIsEmpty(out[FAULT]))
+    host_refuse(call, GMMKL_BAD_DATA, label, "a matrix of numbers or a table", to_word(out[FAULT]));
+  const size_t count = mxGetNumberOfElements(out[COLUMNS]);
+  gmmkl_input *each = mxMalloc((count + 1) * sizeof *each);
+  for (mwIndex j = 0; j < (mwIndex)count; j++)
+    each[j] =
+        (gmmkl_input){to_word(mxGetCell(out[NAMES], j)), .object = mxGetCell(out[COLUMNS], j)};
+  *rows = mxGetNumberOfElements(each->object);
+  return (gmmkl_inputs){count, each};
+}
+
+static gmmkl_categories categories(void *user, gmmkl_object column, size_t *rows, bool *factor) {
+  (void)user;
+  enum { LEVELS, FIRSTS, CODES, OUTPUTS };
+  *factor = false;
+  if (!column || !mxIsCell(column) || !mxIsLogicalScalarTrue(host_apply("iscellstr", column)))
+    return (gmmkl_categories){0};
+  mxArray *out[OUTPUTS];
+  host_feval("unique", 1, (const mxArray *[]){column}, OUTPUTS, out);
+  const gmmkl_value levels = to_value(out[LEVELS]), codes = to_value(out[CODES]);
+  *rows = codes.count;
+  return (gmmkl_categories){levels.count, levels.words, levels.words ? codes.numbers : NULL};
+}
+
+static gmmkl_object filled(void *user, gmmkl_object table, gmmkl_item values, gmmkl_item places) {
+  (void)user;
+  mxArray *tables = NULL;
+  host_feval("__gmm_filled__", 3,
+             (const mxArray *[]){table, from_item(&values), from_item(&places)}, 1, &tables);
+  return tables;
 }
 
 static gmmkl_labels labels(void *user, gmmkl_inputs parts, size_t samples, const char *argument,
@@ -131,7 +170,7 @@ static const char *report(void *user, const gmmkl_item *result) {
 }
 
 gmmkl_reader make_reader(host_call *call) {
-  return (gmmkl_reader){call,  form,      describe_object, value, model,  node,
-                        bytes, field,     items,           NULL,  labels, new_array,
-                        NULL,  fit_pairs, fit_chunks,      report};
+  return (gmmkl_reader){call,      form,  describe_object, value,      model,      node,
+                        bytes,     field, items,           columns,    categories, labels,
+                        new_array, NULL,  fit_pairs,       fit_chunks, report,     filled};
 }

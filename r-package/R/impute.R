@@ -41,7 +41,8 @@ gmm_impute <- function(model, x, draws = 0, seed = NULL, threads = NULL) {
 
 # Puts `values` in those of `places` that are missing. A class stays if it stores plain doubles.
 fill_gaps <- function(x, places, values) {
-  gaps <- is.na(x)[places]
+  if (is.character(x)) x <- suppressWarnings(as.double(x))
+  gaps <- is_missing(x)[places] | inherits(x, "integer64") & is.na(x)[places]
   if (!any(gaps)) return(x)
   if (is.object(x) && (!is.double(x) || inherits(x, "integer64"))) {
     x <- structure(as.double(x), dim = dim(x), dimnames = dimnames(x), names = names(x))

@@ -21,7 +21,7 @@ as_groups <- function(by, label) {
   if (!all(usable) || length(unique(lengths(factors))) != 1) {
     refuse(label, "a group for each row, or a list of such vectors", by)
   }
-  factors <- lapply(unname(factors), function(one) factor(replace(one, is.na(one), NA)))
+  factors <- lapply(unname(factors), as_labels)
   if (length(factors) == 1) return(factors[[1]])
   # Not interaction(), which lists every possible pair and merges those whose names look alike.
   codes <- lapply(factors, as.integer)
@@ -30,6 +30,34 @@ as_groups <- function(by, label) {
   firsts <- rows[!duplicated(keys[rows])]
   names <- do.call(paste, c(lapply(factors, `[`, firsts), sep = "."))
   factor(keys, keys[firsts], make.unique(names))
+}
+
+# As factor(), but with empty text missing, and long whole numbers distinct.
+as_labels <- function(x) {
+  x <- with_plain_na(x)
+  if (inherits(x, "haven_labelled")) x <- c(unclass(x))
+  if (is.double(x) && !is.object(x) && any(abs(x) >= 1e15, na.rm = TRUE)) {
+    values <- sort(unique(c(x)))
+    return(factor(match(x, values), labels = sprintf("%.17g", values)))
+  }
+  labels <- factor(replace(x, is.na(x), NA))
+  factor(labels, grep("[^ \t\r\n]", levels(labels), value = TRUE, useBytes = TRUE))
+}
+
+# For the core: the codes and levels of a factor, or of text.
+coded_text <- function(x) {
+  if (is.factor(x)) return(list(as.double(unclass(x)), levels(x)))
+  x <- replace(c(unclass(x)), is_missing(x), NA)
+  levels <- unique(x)
+  list(as.double(match(x, levels)), levels)
+}
+
+# For the core: coda's list of chains, or posterior's array or list, as a data frame.
+stacked_chains <- function(x) {
+  chains <- if (is.list(x)) unname(unclass(x)) else unname(asplit(unclass(x), 2))
+  frames <- lapply(chains, function(chain) as.data.frame(unclass(chain), optional = TRUE))
+  rows <- do.call(rbind, c(frames, make.row.names = FALSE))
+  cbind(rows, .chain = rep(seq_along(frames), vapply(frames, nrow, 0L)))
 }
 
 # What the user typed for an argument, unless do.call() put a whole value there.

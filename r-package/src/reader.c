@@ -5,9 +5,15 @@ static SEXP as_r(gmmkl_object object) { return object ? (SEXP)object : R_NilValu
 
 static gmmkl_object as_object(SEXP x) { return x == R_NilValue ? NULL : x; }
 
+static bool holds_chains(SEXP x) {
+  return Rf_inherits(x, "mcmc.list") || Rf_inherits(x, "draws_array") ||
+         Rf_inherits(x, "draws_list");
+}
+
 static gmmkl_form form(void *user, gmmkl_object object) {
   (void)user;
   SEXP x = as_r(object);
+  if (holds_chains(x)) return GMMKL_FORM_TABLE;
   if (TYPEOF(x) != VECSXP) return TYPEOF(x) == S4SXP ? GMMKL_FORM_MODEL : GMMKL_FORM_ARRAY;
   if (Rf_inherits(x, "data.frame")) return GMMKL_FORM_TABLE;
   const bool plain =
@@ -51,8 +57,19 @@ static gmmkl_inputs items(void *s, gmmkl_object list) { return read_list(s, as_r
 
 static gmmkl_inputs columns(void *s, gmmkl_object table, const char *label, size_t *rows) {
   (void)label;
+  if (holds_chains(as_r(table))) table = keep(s, call_package("stacked_chains", as_r(table), NULL));
   *rows = (size_t)Rf_xlength(Rf_getAttrib(as_r(table), R_RowNamesSymbol));
   return items(s, table);
+}
+
+static gmmkl_categories categories(void *s, gmmkl_object column, size_t *rows, bool *factor) {
+  SEXP x = as_r(column);
+  *factor = Rf_isFactor(x);
+  if ((!*factor && TYPEOF(x) != STRSXP) || Rf_ncols(x) != 1) return (gmmkl_categories){0};
+  SEXP coded = keep(s, call_package("coded_text", x, NULL));
+  const gmmkl_value levels = read_names(s, VECTOR_ELT(coded, 1));
+  *rows = (size_t)XLENGTH(VECTOR_ELT(coded, 0));
+  return (gmmkl_categories){levels.count, levels.words, REAL(VECTOR_ELT(coded, 0))};
 }
 
 static gmmkl_labels labels(void *s, gmmkl_inputs parts, size_t samples, const char *argument,
@@ -89,17 +106,7 @@ static gmmkl_value variable_names(void *user, gmmkl_object object, const char *l
 }
 
 gmmkl_reader make_reader(session *s) {
-  return (gmmkl_reader){s,
-                        form,
-                        describe_object,
-                        value,
-                        model,
-                        node,
-                        bytes,
-                        field,
-                        items,
-                        columns,
-                        labels,
-                        array,
-                        .variable_names = variable_names};
+  return (gmmkl_reader){
+      s,     form,  describe_object, value,      model,  node,  bytes,
+      field, items, columns,         categories, labels, array, .variable_names = variable_names};
 }

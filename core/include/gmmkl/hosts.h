@@ -85,6 +85,8 @@ typedef struct {
   gmmkl_object (*field)(void *user, gmmkl_object record, const char *name); /* or NULL */
   gmmkl_inputs (*items)(void *user, gmmkl_object list);
   gmmkl_inputs (*columns)(void *user, gmmkl_object table, const char *label, size_t *rows);
+  /* No codes unless the column is text or a factor, with `rows` rows. */
+  gmmkl_categories (*categories)(void *user, gmmkl_object column, size_t *rows, bool *factor);
   /* Labels from `parts`, which are the same columns of each of `samples` in turn. */
   gmmkl_labels (*labels)(void *user, gmmkl_inputs parts, size_t samples, const char *argument,
                          gmmkl_object *distinct);
@@ -100,6 +102,8 @@ typedef struct {
   const gmmkl_fit *(*fit_pieces)(void *user, gmmkl_object pieces, gmmkl_object names,
                                  const gmmkl_options *options);
   const char *(*report)(void *user, const gmmkl_item *comparison);
+  /* Octave only: a copy of a table, with `values` in the columns at `places`. */
+  gmmkl_object (*filled)(void *user, gmmkl_object table, gmmkl_item values, gmmkl_item places);
 } gmmkl_reader;
 
 /* ---- Calls: gmmkl/call_list.h has a row for each ---- */

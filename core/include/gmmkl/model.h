@@ -55,6 +55,13 @@ gmmkl_status gmmkl_model_new(gmmkl_context *ctx, const gmmkl_model_parts *parts,
 
 /* ---- Data ---- */
 
+/* A factor, or text. */
+typedef struct {
+  size_t count;
+  const char *const *levels;
+  const double *codes; /* each row's level, from 1; NaN if missing. NULL for any other column */
+} gmmkl_categories;
+
 /* A view of a host's rows. NaN marks a missing value. Where both the data and a model name their
  * variables, columns are matched by name and the others are ignored. */
 typedef struct {
@@ -64,6 +71,7 @@ typedef struct {
   const size_t *index;          /* `rows` positions in the columns, or NULL for the first `rows` */
   const char *const *names;     /* d, or NULL */
   const char *label;
+  const gmmkl_categories *categories; /* d, or NULL. Only the calls on samples take them */
 } gmmkl_data;
 
 /* Views a matrix. A plain vector, or in MATLAB's spelling a single row, is one variable to a fit

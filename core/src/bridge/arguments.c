@@ -89,7 +89,7 @@ gmmkl_status gk_read(gk_call *call, gk_input_kind kind, const gmmkl_model *model
   case GK_IN_WORD: return read_word(call, argument);
   case GK_IN_MODELS: return read_models(call, argument);
   case GK_IN_ROWS:
-  case GK_IN_SAMPLE: return gk_read_rows(call, model, argument);
+  case GK_IN_SAMPLE: return gk_read_rows(call, model, kind == GK_IN_SAMPLE, argument);
   case GK_IN_MODEL:
   case GK_IN_FIT:
     argument->model = reader->model(reader->user, argument->object, argument->label);

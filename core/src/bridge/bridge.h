@@ -33,9 +33,16 @@ gmmkl_object gk_take(const gk_call *call, gk_pairs *pairs, const char *name);
 /* Reads the call's options, and those of its fits. */
 gmmkl_status gk_read_options(gk_call *call, const gmmkl_call *table, gk_pairs rest);
 
-gmmkl_status gk_read_rows(gk_call *call, const gmmkl_model *model, gk_argument *rows);
+/* A `sample` may also be one vector of categories. */
+gmmkl_status gk_read_rows(gk_call *call, const gmmkl_model *model, bool sample, gk_argument *rows);
 
-/* Reads all the call's labels, and takes the columns that they name out of its rows. */
+/* Settles what a column holds, from the levels and codes that its host found. */
+gmmkl_status gk_read_text(gmmkl_context *ctx, bool factor, size_t rows, gk_table_column *column);
+
+/* Keeps the columns that are not `taken`, which may be NULL, in the argument's data. */
+gmmkl_status gk_keep_columns(gmmkl_context *ctx, const bool *taken, gk_argument *rows);
+
+/* Reads all the call's labels, and leaves only variables in its rows. */
 gmmkl_status gk_read_all_labels(gk_call *call, const gmmkl_call *table);
 
 #endif

@@ -21,7 +21,7 @@ typedef enum {
   GK_IN_FIT,             /* model and figures */
   GK_IN_MODELS,          /* models and count */
   GK_IN_ROWS,            /* data, read for the call's first model if that comes before them */
-  GK_IN_SAMPLE,          /* data, in which the call takes text too */
+  GK_IN_SAMPLE,          /* data, which may have categories */
   GK_IN_SAMPLE_OR_MODEL, /* data or model */
   GK_IN_SAMPLE_OR_LIST,  /* data if the call was given labels, and otherwise models and count */
   GK_IN_LABELS,          /* labels and distinct; any columns that they name leave the data */
@@ -35,6 +35,14 @@ typedef struct {
   gk_input_kind kind;
 } gk_parameter;
 
+typedef struct {
+  gmmkl_object object;
+  const double *numbers;
+  const char *type; /* if it has no numbers */
+  gmmkl_categories text;
+  bool misread; /* mostly numbers, but not all */
+} gk_table_column;
+
 /* All zeros but for the label, if it is optional and was not given. */
 typedef struct {
   const char *label; /* what messages call it */
@@ -46,7 +54,7 @@ typedef struct {
   size_t count;
   const gmmkl_figures *figures;
   gmmkl_data *data;
-  gmmkl_input *columns; /* of data that came as a table */
+  gk_table_column *columns; /* of data that came as a table */
   const gmmkl_labels *labels;
 } gk_argument;
 

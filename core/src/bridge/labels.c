@@ -70,21 +70,26 @@ static gmmkl_status read_labels(gk_call *call, samples *all, gk_argument *labels
   return call->ctx->status;
 }
 
-static gmmkl_status drop_columns(gmmkl_context *ctx, const bool *taken, gk_argument *sample) {
-  gmmkl_data *data = sample->data;
-  const double **columns = GK_NEW(ctx, const double *, data->d);
-  const char **types = GK_NEW(ctx, const char *, data->d);
-  const char **names = GK_NEW(ctx, const char *, data->d);
-  GK_TRY(ctx->status);
-  size_t d = 0;
-  for (size_t j = 0; j < data->d; j++) {
-    if (taken[j]) continue;
-    columns[d] = data->columns[j];
-    types[d] = data->types ? data->types[j] : NULL;
-    if (sample->columns) sample->columns[d] = sample->columns[j];
-    names[d++] = data->names[j];
-  }
-  *data = (gmmkl_data){data->rows, d, columns, types, .names = names, .label = data->label};
+/* The posterior package numbers its draws in columns of these names. */
+static gmmkl_status take_bookkeeping(gmmkl_context *ctx, const gmmkl_data *data, bool *taken) {
+  static const char *const names[] = {".chain", ".iteration", ".draw"};
+  for (size_t i = 0; i < GK_COUNT(names); i++)
+    if (find_column(data, names[i]) < data->d) taken[find_column(data, names[i])] = true;
+  if (find_column(data, ".log_weight") == data->d) return GMMKL_OK;
+  return gk_fail(ctx, GMMKL_BAD_DATA, "%s holds weighted draws; resample them first",
+                 gk_quote(data->label).text);
+}
+
+/* Categories may be any text, so one odd cell would turn a measurement into them. */
+static gmmkl_status refuse_misread(const gk_call *call, const gk_argument *sample) {
+  for (size_t j = 0; sample->columns && j < sample->data->d; j++)
+    if (sample->columns[j].misread)
+      return gk_fail(call->ctx, GMMKL_BAD_DATA,
+                     "column %s of %s is mostly numbers, but it is %s; mend such cells or mark "
+                     "them as missing%s",
+                     gk_variable(sample->data->names, j).text, gk_quote(sample->label).text,
+                     sample->columns[j].type,
+                     gk_spelled(call, ", or make the column a factor", ""));
   return GMMKL_OK;
 }
 
@@ -99,7 +104,12 @@ gmmkl_status gk_read_all_labels(gk_call *call, const gmmkl_call *table) {
   for (size_t i = 0; all.count > 0 && i < GK_MAX_ARGUMENTS; i++)
     if (table->arguments[i].kind == GK_IN_LABELS && call->in[i].given)
       GK_TRY(read_labels(call, &all, &call->in[i]));
-  for (size_t s = 0; s < all.count; s++)
-    if (all.each[s]->data->names) GK_TRY(drop_columns(call->ctx, all.taken[s], all.each[s]));
+  for (size_t s = 0; s < all.count; s++) {
+    gk_argument *rows = all.each[s];
+    const bool sample = table->arguments[rows - call->in].kind != GK_IN_ROWS;
+    if (sample || !call->in[0].model) GK_TRY(take_bookkeeping(call->ctx, rows->data, all.taken[s]));
+    if (rows->data->names) GK_TRY(gk_keep_columns(call->ctx, all.taken[s], rows));
+    if (sample) GK_TRY(refuse_misread(call, rows));
+  }
   return GMMKL_OK;
 }

@@ -45,7 +45,7 @@ static gmmkl_status read_arguments(gk_call *call, const gmmkl_call *table, gk_pa
       *argument = (gk_argument){.label = argument->label};
     if (!model) model = argument->models ? argument->models[0] : argument->model;
   }
-  return labelled ? gk_read_all_labels(call, table) : GMMKL_OK;
+  return has_rows ? gk_read_all_labels(call, table) : GMMKL_OK;
 }
 
 gmmkl_status gmmkl_run(gmmkl_context *ctx, const gmmkl_reader *reader, const gmmkl_call *table,

@@ -32,10 +32,24 @@ static gmmkl_status return_pages(gk_call *call, const gmmkl_imputation *filled, 
   return GMMKL_OK;
 }
 
+/* For Octave: a table like the given one, or a cell array with one for each draw. */
+static gmmkl_status return_tables(gk_call *call, const gmmkl_imputation *filled, size_t copies) {
+  const size_t d = call->in[MODEL].model->d, rows = call->in[ROWS].data->rows;
+  double *places = GK_NEW(call->ctx, double, d);
+  GK_TRY(call->ctx->status);
+  for (size_t j = 0; j < d; j++) places[j] = (double)(filled->columns[j] + 1);
+  const gmmkl_object tables = call->reader->filled(
+      call->reader->user, call->in[ROWS].object,
+      gk_matrix_item(filled->values, rows, d * copies, NULL), gk_row_item(places, d));
+  return gk_return(call, NULL, (gmmkl_item){GMMKL_ITEM_OBJECT, .object = tables});
+}
+
 static gmmkl_status impute(gk_call *call) {
   gmmkl_imputation filled;
   GK_TRY(
       gmmkl_impute(call->ctx, call->in[MODEL].model, call->in[ROWS].data, call->options, &filled));
+  if (call->matlab && call->in[ROWS].columns)
+    return return_tables(call, &filled, gk_max(1, filled.draws));
   return (call->matlab ? return_pages : return_columns)(call, &filled, gk_max(1, filled.draws));
 }
 

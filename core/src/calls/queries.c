@@ -1,5 +1,8 @@
 /* The small things that the hosts' own code asks of the core. */
+#include <string.h>
+
 #include "bridge/call.h"
+#include "model/data.h"
 
 static gmmkl_status default_threads(gk_call *call) {
   return gk_return(call, NULL, gk_number_item(call, (double)gmmkl_default_threads(call->ctx)));
@@ -42,6 +45,23 @@ static gmmkl_status groups(gk_call *call) {
 const gmmkl_call gk_call_groups = {
     groups, NULL, GK_NO_OPTIONS, .required = 2,
     .arguments = {{"x", NULL, GK_IN_ROWS}, {"by", NULL, GK_IN_LABELS}}};
+
+/* A table of numbers as a matrix, and its names. */
+static gmmkl_status numbers(gk_call *call) {
+  gk_argument table = {call->in[1].word, .object = call->in[0].object};
+  gmmkl_data data;
+  double *cells = NULL;
+  GK_TRY(gk_read(call, GK_IN_ROWS, NULL, &table));
+  GK_TRY(gk_pick_columns(call->ctx, table.data, NULL, table.data->d, &data));
+  GK_TRY(gk_return_array(call, NULL, gk_matrix_item(NULL, data.rows, data.d, NULL), &cells));
+  for (size_t j = 0; data.rows > 0 && j < data.d; j++)
+    memcpy(cells + j * data.rows, data.columns[j], data.rows * sizeof *cells);
+  return gk_return(call, NULL, gk_words_item(data.names, data.names ? data.d : 0));
+}
+
+const gmmkl_call gk_call_numbers = {
+    numbers, "[X, names] = __gmm_numbers__ (table, label)", GK_NO_OPTIONS, .required = 2,
+    .arguments = {{NULL, "table", GK_IN_OBJECT}, {NULL, "label", GK_IN_WORD}}};
 
 static gmmkl_status answer(gk_call *call) {
   const gk_argument *in = call->in;

@@ -60,7 +60,8 @@ gmmkl_status gk_pick_columns(gmmkl_context *ctx, const gmmkl_data *data, const s
     columns[i] = data->columns[j];
     if (names) names[i] = data->names[j];
   }
-  *result = (gmmkl_data){data->rows, count, columns, NULL, data->index, names, data->label};
+  *result =
+      (gmmkl_data){data->rows, count, columns, NULL, data->index, names, .label = data->label};
   return GMMKL_OK;
 }
 

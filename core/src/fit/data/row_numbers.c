@@ -49,5 +49,6 @@ gmmkl_status gk_leave_out_row_numbers(gmmkl_context *ctx, gmmkl_data *data) {
   data->columns++;
   data->names++;
   if (data->types) data->types++;
+  if (data->categories) data->categories++;
   return GMMKL_OK;
 }

@@ -1,0 +1,44 @@
+# Columns that are not plain numbers, labels, and other packages' draws.
+
+test_that("text that holds only numbers is read as them, and empty text is missing", {
+  text <- transform(faithful, waiting = replace(paste0(" ", waiting), 1:2, c("", NA)))
+  plain <- transform(faithful, waiting = replace(waiting, 1:2, NA))
+  fit <- gmm_fit(plain, 2, seed = 1)
+  expect_identical(gmm_fit(text, 2, seed = 1), fit)
+  expect_identical(gmm_impute(fit, text), gmm_impute(fit, plain))
+})
+
+test_that("text that is mostly numbers is refused with its first odd cell", {
+  odd <- transform(faithful, waiting = replace(waiting, c(7, 9), c("<45", ">99")))
+  expect_error(gmm_fit(odd, 1), "\"<45\" in row 7", class = "gmmkl_error_data")
+  expect_error(gmm_compare(faithful, odd), "\"<45\" in row 7.*factor", class = "gmmkl_error_data")
+  expect_error(gmm_fit(transform(faithful, eruptions = chartr(".", ",", eruptions)), 1), "comma")
+  expect_error(gmm_fit(rbind(names(faithful), faithful), 1), "title")
+  expect_error(gmm_fit(data.frame(a.b = paste(1:9, 2:10, sep = ";")), 1), "separator")
+})
+
+test_that("such text does no harm as a label, or where a model does not use it", {
+  rows <- cbind(faithful, id = rep(c("1", "2", "2b", "1"), 68))
+  expect_named(gmm_fit(rows, 1, by = "id"), c("1", "2", "2b"))
+  fit <- gmm_fit(faithful, 2)
+  expect_identical(predict(fit, rows), predict(fit, faithful))
+})
+
+test_that("labels of 16 digits stay distinct", {
+  fits <- gmm_fit(faithful, 1, by = 1234567890123450 + rep(1:2, 136))
+  expect_named(fits, c("1234567890123451", "1234567890123452"))
+})
+
+test_that("draws are taken without their bookkeeping", {
+  skip_if_not_installed("coda")
+  skip_if_not_installed("posterior")
+  halves <- lapply(split(faithful, rep(1:2, each = 136)), as.matrix)
+  chains <- coda::mcmc.list(lapply(halves, coda::mcmc))
+  draws <- posterior::as_draws_df(chains)
+  forms <- list(chains, draws, posterior::as_draws_array(draws), posterior::as_draws_list(draws))
+  for (form in forms) {
+    expect_equal(gmm_fit(form, 1)$means[1, ], colMeans(faithful))
+    expect_equal(gmm_fit(form, 1, by = ".chain")[[2]]$means[1, ], colMeans(halves[[2]]))
+  }
+  expect_error(gmm_fit(posterior::weight_draws(draws, faithful$waiting)), "resample")
+})
