@@ -14,6 +14,11 @@
 ## @item @qcode{"Relevance"} (default @code{16})
 ## How many rows the model is worth in each component.
 ##
+## @item @qcode{"Memory"}
+## How many rows the whole model is worth, in place of @qcode{"Relevance"}.  These are pooled with
+## the new ones, so a call on each new row or batch follows a stream.  Everything then moves, the
+## share of noise too, unless @qcode{"Update"} is given.
+##
 ## @item @qcode{"Update"} (default @qcode{"means"})
 ## What moves: @qcode{"means"}, @qcode{"weights"}, @qcode{"covariances"}, or a cell array of
 ## them.  Each covariance moves on its own, whatever family the model was fitted in.
@@ -55,10 +60,16 @@
 %! assert (groups, {"u"; "v"});
 %! assert (models{2}, gmmadapt (a, X([1, 3])));
 
+%!test
+%! b = gmmadapt (a, X, "Memory", 100);
+%! assert (b.ComponentProportion, [28, 76] / 104, 1e-12);
+%! assert ([b.mu(1), b.Sigma(1)], [6 / 28, 39 / 28 - (6 / 28)^2], 1e-12);
+
 %!assert (gmmadapt (a, X, "Weights", [2, 1, 1, 1], "WeightType", "counts").mu,
 %!        gmmadapt (a, [1; X]).mu, 1e-12)
 %!test gmmkl_test.abuse ("gmmadapt", a, X, 2, "By", [1, 1, 2, 2], "Update", "weights");
 
 %!error <"Relevance" must be above 0> gmmadapt (a, X, 0, "Update", "covariances")
+%!error <give one> gmmadapt (a, X, 4, "Memory", 100)
 %!error <"WeightType"> gmmadapt (a, X, "Weights", [2, 1, 1, 1])
 %!error <needs the option "By"> [b, groups] = gmmadapt (a, X)

@@ -12,7 +12,8 @@
 ## The @var{B} samples of a step are drawn from the fit with fewer components, with the data's own
 ## gaps, rounding and weights.  The larger model is found by splitting components of the smaller, in
 ## the same way for the data and for the samples.  So a statistic that is not significant may be
-## below twice the difference between two calls of @code{gmmfit}.
+## below twice the difference between two calls of @code{gmmfit}.  A step ends early once a tenth
+## of @var{B} samples, and 20 at least, have reached its statistic, which keeps the test exact.
 ##
 ## @table @asis
 ## @item @qcode{"NumBootstraps"} (default @code{199})

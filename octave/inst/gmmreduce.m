@@ -1,6 +1,7 @@
 ## -*- texinfo -*-
 ## @deftypefn  {} {[@var{m}, @var{map}] =} gmmreduce (@var{a}, @var{k})
 ## @deftypefnx {} {[@var{m}, @var{map}] =} gmmreduce (@var{a}, @var{k}, @var{method}, @var{prune})
+## @deftypefnx {} {[@var{m}, @var{map}] =} gmmreduce (@var{a}, "Within", @var{distance})
 ## @deftypefnx {} {[@var{m}, @var{map}] =} gmmreduce (@dots{}, @var{name}, @var{value}, @dots{})
 ## Reduce the Gaussian mixture @var{a} to at most @var{k} components.
 ##
@@ -18,6 +19,12 @@
 ##
 ## @item @qcode{"Prune"} (default @code{0})
 ## Components that weigh less than this are dropped first, but never the heaviest.
+##
+## @item @qcode{"Within"}
+## A Mahalanobis distance.  After pruning, the heaviest component takes in all that have its mean
+## within this distance, each by its own covariance, and so on with those that are left.  @var{k}
+## may then be left out.  The script @file{examples/phd_filter.m} in this package's folder is a
+## tracker that merges in this way.
 ##
 ## @item @qcode{"Threads"}
 ## As for @code{gmmkl}.
@@ -41,6 +48,11 @@
 %!test
 %! a = gmm (ones (1, 8) / 8, 1:8, ones (1, 8) / 2);
 %! assert (gmmkl (a, gmmreduce (a, 2, "kl")) < 0.95 * gmmkl (a, gmmreduce (a, 2)));
+%!test
+%! a = gmm (ones (1, 5) / 5, [0, 0.5, 10, 10.5, 30], ones (1, 5));
+%! assert (gmmreduce (a, "Within", 2).mu, [0.25; 10.25; 30], 1e-12);
+%! assert (gmmreduce (a, 2, "Within", 2).mu, gmmreduce (a, 2).mu, 1e-12);
 
+%!error <give "k", the most components to keep, or "Within"> gmmreduce (gmm (1, 0, 1))
 %!error <"k"> gmmreduce (gmm (1, 0, 1), 0)
 %!error <"merge" or "kl"> gmmreduce (gmm (1, 0, 1), 1, "best")

@@ -160,6 +160,9 @@ linear_map <- function(model, map, noise) {
 #' @param method `"merge"` or `"kl"`.
 #' @param prune Components that weigh less than this are dropped first, but never the heaviest. The
 #'   other weights are scaled to sum to 1.
+#' @param within A Mahalanobis distance, for merging as trackers do. After pruning, the heaviest
+#'   component takes in all that have its mean within this distance, each by its own covariance,
+#'   and so on with those that are left. `k` may then be left out.
 #' @return A model, as from [gmm()]. Its attribute `"map"` has, for each original component, the
 #'   number of the one that it went into, or `NA` if it was pruned. The method `"kl"` may share a
 #'   component among several, and then the map has the one that took most of it.
@@ -167,8 +170,11 @@ linear_map <- function(model, map, noise) {
 #' big <- gmm(dbinom(0:12, 12, 0.3), 0:12, rep(0.5, 13))
 #' small <- gmm_reduce(big, 3, prune = 1e-4)
 #' attr(small, "map")
+#' gmm_reduce(big, within = 2)
 #' c(gmm_kl(big, small), gmm_kl(big, gmm_reduce(big, 3, method = "kl")))
 #' @export
-gmm_reduce <- function(model, k, method = "merge", prune = 0, threads = NULL) {
-  .Call(C_reduce, list(model, k, method = method, prune = prune, threads = threads))
+gmm_reduce <- function(model, k = NULL, method = "merge", prune = 0, threads = NULL,
+                       within = NULL) {
+  .Call(C_reduce, list(model, k = k, method = method, prune = prune, within = within,
+                       threads = threads))
 }

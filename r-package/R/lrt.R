@@ -20,7 +20,9 @@
 #' @param weights,weight_type As for [gmm_fit()].
 #' @inheritParams gmm_test
 #' @return A data frame with a row for each step: `k`, the smaller number; `statistic`, twice the
-#'   gain in log-likelihood; and `p.value`, which is (1 + count) / (B + 1).
+#'   gain in log-likelihood; and `p.value`, which is (1 + count) / (B + 1). A step ends early once
+#'   a tenth of `B` samples, and 20 at least, have reached its statistic. The p-value is then their
+#'   share of those drawn, which keeps the test exact.
 #' @references McLachlan, G. J. (1987). On bootstrapping the likelihood ratio test statistic for the
 #'   number of components in a normal mixture. *Applied Statistics*, 36, 318-324.
 #' @examples

@@ -12,7 +12,8 @@ gmm_adapt(
   by = NULL,
   weights = NULL,
   weight_type = NULL,
-  threads = NULL
+  threads = NULL,
+  memory = NULL
 )
 }
 \arguments{
@@ -36,6 +37,9 @@ and a standard error need to be told.}
 
 \item{threads}{The most threads to use. The default is every core, or \code{OMP_NUM_THREADS}. With
 \code{cl} it is per worker, and by default the workers of a machine share its cores.}
+
+\item{memory}{How many rows the whole model is worth, in place of \code{relevance}. Everything then
+moves, the share of noise too, unless \code{update} is given.}
 }
 \value{
 A model, with the sample size as \code{n}. With \code{by}, a list of them, which can be printed,
@@ -47,8 +51,13 @@ background model to one speaker. A component that holds \code{n} rows moves the 
 \code{n / (n + relevance)} of the way, so it works with any number of rows. The components keep their
 order, and any noise stays as it is.
 }
+\details{
+To follow a stream, give \code{memory} and call it again on each new row or batch. The model then
+counts as that many rows, which are pooled with the new ones.
+}
 \examples{
 background <- gmm_fit(iris[1:4], 3, "diagonal")
 gmm_adapt(background, iris[1:20, ])
 gmm_adapt(background, iris, by = "Species", update = c("means", "weights"))
+for (i in 1:50) background <- gmm_adapt(background, iris[i, ], memory = 100)
 }

@@ -34,7 +34,9 @@ as \code{covariance = "EEE"}, may stand here as well as in \code{fit}.}
 }
 \value{
 A data frame with a row for each step: \code{k}, the smaller number; \code{statistic}, twice the
-gain in log-likelihood; and \code{p.value}, which is (1 + count) / (B + 1).
+gain in log-likelihood; and \code{p.value}, which is (1 + count) / (B + 1). A step ends early once
+a tenth of \code{B} samples, and 20 at least, have reached its statistic. The p-value is then their
+share of those drawn, which keeps the test exact.
 }
 \description{
 The parametric bootstrap of the likelihood ratio, for each \code{k} against the next.

@@ -4,7 +4,14 @@
 \alias{gmm_reduce}
 \title{A mixture of fewer components}
 \usage{
-gmm_reduce(model, k, method = "merge", prune = 0, threads = NULL)
+gmm_reduce(
+  model,
+  k = NULL,
+  method = "merge",
+  prune = 0,
+  threads = NULL,
+  within = NULL
+)
 }
 \arguments{
 \item{model}{A model, or anything that \code{\link[=as_gmm]{as_gmm()}} takes.}
@@ -17,6 +24,10 @@ gmm_reduce(model, k, method = "merge", prune = 0, threads = NULL)
 other weights are scaled to sum to 1.}
 
 \item{threads}{The most threads to use. The default is every core, or \code{OMP_NUM_THREADS}.}
+
+\item{within}{A Mahalanobis distance, for merging as trackers do. After pruning, the heaviest
+component takes in all that have its mean within this distance, each by its own covariance,
+and so on with those that are left. \code{k} may then be left out.}
 }
 \value{
 A model, as from \code{\link[=gmm]{gmm()}}. Its attribute \code{"map"} has, for each original component, the
@@ -37,5 +48,6 @@ component stays as it is.
 big <- gmm(dbinom(0:12, 12, 0.3), 0:12, rep(0.5, 13))
 small <- gmm_reduce(big, 3, prune = 1e-4)
 attr(small, "map")
+gmm_reduce(big, within = 2)
 c(gmm_kl(big, small), gmm_kl(big, gmm_reduce(big, 3, method = "kl")))
 }

@@ -57,7 +57,8 @@ typedef struct {
 } gmmkl_reduction;
 
 /* A model of at most k components. The mean and covariance of what pruning leaves are kept, except
- * that a diagonal model stays diagonal and keeps the variances only. */
+ * that a diagonal model stays diagonal and keeps the variances only. With the option "within", k
+ * may be absent. */
 gmmkl_status gmmkl_reduce_by(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_value *k,
                              const gmmkl_options *options, gmmkl_reduction *result);
 

@@ -14,7 +14,8 @@ typedef struct {
 } gmmkl_adapted;
 
 /* One EM step from `model`, under a prior that is centred on it and worth "relevance" rows a
- * component. Gives a result for each of the names in `by` or, if that is NULL, one. */
+ * component, or "memory" rows in all. Gives a result for each of the names in `by` or, if that is
+ * NULL, one. */
 gmmkl_status gmmkl_adapt(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_data *data,
                          const gmmkl_labels *by, const gmmkl_options *options,
                          const gmmkl_adapted **results);

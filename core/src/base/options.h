@@ -37,6 +37,8 @@ typedef enum {
   GK_BOOTSTRAPS,
   GK_COMPLETIONS,
   GK_PRUNE,
+  GK_WITHIN,
+  GK_MEMORY,
   GK_OPTION_COUNT
 } gk_option;
 

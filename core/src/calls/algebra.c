@@ -131,6 +131,6 @@ const gmmkl_call gk_call_reduce = {
     reduce,
     "[m, map] = gmmreduce (a, k, ...)",
     GMMKL_JOB_REDUCE,
-    .required = 2,
+    .required = 1,
     .arguments = {{"model", "a", GK_IN_MODEL}, {"k", "k", GK_IN_VALUE}},
-    .positions = {"Method", "Prune"}};
+    .positions = {"k", "Method", "Prune"}};

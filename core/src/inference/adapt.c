@@ -1,6 +1,7 @@
-/* Adaptation by a relevance factor, as in speaker recognition. */
+/* Adaptation by a relevance factor, as in speaker recognition, or with a memory, for a stream. */
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -8,12 +9,14 @@
 #include "fit/family/mstep.h"
 #include "gmmkl/inference.h"
 #include "inference/model_rows.h"
+#include "linalg/linalg.h"
 #include "samples/labels.h"
 
 typedef struct {
   const gmmkl_model *model;
   gk_mixture base;
   gk_rules rules;
+  double memory; /* the rows that the base counts as, or 0 for a relevance factor */
   gk_rows rows;
   gk_weighing weighing;
   gk_groups groups; /* or zeros */
@@ -35,6 +38,36 @@ static void adapt_weights(const job *work, const gk_statistics *sums, gk_mixture
   for (size_t c = 0; c < m->k; c++) m->weights[c] /= total;
 }
 
+/* A component that has long had no rows would collapse onto the next one. So its mean and
+ * covariance count as the usual relevance factor at least, and as enough rows to span the
+ * variables. */
+static double fewest_remembered(const job *work) {
+  return fmin(work->memory, fmax(16, work->base.diagonal ? 0 : (double)work->base.d + 2));
+}
+
+/* The M-step for the rows together with `memory` rows that have exactly the base's moments. */
+static gmmkl_status step_with_memory(gmmkl_context *ctx, const job *work, gk_statistics *sums,
+                                     gk_mixture *m) {
+  const gk_mixture *base = &work->base;
+  const double gaussian = work->memory * (1 - *base->noise),
+               total = gaussian + gk_gaussian_count(sums),
+               noise = work->memory * *base->noise + sums->counts[m->k];
+  double *weights = GK_NEW(ctx, double, m->k);
+  GK_TRY(ctx->status);
+  for (size_t c = 0; c < m->k; c++) {
+    const double own = gaussian * base->weights[c], rows = fmax(own, fewest_remembered(work));
+    weights[c] = (own + sums->counts[c]) / total;
+    sums->counts[c] += rows;
+    for (size_t i = 0; i < m->cells / m->d; i++)
+      gk_add_scaled(sums->second + c * sums->cells + i * sums->stride, rows,
+                    gk_covariance(base, c) + i * m->d, m->d);
+  }
+  GK_TRY(gk_maximise(ctx, &work->rules, sums, base, m));
+  if (!work->rules.fixed.weights) memcpy(m->weights, weights, m->k * sizeof(double));
+  *m->noise = work->rules.fixed.weights ? *base->noise : noise / (noise + total);
+  return GMMKL_OK;
+}
+
 static gmmkl_status step(gmmkl_context *ctx, const job *work, gk_rows rows, gk_mixture *m,
                          double *size) {
   gk_totals totals;
@@ -50,6 +83,7 @@ static gmmkl_status step(gmmkl_context *ctx, const job *work, gk_rows rows, gk_m
     return gk_fail(ctx, GMMKL_BAD_DATA, "%s has rows too far from every component; check its units",
                    gk_data_name(&rows.data).text);
   for (size_t i = 0; i < sums.size; i++) sums.second[i] *= *size / totals.weight_sum;
+  if (work->memory > 0) return step_with_memory(ctx, work, &sums, m);
   GK_TRY(gk_maximise(ctx, &work->rules, &sums, &work->base, m));
   if (!work->rules.fixed.weights) adapt_weights(work, &sums, m);
   return GMMKL_OK;
@@ -71,8 +105,9 @@ static gmmkl_status adapt_group(gmmkl_context *ctx, size_t group, size_t slot, v
   GK_TRY(gk_mixture_new(ctx, base->k, base->d, base->diagonal, &m));
   GK_TRY(step(ctx, work, rows, &m, &result->n));
   for (size_t i = 0; i < kept; i++) numbers[i] = m.weights[i];
-  gk_release(ctx, mark);
   result->model = gk_view(base);
+  if (work->memory > 0) result->model.noise = *m.noise;
+  gk_release(ctx, mark);
   result->model.names = work->model->names;
   result->model.collapsed = work->model->collapsed;
   result->model.weights = numbers;
@@ -83,11 +118,17 @@ static gmmkl_status adapt_group(gmmkl_context *ctx, size_t group, size_t slot, v
 
 static gmmkl_status read_rules(gmmkl_context *ctx, const gmmkl_options *options, job *work) {
   const gk_mixture *base = &work->base;
-  const double relevance = gk_option_number(options, GK_RELEVANCE);
-  bool moves[3] = {false};
+  const bool stream = gk_given(options, GK_MEMORY), all = stream && !gk_given(options, GK_UPDATE);
+  if (stream && gk_given(options, GK_RELEVANCE))
+    return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
+                   "\"%s\" and \"%s\" both say how many rows the model is worth; give one",
+                   gk_option_name(ctx, GK_RELEVANCE), gk_option_name(ctx, GK_MEMORY));
+  const double relevance = stream ? 0 : gk_option_number(options, GK_RELEVANCE);
+  work->memory = stream ? gk_option_number(options, GK_MEMORY) : 0;
+  bool moves[3] = {all, all, all};
   for (size_t i = 0; i < gk_option_value(options, GK_UPDATE)->count; i++)
     moves[gk_option_choice(options, GK_UPDATE, i)] = true;
-  if (moves[2] && relevance == 0)
+  if (moves[2] && relevance + work->memory == 0)
     return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
                    "\"%s\" must be above 0 to adapt covariances, or those of few rows collapse",
                    gk_option_name(ctx, GK_RELEVANCE));

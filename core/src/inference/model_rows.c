@@ -40,6 +40,7 @@ gmmkl_status gk_rows_for_model(gmmkl_context *ctx, const gmmkl_model *model, con
   GK_TRY(bind(ctx, model, data, gk_option_value(options, GK_WEIGHTS), rows));
   gk_rows arranged = *rows;
   GK_TRY(gk_total_rows(ctx, &arranged, totals));
+  if (totals->rows == 0 && gk_given(options, GK_MEMORY)) return GMMKL_OK; /* a stream may pause */
   if (totals->rows == 0) return gk_totals_check(ctx, totals, gk_columns_of(&rows->data));
   gk_decide_weighing(totals, gk_option_value(options, GK_WEIGHT_TYPE));
   return gk_require_weight_type(ctx, totals->weighing, purpose);

@@ -1,5 +1,5 @@
-## The Gaussian-sum filter agrees with a filter on a fine grid, and the functions that use a model
-## take any input without harm.
+## The Gaussian-sum filter agrees with a filter on a fine grid, the tracker finds its targets, and
+## the functions that use a model take any input without harm.
 
 %!test
 %! evalc ('source (gmmkl_test.folder ("examples", "gaussian_sum_filter.m"))');
@@ -19,6 +19,13 @@
 %! assert ([estimate, spread], [means, sds], 0.005);
 %! assert (loglik, sum (log (evidences)), 0.01);
 %! assert (sum (abs (0.04 * gmmpdf (belief, x) - mass)) < 0.01);
+
+%!test
+%! evalc ('source (gmmkl_test.folder ("examples", "phd_filter.m"))');
+%! assert (median (abs (targets - sum (age >= 0, 2))) < 0.1);
+%! assert (max (components) < 20);
+%! found = sortrows (shape.mu(mass * shape.ComponentProportion > 0.5, :), 2);
+%! assert (found, [position(end, [2, 3, 1])', [-1.5; 0.5; 2]], [1.5, 0.3] .* ones (3, 1));
 
 %!shared a, X
 %! a = gmm ([0.2, 0.3, 0.5], [0, 0; 1, 2; 5, 5], [2, 1; 1, 2], "VariableNames", {"x", "y"});

@@ -86,6 +86,25 @@ test_that("adaptation follows the formulas of speaker recognition", {
   expect_identical(gmm_adapt(base, x, update = "weights")[kept], base[kept])
 })
 
+test_that("a memory pools the model's rows with the new ones", {
+  old <- as.matrix(iris[1:120, 1:4])
+  pooled <- gmm_adapt(gmm_fit(old, 1, "full", resolution = 0), iris[121:150, ], memory = 120)
+  expect_near(pooled$means, colMeans(iris[1:4]), 1e-12)
+  expect_near(pooled$covariances, cov(iris[1:4]) * 149 / 150, 1e-12)
+  expect_identical(gmm_adapt(pooled, old, update = "means", memory = 9)$covariances,
+                   pooled$covariances)
+  expect_refusal(gmm_adapt(pooled, old, 4, memory = 9), "argument", "give one")
+})
+
+test_that("a model that follows a stream keeps a rare component's weight", {
+  set.seed(1)
+  model <- truth <- gmm(c(0.99, 0.01), c(0, 10), sd = c(1, 1))
+  for (x in rgmm(3000, truth)) model <- gmm_adapt(model, x, memory = 2000)
+  expect_near(model$weights[2], 0.01, 0.005)
+  for (nothing in list(NA_real_, numeric()))
+    expect_identical(gmm_adapt(model, nothing, memory = 2000)$weights, model$weights)
+})
+
 test_that("adaptation takes groups, weights and further columns", {
   base <- gmm_fit(iris[1:4], start = iris$Species)
   rows <- cbind(iris, count = rep(1:2, 75), note = "text")

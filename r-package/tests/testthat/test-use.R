@@ -115,3 +115,12 @@ test_that("a reduction says where each component went", {
   }
   expect_identical(gmm_reduce(big, Inf), structure(big, map = 1:4))
 })
+
+test_that("merging by distance starts from the heaviest, and goes by the lighter's covariance", {
+  row <- gmm(c(0.2, 0.5, 0.2, 0.1), c(0, 1.5, 3.6, 9), sd = c(1, 0.1, 1, 4))
+  merged <- gmm_reduce(row, within = 2)
+  expect_identical(attr(merged, "map"), c(1L, 1L, 2L, 1L))
+  expect_equal(gmm_moments(merged), gmm_moments(row))
+  expect_length(gmm_reduce(row, 1, within = 2)$weights, 1)
+  expect_refusal(gmm_reduce(row), "argument", "within")
+})

@@ -7,6 +7,11 @@
  * merged covariance; or -1 if either has weight 0. `scratch` has cells + d numbers. */
 double gk_merge_cost(gmmkl_context *ctx, const gk_mixture *m, size_t a, size_t b, double *scratch);
 
+/* A point's squared Mahalanobis distance from component c or, if that exceeds `limit`, a smaller
+ * number that does too. `scratch` has d numbers. */
+double gk_squared_distance(const gk_mixture *m, size_t c, const double *point, double limit,
+                           double *scratch);
+
 /* Twice the KL of component `guest` from `host`, or `limit` if it is no less. Times the guest's
  * weight, it bounds the cost of their merge, and is its limit as that weight goes to 0. `scratch`
  * has d numbers. */

@@ -12,7 +12,9 @@ enum { BY_MERGING, BY_KL }; /* the choices of "method" */
 
 /* Any larger count, Inf too, asks for no merging. */
 static gmmkl_status read_count(gmmkl_context *ctx, const gmmkl_value *k, size_t *wanted) {
-  *wanted = GMMKL_MAX_COMPONENTS;
+  if (k->kind == GMMKL_ABSENT)
+    return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "give \"k\", the most components to keep, or \"%s\"",
+                   gk_option_name(ctx, GK_WITHIN));
   if (k->kind == GMMKL_NUMBERS && k->count == 1 && k->numbers[0] > GMMKL_MAX_COMPONENTS)
     return GMMKL_OK;
   return gk_whole_number(ctx, "k", k, 1, GMMKL_MAX_COMPONENTS, wanted);
@@ -37,10 +39,12 @@ gmmkl_status gmmkl_reduce_by(gmmkl_context *ctx, const gmmkl_model *model, const
                              const gmmkl_options *options, gmmkl_reduction *result) {
   GK_TRY(gk_begin_job(ctx, GMMKL_JOB_REDUCE, &options));
   gk_reduction r;
-  size_t wanted = 0;
+  size_t wanted = GMMKL_MAX_COMPONENTS;
+  const bool by_distance = gk_given(options, GK_WITHIN);
   GK_TRY(gk_reduction_new(ctx, model, &r));
-  GK_TRY(read_count(ctx, k, &wanted));
+  if (k->kind != GMMKL_ABSENT || !by_distance) GK_TRY(read_count(ctx, k, &wanted));
   gk_prune(&r, gk_option_number(options, GK_PRUNE));
+  if (by_distance) GK_TRY(gk_merge_within(ctx, &r, gk_option_number(options, GK_WITHIN)));
   if (r.m.k > wanted) GK_TRY(gk_absorb_negligible(ctx, &r, wanted));
   /* One merged Gaussian is the closest that there is. */
   const bool refined =

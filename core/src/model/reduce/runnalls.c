@@ -5,8 +5,10 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
+#include "base/sort.h"
 #include "model/algebra/merge.h"
 #include "model/reduce/merge_cost.h"
 
@@ -63,6 +65,33 @@ void gk_prune(gk_reduction *r, double least) {
   }
   for (size_t c = 0; dropped > 0 && c < r->m.k; c++) r->m.weights[c] /= kept;
   close_ranks(r);
+}
+
+gmmkl_status gk_merge_within(gmmkl_context *ctx, gk_reduction *r, double distance) {
+  const gk_mark mark = gk_mark_now(ctx);
+  const size_t k = r->m.k, d = r->m.d;
+  const double limit = distance * distance;
+  double *lightness = GK_NEW(ctx, double, k + 2 * d);
+  size_t *left = GK_NEW(ctx, size_t, k);
+  GK_TRY(ctx->status);
+  double *centre = lightness + k, *scratch = centre + d;
+  for (size_t c = 0; c < k; c++) lightness[c] = -r->m.weights[c];
+  GK_TRY(gk_order(ctx, lightness, k, left));
+  for (size_t count = k, kept = 0; count > 0; count = kept) {
+    const size_t host = left[0];
+    memcpy(centre, gk_mean(&r->m, host), d * sizeof(double));
+    kept = 0;
+    for (size_t i = 1; i < count; i++)
+      if (gk_squared_distance(&r->m, left[i], centre, limit, scratch) <= limit)
+        absorb(r, host, left[i]);
+      else
+        left[kept++] = left[i];
+    if (kept + 1 < count) GK_TRY(gk_factorise_derived(ctx, &r->m, host));
+    GK_TRY(gk_poll(ctx, (double)(count * r->m.cells)));
+  }
+  close_ranks(r);
+  gk_release(ctx, mark);
+  return GMMKL_OK;
 }
 
 typedef struct {

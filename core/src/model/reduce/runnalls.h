@@ -19,6 +19,10 @@ gmmkl_status gk_reduction_new(gmmkl_context *ctx, const gmmkl_model *model, gk_r
 /* Drops components that weigh less than `least`, but never the heaviest. */
 void gk_prune(gk_reduction *r, double least);
 
+/* The rule of Vo and Ma's tracker: the heaviest component that is left takes in all that have its
+ * mean within `distance` of their own, each by its own covariance. */
+gmmkl_status gk_merge_within(gmmkl_context *ctx, gk_reduction *r, double distance);
+
 /* Merges light components that cost next to nothing into their nearest heavy ones, at a small part
  * of gk_merge_down()'s effort. It leaves at least `wanted`. */
 gmmkl_status gk_absorb_negligible(gmmkl_context *ctx, gk_reduction *r, size_t wanted);
