@@ -52,6 +52,10 @@ cross_windows() {
   find core/src r-package/src/*.c -name '*.c' |
     compile_each x86_64-w64-mingw32-gcc -std=gnu99 -fopenmp -fsyntax-only "${strict[@]}" \
       -Wno-float-conversion
+  if x86_64-w64-mingw32-nm -u "$folder/libgmmkl.a" | grep timespec.*_get; then
+    echo "Windows' older runtime lacks that function." >&2
+    return 1
+  fi
   echo "The core and the R glue also pass as C99, which R 4.2 for Windows asks for."
 }
 

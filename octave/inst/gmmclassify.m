@@ -1,6 +1,6 @@
 ## -*- texinfo -*-
 ## @deftypefn  {} {[@var{labels}, @var{P}] =} gmmclassify (@var{fits}, @var{X})
-## @deftypefnx {} {[@var{labels}, @var{P}] =} @
+## @deftypefnx {} {[@var{labels}, @var{P}, @var{recordings}] =} @
 ## gmmclassify (@var{fits}, @var{X}, @var{name}, @var{value}, @dots{})
 ## Discriminant analysis: which of several groups each row of @var{X} came from.
 ##
@@ -12,6 +12,10 @@
 ##
 ## The option @qcode{"Priors"} has a number for each group, of which only the ratios matter.  The
 ## default is the groups' sizes, @code{NumObservations}, or equal priors for models that have none.
+##
+## @qcode{"By"} gives each row's recording, or names a table's columns that do.  The results then
+## have a row for each of the sorted @var{recordings}.  A recording's rows are taken as independent,
+## so @var{P} is too sure where they are not.
 ## @qcode{"Threads"} and @qcode{"VariableNames"} are as for @code{gmmposterior}.
 ##
 ## @example
@@ -34,6 +38,12 @@
 %! assert (labels, [1; 2; 1]);
 %! assert (gmmclassify ([fits{:}], 0.3), 1);
 %! assert (gmmclassify (fits, 0.3, "Priors", [1, 1]), 2);
+
+%!test
+%! fits = {gmm(1, -1, 1), gmm(1, 1, 1)};
+%! [labels, P, recordings] = gmmclassify (fits, [2; -1; -0.5; 0.2], "By", {"q", "p", "q", "p"});
+%! assert ({labels, recordings}, {[1; 2], {"p"; "q"}});
+%! assert (P(:, 2), 1 ./ (1 + exp (-2 * [-0.8; 1.5])), 1e-14);
 
 %!test gmmkl_test.abuse ("gmmclassify", {gmm(1, 0, 1), gmm(1, 1, 1)}, 1:3, "Priors", [1, 2]);
 %!error <"Priors"> gmmclassify ({gmm(1, 0, 1)}, 0, "Priors", [1, 2])

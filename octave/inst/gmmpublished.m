@@ -15,8 +15,8 @@
 
 function gmmpublished (varargin)
   check_usage ("gmmpublished", nargin, 0, 0, "gmmpublished ()");
-  a = gmm ([0.7, 0.3], [100, 10000], [3, 500]);
-  b = gmm ([0.3, 0.7], [100, 10000], [3, 500]);
+  a = __gmm_core__ ("gmm", [0.7, 0.3], [100, 10000], [3, 500]);
+  b = __gmm_core__ ("gmm", [0.3, 0.7], [100, 10000], [3, 500]);
   agree = [formulas(a, b), monte_carlo(a, b), em()];
   if (! all (agree))
     error ("gmmkl:published", "gmmpublished: %d of the rows above disagree", nnz (! agree));
@@ -65,7 +65,7 @@ function agree = em ()
 
   published = [0.30040038558122012, 0.0063749972625032486, 0.60298724972290296, ...
                0.076249720004177929, 0.11940589580298418];
-  start = gmm ([0.5, 0.5], [-0.2, 0.8], [0.2, 0.2] .^ 2);
+  start = __gmm_core__ ("gmm", [0.5, 0.5], [-0.2, 0.8], [0.2, 0.2] .^ 2);
   steps = gmmfit (x, 2, "Start", start, "MaxIter", 100, "TolFun", 0, "Seed", 1);
   agree(1) = compare ("100 plain steps", " %10.8f", published, figures (steps), 1e-12);
   agree(2) = compare ("defaults", " %10.8f", published, figures (gmmfit (x, 2, "Seed", 1)), 1e-5);

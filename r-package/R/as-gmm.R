@@ -11,7 +11,8 @@
 #' | flexmix | `flexmix(y ~ 1)`, also with `FLXMCmvnorm()` or `FLXMCnorm1()` |
 #'
 #' mclust keeps only the volume of its noise component, so the model's box is the range of the data,
-#' scaled to that volume. The names that mclust makes up for unnamed columns are dropped.
+#' scaled to that volume. mclust makes up names such as `x1` and `x2` for unnamed columns, so such
+#' names count only where the other model, or the data, has them too.
 #'
 #' @param x A fitted mixture, or a plain list with the fields that [gmm()] returns.
 #' @param ... For methods.
@@ -50,7 +51,11 @@ as_gmm.Mclust <- function(x, ...) {
   required_fields(fitted, c("pro", "mean", "variance"))
   variance <- required_fields(fitted$variance, "d")
   k <- length(fitted$mean) / variance$d
-  means <- matrix(fitted$mean, k, byrow = TRUE, dimnames = list(NULL, mclust_names(x)))
+  names <- colnames(x[["data"]]) %||% rownames(fitted$mean)
+  # mclust names unnamed columns after the argument that held them: x1 and x2, or x if there is one.
+  argument <- deparse(x[["call"]][["data"]], nlines = 1)
+  if (identical(names, argument)) names <- NULL
+  means <- matrix(fitted$mean, k, byrow = TRUE, dimnames = list(NULL, names))
   noise <- fitted[["Vinv"]]
   weights <- if (is.null(noise)) fitted$pro else proportions(fitted$pro[seq_len(k)])
   model <- if (variance$d == 1) {
@@ -62,11 +67,12 @@ as_gmm.Mclust <- function(x, ...) {
   }
   # With one component, mclust writes X for a letter that makes no difference.
   model$family <- chartr("X", "V", variance$modelName)
+  if (identical(names, paste0(argument, seq_len(variance$d)))) model$tentative_names <- TRUE
   if (is.null(noise)) return(model)
   model$noise <- fitted$pro[k + 1]
   sds <- component_sds(model)
   model$noise_box <- box_of_volume(rbind(x[["data"]], means - sds, means + sds), 1 / noise)
-  checked_fit(model, "x")
+  utils::modifyList(checked_fit(model, "x"), list(tentative_names = model[["tentative_names"]]))
 }
 
 #' @export
@@ -75,14 +81,6 @@ as_gmm.summary.mclustBIC <- as_gmm.Mclust
 #' @export
 as_gmm.MclustDA <- function(x, ...) {
   lapply(required_fields(x, "models")$models, function(class) as_gmm.Mclust(c(class, x["call"])))
-}
-
-# mclust names unnamed columns after the argument that held them: x1 and x2, or x if there is one.
-mclust_names <- function(fit) {
-  names <- colnames(fit[["data"]]) %||% rownames(fit$parameters$mean)
-  argument <- deparse(fit[["call"]][["data"]], nlines = 1)
-  made_up <- if (length(names) == 1) argument else paste0(argument, seq_along(names))
-  if (!identical(names, made_up)) names
 }
 
 # The range of the rows, stretched about its centre.

@@ -38,10 +38,24 @@ refuse <- function(label, wanted, x, kind = "argument", found = describe(x)) {
   abort(kind, paste0(quoted(label), " must be ", wanted, ", not ", found))
 }
 
+# What R's and broom's own functions pass to any method of a generic.
+usual_arguments <- list(
+  print = c("digits", "quote", "na.print", "print.gap", "right", "max", "width", "useSource"),
+  tidy = c("conf.int", "conf.level"), nobs = "use.fallback", coef = "complete", vcov = "complete",
+  logLik = "REML"
+)
+
 # Methods must take `...`, which would otherwise swallow a misspelt argument.
 refuse_dots <- function(...) {
   if (...length() == 0) return(invisible())
-  name <- c(...names(), "")[1]
+  method <- parent.frame()
+  names <- ...names() %||% ""
+  name <- utils::head(setdiff(names, usual_arguments[[method$.Generic %||% "none"]]), 1)
+  level <- if ("conf.level" %in% names && is.list(method$x)) method$x[["level"]]
+  if (!is.null(level) && !isTRUE(all.equal(list(...)$conf.level, level))) {
+    refuse("conf.level", paste0(level, ", the level that was computed"), list(...)$conf.level)
+  }
+  if (length(name) == 0) return(invisible())
   if (is.na(name) || !nzchar(name)) abort("argument", "there are too many unnamed arguments")
   abort("argument", paste("there is no argument", quoted(name)))
 }

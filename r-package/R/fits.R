@@ -13,8 +13,10 @@
 #' @param priors A number for each group, in their order or named after them. Only the ratios
 #'   matter. The default is the groups' sizes, `n`, or equal priors for models that have none.
 #' @param data For intervals, the rows that were fitted: a list with each group's, or all of them.
-#' @param by With all rows in `data`, each row's group or the columns that hold it, as for
-#'   [gmm_fit()].
+#' @param by A label for each row, or the columns that hold it, as for [gmm_fit()]. For `tidy()` it
+#'   is the group of each row of `data`. For `predict()` it is each row's recording, and the result
+#'   is then for whole recordings. Their rows are taken as independent, so the probabilities are too
+#'   sure where they are not.
 #' @param digits The number of significant digits.
 #' @param ... For `tidy()`, the other arguments of [tidy.gmmkl()]. Otherwise, none is allowed.
 #' @inheritParams gmm_kl
@@ -30,17 +32,18 @@
 #' @name gmmkl_fits
 #' @export
 predict.gmmkl_fits <- function(object, newdata, type = "class", priors = NULL, threads = NULL,
-                               ...) {
+                               by = NULL, ...) {
   refuse_dots(...)
   fits <- checked_fits(object, "object")
   if (missing(newdata)) abort("argument", "a model keeps no rows, so \"newdata\" is needed")
   posterior <- choose_word(type, c("class", "posterior"), "type") == "posterior"
   result <- .Call(C_discriminate, list(
-    labelled_models(fits, "object"), newdata, posterior = posterior, threads = threads,
+    labelled_models(fits, "object"), newdata, posterior = posterior, threads = threads, by = by,
     priors = in_group_order(priors, names(fits), "priors")
   ))
-  if (!posterior) return(factor(result, seq_along(fits), names(fits)))
-  `colnames<-`(result, names(fits))
+  recordings <- attr(result, "recordings")
+  if (posterior) return(matrix(result, ncol = length(fits), dimnames = list(recordings, names(fits))))
+  stats::setNames(factor(c(result), seq_along(fits), names(fits)), recordings)
 }
 
 #' @rdname gmmkl_fits

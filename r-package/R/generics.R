@@ -39,8 +39,7 @@ likelihood_of <- function(fit) {
 #' @rdname logLik.gmmkl
 #' @export
 nobs.gmmkl <- function(object, ...) {
-  # stats passes use.fallback, which permits a guess where none is needed here.
-  if (!identical(...names(), "use.fallback")) refuse_dots(...)
+  refuse_dots(...)
   required_fit(object, "object", "n")$n
 }
 

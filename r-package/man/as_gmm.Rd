@@ -30,7 +30,8 @@ that calls \code{\link[=gmm]{gmm()}} to add a class of your own.
 
 
 mclust keeps only the volume of its noise component, so the model's box is the range of the data,
-scaled to that volume. The names that mclust makes up for unnamed columns are dropped.
+scaled to that volume. mclust makes up names such as \code{x1} and \code{x2} for unnamed columns, so such
+names count only where the other model, or the data, has them too.
 }
 \examples{
 \dontshow{if (requireNamespace("mclust", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

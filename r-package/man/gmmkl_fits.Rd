@@ -9,7 +9,15 @@
 \alias{summary.gmmkl_fits}
 \title{Fits by group}
 \usage{
-\method{predict}{gmmkl_fits}(object, newdata, type = "class", priors = NULL, threads = NULL, ...)
+\method{predict}{gmmkl_fits}(
+  object,
+  newdata,
+  type = "class",
+  priors = NULL,
+  threads = NULL,
+  by = NULL,
+  ...
+)
 
 \method{tidy}{gmmkl_fits}(x, data = NULL, by = NULL, ...)
 
@@ -29,14 +37,16 @@ matter. The default is the groups' sizes, \code{n}, or equal priors for models t
 
 \item{threads}{The most threads to use. The default is every core, or \code{OMP_NUM_THREADS}.}
 
+\item{by}{A label for each row, or the columns that hold it, as for \code{\link[=gmm_fit]{gmm_fit()}}. For \code{tidy()} it
+is the group of each row of \code{data}. For \code{predict()} it is each row's recording, and the result
+is then for whole recordings. Their rows are taken as independent, so the probabilities are too
+sure where they are not.}
+
 \item{...}{For \code{tidy()}, the other arguments of \code{\link[=tidy.gmmkl]{tidy.gmmkl()}}. Otherwise, none is allowed.}
 
 \item{x, object}{Fits by group.}
 
 \item{data}{For intervals, the rows that were fitted: a list with each group's, or all of them.}
-
-\item{by}{With all rows in \code{data}, each row's group or the columns that hold it, as for
-\code{\link[=gmm_fit]{gmm_fit()}}.}
 
 \item{digits}{The number of significant digits.}
 }

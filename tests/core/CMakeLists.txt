@@ -30,6 +30,7 @@ foreach(source IN LISTS test_sources)
   set_tests_properties("${name}" PROPERTIES LABELS core TIMEOUT 600)
 endforeach()
 
+target_compile_definitions(test_parallel PRIVATE "CASES=\"${PROJECT_SOURCE_DIR}/tests/cases\"")
 if(NOT APPLE)
   target_link_options(test_failures PRIVATE
                       "LINKER:--wrap=malloc,--wrap=calloc,--wrap=free,--wrap=gk_poll")

@@ -66,8 +66,9 @@ static void faults_are_named(void **state) {
 static gmmkl_status match(gmmkl_context *ctx, const gmmkl_value *wanted, const gmmkl_value *offered,
                           bool extras, const size_t **positions) {
   gk_begin(ctx);
-  return gk_match_variables(ctx, (gk_variables){wanted->count, wanted->words, "f"},
-                            (gk_variables){offered->count, offered->words, "g"}, extras, positions);
+  return gk_match_variables(ctx, (gk_variables){wanted->count, wanted->words, .label = "f"},
+                            (gk_variables){offered->count, offered->words, .label = "g"}, extras,
+                            positions);
 }
 
 static void variables_are_matched_by_name(void **state) {

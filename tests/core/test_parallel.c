@@ -1,6 +1,7 @@
 /* The parallel loop, and sharing tasks in parts. */
 #include "base/packet.h"
 #include "base/parallel.h"
+#include "base/quota.h"
 #include "base/share.h"
 #include "support/check.h"
 
@@ -108,11 +109,19 @@ static void swapped_or_short_parts_are_refused(void **state) {
   }
 }
 
+static void a_containers_quota_is_found(void **state) {
+  (void)state;
+  assert_int_equal(gk_cpu_quota(CASES "/cgroups/nested"), 3);
+  assert_int_equal(gk_cpu_quota(CASES "/cgroups/version-1"), 1);
+  assert_true(gk_cpu_quota(CASES "/cgroups") == SIZE_MAX);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(each_task_runs_once_and_the_lowest_failure_is_told),
       TEST(an_interrupt_stops_every_thread),
       TEST(the_host_caps_the_threads),
+      TEST(a_containers_quota_is_found),
       TEST(any_number_of_parts_joins_to_the_whole),
       TEST(swapped_or_short_parts_are_refused),
   };

@@ -12,4 +12,12 @@ gmmkl_status gmmkl_discriminate(gmmkl_context *ctx, const gmmkl_model *const *mo
                                 const gmmkl_value *priors, const gmmkl_data *data,
                                 const gmmkl_options *options, double *posterior, double *labels);
 
+/* The same for `sets` whole recordings, whose rows are taken as independent. `membership` gives
+ * each row's recording, from 1, or NaN for none. The results have a row for each recording. */
+gmmkl_status gmmkl_discriminate_sets(gmmkl_context *ctx, const gmmkl_model *const *models,
+                                     size_t count, const gmmkl_value *priors,
+                                     const gmmkl_data *data, const double *membership, size_t sets,
+                                     const gmmkl_options *options, double *posterior,
+                                     double *labels);
+
 #endif

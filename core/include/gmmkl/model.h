@@ -25,6 +25,7 @@ struct gmmkl_model {
   /* The covariance structure that it was fitted with, for its use as a start; NULL if unknown. */
   const char *family;
   bool shared;
+  bool tentative_names; /* perhaps made up: they count only where the other side has them all */
 };
 
 typedef enum {
@@ -46,6 +47,7 @@ typedef struct {
   gmmkl_value family, shared;   /* ignored unless a word and a flag */
   gmmkl_value diagonal;         /* a flag, for one variable, where the spread's shape cannot tell */
   bool normalize;               /* the weights may have any positive sum */
+  gmmkl_value tentative_names;  /* a flag */
 } gmmkl_model_parts;
 
 /* Checks every shape and value, and copies the numbers. Weights are rescaled if their sum is off by

@@ -91,8 +91,13 @@ const gk_option_row *gk_option_row_after(gmmkl_job job, const gk_option_row *pre
 }
 
 const char *gk_option_name(const gmmkl_context *ctx, gk_option id) {
-  const gk_option_row *row = rows;
-  while (row->id != id) row++;
+  return gk_option_name_in(ctx, GMMKL_JOB_FIT, id);
+}
+
+const char *gk_option_name_in(const gmmkl_context *ctx, gmmkl_job job, gk_option id) {
+  const gk_option_row *row = NULL;
+  for (const gk_option_row *at = rows; at < rows + GK_COUNT(rows); at++)
+    if (at->id == id && (!row || at->jobs & (1U << job))) row = at;
   return ctx->host.spelling == GMMKL_SPELL_R ? row->r_name : row->matlab_name;
 }
 

@@ -92,6 +92,9 @@ size_t gk_option_choice(const gmmkl_options *options, gk_option id, size_t index
 /* The option's name in the context's spelling. */
 const char *gk_option_name(const gmmkl_context *ctx, gk_option id);
 
+/* For an option whose name differs between jobs, as that of the tolerance does. */
+const char *gk_option_name_in(const gmmkl_context *ctx, gmmkl_job job, gk_option id);
+
 /* The `seed` option, or else a draw from the host. Call it once per public call, before any
  * parallel loop, and only if the result is random. */
 uint64_t gk_seed(gmmkl_context *ctx, const gmmkl_options *options);

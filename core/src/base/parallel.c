@@ -15,6 +15,7 @@
 #endif
 
 #include "base/memory.h"
+#include "base/quota.h"
 
 typedef struct {
   size_t count;
@@ -59,8 +60,15 @@ static bool is_fork(void) {
 /* OpenMP aborts the process when it cannot start a thread, so a wild request is cut down. */
 enum { MOST_THREADS_PER_CORE = 4 };
 
+static size_t default_thread_count(void) {
+  static atomic_size_t allowed; /* read once, since that takes longer than a small call */
+  if (atomic_load(&allowed) == 0)
+    atomic_store(&allowed, getenv("OMP_NUM_THREADS") ? SIZE_MAX : gk_cpu_quota(""));
+  return gk_min((size_t)omp_get_max_threads(), atomic_load(&allowed));
+}
+
 size_t gk_thread_count(const gmmkl_context *ctx, size_t wanted) {
-  size_t threads = wanted ? wanted : (size_t)omp_get_max_threads();
+  size_t threads = wanted ? wanted : default_thread_count();
   if (threads > MOST_THREADS_PER_CORE)
     threads = gk_min(threads, MOST_THREADS_PER_CORE * (size_t)omp_get_num_procs());
   return ctx->host.max_threads ? gk_min(threads, ctx->host.max_threads) : threads;

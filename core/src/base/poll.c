@@ -1,7 +1,7 @@
 /* Interrupts and the progress line. */
 #include <stdarg.h>
 #include <stdio.h>
-#include <time.h>
+#include <sys/time.h>
 
 #include "base/context.h"
 #include "base/text.h"
@@ -10,9 +10,9 @@ static const double OPERATIONS_PER_POLL = 2e6;
 static const double SECONDS_BEFORE_PROGRESS = 2, SECONDS_PER_LINE = 0.25;
 
 double gk_seconds(void) {
-  struct timespec now = {0};
-  (void)timespec_get(&now, TIME_UTC);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+  struct timeval now = {0};
+  (void)gettimeofday(&now, NULL); /* Windows' older runtime lacks timespec_get() */
+  return (double)now.tv_sec + 1e-6 * (double)now.tv_usec;
 }
 
 static void show_progress(gmmkl_context *ctx) {

@@ -60,5 +60,5 @@ gmmkl_status gmmkl_run(gmmkl_context *ctx, const gmmkl_reader *reader, const gmm
   GK_TRY(table->run(&call));
   *result = call.result;
   if (wanted <= result->outputs.count) return GMMKL_OK;
-  return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "a second output needs the option \"By\"");
+  return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "the last output needs the option \"By\"");
 }

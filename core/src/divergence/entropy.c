@@ -87,7 +87,7 @@ static void publish(gmmkl_context *ctx, const gk_plan *plan, const gmmkl_model *
             "stopped at the cap of %zu draw%s, with a standard error of %.2g nats; raise \"%s\" or "
             "\"%s\"",
             plan->draws, gk_plural(plan->draws), out.se, gk_option_name(ctx, GK_DRAWS),
-            gk_option_name(ctx, GK_TOL));
+            gk_option_name_in(ctx, GMMKL_JOB_KL, GK_TOL));
   gk_warn_collapsed(ctx, &model, 1);
 }
 

@@ -32,7 +32,8 @@ static void warn_capped(gmmkl_context *ctx, const gk_plan *plan, const gk_tally 
           "stopped at the cap of %zu draw%s%s, with %s, where %g%% was asked for; raise \"%s\" or "
           "\"%s\"",
           plan->draws, gk_plural(plan->draws), share_of(tally->capped, tally).text, reached.text,
-          100 * plan->tol, gk_option_name(ctx, GK_DRAWS), gk_option_name(ctx, GK_TOL));
+          100 * plan->tol, gk_option_name(ctx, GK_DRAWS),
+          gk_option_name_in(ctx, GMMKL_JOB_KL, GK_TOL));
 }
 
 void gk_warn_tally(gmmkl_context *ctx, const gk_plan *plan, const gk_tally *tally) {

@@ -10,7 +10,7 @@ static inline size_t gk_position(const gmmkl_data *data, size_t row) {
 }
 
 static inline gk_variables gk_columns_of(const gmmkl_data *data) {
-  return (gk_variables){data->d, data->names, data->label ? data->label : "data"};
+  return (gk_variables){data->d, data->names, .label = data->label ? data->label : "data"};
 }
 
 static inline gk_text gk_data_name(const gmmkl_data *data) {

@@ -31,15 +31,24 @@ static void normalise(double *terms, size_t count, size_t stride, double top) {
   for (size_t g = 0; g < count; g++) terms[g * stride] /= total;
 }
 
-gmmkl_status gmmkl_discriminate(gmmkl_context *ctx, const gmmkl_model *const *models, size_t count,
-                                const gmmkl_value *priors, const gmmkl_data *data,
-                                const gmmkl_options *options, double *posterior, double *labels) {
+/* SIZE_MAX for a row that is in none. */
+static size_t set_of(const double *membership, size_t sets, size_t row) {
+  if (!membership) return row;
+  return membership[row] >= 1 && membership[row] <= (double)sets ? (size_t)membership[row] - 1
+                                                                 : SIZE_MAX;
+}
+
+gmmkl_status gmmkl_discriminate_sets(gmmkl_context *ctx, const gmmkl_model *const *models,
+                                     size_t count, const gmmkl_value *priors,
+                                     const gmmkl_data *data, const double *membership, size_t sets,
+                                     const gmmkl_options *options, double *posterior,
+                                     double *labels) {
   gk_begin(ctx);
   if (count == 0) return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "there must be a model for each group");
   const gk_mark mark = gk_mark_now(ctx);
   const size_t rows = data->rows;
-  double *log_priors = GK_NEW(ctx, double, count), *top = GK_NEW(ctx, double, rows);
-  double *scratch = GK_NEW(ctx, double, posterior ? 0 : rows);
+  double *log_priors = GK_NEW(ctx, double, count), *top = GK_NEW(ctx, double, sets);
+  double *scratch = GK_NEW(ctx, double, posterior ? 0 : sets), *logs = GK_NEW(ctx, double, rows);
   gmmkl_model *aligned = GK_NEW(ctx, gmmkl_model, count);
   GK_TRY(ctx->status);
   GK_TRY(read_log_priors(ctx, priors, count, log_priors));
@@ -50,20 +59,32 @@ gmmkl_status gmmkl_discriminate(gmmkl_context *ctx, const gmmkl_model *const *mo
   gmmkl_data columns;
   GK_TRY(gk_columns_for(ctx, gk_variables_of(models[0]), data, &columns));
   for (size_t g = 0; g < count; g++) {
-    double *terms = posterior ? posterior + g * rows : scratch;
-    GK_TRY(gmmkl_density(ctx, &aligned[g], &columns, options, true, terms));
-    for (size_t i = 0; i < rows; i++) {
-      terms[i] = log_priors[g] + (isnan(terms[i]) ? 0 : terms[i]);
-      if (g > 0 && terms[i] <= top[i]) continue;
-      top[i] = terms[i];
-      if (labels) labels[i] = (double)(g + 1);
+    double *terms = posterior ? posterior + g * sets : scratch;
+    GK_TRY(gmmkl_density(ctx, &aligned[g], &columns, options, true, logs));
+    for (size_t s = 0; s < sets; s++) terms[s] = log_priors[g];
+    for (size_t i = 0; i < rows; i++)
+      if (!isnan(logs[i]) && set_of(membership, sets, i) < sets)
+        terms[set_of(membership, sets, i)] += logs[i];
+    for (size_t s = 0; s < sets; s++) {
+      if (g > 0 && terms[s] <= top[s]) continue;
+      top[s] = terms[s];
+      if (labels) labels[s] = (double)(g + 1);
     }
   }
-  for (size_t i = 0; i < rows; i++) {
-    if (isinf(top[i])) return gk_refuse_distant_row(ctx, &columns, i, "group");
-    if (posterior) normalise(posterior + i, count, rows, top[i]);
+  for (size_t i = 0; i < rows; i++)
+    if (set_of(membership, sets, i) < sets && isinf(top[set_of(membership, sets, i)]))
+      return gk_refuse_distant_row(ctx, &columns, i, "group");
+  for (size_t s = 0; posterior && s < sets; s++) {
+    normalise(posterior + s, count, sets, top[s]);
     GK_TRY(gk_poll(ctx, 30 * (double)count));
   }
   gk_release(ctx, mark);
   return GMMKL_OK;
+}
+
+gmmkl_status gmmkl_discriminate(gmmkl_context *ctx, const gmmkl_model *const *models, size_t count,
+                                const gmmkl_value *priors, const gmmkl_data *data,
+                                const gmmkl_options *options, double *posterior, double *labels) {
+  return gmmkl_discriminate_sets(ctx, models, count, priors, data, NULL, data->rows, options,
+                                 posterior, labels);
 }

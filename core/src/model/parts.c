@@ -121,16 +121,17 @@ static gmmkl_status take_extras(gmmkl_context *ctx, const gmmkl_model_parts *par
   if (parts->family.kind == GMMKL_WORDS && parts->family.count == 1)
     model->family = parts->family.words[0];
   model->shared = is_true(&parts->shared);
+  model->tentative_names = is_true(&parts->tentative_names);
   if (is_given(names)) {
     if (names->kind != GMMKL_WORDS || names->count != model->d)
       return refuse(ctx, parts, "variable names",
                     gk_print("%zu string%s", model->d, gk_plural(model->d)), names);
     model->names = names->words;
   }
-  if (!is_given(collapsed)) return GMMKL_OK;
-  if (collapsed->kind != GMMKL_NUMBERS || collapsed->count != model->k)
-    return refuse(ctx, parts, "collapsed marks",
-                  gk_print("%zu logical value%s", model->k, gk_plural(model->k)), collapsed);
+  if (is_given(collapsed) && collapsed->kind != GMMKL_NUMBERS)
+    return refuse(ctx, parts, "collapsed marks", gk_print("logical values"), collapsed);
+  /* Marks of another length date from before components were added or deleted by hand. */
+  if (collapsed->count != model->k) return GMMKL_OK;
   bool *marks = GK_NEW(ctx, bool, model->k);
   for (size_t c = 0; marks && c < model->k; c++) marks[c] = collapsed->numbers[c] != 0;
   model->collapsed = marks;

@@ -97,9 +97,20 @@ static bool names_all(directory list, size_t count) {
   return list.count == count;
 }
 
+static gk_variables without_false_names(gk_variables own, gk_variables other) {
+  for (size_t j = 0; own.tentative && own.names && j < own.count; j++) {
+    size_t at = 0;
+    while (at < other.count && strcmp(name_at(other, at), own.names[j]) != 0) at++;
+    if (at == other.count) own.names = NULL;
+  }
+  return own;
+}
+
 gmmkl_status gk_match_variables(gmmkl_context *ctx, gk_variables wanted, gk_variables offered,
                                 bool extras, const size_t **positions) {
   *positions = NULL;
+  wanted = without_false_names(wanted, offered);
+  offered = without_false_names(offered, wanted);
   if (!wanted.names || !offered.names || same_names(wanted, offered))
     return match_by_position(ctx, wanted, offered);
   directory wanted_list, offered_list;

@@ -9,10 +9,11 @@ typedef struct {
   size_t count;
   const char *const *names; /* or NULL */
   const char *label;        /* or NULL, for "the model" */
+  bool tentative;
 } gk_variables;
 
 static inline gk_variables gk_variables_of(const gmmkl_model *model) {
-  return (gk_variables){model->d, model->names, model->label};
+  return (gk_variables){model->d, model->names, model->label, model->tentative_names};
 }
 
 /* Gives the position in `offered` of each variable of `wanted`, or NULL if they stand in the same

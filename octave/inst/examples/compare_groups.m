@@ -6,7 +6,7 @@
 ## The data are two flow cytometry samples (Brinkman and others, 2007, Biology of Blood and Marrow
 ## Transplantation 13, 691-700): one from a patient with graft-versus-host disease, and one from a
 ## control. Each row is a cell, with four markers. R's mclust package ships them, so the first step
-## needs R and mclust.
+## needs R and mclust, and the io package to read them.
 
 rng (1);
 
@@ -18,11 +18,12 @@ export = ["data(GvHD, package = 'mclust'); write.csv(row.names = FALSE, quote = 
 if (system (sprintf ('Rscript -e "%s" "%s"', export, csv)) != 0)
   error ("compare_groups: exporting the data needs R with the mclust package");
 endif
-table = importdata (csv, ",", 1);
+pkg load io
+table = csv2cell (csv);
 unlink (csv);
-markers = table.colheaders(1:4);
-cells = table.data(:, 1:4);
-sample = table.data(:, 5);
+markers = table(1, 1:4);
+cells = cell2mat (table(2:end, 1:4));
+sample = [table{2:end, 5}]';
 patient_cells = cells(sample == 1, :);
 control_cells = cells(sample == 2, :);
 

@@ -18,14 +18,23 @@ function fault = replace_file (location, text)
     return;
   endif
 
-  draft = tempname (folder, ".gmmkl-");
+  ## From Octave 9 on, rename removes its target even if it then fails, so the old file steps aside.
+  [draft, aside] = deal (tempname (folder, ".gmmkl-new-"), tempname (folder, ".gmmkl-old-"));
   unwind_protect
     fault = write_new (draft, text, mask);
+    if (isempty (fault) && ! absent)
+      [~, fault] = rename (location, aside);
+    endif
     if (isempty (fault))
       [~, fault] = rename (draft, location);
     endif
   unwind_protect_cleanup
     [~] = unlink (draft);
+    if (isfile (location))
+      [~] = unlink (aside);
+    else
+      [~] = rename (aside, location);
+    endif
   end_unwind_protect
 endfunction
 

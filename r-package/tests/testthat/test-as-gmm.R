@@ -34,15 +34,19 @@ test_that("mclust's noise has mclust's density", {
   }
 })
 
-test_that("mclust's made-up names are dropped, and real ones kept", {
+test_that("mclust's made-up names do no harm, and real ones count", {
   skip_if_not_installed("mclust")
   silently(withr::local_package("mclust"))
   x <- y <- unname(as.matrix(faithful))
   names_of <- function(fit) colnames(as_gmm(silently(fit))$means)
   expect_equal(gmm_kl(silently(Mclust(x, 2)), silently(Mclust(y, 2))), 0, ignore_attr = TRUE)
-  expect_null(names_of(densityMclust(x, 2, plot = FALSE)))
-  expect_null(names_of(summary(mclustBIC(x, 2), x)))
-  expect_null(names_of(as_gmm(MclustDA(x, x[, 1] > 3, G = 1))[[1]]))
+  colnames(x) <- c("x1", "x2")
+  colnames(y) <- c("y1", "y2")
+  theirs <- silently(Mclust(x, 2))
+  expect_lt(gmm_kl(theirs, silently(Mclust(y, 2))), 1e-9)
+  expect_lt(gmm_kl(theirs, gmm_fit(faithful, 2)), 0.05)
+  expect_lt(gmm_kl(theirs, gmm_fit(x[, 2:1], 2)), 0.05)
+  expect_lt(gmm_kl(gmm_fit(x[, 2:1], 2), theirs), 0.05)
   expect_null(names_of(Mclust(faithful$waiting, 2)))
   expect_null(names_of(densityMclust(faithful$waiting, 2, plot = FALSE)))
   expect_identical(names_of(Mclust(faithful["waiting"], 2)), "waiting")

@@ -42,3 +42,13 @@ test_that("draws are taken without their bookkeeping", {
   }
   expect_error(gmm_fit(posterior::weight_draws(draws, faithful$waiting)), "resample")
 })
+
+test_that("SPSS's missing codes are missing without haven", {
+  spss <- function(x) {
+    structure(x, na_values = -99, class = c("haven_labelled_spss", "haven_labelled", "double"))
+  }
+  rows <- faithful
+  rows$waiting <- spss(replace(rows$waiting, 1:3, -99))
+  expect_true(all(unclass(gmm_impute(gmm_fit(rows, 2), rows)$waiting) > 40))
+  expect_identical(levels(as_labels(spss(c(1, 2, -99)))), c("1", "2"))
+})

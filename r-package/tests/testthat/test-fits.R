@@ -35,3 +35,12 @@ test_that("they print and tidy as one", {
     expect_refusal(method(fits, typo = 1), "argument", "\"typo\"")
   }
 })
+
+test_that("whole recordings are labelled by the sum of their rows' evidence", {
+  fits <- as_fits(list(low = gmm(1, -1, sd = 1), high = gmm(1, 1, sd = 1)))
+  rows <- data.frame(v = c(2, -1, -0.5, 0.2), take = c("q", "p", "q", "p"))
+  expect_identical(predict(fits, rows, by = "take"), factor(c(p = "low", q = "high"), names(fits)))
+  expect_equal(predict(fits, rows$v, "posterior", by = rows$take)[, "high"],
+               plogis(2 * c(p = -0.8, q = 1.5)))
+  expect_error(predict(fits, rows$v, by = 1:3), "each of the 4 rows")
+})

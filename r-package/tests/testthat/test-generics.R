@@ -107,3 +107,19 @@ test_that("a stored fit of 0.1.0 is shown", {
   expect_true(is.na(glance(old)$entropy))
   expect_true("full" %in% sapply(selection_picture(old)$layers, `[[`, "label"))
 })
+
+test_that("methods take what their generics' callers pass, and no misspelt argument", {
+  fit <- gmm_fit(faithful, 2)
+  result <- gmm_compare(faithful$waiting[1:100], faithful$waiting[101:200], B = 19)
+  expect_output(print(list(fit, result, summary(fit)), quote = FALSE, right = TRUE), "Gaussian")
+  expect_identical(tidy(result, conf.int = TRUE, conf.level = 0.95), tidy(result))
+  expect_error(tidy(result, conf.level = 0.5), "conf.level")
+  expect_error(print(fit, quote = FALSE, digts = 3), "digts")
+})
+
+test_that("a component may be deleted by hand", {
+  fit <- gmm_fit(faithful$waiting, 2)
+  fit[c("weights", "means", "covariances")] <- list(1, fit$means[1, , drop = FALSE], array(30, c(1, 1, 1)))
+  expect_equal(dgmm(50, fit), dnorm(50, fit$means[1], sqrt(30)))
+  expect_output(print(fit), "1 component")
+})

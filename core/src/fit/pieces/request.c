@@ -18,7 +18,7 @@ gmmkl_status gk_read_variables(gk_reader *in, gk_variables *variables) {
   const size_t count = gk_get_size(in, GMMKL_MAX_VARIABLES);
   const char **names = gk_get(in) != 0 ? GK_NEW(in->ctx, const char *, count) : NULL;
   for (size_t j = 0; names && j < count; j++) names[j] = gk_get_text(in);
-  *variables = (gk_variables){count, names, gk_get_text(in)};
+  *variables = (gk_variables){count, names, .label = gk_get_text(in)};
   return in->ctx->status;
 }
 

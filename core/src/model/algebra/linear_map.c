@@ -34,8 +34,8 @@ static gmmkl_status read_matrix(gmmkl_context *ctx, const gmmkl_model *model, co
   GK_TRY(gk_check_shape(ctx, 1, p, false));
   GK_TRY(gk_require_finite(ctx, name, matrix, false));
   if (model->names && names->kind == GMMKL_WORDS && names->count == d)
-    GK_TRY(gk_match_variables(ctx, gk_variables_of(model), (gk_variables){d, names->words, name},
-                              false, &columns));
+    GK_TRY(gk_match_variables(ctx, gk_variables_of(model),
+                              (gk_variables){d, names->words, .label = name}, false, &columns));
   map->matrix = GK_NEW(ctx, double, p * d);
   GK_TRY(ctx->status);
   for (size_t i = 0; i < p; i++) {
