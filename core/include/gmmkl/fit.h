@@ -6,11 +6,13 @@
 
 typedef struct {
   gmmkl_model model;
-  const char *family; /* "full", "diagonal", "spherical" or, for the other families, the code */
-  const char *code;   /* mclust's */
+  const char
+      *family; /* "full", "diagonal", "spherical", "factor" or, for the other families, the code */
+  const char *code; /* mclust's */
   bool shared, converged;
   double loglik, df, n, aic, bic, icl; /* smaller criteria are better */
   double entropy;                /* of the classification, from 0 to 1 for one that is certain */
+  size_t factors;                /* of the family "factor"; otherwise 0 */
   size_t iterations;             /* of the last run */
   size_t passes;                 /* over the rows, with those of the search counted by their size */
   size_t missing;                /* values that were missing */
@@ -22,7 +24,7 @@ typedef struct {
   const char *weight_type, *fixed;
   double prior, ridge;
   /* A row per candidate: k, covariance, shared, loglik, df, AIC, BIC, ICL, converged, collapsed,
-   * chosen, a note that says why one was skipped or passed over, and code. */
+   * chosen, a note that says why one was skipped or passed over, code, and factors. */
   gmmkl_table selection;
 } gmmkl_fit;
 

@@ -39,6 +39,7 @@ typedef enum {
   GK_PRUNE,
   GK_WITHIN,
   GK_MEMORY,
+  GK_FACTORS,
   GK_OPTION_COUNT
 } gk_option;
 

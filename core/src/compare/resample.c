@@ -95,6 +95,7 @@ gmmkl_status gk_fit_pool(gmmkl_context *ctx, const gk_pool *pool, gk_refit *refi
   GK_TRY(gk_read_refit(ctx, pool, outcome, refit));
   gk_row_floors row_floors;
   refit->rules = gk_with_floors(pool->plan.rules[refit->concerns.chosen], &pool->columns);
+  refit->rules.factors = refit->fit.factors;
   GK_TRY(gk_with_storage(ctx, &refit->mixture, gk_stored_diagonal(refit->rules.family),
                          &refit->mixture));
   refit->rules.objective.centre = gk_clone(ctx, &refit->mixture, 1, sizeof(gk_mixture));
@@ -107,11 +108,13 @@ gmmkl_status gk_fit_from(gmmkl_context *ctx, const gk_pool *pool, const gk_rows 
   gmmkl_options options = *pool->plan.options;
   options.given[GK_START] = (gmmkl_value){.kind = GMMKL_MODEL, .model = &pooled->fit.model};
   gk_rules rules = pool->plan.rules[pooled->concerns.chosen];
+  rules.factors = pooled->fit.factors;
   rules.objective.prior_rows = prior_rows;
   rules.objective.centre = &pooled->mixture;
   gk_fit_plan plan = pool->plan;
   plan.options = &options;
   plan.count = 1;
+  plan.automatic = plan.open_factors = false;
   plan.rules = &rules;
   plan.largest.k = rules.k;
   plan.start_kind = GK_FROM_MODEL;

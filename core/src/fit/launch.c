@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "fit/growth.h"
+#include "fit/select/factor_count.h"
 #include "fit/select/family_search.h"
 #include "fit/select/ranking.h"
 #include "fit/single.h"
@@ -45,6 +46,9 @@ static gmmkl_status admit_candidates(gmmkl_context *ctx, gk_driver *driver, cons
       candidate->state = GK_FEW_DISTINCT_ROWS;
     else if (rows < (double)gk_rows_needed(&candidate->rules, driver->totals.d))
       candidate->state = GK_FEW_ROWS;
+    /* With more variables than rows, a step costs d^3 for little data: too slow to try unasked. */
+    else if (plan->automatic && candidate->rules.factors > 0 && rows <= (double)driver->totals.d)
+      candidate->state = GK_FEW_ROWS;
     any = any || candidate->state == GK_FITTED;
     if (k < smallest->rules.k) smallest = candidate;
   }
@@ -61,6 +65,7 @@ static gmmkl_status take_given_start(gmmkl_context *ctx, const gk_fit_setup *set
   rules.floors = candidate->rules.floors;
   GK_TRY(gk_given_start(ctx, driver->plan, &rules, driver->columns, driver->variables, driver->rows,
                         &candidate->em.current));
+  GK_TRY(gk_choose_factors(ctx, setup, setup->sample, candidate, &candidate->em.current));
   gk_mixture_copy(&candidate->start, &candidate->em.current);
   if (!gk_components_need_own_rules(&setup->row_floors) || driver->plan->stopping.tol == 0 ||
       rules.k == 1)
@@ -76,10 +81,10 @@ static gmmkl_status find_start(gmmkl_context *ctx, gk_fit_setup *setup, gk_candi
   if (candidate->start.k == 0) {
     GK_TRY(gk_mixture_new(ctx, shape->k, shape->d, shape->diagonal, &candidate->start));
     const gk_mark mark = gk_mark_now(ctx);
-    GK_TRY(searched
-               ? gk_find_start(ctx, setup, candidate,
-                               gk_effort_of(driver->plan, gk_child_seed(driver->seed, shape->k)))
-               : take_given_start(ctx, setup, candidate));
+    GK_TRY(searched ? gk_search_candidate(
+                          ctx, setup, candidate,
+                          gk_effort_of(driver->plan, gk_child_seed(driver->seed, shape->k)))
+                    : take_given_start(ctx, setup, candidate));
     gk_release(ctx, mark);
   }
   if (searched) GK_TRY(gk_grow_start(ctx, setup, candidate));
@@ -109,7 +114,8 @@ static bool is_single(const gk_fit_setup *setup) {
   const gk_fit_plan *plan = setup->driver->plan;
   const gk_rows *rows = &setup->sample->rows;
   return setup->whole && rows->complete == rows->data.rows && plan->start_kind == GK_SEARCHED &&
-         plan->count == 1 && !plan->automatic && plan->largest.k == 1 && !plan->largest.noise;
+         plan->count == 1 && !plan->automatic && plan->largest.k == 1 &&
+         plan->rules->factors == 0 && !plan->largest.noise;
 }
 
 static gmmkl_status solve_single(gmmkl_context *ctx, gk_fit_setup *setup, gk_candidate *candidate) {

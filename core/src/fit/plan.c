@@ -39,6 +39,20 @@ static void add_family(family_list *list, const gk_family *family) {
   list->each[list->count++] = family;
 }
 
+static size_t factors_of(const gk_fit_plan *plan, const gk_family *family) {
+  if (!gk_has_factors(family)) return 0;
+  if (plan->open_factors) return 1;
+  return gk_given(plan->options, GK_FACTORS)
+             ? (size_t)gk_option_number(plan->options, GK_FACTORS)
+             : gk_option_value(plan->options, GK_START)->model->factors;
+}
+
+static bool saves_parameters(const gk_fit_plan *plan, const gk_family *family, size_t d) {
+  const size_t factors = factors_of(plan, family);
+  return factors <= gk_most_factors(d) &&
+         gk_family_parameters(family, 1, d, factors) < d * (d + 1) / 2;
+}
+
 /* A name is a family for each value of "shared". A code already says whether it shares. */
 static gmmkl_status add_named(gmmkl_context *ctx, gk_fit_plan *plan, const char *word, size_t d,
                               family_list *list) {
@@ -48,7 +62,8 @@ static gmmkl_status add_named(gmmkl_context *ctx, gk_fit_plan *plan, const char 
     const gk_family *family = NULL;
     for (size_t i = 0; (family = gk_family_at(i)); i++)
       if (sharing_allows(plan->options, family) &&
-          (d <= GMMKL_MAX_FULL_VARIABLES || gk_stored_diagonal(family)))
+          (d <= GMMKL_MAX_FULL_VARIABLES || gk_stored_diagonal(family)) &&
+          (!gk_has_factors(family) || saves_parameters(plan, family, d)))
         add_family(list, family);
     plan->automatic = true;
     return GMMKL_OK;
@@ -65,6 +80,10 @@ static gmmkl_status add_named(gmmkl_context *ctx, gk_fit_plan *plan, const char 
           "\"%s\" is \"%s\", whose covariances are %s, but \"%s\" says otherwise; leave it out",
           option, word, family->shared ? "all the same" : "not all the same",
           gk_option_name(ctx, GK_SHARED));
+    if (d > 0 && factors_of(plan, family) > gk_most_factors(d))
+      return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
+                     "%zu variable%s can have at most %zu factors, not %zu; set \"%s\" to \"full\"",
+                     d, gk_plural(d), gk_most_factors(d), factors_of(plan, family), option);
     add_family(list, family);
   }
   return GMMKL_OK;
@@ -81,11 +100,16 @@ static gmmkl_status list_families(gmmkl_context *ctx, gk_fit_plan *plan, bool se
     GK_TRY(add_named(ctx, plan, covariance_word(options, i), d, list));
   if (list->count > 0) return GMMKL_OK;
   const bool told_sharing = gk_given(options, GK_SHARED);
+  if (gk_given(options, GK_FACTORS)) return add_named(ctx, plan, "factor", d, list);
   if (plan->start_kind != GK_FROM_MODEL)
     return add_named(ctx, plan, several_k && !told_sharing ? "auto" : "full", d, list);
   static const char *const shapes[] = {"full", "diagonal", "spherical"};
   const gk_family *own = gk_family_of(gk_option_value(options, GK_START)->model);
-  return add_named(ctx, plan, told_sharing ? shapes[own->shape] : own->code, d, list);
+  return add_named(ctx, plan,
+                   !told_sharing         ? own->code
+                   : gk_has_factors(own) ? own->name
+                                         : shapes[own->shape],
+                   d, list);
 }
 
 /* Of families that coincide, the first that was asked for stands for all. Under "auto" it is the
@@ -107,6 +131,7 @@ static void add_candidate(gk_fit_plan *plan, size_t k, const gk_family *family, 
   *added = *largest;
   added->k = k;
   added->family = family;
+  added->factors = factors_of(plan, family);
 }
 
 /* `d` is 0 while the variables are unknown. */
@@ -119,6 +144,11 @@ static gmmkl_status list_candidates(gmmkl_context *ctx, size_t d, gk_fit_plan *p
   for (size_t i = 1; i < k->count; i++) several_k = several_k || k->numbers[i] != k->numbers[0];
   family_list families;
   GK_TRY(list_families(ctx, plan, several_k, d, &families));
+  bool uses_factors = plan->automatic;
+  for (size_t f = 0; f < families.count; f++) uses_factors |= gk_has_factors(families.each[f]);
+  if (gk_given(plan->options, GK_FACTORS) && !uses_factors)
+    return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"%s\" needs \"%s\" to be \"factor\"",
+                   gk_option_name(ctx, GK_FACTORS), gk_option_name(ctx, GK_COVARIANCE));
   const size_t most = gk_times(k->count, families.count);
   if (most > MOST_CANDIDATES)
     return gk_fail(ctx, GMMKL_TOO_LARGE, "the options ask for %zu candidate fits; the limit is %d",
@@ -161,6 +191,9 @@ gmmkl_status gk_fit_plan_new(gmmkl_context *ctx, const gmmkl_options *options, g
                         .criterion = (gk_criterion)gk_option_choice(options, GK_CRITERION, 0),
                         .starts = (size_t)gk_option_number(options, GK_NSTART)};
   GK_TRY(gk_read_start(ctx, plan, &plan->start_k));
+  plan->open_factors =
+      !gk_given(options, GK_FACTORS) &&
+      !(plan->start_kind == GK_FROM_MODEL && gk_option_value(options, GK_START)->model->factors);
   GK_TRY(list_candidates(ctx, 0, plan));
   return check_start_fits(ctx, plan, plan->start_k);
 }

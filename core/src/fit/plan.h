@@ -17,8 +17,9 @@ typedef struct {
   gk_criterion criterion;
   size_t starts; /* 0 for the default */
   bool quick;
-  bool automatic; /* the families are those of "auto" */
-  size_t start_k; /* the components that the start implies, or 0 */
+  bool automatic;    /* the families are those of "auto" */
+  bool open_factors; /* candidates choose their number of factors; their rules here say 1 */
+  size_t start_k;    /* the components that the start implies, or 0 */
   gk_start_kind start_kind;
   const uint32_t *labels; /* read like a column */
 } gk_fit_plan;

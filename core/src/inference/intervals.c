@@ -62,8 +62,9 @@ static gmmkl_status list_entries(gmmkl_context *ctx, job *work) {
 }
 
 static gmmkl_status refuse_idle_options(gmmkl_context *ctx, const gmmkl_options *options) {
-  static const gk_option used[] = {GK_COVARIANCE, GK_SHARED,  GK_PRIOR,       GK_RIDGE,
-                                   GK_FIXED,      GK_WEIGHTS, GK_WEIGHT_TYPE, GK_RESOLUTION};
+  static const gk_option used[] = {GK_COVARIANCE, GK_SHARED,      GK_PRIOR,
+                                   GK_RIDGE,      GK_FIXED,       GK_FACTORS,
+                                   GK_WEIGHTS,    GK_WEIGHT_TYPE, GK_RESOLUTION};
   for (const gk_option_row *row = NULL; (row = gk_option_row_after(GMMKL_JOB_FIT, row));) {
     bool idle = gk_given(options, row->id);
     for (size_t i = 0; i < GK_COUNT(used); i++) idle = idle && row->id != used[i];
@@ -108,6 +109,10 @@ static gmmkl_status recall_fit(gmmkl_context *ctx, const gmmkl_model *model, con
   if (plan.count > 1)
     return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"%s\" must be the one family that was fitted",
                    gk_option_name(ctx, GK_COVARIANCE));
+  if (plan.open_factors && plan.rules->factors > 0)
+    return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
+                   "the model does not say how many factors it has; give \"%s\"",
+                   gk_option_name(ctx, GK_FACTORS));
   GK_TRY(check_size(ctx, plan.rules->family, work));
   GK_TRY(
       gk_rows_for_model(ctx, model, data, given, "a standard error", &work->rows, &work->totals));
@@ -118,6 +123,8 @@ static gmmkl_status recall_fit(gmmkl_context *ctx, const gmmkl_model *model, con
   work->rules = gk_with_floors(*plan.rules, &columns);
   work->rules.objective.prior_rows *= row_weight;
   work->rules.floors.variances = columns.least[work->rules.family->shape];
+  work->rules.accuracy = GK_FOR_DERIVATIVES;
+  GK_TRY(gk_recover_uniquenesses(ctx, &work->rules, &work->m));
   gk_row_floors row_floors;
   GK_TRY(gk_row_floors_new(ctx, &columns, &work->rows, 1 / row_weight, &row_floors));
   return gk_set_component_rules(ctx, &row_floors, &work->m, row_weight, &work->rules);

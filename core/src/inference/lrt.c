@@ -45,6 +45,9 @@ static gmmkl_status check_request(gmmkl_context *ctx, const gk_fit_plan *plan) {
       return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
                      "a test of k compares plain maxima of the likelihood, and takes no \"%s\"",
                      gk_option_name(ctx, unusable[i]));
+  if (plan->open_factors && plan->rules->factors > 0)
+    return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "a test of k needs one number of factors; give \"%s\"",
+                   gk_option_name(ctx, GK_FACTORS));
   for (size_t i = 1; i < plan->count; i++) {
     if (plan->rules[i].family != plan->rules[0].family)
       return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "a test of k needs one family in \"%s\" and \"%s\"",

@@ -20,7 +20,7 @@ gmmkl_status gk_check_shape(gmmkl_context *ctx, size_t k, size_t d, bool diagona
 }
 
 static size_t number_count(const gk_mixture *m) {
-  return gk_parameter_count(m) + 2 * m->k * (1 + m->cells);
+  return gk_parameter_count(m) + 2 * m->k * (1 + m->cells) + (m->diagonal ? 0 : m->k * m->d);
 }
 
 gmmkl_status gk_mixture_new(gmmkl_context *ctx, size_t k, size_t d, bool diagonal, gk_mixture *m) {
@@ -32,7 +32,8 @@ gmmkl_status gk_mixture_new(gmmkl_context *ctx, size_t k, size_t d, bool diagona
   m->covariances = m->means + k * d;
   m->noise = m->covariances + k * m->cells;
   m->noise_box = m->noise + 1;
-  m->factors = m->noise_box + 2 * d;
+  m->uniquenesses = m->noise_box + 2 * d;
+  m->factors = m->uniquenesses + (diagonal ? 0 : k * d);
   m->whiteners = m->factors + k * m->cells;
   m->log_dets = m->whiteners + k * m->cells;
   m->log_peaks = m->log_dets + k;
@@ -49,6 +50,9 @@ void gk_covariance_copy(gk_mixture *to, size_t c, const gk_mixture *from, size_t
   memmove(gk_covariance(to, c), gk_covariance(from, source), bytes);
   memmove(gk_factor(to, c), gk_factor(from, source), bytes);
   memmove(gk_whitener(to, c), gk_whitener(from, source), bytes);
+  if (!from->diagonal)
+    memmove(to->uniquenesses + c * to->d, from->uniquenesses + source * to->d,
+            to->d * sizeof(double));
   to->log_dets[c] = from->log_dets[source];
   gk_set_peak(to, c);
 }

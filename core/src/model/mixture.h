@@ -16,8 +16,9 @@ typedef struct {
   /* The uniform component's share, or 0, and its box, as in gmmkl_model. Weights and peaks describe
    * the Gaussians alone, so only code that asks for the noise sees it. */
   double *noise, *noise_box;
-  double *factors;   /* lower Cholesky factors, or standard deviations */
-  double *whiteners; /* their inverses */
+  double *uniquenesses; /* k x d if full: where a fit of factors last left them, or zeros */
+  double *factors;      /* lower Cholesky factors, or standard deviations */
+  double *whiteners;    /* their inverses */
   double *log_dets;
   double *log_peaks; /* log(weight * density at the mean); GK_LOWEST_LOG for a weight of 0 */
   /* NULL, or room elsewhere for k matrices, in which a fit keeps the covariances' principal axes

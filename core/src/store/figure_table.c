@@ -31,6 +31,7 @@ const gk_figure_row gk_figure_rows[] = {
     {FIELD(prior), .matlab_name = "Prior"},
     {FIELD(ridge), .matlab_name = "RegularizationValue"},
     {FIELD(fixed), .matlab_name = "Fixed"},
+    {FIELD(factors), .matlab_name = "NumFactors"},
 };
 
 const size_t gk_figure_count = GK_COUNT(gk_figure_rows);

@@ -37,9 +37,7 @@ typedef struct {
 
 /* A Gaussian fitted to n rows overstates precisions by n / (n - rank - 2). From here on that is
  * less than 1.5. */
-static inline double gk_enough_rows(const gk_mixture *m) {
-  return 3 * (m->diagonal ? 1 : (double)m->d) + 7;
-}
+static inline double gk_enough_rows(double rank) { return 3 * rank + 7; }
 
 /* `resolution` is the option. Linear dependence is looked for only if `full`. */
 gmmkl_status gk_describe_columns(gmmkl_context *ctx, const gk_sample *sample,

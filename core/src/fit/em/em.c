@@ -29,7 +29,7 @@ gmmkl_status gk_em_new(gmmkl_context *ctx, const gk_rules *rules, size_t d, gk_e
     GK_TRY(ctx->status);
     *m->axes = NAN;
   }
-  return gk_accelerator_new(ctx, &em->trial, &em->accelerator);
+  return gk_accelerator_new(ctx, rules, &em->trial, &em->accelerator);
 }
 
 void gk_em_start(gk_em *em, const gk_mixture *start, gk_stopping stopping) {

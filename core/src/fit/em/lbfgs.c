@@ -30,11 +30,14 @@ static triple new_triple(gmmkl_context *ctx, size_t size) {
   return numbers ? (triple){numbers, numbers + size, numbers + 2 * size, 0, 0} : (triple){0};
 }
 
-gmmkl_status gk_accelerator_new(gmmkl_context *ctx, const gk_mixture *shape,
+gmmkl_status gk_accelerator_new(gmmkl_context *ctx, const gk_rules *rules, const gk_mixture *shape,
                                 gk_accelerator **accelerator) {
   gk_accelerator *made = *accelerator = GK_NEW(ctx, gk_accelerator, 1);
   GK_TRY(ctx->status);
-  const size_t size = made->size = gk_parameter_count(shape);
+  /* Uniquenesses follow the parameters. They have no gradient of their own, but a leap that left
+   * them behind would be projected most of the way back. */
+  const size_t size = made->size =
+      gk_parameter_count(shape) + (rules->factors ? shape->k * shape->d : 0);
   made->room = gk_max(2, gk_min(MOST_PAIRS, ((size_t)1 << 19U) / size));
   made->now = new_triple(ctx, size);
   made->spare = new_triple(ctx, size);
@@ -171,5 +174,7 @@ gmmkl_status gk_accelerator_leap(gmmkl_context *ctx, gk_accelerator *accelerator
   for (size_t c = 0; !leap->diagonal && c < leap->k; c++)
     gk_mirror(gk_covariance(leap, c), leap->d);
   /* A straight line leaves a family that shares a volume, a shape or its axes. */
-  return gk_settle_near(ctx, rules, plain, leap);
+  for (size_t i = 0; rules->factors && i < leap->k * leap->d; i++)
+    leap->uniquenesses[i] = fmax(leap->uniquenesses[i], 0.5 * plain->uniquenesses[i]);
+  return gk_settle_near(ctx, rules, rules->factors ? leap : plain, leap);
 }

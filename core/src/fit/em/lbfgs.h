@@ -11,7 +11,7 @@
 
 typedef struct gk_accelerator gk_accelerator;
 
-gmmkl_status gk_accelerator_new(gmmkl_context *ctx, const gk_mixture *shape,
+gmmkl_status gk_accelerator_new(gmmkl_context *ctx, const gk_rules *rules, const gk_mixture *shape,
                                 gk_accelerator **accelerator);
 void gk_accelerator_reset(gk_accelerator *accelerator);
 

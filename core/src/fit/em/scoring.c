@@ -26,7 +26,8 @@ double gk_scoring_cost(const gk_rules *rules, const gk_rows *sample) {
   const gk_family *family = rules->family;
   const gk_fixed fixed = rules->fixed;
   const size_t size = gk_score_size(sample->data.d, gk_stored_diagonal(family));
-  const bool constrained = !family->separate || family->shape == GK_SPHERICAL || rules->noise ||
+  const bool constrained = !family->separate || gk_has_factors(family) ||
+                           family->shape == GK_SPHERICAL || rules->noise ||
                            rules->objective.borrowed || fixed.weights || fixed.means ||
                            fixed.covariances || gk_regularises(&rules->objective);
   if (constrained || rules->k == 1 || size > MOST_EACH || rules->k * size > MOST_COORDINATES ||

@@ -9,7 +9,8 @@
 typedef enum { GK_FULL, GK_DIAGONAL, GK_SPHERICAL, GK_SHAPE_COUNT } gk_shape;
 
 typedef struct {
-  /* mclust's: whether volume, shape and orientation are Equal, Variable, or the Identity's. */
+  /* mclust's: whether volume, shape and orientation are Equal, Variable, or the Identity's. A
+   * last letter F is ours, for factors. */
   const char *code;
   const char *name; /* which, with `shared`, also tells the row */
   gk_shape shape;
@@ -22,6 +23,11 @@ typedef struct {
 
 static inline bool gk_stored_diagonal(const gk_family *family) { return family->shape != GK_FULL; }
 
+static inline bool gk_has_factors(const gk_family *family) { return family->code[2] == 'F'; }
+
+/* The most factors that have no more parameters than a full covariance. */
+size_t gk_most_factors(size_t d);
+
 /* The rows, each before those that contain it. NULL past the last. */
 const gk_family *gk_family_at(size_t index);
 
@@ -32,7 +38,7 @@ const gk_family *gk_family_named(const char *name, bool shared);
 const gk_family *gk_family_of(const gmmkl_model *model);
 
 /* The free numbers in k covariances. */
-size_t gk_family_parameters(const gk_family *family, size_t k, size_t d);
+size_t gk_family_parameters(const gk_family *family, size_t k, size_t d, size_t factors);
 
 /* Whether every mixture of `inner`, of k components in d variables, is one of `outer`. */
 bool gk_family_contains(const gk_family *outer, const gk_family *inner, size_t k, size_t d);

@@ -8,6 +8,7 @@
 
 #include "base/memory.h"
 #include "kernels/normal.h"
+#include "linalg/linalg.h"
 
 /* Below this count the sums have underflowed, and the component stays where it is. */
 static const double LEAST_COUNT = 1e-250;
@@ -37,8 +38,9 @@ static void update_covariance(const gk_statistics *sums, size_t c, bool centred,
 static gmmkl_status project(gmmkl_context *ctx, const gk_rules *rules, const double *shares,
                             const gk_mixture *near, gk_mixture *m) {
   if (near && !(*near->factors > 0)) near = NULL;
-  return rules->family->project(
-      ctx, &(gk_projection){m, shares, rules->floors, near, rules->family->rule});
+  return rules->family->project(ctx, &(gk_projection){m, shares, rules->floors, near,
+                                                      rules->family->rule, rules->factors,
+                                                      rules->accuracy});
 }
 
 gmmkl_status gk_settle_near(gmmkl_context *ctx, const gk_rules *rules, const gk_mixture *near,
@@ -46,6 +48,25 @@ gmmkl_status gk_settle_near(gmmkl_context *ctx, const gk_rules *rules, const gk_
   if (!rules->fixed.covariances) return project(ctx, rules, m->weights, near, m);
   for (size_t c = 0; c < m->k; c++) gk_factorise(ctx, m, c);
   return ctx->status;
+}
+
+/* They start at the variances given all other variables, which are a little too large. */
+gmmkl_status gk_recover_uniquenesses(gmmkl_context *ctx, const gk_rules *rules, gk_mixture *m) {
+  if (rules->factors == 0) return GMMKL_OK;
+  const gk_mark mark = gk_mark_now(ctx);
+  gk_rules exact = *rules;
+  gk_mixture copy;
+  exact.accuracy = GK_FOR_DERIVATIVES;
+  GK_TRY(gk_copy_components(ctx, m, &copy));
+  for (size_t c = 0; c < m->k; c++) {
+    gk_gram_of_lower(ctx, gk_whitener(m, c), m->d, gk_whitener(&copy, c));
+    for (size_t j = 0; j < m->d; j++)
+      copy.uniquenesses[c * m->d + j] = 1 / gk_whitener(&copy, c)[j * (m->d + 1)];
+  }
+  GK_TRY(gk_settle_near(ctx, &exact, &copy, &copy));
+  memcpy(m->uniquenesses, copy.uniquenesses, m->k * m->d * sizeof(double));
+  gk_release(ctx, mark);
+  return GMMKL_OK;
 }
 
 gmmkl_status gk_maximise(gmmkl_context *ctx, const gk_rules *rules, const gk_statistics *sums,
@@ -101,5 +122,7 @@ double gk_free_parameters(const gk_rules *rules, size_t d) {
   const size_t k = rules->k;
   return (double)((rules->noise ? 2 : 0) + (rules->fixed.weights ? 0 : k - 1) +
                   (rules->fixed.means ? 0 : k * d) +
-                  (rules->fixed.covariances ? 0 : gk_family_parameters(rules->family, k, d)));
+                  (rules->fixed.covariances
+                       ? 0
+                       : gk_family_parameters(rules->family, k, d, rules->factors)));
 }

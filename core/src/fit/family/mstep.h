@@ -19,7 +19,14 @@ typedef struct {
   gk_floors floors;
   bool noise;
   const double *noise_box; /* from gk_noise_box(), once the rows are known */
+  size_t factors;          /* in each covariance of a factor family; otherwise 0 */
+  gk_accuracy accuracy;
 } gk_rules;
+
+/* A covariance is regular only if it has more rows than this. */
+static inline double gk_rank_of(const gk_rules *rules, const gk_mixture *m) {
+  return m->diagonal ? 1 : (double)(rules->factors ? rules->factors + 1 : m->d);
+}
 
 /* Writes the factored maximiser to `next`, given sums about the means of `previous`. */
 gmmkl_status gk_maximise(gmmkl_context *ctx, const gk_rules *rules, const gk_statistics *sums,
@@ -33,6 +40,10 @@ gmmkl_status gk_settle_near(gmmkl_context *ctx, const gk_rules *rules, const gk_
 static inline gmmkl_status gk_settle(gmmkl_context *ctx, const gk_rules *rules, gk_mixture *m) {
   return gk_settle_near(ctx, rules, NULL, m);
 }
+
+/* A stored model of a factor family lacks its uniquenesses. This finds them, and changes nothing
+ * else. */
+gmmkl_status gk_recover_uniquenesses(gmmkl_context *ctx, const gk_rules *rules, gk_mixture *m);
 
 /* Writes the box between the columns' extremes. A side is no shorter than the width at which noise
  * is as dense as a Gaussian on its floor, so that a constant column favours neither. */

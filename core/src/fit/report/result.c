@@ -30,6 +30,7 @@ static gmmkl_status judge(gmmkl_context *ctx, conclusion *c, size_t i, double *v
   gk_candidate_summary *figures = &c->rows[i];
   *figures =
       (gk_candidate_summary){candidate->state, NAN, NAN, df, .narrow = candidate->tie_penalty > 0};
+  figures->factors = (double)candidate->rules.factors;
   *value = INFINITY;
   if (candidate->state == GK_BEHIND && driver->sample_share == 1) {
     figures->loglik = n * candidate->on_sample.loglik;
@@ -160,7 +161,9 @@ gmmkl_status gk_publish(gmmkl_context *ctx, gmmkl_packet outcome, const gk_fit_p
   const gk_rules *rules = &plan->rules[chosen];
   const gk_candidate_summary *best = &rows[chosen];
   *fit = (gmmkl_fit){
-      .model = {rules->k, d, gk_stored_diagonal(plan->largest.family), .names = variables.names},
+      .model = {rules->k, d, gk_stored_diagonal(plan->largest.family), .names = variables.names,
+                .factors = (size_t)best->factors},
+      .factors = (size_t)best->factors,
       .family = rules->family->name,
       .code = gk_family_code(rules->family, d),
       .shared = rules->family->shared,

@@ -183,6 +183,7 @@ static gmmkl_status fit_halves(gmmkl_context *ctx, const survey *s, const gk_row
                                const uint32_t *labels, gk_mixture *two) {
   const gk_rules rules = {.k = 2,
                           .family = s->rules->family,
+                          .factors = s->rules->factors,
                           .objective = s->rules->objective,
                           .floors = s->rules->floors};
   gk_em em;

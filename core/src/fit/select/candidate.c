@@ -89,8 +89,10 @@ gmmkl_status gk_given_start(gmmkl_context *ctx, const gk_fit_plan *plan, const g
                             const gk_columns *columns, gk_variables variables, const gk_rows *rows,
                             gk_mixture *start) {
   const gmmkl_value *given = gk_option_value(plan->options, GK_START);
-  if (plan->start_kind == GK_FROM_MODEL)
-    return start_from_model(ctx, given->model, variables, start);
+  if (plan->start_kind == GK_FROM_MODEL) {
+    GK_TRY(start_from_model(ctx, given->model, variables, start));
+    return given->model->factors ? gk_recover_uniquenesses(ctx, rules, start) : GMMKL_OK;
+  }
   if (plan->start_kind == GK_FROM_MEANS) return start_from_means(ctx, given, rules, columns, start);
   return start_from_labels(ctx, plan, rules, columns, rows, start);
 }

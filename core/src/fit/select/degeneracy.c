@@ -15,9 +15,9 @@ static const double WIDE = 6;
  * that has shrunk to this share of the component's own variances counts as flat. */
 static const double STALLED_SHARE = 1e-9;
 
-static double rank_of(const gk_mixture *m) { return m->diagonal ? 1 : (double)m->d; }
-
-static double few_rows(const gk_mixture *m) { return rank_of(m) - 1 + GK_FEWEST_ROWS; }
+static double few_rows(const gk_rules *rules, const gk_mixture *m) {
+  return gk_rank_of(rules, m) - 1 + GK_FEWEST_ROWS;
+}
 
 /* The rows behind component c's covariance. Each further mean uses one up. */
 static double support_of(const gk_rules *rules, const gk_mixture *m, size_t c, double rows) {
@@ -49,7 +49,7 @@ static gmmkl_status find_typical(gmmkl_context *ctx, const gk_columns *columns,
                                  const gk_rules *rules, const gk_mixture *m, double rows,
                                  gk_mixture *typical) {
   GK_TRY(gk_mixture_new(ctx, 1, m->d, m->diagonal, typical));
-  const double least_share = few_rows(m) / (rows * (1 - *m->noise));
+  const double least_share = few_rows(rules, m) / (rows * (1 - *m->noise));
   size_t middle = m->k;
   for (size_t c = 0; c < m->k; c++) {
     double no_larger = 0;
@@ -98,8 +98,10 @@ static double optimism(double rows, double rank) {
  * above an nth of it. Being narrower than that is penalised in full up to
  * gk_enough_rows(), and not at all from twice as many.
  */
-static double small_sample_bias(const gk_mixture *m, const double *logs, double rows) {
-  const double enough = gk_enough_rows(m), rank = rank_of(m), least = fmax(rows, few_rows(m));
+static double small_sample_bias(const gk_rules *rules, const gk_mixture *m, const double *logs,
+                                double rows) {
+  const double enough = gk_enough_rows(gk_rank_of(rules, m)), rank = gk_rank_of(rules, m),
+               least = fmax(rows, few_rows(rules, m));
   if (rows >= 2 * enough) return 0;
   double narrowness = 0;
   for (size_t j = 0; j < m->d; j++)
@@ -123,7 +125,7 @@ gmmkl_status gk_small_component_penalty(gmmkl_context *ctx, const gk_columns *co
   *per_row = 0;
   rows *= columns->effective; /* or one heavy row would count as many */
   /* A full covariance can flatten onto the complete rows alone, and then only they gain. */
-  const double complete = m->diagonal ? 1 : columns->complete;
+  const double complete = m->diagonal || rules->factors ? 1 : columns->complete;
   const gk_mark mark = gk_mark_now(ctx);
   gk_mixture typical = {0};
   double *logs = NULL;
@@ -132,16 +134,16 @@ gmmkl_status gk_small_component_penalty(gmmkl_context *ctx, const gk_columns *co
     /* BIC's price for a component assumes many rows. Below four, each that is lacking costs as much
      * as a parameter. */
     *per_row += fmax(0, GK_FEWEST_ROWS - rows * share) * 0.5 * log(fmax(rows, 1)) / rows;
-    if (complete * support >= 2 * gk_enough_rows(m)) continue;
+    if (complete * support >= 2 * gk_enough_rows(gk_rank_of(rules, m))) continue;
     if (!logs) {
       logs = GK_NEW(ctx, double, m->d + m->cells);
       GK_TRY(find_typical(ctx, columns, rules, m, rows, &typical));
     }
     GK_TRY(log_spectrum(ctx, m, c, &typical, logs + m->d, logs));
-    double loss = fmax(small_sample_bias(m, logs, support),
-                       complete * small_sample_bias(m, logs, complete * support));
+    double loss = fmax(small_sample_bias(rules, m, logs, support),
+                       complete * small_sample_bias(rules, m, logs, complete * support));
     /* A few stray rows belong to the noise, and gain nothing by a component of their own. */
-    if (rules->noise && rows * share < few_rows(m))
+    if (rules->noise && rows * share < few_rows(rules, m))
       loss = fmax(loss, lead_over_noise(columns, m, c));
     *per_row += share * loss;
   }
@@ -194,7 +196,8 @@ gmmkl_status gk_find_collapsed(gmmkl_context *ctx, const gk_columns *columns, co
   const gk_shape shape = rules->family->shape;
   for (size_t c = 0; c < m->k; c++) {
     const double *floors = gk_floors_of(rules->floors, c);
-    const bool spans = support_of(rules, m, c, rows * columns->effective) > rank_of(m) + 0.5;
+    const bool spans =
+        support_of(rules, m, c, rows * columns->effective) > gk_rank_of(rules, m) + 0.5;
     bool flat = false;
     collapsed[c] = GK_SOUND;
     if (rules->fixed.covariances) continue;

@@ -8,6 +8,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "fit/select/factor_count.h"
 #include "fit/select/ranking.h"
 #include "model/reduce/runnalls.h"
 
@@ -110,7 +111,7 @@ static gmmkl_status search_entry(gmmkl_context *ctx, size_t task, size_t slot, v
     GK_TRY(gk_prepare(ctx, &model, &merged));
     if (merged.k == s->snapshot.k) s->warm_starts[s->effort.warm_start_count++] = &merged;
   }
-  GK_TRY(gk_find_start(ctx, p->setup, s->candidate, s->effort));
+  GK_TRY(gk_search_candidate(ctx, p->setup, s->candidate, s->effort));
   gk_release(ctx, mark);
   return GMMKL_OK;
 }

@@ -19,7 +19,7 @@ static const char *note_for(const gk_candidate_summary *row, bool leads) {
 gmmkl_status gk_tabulate(gmmkl_context *ctx, const gk_fit_plan *plan,
                          const gk_candidate_summary *rows, size_t chosen, double n, size_t d,
                          gmmkl_table *table) {
-  enum { K, LOGLIK, DF, BIC, AIC, ICL, NUMBERS };
+  enum { K, LOGLIK, DF, BIC, AIC, ICL, FACTORS, NUMBERS };
   enum { SHARED, CONVERGED, COLLAPSED, CHOSEN, FLAGS };
   const size_t count = plan->count;
   double *numbers = GK_NEW(ctx, double, NUMBERS * count);
@@ -30,6 +30,7 @@ gmmkl_status gk_tabulate(gmmkl_context *ctx, const gk_fit_plan *plan,
     numbers[K * count + i] = (double)plan->rules[i].k;
     numbers[LOGLIK * count + i] = rows[i].loglik;
     numbers[DF * count + i] = rows[i].df;
+    numbers[FACTORS * count + i] = rows[i].factors;
     for (gk_criterion criterion = GK_BIC; criterion <= GK_ICL; criterion++)
       numbers[(BIC + criterion) * count + i] =
           gk_criterion_value(criterion, rows[i].loglik, rows[i].icl_penalty, rows[i].df, n);
@@ -55,7 +56,8 @@ gmmkl_status gk_tabulate(gmmkl_context *ctx, const gk_fit_plan *plan,
                                   {"collapsed", .flags = flags + COLLAPSED * count},
                                   {"chosen", .flags = flags + CHOSEN * count},
                                   {"note", .words = words + count},
-                                  {"code", .words = words + 2 * count}};
+                                  {"code", .words = words + 2 * count},
+                                  {"factors", .numbers = numbers + FACTORS * count}};
   *table = (gmmkl_table){count, GK_COUNT(columns),
                          gk_clone(ctx, columns, GK_COUNT(columns), sizeof *columns)};
   return ctx->status;

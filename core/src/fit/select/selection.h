@@ -6,7 +6,7 @@
 
 /* All numbers, so that it can travel in a packet. */
 typedef struct {
-  double state, loglik, icl_penalty, df, converged, collapsed;
+  double state, loglik, icl_penalty, df, converged, collapsed, factors;
   double narrow; /* it was judged as on the smoothed rows */
 } gk_candidate_summary;
 

@@ -88,19 +88,20 @@ static gmmkl_status lend(gmmkl_context *ctx, const gk_mixture *m, const componen
 /* Only where gaps hide most of a component's rows; a component that is merely small is
  * penalised when fits are compared. */
 static gmmkl_status borrow(gmmkl_context *ctx, const gk_row_floors *t, const gk_mixture *m,
-                           const component_sums *sums, double row_weight, gk_objective *objective) {
+                           const component_sums *sums, double row_weight, gk_rules *rules) {
   double *borrowed = GK_NEW(ctx, double, m->k);
   double *lent = gk_clone(ctx, m->covariances, m->k * m->cells, sizeof(double));
   gk_mixture pooled;
   GK_TRY(gk_mixture_new(ctx, 1, m->d, m->diagonal, &pooled));
   for (size_t c = 0; c < m->k; c++)
     for (size_t j = 0; j < m->d; j++) {
-      const double seen = sums->seen[c * m->d + j], lack = gk_enough_rows(m) - t->row_worth * seen;
+      const double seen = sums->seen[c * m->d + j],
+                   lack = gk_enough_rows(gk_rank_of(rules, m)) - t->row_worth * seen;
       if (lack <= 0 || 2 * seen >= sums->rows[c]) continue;
       GK_TRY(lend(ctx, m, sums, j, &pooled, lent + c * m->cells));
       borrowed[c] = fmax(borrowed[c], lack * row_weight);
-      objective->borrowed = borrowed;
-      objective->lent = lent;
+      rules->objective.borrowed = borrowed;
+      rules->objective.lent = lent;
     }
   return GMMKL_OK;
 }
@@ -119,5 +120,5 @@ gmmkl_status gk_set_component_rules(gmmkl_context *ctx, const gk_row_floors *t, 
   rules->floors = (gk_floors){sums.floors, rules->family->shared ? 0 : m->d};
   if (m->k == 1 || rules->family->shared || t->rows->complete == t->rows->data.rows)
     return GMMKL_OK;
-  return borrow(ctx, t, m, &sums, row_weight, &rules->objective);
+  return borrow(ctx, t, m, &sums, row_weight, rules);
 }

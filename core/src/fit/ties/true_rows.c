@@ -14,6 +14,7 @@ gmmkl_status gk_rules_on(gmmkl_context *ctx, const gk_fit_setup *setup,
   const gk_driver *driver = setup->driver;
   const double row_weight = total / gk_totals_size(&driver->totals);
   *rules = gk_with_floors(driver->plan->rules[candidate - driver->candidates], driver->columns);
+  rules->factors = candidate->rules.factors;
   rules->objective.prior_rows *= row_weight;
   rules->floors.variances = driver->columns->least[rules->family->shape];
   return m ? gk_set_component_rules(ctx, &setup->row_floors, m, row_weight, rules) : GMMKL_OK;
