@@ -40,6 +40,7 @@ static const gk_option_row rows[] = {
   {GK_UPDATE, ADAPT, "update", "Update", GK_WORD, .several = true,
    CHOICES("weights", "means", "covariances"), WORD("means")},
   {GK_START, FIT, "start", "Start", .type = GK_ANY},
+  {GK_LABELS, FIT, "labels", "Labels", .type = GK_ANY},
   {GK_NSTART, FIT, "nstart", "Replicates", GK_WHOLE, .least = 1, .most = 1e5},
   {GK_MAX_ITER, FIT, "max_iter", "MaxIter", GK_WHOLE, .most = 1e9, NUMBER(2000)},
   {GK_TOL, FIT, "tol", "TolFun", GK_REAL, .most = DBL_MAX, NUMBER(1e-10)},

@@ -40,6 +40,7 @@ typedef enum {
   GK_WITHIN,
   GK_MEMORY,
   GK_FACTORS,
+  GK_LABELS,
   GK_OPTION_COUNT
 } gk_option;
 

@@ -123,7 +123,8 @@ static gmmkl_status take_draw(gmmkl_context *ctx, gk_driver *driver) {
       gk_reserve_size(driver->plan, driver->totals.d, size) > 0)
     GK_TRY(set_reserve_aside(ctx, driver, size, &sample));
   GK_TRY(describe(ctx, driver, &sample, &driver->columns));
-  return gk_launch_candidates(ctx, driver, &sample, drew_every_row(driver));
+  /* A sample is a copy without labels, so it cannot stand for rows that have them. */
+  return gk_launch_candidates(ctx, driver, &sample, drew_every_row(driver) && !driver->plan->held);
 }
 
 static gmmkl_status take_sums(gmmkl_context *ctx, gk_driver *driver) {

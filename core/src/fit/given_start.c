@@ -1,10 +1,9 @@
-/* Reading the option "start". */
+/* Reading the options "start" and "labels". */
 #include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "fit/plan.h"
-#include "fit/search/from_labels.h"
 
 typedef struct {
   double number;
@@ -34,20 +33,20 @@ static size_t place_of(const label *classes, size_t count, label wanted) {
   return low;
 }
 
-/* Components follow the labels in ascending order. A missing label leaves its row out of the start.
- */
-static gmmkl_status read_labels(gmmkl_context *ctx, const gmmkl_value *start, gk_fit_plan *plan,
-                                size_t *k) {
-  label *classes = GK_NEW(ctx, label, gk_min(start->count, GMMKL_MAX_COMPONENTS));
-  uint32_t *labels = GK_NEW(ctx, uint32_t, start->count);
-  for (size_t i = 0; i < start->count; i++) {
+/* Components follow the labels in ascending order. */
+static gmmkl_status read_labels(gmmkl_context *ctx, const gmmkl_options *options, gk_option option,
+                                const uint32_t **codes, size_t *k) {
+  const gmmkl_value *given = gk_option_value(options, option);
+  label *classes = GK_NEW(ctx, label, gk_min(given->count, GMMKL_MAX_COMPONENTS));
+  uint32_t *labels = GK_NEW(ctx, uint32_t, given->count);
+  for (size_t i = 0; i < given->count; i++) {
     GK_TRY(gk_poll(ctx, 50));
-    const label found = label_at(start, i);
+    const label found = label_at(given, i);
     if (isnan(found.number)) continue;
     if (found.number != floor(found.number))
       return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
                      "the labels in \"%s\" must be whole numbers or text, but row %zu has %s",
-                     gk_option_name(ctx, GK_START), i + 1, gk_number(found.number).text);
+                     gk_option_name(ctx, option), i + 1, gk_number(found.number).text);
     const size_t at = place_of(classes, *k, found);
     if (at < *k && compare(classes[at], found) == 0) continue;
     GK_TRY(gk_check_shape(ctx, *k + 1, 1, true));
@@ -55,14 +54,13 @@ static gmmkl_status read_labels(gmmkl_context *ctx, const gmmkl_value *start, gk
     classes[at] = found;
   }
   if (*k == 0)
-    return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"%s\" holds no labels",
-                   gk_option_name(ctx, GK_START));
-  for (size_t i = 0; i < start->count; i++) {
+    return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"%s\" holds no labels", gk_option_name(ctx, option));
+  for (size_t i = 0; i < given->count; i++) {
     GK_TRY(gk_poll(ctx, 50));
-    const label found = label_at(start, i);
+    const label found = label_at(given, i);
     labels[i] = isnan(found.number) ? GK_UNLABELLED : (uint32_t)place_of(classes, *k, found);
   }
-  plan->labels = labels;
+  *codes = labels;
   return GMMKL_OK;
 }
 
@@ -74,11 +72,38 @@ static bool holds_means(const gmmkl_options *options, const gmmkl_value *start) 
   return k->count == 1 && k->numbers[0] == (double)start->count;
 }
 
+/* They are the start too, unless another is given. */
+static gmmkl_status read_held(gmmkl_context *ctx, gk_fit_plan *plan) {
+  const gmmkl_value *given = gk_option_value(plan->options, GK_LABELS);
+  if (given->kind == GMMKL_ABSENT) return GMMKL_OK;
+  if (given->kind != GMMKL_NUMBERS && given->kind != GMMKL_WORDS)
+    return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"%s\" must be a label for each row, not %s",
+                   gk_option_name(ctx, GK_LABELS), gk_describe(given).text);
+  plan->start_kind = GK_FROM_LABELS;
+  return read_labels(ctx, plan->options, GK_LABELS, &plan->held, &plan->classes);
+}
+
+gmmkl_status gk_bind_labels(gmmkl_context *ctx, const gk_fit_plan *plan, const gmmkl_data *data,
+                            gk_rows *rows) {
+  const gk_option options[] = {GK_START, GK_LABELS};
+  const uint32_t *const read[] = {plan->labels, plan->held};
+  for (size_t i = 0; i < GK_COUNT(options); i++) {
+    const size_t count = gk_option_value(plan->options, options[i])->count;
+    if (read[i] && !gk_covers_rows(data, count))
+      return gk_fail(ctx, GMMKL_MISMATCH, "\"%s\" has %zu labels, but %s has %zu row%s",
+                     gk_option_name(ctx, options[i]), count, gk_data_name(data).text, data->rows,
+                     gk_plural(data->rows));
+  }
+  rows->labels = plan->held;
+  return GMMKL_OK;
+}
+
 gmmkl_status gk_read_start(gmmkl_context *ctx, gk_fit_plan *plan, size_t *k) {
   const gmmkl_value *start = gk_option_value(plan->options, GK_START);
   const char *word =
       start->kind == GMMKL_WORDS && start->count == 1 && start->words[0] ? start->words[0] : "";
   *k = 0;
+  GK_TRY(read_held(ctx, plan));
   /* fitgmdist's names for its own random starts. */
   if (start->kind == GMMKL_ABSENT || gk_same_ignoring_case(word, "plus") ||
       gk_same_ignoring_case(word, "randSample") || gk_same_ignoring_case(word, "cluster"))
@@ -91,7 +116,7 @@ gmmkl_status gk_read_start(gmmkl_context *ctx, gk_fit_plan *plan, size_t *k) {
     *k = start->rank == 2 && start->dims[0] > 1 ? start->dims[0] : start->count;
   } else if (start->kind != GMMKL_OTHER && start->count > 1 && start->rank <= 2) {
     plan->start_kind = GK_FROM_LABELS;
-    return read_labels(ctx, start, plan, k);
+    return read_labels(ctx, plan->options, GK_START, &plan->labels, k);
   } else {
     return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
                    "\"%s\" must be a model, a label for each row, or a matrix of means, not %s",

@@ -4,16 +4,17 @@
 #include "base/memory.h"
 #include "fit/driver.h"
 
+static gmmkl_status bind(gmmkl_context *ctx, const gmmkl_data *data, gk_fit_plan *plan,
+                         gk_rows *rows) {
+  GK_TRY(gk_bind_rows(ctx, data, gk_option_value(plan->options, GK_WEIGHTS), rows));
+  GK_TRY(gk_plan_for_variables(ctx, plan, rows->data.d));
+  return gk_bind_labels(ctx, plan, data, rows);
+}
+
 gmmkl_status gk_plan_fit(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_options *options,
                          gk_fit_plan *plan, gk_rows *rows) {
   GK_TRY(gk_fit_plan_new(ctx, options, plan));
-  GK_TRY(gk_bind_rows(ctx, data, gk_option_value(options, GK_WEIGHTS), rows));
-  GK_TRY(gk_plan_for_variables(ctx, plan, rows->data.d));
-  const size_t labels = gk_option_value(options, GK_START)->count;
-  if (plan->start_kind != GK_FROM_LABELS || gk_covers_rows(data, labels)) return GMMKL_OK;
-  return gk_fail(ctx, GMMKL_MISMATCH, "\"%s\" has %zu labels, but %s has %zu row%s",
-                 gk_option_name(ctx, GK_START), labels, gk_data_name(data).text, data->rows,
-                 gk_plural(data->rows));
+  return bind(ctx, data, plan, rows);
 }
 
 static gmmkl_status add_sums(gmmkl_context *ctx, gk_driver *driver) {
@@ -80,7 +81,8 @@ gmmkl_status gmmkl_fit_data(gmmkl_context *ctx, const gmmkl_data *data,
   GK_TRY(gk_begin_job(ctx, GMMKL_JOB_FIT, &options));
   gk_fit_plan plan;
   gk_rows rows;
-  GK_TRY(gk_plan_fit(ctx, data, options, &plan, &rows));
+  GK_TRY(gk_labelled_plan_new(ctx, options, &plan));
+  GK_TRY(bind(ctx, data, &plan, &rows));
   gk_driver driver = {.seed = gk_plan_seed(ctx, &plan)};
   GK_TRY(begin(ctx, &plan, &rows, &driver));
   GK_TRY(drive(ctx, &driver));

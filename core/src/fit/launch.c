@@ -65,10 +65,12 @@ static gmmkl_status take_given_start(gmmkl_context *ctx, const gk_fit_setup *set
   rules.floors = candidate->rules.floors;
   GK_TRY(gk_given_start(ctx, driver->plan, &rules, driver->columns, driver->variables, driver->rows,
                         &candidate->em.current));
-  GK_TRY(gk_choose_factors(ctx, setup, setup->sample, candidate, &candidate->em.current));
+  const gk_sample *sample =
+      driver->plan->held ? &(gk_sample){*driver->rows, .total = driver->total} : setup->sample;
+  GK_TRY(gk_choose_factors(ctx, setup, sample, candidate, &candidate->em.current));
   gk_mixture_copy(&candidate->start, &candidate->em.current);
   if (!gk_components_need_own_rules(&setup->row_floors) || driver->plan->stopping.tol == 0 ||
-      rules.k == 1)
+      rules.k == 1 || driver->plan->held)
     return GMMKL_OK;
   return gk_refit_on_true_rows(ctx, setup, candidate, &candidate->start, &candidate->on_sample);
 }

@@ -102,7 +102,8 @@ static gmmkl_status list_families(gmmkl_context *ctx, gk_fit_plan *plan, bool se
   const bool told_sharing = gk_given(options, GK_SHARED);
   if (gk_given(options, GK_FACTORS)) return add_named(ctx, plan, "factor", d, list);
   if (plan->start_kind != GK_FROM_MODEL)
-    return add_named(ctx, plan, several_k && !told_sharing ? "auto" : "full", d, list);
+    return add_named(ctx, plan, (several_k || plan->held) && !told_sharing ? "auto" : "full", d,
+                     list);
   static const char *const shapes[] = {"full", "diagonal", "spherical"};
   const gk_family *own = gk_family_of(gk_option_value(options, GK_START)->model);
   return add_named(ctx, plan,
@@ -136,8 +137,9 @@ static void add_candidate(gk_fit_plan *plan, size_t k, const gk_family *family, 
 
 /* `d` is 0 while the variables are unknown. */
 static gmmkl_status list_candidates(gmmkl_context *ctx, size_t d, gk_fit_plan *plan) {
-  const gmmkl_value implied = {GMMKL_NUMBERS, 1, .numbers = &(const double){(double)plan->start_k}};
-  const gmmkl_value *k = plan->start_k > 0 && !gk_given(plan->options, GK_K)
+  const size_t implied_k = plan->start_k ? plan->start_k : plan->classes;
+  const gmmkl_value implied = {GMMKL_NUMBERS, 1, .numbers = &(const double){(double)implied_k}};
+  const gmmkl_value *k = implied_k > 0 && !gk_given(plan->options, GK_K)
                              ? &implied
                              : gk_option_value(plan->options, GK_K);
   bool several_k = false;
@@ -169,18 +171,24 @@ static gmmkl_status check_start_fits(gmmkl_context *ctx, const gk_fit_plan *plan
     if (plan->rules[i].k != start_k)
       return gk_fail(ctx, GMMKL_MISMATCH, "\"%s\" has %zu component%s, but k is %zu", start,
                      start_k, gk_plural(start_k), plan->rules[i].k);
+  for (size_t i = 0; i < plan->count; i++)
+    if (plan->rules[i].k < plan->classes)
+      return gk_fail(ctx, GMMKL_MISMATCH, "\"%s\" has %zu different labels, but k is %zu",
+                     gk_option_name(ctx, GK_LABELS), plan->classes, plan->rules[i].k);
   if (gk_given(plan->options, GK_FIXED) && plan->start_kind == GK_SEARCHED)
     return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
                    "\"%s\" keeps parameters as the start has them, so it needs a \"%s\"",
                    gk_option_name(ctx, GK_FIXED), start);
-  if (start_k > 0 && plan->starts > 1)
+  if (plan->start_kind != GK_SEARCHED && plan->starts > 1)
     return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
                    "\"%s\" is a single start, so \"%s\" cannot be %zu; leave one of them out",
-                   start, gk_option_name(ctx, GK_NSTART), plan->starts);
+                   start_k ? start : gk_option_name(ctx, GK_LABELS), gk_option_name(ctx, GK_NSTART),
+                   plan->starts);
   return GMMKL_OK;
 }
 
-gmmkl_status gk_fit_plan_new(gmmkl_context *ctx, const gmmkl_options *options, gk_fit_plan *plan) {
+gmmkl_status gk_labelled_plan_new(gmmkl_context *ctx, const gmmkl_options *options,
+                                  gk_fit_plan *plan) {
   *plan = (gk_fit_plan){.options = options,
                         .largest = {.fixed = read_fixed(options),
                                     .noise = gk_option_number(options, GK_NOISE) != 0,
@@ -196,6 +204,12 @@ gmmkl_status gk_fit_plan_new(gmmkl_context *ctx, const gmmkl_options *options, g
       !(plan->start_kind == GK_FROM_MODEL && gk_option_value(options, GK_START)->model->factors);
   GK_TRY(list_candidates(ctx, 0, plan));
   return check_start_fits(ctx, plan, plan->start_k);
+}
+
+gmmkl_status gk_fit_plan_new(gmmkl_context *ctx, const gmmkl_options *options, gk_fit_plan *plan) {
+  if (!gk_given(options, GK_LABELS)) return gk_labelled_plan_new(ctx, options, plan);
+  return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"%s\" is only for a single fit of data in memory",
+                 gk_option_name(ctx, GK_LABELS));
 }
 
 gmmkl_status gk_plan_for_variables(gmmkl_context *ctx, gk_fit_plan *plan, size_t d) {

@@ -21,18 +21,28 @@ typedef struct {
   bool open_factors; /* candidates choose their number of factors; their rules here say 1 */
   size_t start_k;    /* the components that the start implies, or 0 */
   gk_start_kind start_kind;
-  const uint32_t *labels; /* read like a column */
+  const uint32_t *labels; /* of the start, read like a column */
+  const uint32_t *held;   /* the same for the option "labels", or NULL */
+  size_t classes;         /* the components that those fill; any others follow them */
 } gk_fit_plan;
 
 gmmkl_status gk_fit_plan_new(gmmkl_context *ctx, const gmmkl_options *options, gk_fit_plan *plan);
+
+/* The same for a job that can hold rows by the option "labels". */
+gmmkl_status gk_labelled_plan_new(gmmkl_context *ctx, const gmmkl_options *options,
+                                  gk_fit_plan *plan);
 
 /* Lists the candidates again once the number of variables is known: in one variable most families
  * coincide, and "auto" leaves out those that are past the limits. */
 gmmkl_status gk_plan_for_variables(gmmkl_context *ctx, gk_fit_plan *plan, size_t d);
 
-/* Reads the option "start": its kind, any labels, and the number of components that it implies (0
+/* Reads the options "start" and "labels", and the number of components that the start implies (0
  * if none). */
 gmmkl_status gk_read_start(gmmkl_context *ctx, gk_fit_plan *plan, size_t *k);
+
+/* Checks that any labels cover the data, and gives the rows those that hold them. */
+gmmkl_status gk_bind_labels(gmmkl_context *ctx, const gk_fit_plan *plan, const gmmkl_data *data,
+                            gk_rows *rows);
 
 /* The seed, which is drawn only if the fit is random. */
 static inline uint64_t gk_plan_seed(gmmkl_context *ctx, const gk_fit_plan *plan) {

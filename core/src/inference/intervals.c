@@ -62,9 +62,9 @@ static gmmkl_status list_entries(gmmkl_context *ctx, job *work) {
 }
 
 static gmmkl_status refuse_idle_options(gmmkl_context *ctx, const gmmkl_options *options) {
-  static const gk_option used[] = {GK_COVARIANCE, GK_SHARED,      GK_PRIOR,
-                                   GK_RIDGE,      GK_FIXED,       GK_FACTORS,
-                                   GK_WEIGHTS,    GK_WEIGHT_TYPE, GK_RESOLUTION};
+  static const gk_option used[] = {GK_COVARIANCE,  GK_SHARED,    GK_PRIOR,  GK_RIDGE,
+                                   GK_FIXED,       GK_FACTORS,   GK_LABELS, GK_WEIGHTS,
+                                   GK_WEIGHT_TYPE, GK_RESOLUTION};
   for (const gk_option_row *row = NULL; (row = gk_option_row_after(GMMKL_JOB_FIT, row));) {
     bool idle = gk_given(options, row->id);
     for (size_t i = 0; i < GK_COUNT(used); i++) idle = idle && row->id != used[i];
@@ -104,7 +104,7 @@ static gmmkl_status recall_fit(gmmkl_context *ctx, const gmmkl_model *model, con
   gk_fit_plan plan;
   gk_columns columns;
   GK_TRY(refuse_idle_options(ctx, given));
-  GK_TRY(gk_fit_plan_new(ctx, &options, &plan));
+  GK_TRY(gk_labelled_plan_new(ctx, &options, &plan));
   GK_TRY(gk_plan_for_variables(ctx, &plan, model->d));
   if (plan.count > 1)
     return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"%s\" must be the one family that was fitted",
@@ -116,6 +116,7 @@ static gmmkl_status recall_fit(gmmkl_context *ctx, const gmmkl_model *model, con
   GK_TRY(check_size(ctx, plan.rules->family, work));
   GK_TRY(
       gk_rows_for_model(ctx, model, data, given, "a standard error", &work->rows, &work->totals));
+  GK_TRY(gk_bind_labels(ctx, &plan, data, &work->rows));
   GK_TRY(gk_pool_columns(ctx, &plan, work->rows, &columns));
   GK_TRY(gk_arrange_rows(ctx, &work->rows));
   GK_TRY(gk_with_storage(ctx, &work->given, gk_stored_diagonal(plan.rules->family), &work->m));

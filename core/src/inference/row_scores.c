@@ -117,6 +117,7 @@ static gmmkl_status begin_block(gmmkl_context *ctx, gk_scorer *s, size_t from) {
   gk_terms *block = &s->block;
   GK_TRY(gk_load_terms(ctx, block, from));
   GK_TRY(gk_find_terms(ctx, block));
+  gk_hold_labelled(s->rows, from, block->count, block->classes, block->terms);
   GK_TRY(gk_find_posteriors(ctx, block));
   memset(s->scores, 0, block->count * s->size * sizeof(double));
   for (size_t i = 0; block->classes > block->m->k && i < block->count; i++)

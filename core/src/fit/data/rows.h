@@ -2,7 +2,11 @@
 #ifndef GK_ROWS_H
 #define GK_ROWS_H
 
+#include "kernels/kernels.h"
 #include "model/data.h"
+
+/* The label of a row that belongs to no class. */
+#define GK_UNLABELLED UINT32_MAX
 
 /* Complete rows come first, and then the others by their pattern of missing values. Rows of weight
  * 0, and rows that hold nothing, are left out. */
@@ -10,6 +14,7 @@ typedef struct {
   gmmkl_data data;
   const double *weights; /* read like a column; NULL for all ones */
   size_t complete, left_out;
+  const uint32_t *labels; /* read like a column: the component that holds each row; or NULL */
 } gk_rows;
 
 static inline double gk_value_at(const gk_rows *rows, size_t i, size_t j) {
@@ -17,6 +22,16 @@ static inline double gk_value_at(const gk_rows *rows, size_t i, size_t j) {
 }
 static inline double gk_weight_at(const gk_rows *rows, size_t i) {
   return rows->weights ? rows->weights[gk_position(&rows->data, i)] : 1;
+}
+
+/* In a block of log terms, leaves a labelled row none but its own component's. */
+static inline void gk_hold_labelled(const gk_rows *rows, size_t from, size_t count, size_t classes,
+                                    double *terms) {
+  for (size_t i = 0; rows->labels && i < count; i++) {
+    const uint32_t own = rows->labels[gk_position(&rows->data, from + i)];
+    for (size_t c = 0; own != GK_UNLABELLED && c < classes; c++)
+      if (c != own) terms[c * GK_BLOCK + i] = GK_LOWEST_LOG;
+  }
 }
 
 /* Whether an array of `count` can be read like a column of the data. */

@@ -138,6 +138,7 @@ static void weigh_block(const gk_pass *pass, double *terms, size_t from, size_t 
   }
   const size_t k = pass->m->k;
   const double noise = *pass->m->noise;
+  gk_hold_labelled(rows, from, count, k + (noise > 0), terms);
   kernels->softmax(terms, k + (noise > 0), padded, weights, top, total);
   if (noise > 0) {
     sums->counts[k] += kernels->dot(terms + k * GK_BLOCK, pass->ones, count);

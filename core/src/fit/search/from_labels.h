@@ -4,9 +4,6 @@
 
 #include "fit/data/columns.h"
 
-/* The label of a row that belongs to no class. */
-#define GK_UNLABELLED UINT32_MAX
-
 /* Gives each class's weight, mean and covariance, within the rules' family and floors. A missing
  * value counts as its class's mean. Each covariance gets `prior_rows` rows' worth of the pooled
  * one, or one row's if the class is too small to have its own. An empty class gets a weight of 0.

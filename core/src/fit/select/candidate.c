@@ -3,7 +3,9 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "base/sort.h"
 #include "fit/search/from_labels.h"
+#include "model/density.h"
 
 static bool same_row(const gk_rows *rows, size_t a, size_t b) {
   for (size_t j = 0; j < rows->data.d; j++) {
@@ -67,22 +69,53 @@ static gmmkl_status start_from_means(gmmkl_context *ctx, const gmmkl_value *mean
   return gk_settle(ctx, rules, start);
 }
 
+/* Gives the next component half its share of the unlabelled rows: those that `m` fits worst. */
+static gmmkl_status label_strangest(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *m,
+                                    uint32_t component, uint32_t *labels) {
+  const size_t n = rows->data.rows;
+  const gk_mark mark = gk_mark_now(ctx);
+  double *densities = GK_NEW(ctx, double, n);
+  size_t *order = GK_NEW(ctx, size_t, n), wanted = 0;
+  GK_TRY(ctx->status);
+  GK_TRY(gk_evaluate(ctx, m, &rows->data, (gk_evaluation){.log_density = densities}));
+  GK_TRY(gk_order(ctx, densities, n, order));
+  for (size_t i = 0; i < n; i++) wanted += labels[i] == GK_UNLABELLED;
+  if (wanted == 0)
+    return gk_fail(ctx, GMMKL_CANNOT_FIT, "no unlabelled row is left for component %u; lower k",
+                   component + 1);
+  wanted = gk_ceil_div(wanted, 2 * m->k);
+  for (const size_t *row = order; wanted > 0; row++) {
+    if (labels[*row] != GK_UNLABELLED) continue;
+    labels[*row] = component;
+    wanted--;
+  }
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
 static gmmkl_status start_from_labels(gmmkl_context *ctx, const gk_fit_plan *plan,
                                       const gk_rules *rules, const gk_columns *columns,
                                       const gk_rows *rows, gk_mixture *start) {
   uint32_t *labels = GK_NEW(ctx, uint32_t, rows->data.rows);
   bool *present = GK_NEW(ctx, bool, start->k);
   GK_TRY(ctx->status);
+  const size_t classes = plan->labels ? start->k : plan->classes;
   for (size_t i = 0; i < rows->data.rows; i++) {
-    labels[i] = plan->labels[gk_position(&rows->data, i)];
+    labels[i] = (plan->labels ? plan->labels : plan->held)[gk_position(&rows->data, i)];
     if (labels[i] != GK_UNLABELLED) present[labels[i]] = true;
   }
-  for (size_t c = 0; c < start->k; c++)
+  for (size_t c = 0; c < classes; c++)
     if (!present[c])
       return gk_fail(ctx, GMMKL_CANNOT_FIT,
                      "label %zu of the %zu in \"%s\" is on no row that counts in %s", c + 1,
-                     start->k, gk_option_name(ctx, GK_START), gk_data_name(&rows->data).text);
-  return gk_mixture_from_labels(ctx, rows, labels, columns, rules, 0, start);
+                     classes, gk_option_name(ctx, plan->labels ? GK_START : GK_LABELS),
+                     gk_data_name(&rows->data).text);
+  GK_TRY(gk_mixture_from_labels(ctx, rows, labels, columns, rules, 0, start));
+  for (uint32_t c = (uint32_t)classes; c < start->k; c++) {
+    GK_TRY(label_strangest(ctx, rows, start, c, labels));
+    GK_TRY(gk_mixture_from_labels(ctx, rows, labels, columns, rules, 0, start));
+  }
+  return GMMKL_OK;
 }
 
 gmmkl_status gk_given_start(gmmkl_context *ctx, const gk_fit_plan *plan, const gk_rules *rules,
