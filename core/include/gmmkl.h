@@ -15,6 +15,7 @@ extern "C" {
 
 #include "gmmkl/algebra.h"
 #include "gmmkl/calls.h"
+#include "gmmkl/clusters.h"
 #include "gmmkl/compare.h"
 #include "gmmkl/discriminant.h"
 #include "gmmkl/distribution.h"
