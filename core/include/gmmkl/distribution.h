@@ -40,7 +40,8 @@ gmmkl_status gmmkl_outlier_p(gmmkl_context *ctx, const gmmkl_model *model, const
 typedef struct {
   size_t draws;          /* 0 for the one copy that holds conditional means */
   const size_t *columns; /* where each of the model's d variables stands in the data, from 0 */
-  const double *values;  /* rows x d x copies */
+  double *values;        /* rows x d x copies */
+  double *covariances;   /* d x d x rows, about the conditional means; NULL unless asked for */
 } gmmkl_imputation;
 
 /* The data's values of the model's variables, with the missing ones filled in. */

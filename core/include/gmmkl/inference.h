@@ -1,7 +1,8 @@
-/* Adapting a model to few rows, and the standard errors of a fit. */
+/* Adapting a model to few rows, and how sure a fit is. */
 #ifndef GMMKL_INFERENCE_H
 #define GMMKL_INFERENCE_H
 
+#include "gmmkl/distribution.h"
 #include "gmmkl/test.h"
 
 /* Counted in the fitted family's storage; and in the model's, for the covariance matrix. */
@@ -30,5 +31,13 @@ gmmkl_status gmmkl_adapt(gmmkl_context *ctx, const gmmkl_model *model, const gmm
 gmmkl_status gmmkl_intervals(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_data *data,
                              const gmmkl_options *options, const gmmkl_options *fit_options,
                              gmmkl_table *table, const double **covariance);
+
+/* gmmkl_impute(), but draws take observed values and, if these are the rows that were fitted, carry
+ * the fit's uncertainty. It reads the fit's model, loglik, n and missing. `fit_options` are as
+ * above.
+ */
+gmmkl_status gmmkl_impute_by_fit(gmmkl_context *ctx, const gmmkl_fit *fit, const gmmkl_data *data,
+                                 const gmmkl_options *options, const gmmkl_options *fit_options,
+                                 gmmkl_imputation *result);
 
 #endif

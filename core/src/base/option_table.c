@@ -75,6 +75,7 @@ static const gk_option_row rows[] = {
   {GK_LEVEL, COMPARE | CONFINT, "level", "Level", GK_REAL, .least = 0.5, .most = 0.9999,
    NUMBER(0.95)},
   {GK_COMPLETIONS, IMPUTE, "draws", "NumDraws", GK_WHOLE, .most = 1e5, NUMBER(0)},
+  {GK_GAP_COVARIANCES, IMPUTE, "covariances", NULL, GK_FLAG, NUMBER(0)},
   {GK_METHOD, REDUCE, "method", "Method", GK_WORD, CHOICES("merge", "kl"), WORD("merge")},
   {GK_PRUNE, REDUCE, "prune", "Prune", GK_REAL, .most = 1, NUMBER(0)},
   {GK_WITHIN, REDUCE, "within", "Within", GK_REAL, .most = 1e150},

@@ -183,13 +183,12 @@ gmmkl_status gmmkl_clusters(gmmkl_context *ctx, const gmmkl_data *data,
   size_t *leaders = GK_NEW(ctx, size_t, m.k);
   gmmkl_adapted *made = GK_NEW(ctx, gmmkl_adapted, m.k);
   GK_TRY(ctx->status);
-  GK_TRY(complete_rows(ctx, &m, work.seed, &work.rows));
   /* Between the values of a rounded column lie valleys that mean nothing. */
-  const gk_sample whole = {work.rows, totals.weight_sum, !totals.weighing.sampling},
-                  *smoothed = NULL;
-  GK_TRY(gk_smooth(ctx, &whole, &work.columns, &smoothed));
-  GK_TRY(
-      gk_join_components(ctx, &m, &smoothed->rows, work.best.n / smoothed->total, wanted, leaders));
+  const gk_sample whole = {work.rows, totals.weight_sum, !totals.weighing.sampling}, *smooth = NULL;
+  GK_TRY(gk_smooth(ctx, &whole, &work.columns, &smooth));
+  gk_rows rows = smooth->rows;
+  GK_TRY(complete_rows(ctx, &m, work.seed, &rows));
+  GK_TRY(gk_join_components(ctx, &m, &rows, work.best.n / smooth->total, wanted, leaders));
   *clusters = made;
   *count = 0;
   for (size_t c = 0; c < m.k; c++)

@@ -3,8 +3,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "fit/in_memory.h"
-#include "fit/ties/component_rules.h"
 #include "gmmkl/inference.h"
 #include "inference/model_rows.h"
 #include "inference/sandwich.h"
@@ -23,10 +21,8 @@ typedef struct {
 } entry;
 
 typedef struct {
-  gk_rules rules;
-  gk_rows rows;
-  gk_totals totals;
-  gk_mixture given, m; /* in the model's storage, and in the family's */
+  gk_recalled_fit fit;
+  gk_mixture given; /* in the model's storage */
   size_t count;
   entry *entries;
   gk_sandwich sandwich;
@@ -55,23 +51,8 @@ static gmmkl_status list_entries(gmmkl_context *ctx, job *work) {
   if (*m->noise > 0) *next = (entry){.kind = NOISE};
   work->sandwich.places = places;
   for (entry *e = work->entries; e < work->entries + work->count; e++) {
-    e->row = e->kind == COVARIANCE && work->m.diagonal ? SIZE_MAX : work->sandwich.count++;
-    if (e->row != SIZE_MAX) places[e->row] = place_of(&work->m, *e);
-  }
-  return GMMKL_OK;
-}
-
-static gmmkl_status refuse_idle_options(gmmkl_context *ctx, const gmmkl_options *options) {
-  static const gk_option used[] = {GK_COVARIANCE,  GK_SHARED,    GK_PRIOR,  GK_RIDGE,
-                                   GK_FIXED,       GK_FACTORS,   GK_LABELS, GK_WEIGHTS,
-                                   GK_WEIGHT_TYPE, GK_RESOLUTION};
-  for (const gk_option_row *row = NULL; (row = gk_option_row_after(GMMKL_JOB_FIT, row));) {
-    bool idle = gk_given(options, row->id);
-    for (size_t i = 0; i < GK_COUNT(used); i++) idle = idle && row->id != used[i];
-    if (idle)
-      return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
-                     "\"%s\" has no bearing on standard errors; leave it out",
-                     gk_option_name(ctx, row->id));
+    e->row = e->kind == COVARIANCE && work->fit.m.diagonal ? SIZE_MAX : work->sandwich.count++;
+    if (e->row != SIZE_MAX) places[e->row] = place_of(&work->fit.m, *e);
   }
   return GMMKL_OK;
 }
@@ -96,41 +77,6 @@ static gmmkl_status check_size(gmmkl_context *ctx, const gk_family *family, job 
   return GMMKL_OK;
 }
 
-/* The rules of a fit of these rows that starts from the model. */
-static gmmkl_status recall_fit(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_data *data,
-                               const gmmkl_options *given, job *work) {
-  gmmkl_options options = *given;
-  options.given[GK_START] = (gmmkl_value){GMMKL_MODEL, .model = model};
-  gk_fit_plan plan;
-  gk_columns columns;
-  GK_TRY(refuse_idle_options(ctx, given));
-  GK_TRY(gk_labelled_plan_new(ctx, &options, &plan));
-  GK_TRY(gk_plan_for_variables(ctx, &plan, model->d));
-  if (plan.count > 1)
-    return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"%s\" must be the one family that was fitted",
-                   gk_option_name(ctx, GK_COVARIANCE));
-  if (plan.open_factors && plan.rules->factors > 0)
-    return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
-                   "the model does not say how many factors it has; give \"%s\"",
-                   gk_option_name(ctx, GK_FACTORS));
-  GK_TRY(check_size(ctx, plan.rules->family, work));
-  GK_TRY(
-      gk_rows_for_model(ctx, model, data, given, "a standard error", &work->rows, &work->totals));
-  GK_TRY(gk_bind_labels(ctx, &plan, data, &work->rows));
-  GK_TRY(gk_pool_columns(ctx, &plan, work->rows, &columns));
-  GK_TRY(gk_arrange_rows(ctx, &work->rows));
-  GK_TRY(gk_with_storage(ctx, &work->given, gk_stored_diagonal(plan.rules->family), &work->m));
-  const double row_weight = work->totals.weight_sum / gk_totals_size(&work->totals);
-  work->rules = gk_with_floors(*plan.rules, &columns);
-  work->rules.objective.prior_rows *= row_weight;
-  work->rules.floors.variances = columns.least[work->rules.family->shape];
-  work->rules.accuracy = GK_FOR_DERIVATIVES;
-  GK_TRY(gk_recover_uniquenesses(ctx, &work->rules, &work->m));
-  gk_row_floors row_floors;
-  GK_TRY(gk_row_floors_new(ctx, &columns, &work->rows, 1 / row_weight, &row_floors));
-  return gk_set_component_rules(ctx, &row_floors, &work->m, row_weight, &work->rules);
-}
-
 /* Shares are symmetric on the logit scale, and variances on the log scale. */
 static double limit(kind what, double estimate, double reach) {
   if (reach == 0 || what == MEAN || what == COVARIANCE) return estimate + reach;
@@ -139,26 +85,27 @@ static double limit(kind what, double estimate, double reach) {
 }
 
 static bool is_constant(const job *work, entry e) {
-  const gk_fixed fixed = work->rules.fixed;
-  if (e.kind == WEIGHT) return fixed.weights || work->m.k == 1;
+  const gk_fixed fixed = work->fit.rules.fixed;
+  if (e.kind == WEIGHT) return fixed.weights || work->fit.m.k == 1;
   if (e.kind == MEAN) return fixed.means;
   return e.kind != NOISE && (fixed.covariances || e.row == SIZE_MAX);
 }
 
 /* Within a tenth, since floors are found anew from the rows. */
 static bool on_floor(const job *work, size_t c, size_t j) {
-  return gk_covariance(&work->m, c)[gk_variance_at(&work->m, j)] <
-         1.1 * gk_floors_of(work->rules.floors, c)[j];
+  return gk_covariance(&work->fit.m, c)[gk_variance_at(&work->fit.m, j)] <
+         1.1 * gk_floors_of(work->fit.rules.floors, c)[j];
 }
 
 static const char *reason_for_none(const job *work, entry e, double error) {
   const gk_sandwich *s = &work->sandwich;
   if (e.kind == NOISE)
-    return *work->m.noise * gk_totals_size(&work->totals) < 0.5 ? "at its lower limit of 0" : "";
+    return *work->fit.m.noise * gk_totals_size(&work->fit.totals) < 0.5 ? "at its lower limit of 0"
+                                                                        : "";
   if (e.kind == WEIGHT) return s->slackness[e.row] < OPEN ? "" : "not determined by the data";
   const bool floored = on_floor(work, e.c, e.i) || (e.kind != MEAN && on_floor(work, e.c, e.j));
-  const double spread = sqrt(gk_covariance(&work->m, e.c)[gk_variance_at(&work->m, e.i)]);
-  if (e.kind == MEAN ? floored && error * sqrt(gk_totals_size(&work->totals)) < HELD * spread
+  const double spread = sqrt(gk_covariance(&work->fit.m, e.c)[gk_variance_at(&work->fit.m, e.i)]);
+  if (e.kind == MEAN ? floored && error * sqrt(gk_totals_size(&work->fit.totals)) < HELD * spread
                      : floored || s->response[e.row] < HELD)
     return "on a floor";
   return s->slackness[e.row] < OPEN && isfinite(error) ? "" : "not determined by the data";
@@ -244,7 +191,7 @@ static void warn(gmmkl_context *ctx, const job *work, const double *errors,
     gk_warn(ctx, "mismatch",
             "the model is %.1f standard errors from the best fit of %s, so these are unreliable; "
             "give the rows and weights that were fitted, and let the fit converge",
-            farthest, gk_data_name(&work->rows.data).text);
+            farthest, gk_data_name(&work->fit.rows.data).text);
   if (lacking > 0)
     gk_warn(ctx, "boundary", "%zu parameter%s no standard error; %s %s", lacking,
             lacking == 1 ? " has" : "s have", lacking == 1 ? "it is" : "the first is",
@@ -258,10 +205,11 @@ gmmkl_status gmmkl_intervals(gmmkl_context *ctx, const gmmkl_model *model, const
   GK_TRY(gk_resolve_options(ctx, GMMKL_JOB_FIT, &fit_options));
   job work = {.sandwich.joint = covariance != NULL};
   GK_TRY(gk_prepare(ctx, model, &work.given));
-  GK_TRY(recall_fit(ctx, model, data, fit_options, &work));
+  GK_TRY(gk_recall_fit(ctx, model, data, fit_options, "a standard error", &work.fit));
+  GK_TRY(check_size(ctx, work.fit.rules.family, &work));
   GK_TRY(list_entries(ctx, &work));
-  GK_TRY(gk_estimate_sandwich(ctx, &work.rules, &work.rows, work.totals.weighing.sampling, &work.m,
-                              &work.sandwich));
+  GK_TRY(gk_estimate_sandwich(ctx, &work.fit.rules, &work.fit.rows,
+                              work.fit.totals.weighing.sampling, &work.fit.m, &work.sandwich));
   GK_TRY(tabulate(ctx, &work, gk_option_number(options, GK_LEVEL), table));
   const double *errors = table->columns[1 + SE].numbers;
   if (covariance) GK_TRY(spread_matrix(ctx, &work, errors, covariance));

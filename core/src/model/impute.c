@@ -8,7 +8,6 @@
 #include "base/memory.h"
 #include "base/options.h"
 #include "base/random.h"
-#include "gmmkl/distribution.h"
 #include "linalg/linalg.h"
 #include "model/patterns.h"
 #include "model/terms.h"
@@ -17,7 +16,7 @@ typedef struct {
   size_t rows, draws;
   uint64_t seed;
   const size_t *origin; /* the row of `out` for each row that is visited */
-  double *out;
+  double *out, *covariances;
 } job;
 
 /* Where variable j of the block's row i goes, in the first copy. */
@@ -43,10 +42,34 @@ static void add_means(job *work, const gk_terms *block, const gk_run *run, size_
 }
 
 typedef struct {
-  double *factor; /* of the precision of a run's missing variables */
+  double *factor; /* of the precision of a run's missing variables; or their covariance */
   double *z;
   bool factored;
 } workspace;
+
+/* Adds class c's own covariance of the gaps, and the offset of its mean from the whole one. */
+static gmmkl_status add_covariances(gmmkl_context *ctx, job *work, const gk_terms *block,
+                                    const gk_run *run, size_t c, workspace space) {
+  double *offsets = space.z, *own = space.factor;
+  const gk_mixture *m = block->m;
+  const size_t count = run->count, d = m->d, *missing = run->missing;
+  const bool full = c < m->k && !m->diagonal;
+  if (full) GK_TRY(gk_gaps_covariance(ctx, block->gaps, m, block->precisions, c, run, own));
+  for (size_t i = run->from; i < run->to; i++) {
+    const double share = block->terms[c * GK_BLOCK + i];
+    double *sum = work->covariances + work->origin[block->from + i] * d * d;
+    for (size_t a = 0; share > 0 && a < count; a++) {
+      const size_t j = missing[a];
+      const double side = m->noise_box[d + j] - m->noise_box[j];
+      offsets[a] = conditional_mean(block, c, i, j) - *cell(work, block, i, j);
+      for (size_t b = 0; b <= a; b++)
+        sum[missing[b] * d + j] = sum[j * d + missing[b]] +=
+            share * (offsets[a] * offsets[b] + (full ? own[a * count + b] : 0));
+      if (!full) sum[j * (d + 1)] += share * (c < m->k ? gk_covariance(m, c)[j] : side * side / 12);
+    }
+  }
+  return gk_poll(ctx, 4 * (double)((run->to - run->from) * count * count));
+}
 
 /* Writes a draw's deviations from class c's conditional mean to `space->z`. */
 static gmmkl_status deviate(gmmkl_context *ctx, const gk_terms *block, const gk_run *run, size_t c,
@@ -103,7 +126,7 @@ static gmmkl_status fill_block(gmmkl_context *ctx, gk_terms *block, void *shared
   job *work = shared;
   const gk_mark mark = gk_mark_now(ctx);
   workspace space = {0};
-  if (work->draws > 0) {
+  if (work->draws > 0 || work->covariances) {
     space.factor = GK_NEW(ctx, double, block->m->cells);
     space.z = GK_NEW(ctx, double, gk_padded(block->m->d));
     GK_TRY(ctx->status);
@@ -120,43 +143,69 @@ static gmmkl_status fill_block(gmmkl_context *ctx, gk_terms *block, void *shared
       else
         add_means(work, block, &block->gaps->runs[r], c);
   }
+  for (size_t c = 0; work->covariances && c < block->classes; c++) {
+    if (c < block->m->k) GK_TRY(gk_gaps_complete(ctx, block->gaps, block->m, block->precisions, c));
+    for (size_t r = 0; r < block->gaps->run_count; r++)
+      GK_TRY(add_covariances(ctx, work, block, &block->gaps->runs[r], c, space));
+  }
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
+static gmmkl_status fill(gmmkl_context *ctx, const gk_mixture *m, const gmmkl_data *data,
+                         job work) {
+  const gk_mark mark = gk_mark_now(ctx);
+  for (size_t column = 0; column < m->d * gk_max(1, work.draws); column++) {
+    const double *values = data->columns[column % m->d];
+    for (size_t i = 0; i < data->rows; i++)
+      work.out[column * data->rows + i] = values[gk_position(data, i)];
+    GK_TRY(gk_poll(ctx, 4 * (double)data->rows));
+  }
+  gk_patterns patterns;
+  GK_TRY(gk_find_patterns(ctx, data, &patterns));
+  const gmmkl_data incomplete = gk_pattern_rows(&patterns, patterns.complete, data->rows);
+  work.origin = patterns.origin + patterns.complete;
+  GK_TRY(gk_visit_blocks(ctx, m, true, &incomplete, fill_block, &work));
   gk_release(ctx, mark);
   return GMMKL_OK;
 }
 
 gmmkl_status gk_impute(gmmkl_context *ctx, const gk_mixture *m, const gmmkl_data *data,
                        size_t draws, uint64_t seed, double *out) {
-  const gk_mark mark = gk_mark_now(ctx);
-  for (size_t column = 0; column < m->d * gk_max(1, draws); column++) {
-    const double *values = data->columns[column % m->d];
-    for (size_t i = 0; i < data->rows; i++)
-      out[column * data->rows + i] = values[gk_position(data, i)];
-    GK_TRY(gk_poll(ctx, 4 * (double)data->rows));
-  }
-  gk_patterns patterns;
-  GK_TRY(gk_find_patterns(ctx, data, &patterns));
-  const gmmkl_data incomplete = gk_pattern_rows(&patterns, patterns.complete, data->rows);
-  job work = {data->rows, draws, seed, patterns.origin + patterns.complete, out};
-  GK_TRY(gk_visit_blocks(ctx, m, true, &incomplete, fill_block, &work));
-  gk_release(ctx, mark);
+  return fill(ctx, m, data, (job){data->rows, draws, seed, .out = out});
+}
+
+gmmkl_status gk_imputation_new(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_data *data,
+                               const gmmkl_options *options, gmmkl_data *picked,
+                               gmmkl_imputation *result) {
+  const size_t draws = (size_t)gk_option_number(options, GK_COMPLETIONS), d = model->d;
+  const size_t rows = gk_times(data->rows, gk_max(1, draws)), *positions = NULL;
+  const bool covaried = gk_option_number(options, GK_GAP_COVARIANCES) != 0;
+  if (covaried && draws > 0)
+    return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
+                   "covariances go with conditional means, not with \"%s\"",
+                   gk_option_name(ctx, GK_COMPLETIONS));
+  GK_TRY(gk_match_variables(ctx, gk_variables_of(model), gk_columns_of(data), true, &positions));
+  GK_TRY(gk_pick_columns(ctx, data, positions, d, picked));
+  GK_TRY(gk_check_cells(ctx, "the completed rows", rows, data->d));
+  if (covaried) GK_TRY(gk_check_cells(ctx, "the rows' covariances", rows, d * d));
+  size_t *columns = GK_NEW(ctx, size_t, d);
+  *result = (gmmkl_imputation){draws, columns,
+                               GK_NEW(ctx, double, rows * d),
+                                      covaried ? GK_NEW(ctx, double, rows * d * d) : NULL};
+  GK_TRY(ctx->status);
+  for (size_t j = 0; j < d; j++) columns[j] = positions ? positions[j] : j;
   return GMMKL_OK;
 }
 
 gmmkl_status gmmkl_impute(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_data *data,
                           const gmmkl_options *options, gmmkl_imputation *result) {
   GK_TRY(gk_begin_job(ctx, GMMKL_JOB_IMPUTE, &options));
-  const size_t draws = (size_t)gk_option_number(options, GK_COMPLETIONS);
-  const size_t copies = gk_max(1, draws), *positions = NULL;
   gk_mixture m;
   gmmkl_data picked;
   GK_TRY(gk_prepare(ctx, model, &m));
-  GK_TRY(gk_match_variables(ctx, gk_variables_of(model), gk_columns_of(data), true, &positions));
-  GK_TRY(gk_pick_columns(ctx, data, positions, m.d, &picked));
-  GK_TRY(gk_check_cells(ctx, "the completed rows", gk_times(data->rows, copies), data->d));
-  size_t *columns = GK_NEW(ctx, size_t, m.d);
-  double *values = GK_NEW(ctx, double, data->rows * m.d * copies);
-  GK_TRY(ctx->status);
-  for (size_t j = 0; j < m.d; j++) columns[j] = positions ? positions[j] : j;
-  *result = (gmmkl_imputation){draws, columns, values};
-  return gk_impute(ctx, &m, &picked, draws, draws ? gk_seed(ctx, options) : 0, values);
+  GK_TRY(gk_imputation_new(ctx, model, data, options, &picked, result));
+  return fill(ctx, &m, &picked,
+              (job){data->rows, result->draws, result->draws ? gk_seed(ctx, options) : 0,
+                    .out = result->values, .covariances = result->covariances});
 }

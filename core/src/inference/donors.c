@@ -1,0 +1,104 @@
+#include "inference/donors.h"
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "base/sort.h"
+#include "fit/ties/tally.h"
+#include "kernels/normal.h"
+#include "linalg/linalg.h"
+#include "model/gaps.h"
+
+/* The class whose log term is largest after this is added is a draw by the posteriors. */
+static double gumbel(gk_random *random) { return -log(-log(gk_uniform(random))); }
+
+/* Draws each value of a complete row given all the others. With P a precision, z the row less the
+ * mean and r = P z, variable j has the mean x_j - r_j / P_jj and the variance 1 / P_jj, and the
+ * others' density is the row's over that Gaussian's. Values lie `step` apart. */
+static void redraw_row(const gk_mixture *m, const double *precisions, const double *x, size_t step,
+                       gk_random random, double *work, double *out) {
+  const size_t d = m->d;
+  double *z = work, *r = work + d, *best = work + 2 * d;
+  double noise = log(*m->noise / (1 - *m->noise));
+  for (size_t j = 0; *m->noise > 0 && j < d; j++)
+    noise -= log(m->noise_box[d + j] - m->noise_box[j]);
+  for (size_t j = 0; j < d; j++) {
+    const double side = m->noise_box[d + j] - m->noise_box[j];
+    best[j] = *m->noise > 0 ? noise + log(side) + gumbel(&random) : -HUGE_VAL;
+    out[j * step] = m->noise_box[j] + side * gk_uniform(&random);
+  }
+  for (size_t c = 0; c < m->k; c++) {
+    const double *p = precisions + c * m->cells, *variances = gk_covariance(m, c);
+    for (size_t j = 0; j < d; j++) z[j] = x[j * step] - gk_mean(m, c)[j];
+    for (size_t j = 0; j < d; j++)
+      r[j] = m->diagonal ? z[j] / variances[j] : gk_dot(p + j * d, z, d);
+    const double term = m->log_peaks[c] - 0.5 * (gk_dot(z, r, d) - GK_LOG_2PI);
+    for (size_t j = 0; j < d; j++) {
+      const double variance = m->diagonal ? variances[j] : 1 / p[j * (d + 1)];
+      const double score = term + 0.5 * (r[j] * variance * r[j] + log(variance)) + gumbel(&random);
+      if (!(score > best[j])) continue;
+      best[j] = score;
+      out[j * step] =
+          x[j * step] - r[j] * variance + sqrt(variance) * gk_normal_quantile(gk_uniform(&random));
+    }
+  }
+}
+
+/* Ascending values, and the weight below the middle of each. */
+typedef struct {
+  size_t count;
+  double *values, *ranks;
+} ranking;
+
+/* Of `column`, in the rows that have variable j. */
+static gmmkl_status rank(gmmkl_context *ctx, const gk_rows *rows, size_t j, const double *column,
+                         ranking *sorted) {
+  const size_t n = rows->data.rows;
+  size_t *order = GK_NEW(ctx, size_t, n);
+  *sorted = (ranking){0, GK_NEW(ctx, double, n), GK_NEW(ctx, double, n)};
+  GK_TRY(ctx->status);
+  GK_TRY(gk_order(ctx, column, n, order));
+  double below = 0;
+  for (const size_t *i = order; i < order + n; i++) {
+    const double weight = gk_weight_at(rows, *i);
+    if (isnan(gk_value_at(rows, *i, j)) || weight == 0) continue;
+    sorted->values[sorted->count] = column[*i];
+    sorted->ranks[sorted->count++] = below + weight / 2;
+    below += weight;
+  }
+  return GMMKL_OK;
+}
+
+static gmmkl_status match_column(gmmkl_context *ctx, const gk_rows *rows, size_t j, size_t fewest,
+                                 const double *redrawn, double *column) {
+  const gk_mark mark = gk_mark_now(ctx);
+  ranking real, drawn;
+  GK_TRY(rank(ctx, rows, j, column, &real));
+  GK_TRY(rank(ctx, rows, j, redrawn, &drawn));
+  for (size_t i = 0; real.count >= fewest && i < rows->data.rows; i++) {
+    if (!isnan(gk_value_at(rows, i, j))) continue;
+    const double place = drawn.ranks[gk_nearest(drawn.values, drawn.count, column[i])];
+    column[i] = real.values[gk_nearest(real.ranks, real.count, place)];
+    GK_TRY(gk_poll(ctx, 200));
+  }
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_take_from_donors(gmmkl_context *ctx, const gk_mixture *m, const gk_rows *rows,
+                                 size_t fewest, uint64_t seed, double *completed) {
+  const size_t n = rows->data.rows;
+  double *redrawn = GK_NEW(ctx, double, n * m->d), *work = GK_NEW(ctx, double, 3 * m->d);
+  double *precisions = GK_NEW(ctx, double, m->k * m->cells);
+  GK_TRY(ctx->status);
+  GK_TRY(gk_precisions(ctx, m, precisions));
+  for (size_t i = 0; i < n; i++) {
+    redraw_row(m, precisions, completed + i, n, gk_random_stream(seed, i), work, redrawn + i);
+    GK_TRY(gk_poll(ctx, (double)(m->k * (2 * m->cells + 300 * m->d))));
+  }
+  for (size_t j = 0; j < m->d; j++) {
+    size_t gap = 0;
+    while (gap < n && !isnan(gk_value_at(rows, gap, j))) gap++;
+    if (gap < n) GK_TRY(match_column(ctx, rows, j, fewest, redrawn + j * n, completed + j * n));
+  }
+  return GMMKL_OK;
+}
