@@ -17,8 +17,10 @@ typedef struct {
   double *floors;
 } problem;
 
+/* Factor covariances have tests of their own. */
 static const gk_family *after(const gk_family *family) {
-  return gk_family_at((size_t)(family - gk_family_at(0)) + 1);
+  const gk_family *next = gk_family_at((size_t)(family - gk_family_at(0)) + 1);
+  return next && gk_has_factors(next) ? after(next) : next;
 }
 
 #define EACH_FAMILY for (const gk_family *family = gk_family_at(0); family; family = after(family))
