@@ -269,7 +269,7 @@ static void selection_skips_what_cannot_be_fitted(void **state) {
   assert_string_equal(fit->family, "spherical");
   assert_near(fit->bic, 11 * log(190) - 2 * fit->loglik, 1e-9);
   assert_int_equal(fit->selection.rows, 8);
-  assert_string_equal(fit->selection.columns[fit->selection.count - 2].words[3],
+  assert_string_equal(fit->selection.columns[fit->selection.count - 3].words[3],
                       "skipped: fewer distinct rows than components");
 }
 

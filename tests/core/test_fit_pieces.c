@@ -91,7 +91,7 @@ static void selection_on_large_data_stops_trailing_candidates(void **state) {
       ctx, &x.data,
       SET(ctx, {"k", NUMBERS(1, 2, 4)}, {"nstart", NUMBERS(1)}, {"covariance", WORDS("full")}));
   assert_true(fit->converged && fit->model.k == 2);
-  assert_string_equal(fit->selection.columns[fit->selection.count - 2].words[2],
+  assert_string_equal(fit->selection.columns[fit->selection.count - 3].words[2],
                       "stopped early: too far behind");
 }
 

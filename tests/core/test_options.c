@@ -22,7 +22,8 @@ static void every_default_is_acceptable_in_both_spellings(void **state) {
       ctx->host.spelling = GMMKL_SPELL_R;
       if (info.r_name) assert_ok(ctx, gmmkl_set(ctx, options, info.r_name, &info.fallback));
       ctx->host.spelling = GMMKL_SPELL_MATLAB;
-      assert_ok(ctx, gmmkl_set(ctx, options, info.matlab_name, &info.fallback));
+      if (info.matlab_name)
+        assert_ok(ctx, gmmkl_set(ctx, options, info.matlab_name, &info.fallback));
     }
   }
   assert_true(count > 40);
@@ -63,7 +64,7 @@ static void a_refusal_names_the_value_and_changes_nothing(void **state) {
              {"tol", NUMBERS(1, 2), "not 2 numbers"},
              {"tol", WORDS("%s%n"), "not \"%s%n\""},
              {"shared", NUMBERS(2), "true or false"},
-             {"covariance", WORDS("full", "round"), "or \"spherical\", not \"round\""},
+             {"covariance", WORDS("full", "round"), "or \"factor\", not \"round\""},
              {"covariance", WORDS(NULL), "\"covariance\" must be"},
              {"seed", &(gmmkl_value){GMMKL_OTHER, .type = "a function"}, "not a function"}};
   gmmkl_options *options = options_for(ctx, GMMKL_JOB_FIT);
