@@ -19,9 +19,19 @@
 ## the start's.
 ##
 ## @item @qcode{"CovarianceType"}
-## @qcode{"full"}, @qcode{"diagonal"}, @qcode{"spherical"}, one of mclust's 14 codes such as
-## @qcode{"VEV"}, or a cell array of these.  @qcode{"auto"} stands for all 14.  The default is
-## @qcode{"full"} for one @var{k}, @qcode{"auto"} for several, and a fitted start's own family.
+## @qcode{"full"}, @qcode{"diagonal"}, @qcode{"spherical"}, @qcode{"factor"}, one of mclust's 14
+## codes such as @qcode{"VEV"}, or a cell array of these.  @qcode{"auto"} stands for all.  The
+## default is @qcode{"full"} for one @var{k}, @qcode{"auto"} for several or with @qcode{"Labels"},
+## and a fitted start's own family.
+##
+## @item @qcode{"Factors"}
+## The number of factors in a @qcode{"factor"} covariance, which is a few loadings and a variance
+## for each variable.  By default the criterion chooses it.  The fit has it as @code{NumFactors}.
+##
+## @item @qcode{"Labels"}
+## A label for each row, with NaN or empty text where it is unknown.  Labelled rows stay in their
+## components, which follow the sorted labels.  A larger @var{k} adds components for unlabelled
+## rows alone.
 ##
 ## @item @qcode{"SharedCovariance"} (default @code{false})
 ## Whether all components have the same covariance.

@@ -1,15 +1,20 @@
 ## -*- texinfo -*-
 ## @deftypefn  {} {@var{Y} =} gmmimpute (@var{a}, @var{X})
+## @deftypefnx {} {[@var{Y}, @var{C}] =} gmmimpute (@var{a}, @var{X})
 ## @deftypefnx {} {@var{Y} =} gmmimpute (@var{a}, @var{X}, @var{draws})
 ## @deftypefnx {} {@var{Y} =} gmmimpute (@dots{}, @var{name}, @var{value}, @dots{})
 ## Replace each NaN in @var{X} by its mean under the Gaussian mixture @var{a}, given the rest of its
 ## row, or by random draws from that distribution.
 ##
 ## Conditional means are the best single guesses, but vary less than the real values do.  For an
-## analysis of the completed data, use draws.  They take the model as known.
+## analysis of the completed data, use draws.  A fit's draws are values that @var{X} holds in that
+## column, if it has at least 30 of them or is what was fitted.  For the rows that were fitted, they
+## also carry the fit's uncertainty, as Rubin's rules need.
 ##
 ## This is also regression by a mixture: fit the predictors and the responses together, and pass new
-## rows whose responses are NaN.
+## rows whose responses are NaN.  @code{@var{C}(:, :, i)} is row i's covariance about its
+## conditional means, in the order of the model's variables, with zeros for the values that were
+## seen.
 ##
 ## @table @asis
 ## @item @qcode{"NumDraws"} (default @code{0})
@@ -19,6 +24,9 @@
 ## @item @qcode{"VariableNames"}
 ## Names the columns of @var{X}, so that they are matched to the model's variables by name.  Other
 ## columns stay as they are.
+##
+## @item @qcode{"Weights"}, @qcode{"Labels"}
+## Those of the fit, as in @code{gmmfit}, for draws in the rows that were fitted.
 ##
 ## @item @qcode{"Seed"}
 ## @itemx @qcode{"Threads"}
@@ -44,3 +52,12 @@
 %! Y = gmmimpute (a, [2, NaN], 1e4, "Seed", 1);
 %! assert (all (Y(1, 1, :) == 2));
 %! assert ([mean(Y(1, 2, :)), var(Y(1, 2, :))], [2.6, 0.36], 0.02);
+%!test
+%! [~, C] = gmmimpute (a, [2, NaN; NaN, NaN; 3, 4]);
+%! assert (C, cat (3, [0, 0; 0, 0.36], a.Sigma, zeros (2)), 1e-14);
+%!test
+%! X = round (exp (gmmrnd (a, 80, "Seed", 1)));
+%! X(1:20, 2) = NaN;
+%! Y = gmmimpute (gmmfit (X, 1), X, 5, "Seed", 1);
+%! assert (all (ismember (Y(1:20, 2, :)(:), X(21:end, 2))));
+%!error <conditional means> [Y, C] = gmmimpute (a, [2, NaN], 3)

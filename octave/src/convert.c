@@ -70,11 +70,11 @@ static gmmkl_value to_optional(const mxArray *array) {
   return to_value(empty ? NULL : array);
 }
 
-enum { REQUIRED_FIELDS = 3, MODEL_FIELDS = 10 };
+enum { REQUIRED_FIELDS = 3, MODEL_FIELDS = 11 };
 static const char *const FIELDS[MODEL_FIELDS] = {
     "mu",        "Sigma",          "ComponentProportion", "VariableNames",
     "Collapsed", "CovarianceType", "SharedCovariance",    "Noise",
-    "NoiseBox",  "DiagonalSigma"};
+    "NoiseBox",  "DiagonalSigma",  "NumFactors"};
 
 static const gmmkl_model *from_fields(host_call *call, const gmmkl_value *fields,
                                       const char *label) {
@@ -89,7 +89,8 @@ static const gmmkl_model *from_fields(host_call *call, const gmmkl_value *fields
                                    .shared = fields[6],
                                    .noise = fields[7],
                                    .noise_box = fields[8],
-                                   .diagonal = fields[9]};
+                                   .diagonal = fields[9],
+                                   .factors = fields[10]};
   const gmmkl_model *model = NULL;
   host_check(call, gmmkl_model_new(call->ctx, &parts, &model));
   return model;

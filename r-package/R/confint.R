@@ -17,7 +17,7 @@
 #' @param level The confidence level.
 #' @param weights,weight_type The weights of the fit, as in [gmm_fit()].
 #' @param fit What the model does not remember of its fit: a named list with any of `covariance`,
-#'   `shared`, `prior`, `ridge`, `fixed` and `resolution`.
+#'   `shared`, `factors`, `labels`, `prior`, `ridge`, `fixed` and `resolution`.
 #' @inheritParams gmm_fit
 #' @param ... Not used.
 #' @return `vcov()` gives a matrix with a row and a column for each of `coef(object)`. It is

@@ -16,9 +16,14 @@
 #'   grouped tibble is fitted by its groups.
 #' @param k The number of components, or several to choose from. With a `start` and no `k`, it is
 #'   the start's.
-#' @param covariance `"full"`, `"diagonal"`, `"spherical"`, one of mclust's 14 codes such as
-#'   `"VEV"`, or several of these to choose from. `"auto"` stands for all 14. The default is
-#'   `"full"` for one `k`, `"auto"` for several, and a fitted `start`'s own family.
+#' @param covariance `"full"`, `"diagonal"`, `"spherical"`, `"factor"`, one of mclust's 14 codes
+#'   such as `"VEV"`, or several of these to choose from. `"auto"` stands for all. The default is
+#'   `"full"` for one `k`, `"auto"` for several or with `labels`, and a fitted `start`'s own family.
+#' @param factors The number of factors in a `"factor"` covariance, which is a few loadings and a
+#'   variance for each variable. By default the criterion chooses it.
+#' @param labels A label or `NA` for each row, or the name of the column that holds them. Labelled
+#'   rows stay in their components, which follow the sorted labels, or a factor's levels. A larger
+#'   `k` adds components for unlabelled rows alone.
 #' @param shared Whether all components have the same covariance. `c(FALSE, TRUE)` tries both.
 #' @param start A model, a label for each row, or a k x d matrix of means. Labels may be missing.
 #'   The start's order of components is kept. Without one, components are sorted by the mean of the
@@ -59,6 +64,7 @@
 #' | `starts`, `starts_at_best` | The starts tried, and how many of them reached the best value |
 #' | `passes` | The work of the whole fit, in passes over the rows |
 #' | `family`, `shared`, `code` | The covariance family that was fitted, and mclust's code for it |
+#' | `factors` | Their number in a factor covariance, and otherwise 0 |
 #' | `entropy` | How sure the rows are of their components, from 0 to 1 |
 #' | `noise`, `noise_box` | With `noise`, its share of the rows and its limits |
 #' | `weight_type`, `prior`, `ridge`, `fixed` | What was maximised |
@@ -82,7 +88,13 @@
 gmm_fit <- function(x, k = 1:9, covariance = NULL, shared = FALSE, start = NULL, nstart = NULL,
                     max_iter = NULL, tol = NULL, ridge = 0, weights = NULL, fixed = NULL,
                     resolution = NULL, criterion = "bic", by = NULL, seed = NULL, threads = NULL,
-                    progress = NULL, cl = NULL, weight_type = NULL, noise = FALSE, prior = 0) {
+                    progress = NULL, cl = NULL, weight_type = NULL, noise = FALSE, prior = 0,
+                    factors = NULL, labels = NULL) {
+  if (is.data.frame(x) && is.character(labels) && isTRUE(labels %in% names(x))) {
+    column <- labels
+    labels <- x[[column]]
+    x[[column]] <- NULL
+  }
   by <- by %||% grouping_columns(x)
   options <- fit_options(x, list(
     k = if (!missing(k)) k, covariance = covariance,
@@ -90,7 +102,8 @@ gmm_fit <- function(x, k = 1:9, covariance = NULL, shared = FALSE, start = NULL,
     tol = tol, ridge = if (!missing(ridge)) ridge, weights = weights, fixed = fixed,
     resolution = resolution, criterion = if (!missing(criterion)) criterion, seed = seed,
     threads = threads, progress = progress, weight_type = weight_type,
-    noise = if (!missing(noise)) noise, prior = if (!missing(prior)) prior
+    noise = if (!missing(noise)) noise, prior = if (!missing(prior)) prior, factors = factors,
+    labels = labels
   ), list(by))
   check_cluster(cl)
   if (inherits(x, "gmmkl_chunks")) {
@@ -103,20 +116,24 @@ gmm_fit <- function(x, k = 1:9, covariance = NULL, shared = FALSE, start = NULL,
 
 run_fit <- function(arguments) .Call(C_fit, arguments)
 
-# Brings R's other ways to give a start or a resolution to the forms that the core takes.
+# Brings R's other ways to give a start, labels or a resolution to the forms that the core takes.
 fit_options <- function(x, options, labels = NULL) {
+  options$labels <- label_codes(options[["labels"]])
   if (is.null(options[["start"]]) && is.null(options[["resolution"]])) return(options)
-  start <- frame_to_matrix(options[["start"]])
-  if (is.character(start) && anyNA(start)) {
-    start <- factor(start, sort(unique(start), method = "radix"))
-  }
-  if (is.factor(start)) start <- as.integer(droplevels(start))
+  start <- label_codes(frame_to_matrix(options[["start"]]))
   if (is.list(start) || isS4(start)) start <- convert_model(start, "start")
   not_variables <- unlist(Filter(is.character, c(list(options[["weights"]]), labels)))
   variables <- setdiff(if (is.data.frame(x) || is.matrix(x)) colnames(x), not_variables)
   options$start <- if (is.matrix(start)) align_columns(start, variables) else start
   options$resolution <- align_resolution(options[["resolution"]], variables)
   options
+}
+
+label_codes <- function(labels) {
+  if (is.character(labels) && anyNA(labels)) {
+    labels <- factor(labels, sort(unique(labels), method = "radix"))
+  }
+  if (is.factor(labels)) as.integer(droplevels(labels)) else labels
 }
 
 align_resolution <- function(resolution, variables) {

@@ -1,8 +1,8 @@
 #' Fits by group
 #'
-#' With `by`, [gmm_fit()] and [gmm_adapt()] give a named list of fits, of class `"gmmkl_fits"`. It
-#' works as any list does, and these methods treat it as one object. For its picture, see
-#' [plot.gmmkl_fits()].
+#' With `by`, [gmm_fit()] and [gmm_adapt()] give a named list of fits, of class `"gmmkl_fits"`, and
+#' so does [gmm_clusters()]. It works as any list does, and these methods treat it as one object.
+#' For its picture, see [plot.gmmkl_fits()].
 #'
 #' `predict()` is discriminant analysis. It gives a row to the group for which the prior times the
 #' density is largest. With one component a group, that is quadratic discriminant analysis.

@@ -4,8 +4,9 @@
 #' draws from that distribution. A noise component counts.
 #'
 #' Conditional means are the best single guesses, but vary less than the real values do. For an
-#' analysis of the completed data, use draws. They take the model as known, so they leave out the
-#' uncertainty of its fit.
+#' analysis of the completed data, use draws. A fit's draws are values that `x` holds in that column,
+#' if it has at least 30 of them or is what was fitted. For the rows that were fitted, they also
+#' carry the fit's uncertainty, as Rubin's rules need.
 #'
 #' This is also regression by a mixture: fit the predictors and the responses together, and pass new
 #' rows whose responses are `NA`.
@@ -14,8 +15,12 @@
 #' @inheritParams gmm_kl
 #' @param x Rows, as [dgmm()] takes them.
 #' @param draws The number of random completions, up to 100,000, or 0 for conditional means.
+#' @param covariances Whether to give each row's covariance about its conditional means.
+#' @param weights,labels Those of the fit, as in [gmm_fit()], for draws in the rows that were
+#'   fitted.
 #' @return `x` with the gaps in the model's variables filled, and all else as it was. With `draws`,
-#'   a list of that many.
+#'   a list of that many. With `covariances`, the attribute of that name is a d x d x n array, in
+#'   the order of the model's variables, with zeros for the values that were seen.
 #' @examples
 #' fit <- gmm_fit(airquality[1:4], 2)
 #' head(gmm_impute(fit, airquality))
@@ -23,8 +28,12 @@
 #'
 #' gmm_impute(gmm_fit(faithful, 2), data.frame(eruptions = 2:5, waiting = NA))
 #' @export
-gmm_impute <- function(model, x, draws = 0, seed = NULL, threads = NULL) {
-  values <- .Call(C_impute, list(model, x, draws = draws, seed = seed, threads = threads))
+gmm_impute <- function(model, x, draws = 0, seed = NULL, threads = NULL, covariances = FALSE,
+                       weights = NULL, labels = NULL) {
+  values <- .Call(C_impute, fit_options(x, list(
+    model, x, draws = draws, seed = seed, threads = threads, covariances = covariances,
+    weights = weights, labels = labels
+  )))
   columns <- attr(values, "columns")
   complete <- function(copy) {
     own <- values[, (copy - 1) * length(columns) + seq_along(columns), drop = FALSE]
@@ -36,7 +45,8 @@ gmm_impute <- function(model, x, draws = 0, seed = NULL, threads = NULL) {
     }
     x
   }
-  if (isTRUE(draws > 0)) lapply(seq_len(draws), complete) else complete(1)
+  if (isTRUE(draws > 0)) return(lapply(seq_len(draws), complete))
+  `attr<-`(complete(1), "covariances", attr(values, "covariances"))
 }
 
 # Puts `values` in those of `places` that are missing. A class stays if it stores plain doubles.

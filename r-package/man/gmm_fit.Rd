@@ -25,7 +25,9 @@ gmm_fit(
   cl = NULL,
   weight_type = NULL,
   noise = FALSE,
-  prior = 0
+  prior = 0,
+  factors = NULL,
+  labels = NULL
 )
 }
 \arguments{
@@ -35,9 +37,9 @@ grouped tibble is fitted by its groups.}
 \item{k}{The number of components, or several to choose from. With a \code{start} and no \code{k}, it is
 the start's.}
 
-\item{covariance}{\code{"full"}, \code{"diagonal"}, \code{"spherical"}, one of mclust's 14 codes such as
-\code{"VEV"}, or several of these to choose from. \code{"auto"} stands for all 14. The default is
-\code{"full"} for one \code{k}, \code{"auto"} for several, and a fitted \code{start}'s own family.}
+\item{covariance}{\code{"full"}, \code{"diagonal"}, \code{"spherical"}, \code{"factor"}, one of mclust's 14 codes
+such as \code{"VEV"}, or several of these to choose from. \code{"auto"} stands for all. The default is
+\code{"full"} for one \code{k}, \code{"auto"} for several or with \code{labels}, and a fitted \code{start}'s own family.}
 
 \item{shared}{Whether all components have the same covariance. \code{c(FALSE, TRUE)} tries both.}
 
@@ -86,6 +88,13 @@ and a standard error need to be told.}
 \code{\link[=predict.gmmkl]{predict.gmmkl()}} gives its rows class 0.}
 
 \item{prior}{The worth, in rows, of a prior that keeps each covariance regular.}
+
+\item{factors}{The number of factors in a \code{"factor"} covariance, which is a few loadings and a
+variance for each variable. By default the criterion chooses it.}
+
+\item{labels}{A label or \code{NA} for each row, or the name of the column that holds them. Labelled
+rows stay in their components, which follow the sorted labels, or a factor's levels. A larger
+\code{k} adds components for unlabelled rows alone.}
 }
 \value{
 A model as from \code{\link[=gmm]{gmm()}} or, with \code{by}, a named list of them (see \link{gmmkl_fits}). A fit
@@ -96,6 +105,7 @@ keeps no rows, and has these further fields:\tabular{ll}{
    \code{starts}, \code{starts_at_best} \tab The starts tried, and how many of them reached the best value \cr
    \code{passes} \tab The work of the whole fit, in passes over the rows \cr
    \code{family}, \code{shared}, \code{code} \tab The covariance family that was fitted, and mclust's code for it \cr
+   \code{factors} \tab Their number in a factor covariance, and otherwise 0 \cr
    \code{entropy} \tab How sure the rows are of their components, from 0 to 1 \cr
    \code{noise}, \code{noise_box} \tab With \code{noise}, its share of the rows and its limits \cr
    \code{weight_type}, \code{prior}, \code{ridge}, \code{fixed} \tab What was maximised \cr

@@ -4,7 +4,16 @@
 \alias{gmm_impute}
 \title{Fill in missing values}
 \usage{
-gmm_impute(model, x, draws = 0, seed = NULL, threads = NULL)
+gmm_impute(
+  model,
+  x,
+  draws = 0,
+  seed = NULL,
+  threads = NULL,
+  covariances = FALSE,
+  weights = NULL,
+  labels = NULL
+)
 }
 \arguments{
 \item{model}{A model, or anything that \code{\link[=as_gmm]{as_gmm()}} takes.}
@@ -16,10 +25,16 @@ gmm_impute(model, x, draws = 0, seed = NULL, threads = NULL)
 \item{seed}{A whole number that fixes the result, and leaves R's generator alone.}
 
 \item{threads}{The most threads to use. The default is every core, or \code{OMP_NUM_THREADS}.}
+
+\item{covariances}{Whether to give each row's covariance about its conditional means.}
+
+\item{weights, labels}{Those of the fit, as in \code{\link[=gmm_fit]{gmm_fit()}}, for draws in the rows that were
+fitted.}
 }
 \value{
 \code{x} with the gaps in the model's variables filled, and all else as it was. With \code{draws},
-a list of that many.
+a list of that many. With \code{covariances}, the attribute of that name is a d x d x n array, in
+the order of the model's variables, with zeros for the values that were seen.
 }
 \description{
 Replaces each missing value by its mean under the model, given the rest of its row, or by random
@@ -27,8 +42,9 @@ draws from that distribution. A noise component counts.
 }
 \details{
 Conditional means are the best single guesses, but vary less than the real values do. For an
-analysis of the completed data, use draws. They take the model as known, so they leave out the
-uncertainty of its fit.
+analysis of the completed data, use draws. A fit's draws are values that \code{x} holds in that column,
+if it has at least 30 of them or is what was fitted. For the rows that were fitted, they also
+carry the fit's uncertainty, as Rubin's rules need.
 
 This is also regression by a mixture: fit the predictors and the responses together, and pass new
 rows whose responses are \code{NA}.

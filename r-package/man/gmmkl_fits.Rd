@@ -56,9 +56,9 @@ each. \code{tidy()} and \code{glance()} stack the tables of the single fits, aft
 \code{summary()} gives a list of their summaries.
 }
 \description{
-With \code{by}, \code{\link[=gmm_fit]{gmm_fit()}} and \code{\link[=gmm_adapt]{gmm_adapt()}} give a named list of fits, of class \code{"gmmkl_fits"}. It
-works as any list does, and these methods treat it as one object. For its picture, see
-\code{\link[=plot.gmmkl_fits]{plot.gmmkl_fits()}}.
+With \code{by}, \code{\link[=gmm_fit]{gmm_fit()}} and \code{\link[=gmm_adapt]{gmm_adapt()}} give a named list of fits, of class \code{"gmmkl_fits"}, and
+so does \code{\link[=gmm_clusters]{gmm_clusters()}}. It works as any list does, and these methods treat it as one object.
+For its picture, see \code{\link[=plot.gmmkl_fits]{plot.gmmkl_fits()}}.
 }
 \details{
 \code{predict()} is discriminant analysis. It gives a row to the group for which the prior times the

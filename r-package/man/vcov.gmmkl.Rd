@@ -35,7 +35,7 @@
 \item{weights, weight_type}{The weights of the fit, as in \code{\link[=gmm_fit]{gmm_fit()}}.}
 
 \item{fit}{What the model does not remember of its fit: a named list with any of \code{covariance},
-\code{shared}, \code{prior}, \code{ridge}, \code{fixed} and \code{resolution}.}
+\code{shared}, \code{factors}, \code{labels}, \code{prior}, \code{ridge}, \code{fixed} and \code{resolution}.}
 
 \item{threads}{The most threads to use. The default is every core, or \code{OMP_NUM_THREADS}. With
 \code{cl} it is per worker, and by default the workers of a machine share its cores.}

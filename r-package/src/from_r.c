@@ -140,10 +140,23 @@ const gmmkl_model *read_model(session *s, SEXP x, const char *label) {
   const bool ours = TYPEOF(x) == VECSXP && Rf_inherits(x, "gmmkl");
   SEXP name = PROTECT(ours ? R_NilValue : make_text(label));
   SEXP list = PROTECT(ours ? x : call_package("convert_model", x, name));
-  enum { WEIGHTS, MEANS, SPREAD, TYPE, COLLAPSED, FAMILY, SHARED, NOISE, BOX, TENTATIVE, FIELDS };
+  enum {
+    WEIGHTS,
+    MEANS,
+    SPREAD,
+    TYPE,
+    COLLAPSED,
+    FAMILY,
+    SHARED,
+    NOISE,
+    BOX,
+    TENTATIVE,
+    FACTORS,
+    FIELDS
+  };
   static const char *const names[FIELDS] = {
-      "weights", "means",  "covariances", "covariance_type", "collapsed",
-      "family",  "shared", "noise",       "noise_box",       "tentative_names"};
+      "weights", "means", "covariances", "covariance_type", "collapsed", "family",
+      "shared",  "noise", "noise_box",   "tentative_names", "factors"};
   SEXP fields[FIELDS];
   list_fields(list, FIELDS, names, fields);
   const gmmkl_model_parts parts = {.label = label,
@@ -155,6 +168,7 @@ const gmmkl_model *read_model(session *s, SEXP x, const char *label) {
                                    .collapsed = read_value(s, fields[COLLAPSED]),
                                    .family = read_value(s, fields[FAMILY]),
                                    .shared = read_value(s, fields[SHARED]),
+                                   .factors = read_value(s, fields[FACTORS]),
                                    .noise = read_value(s, fields[NOISE]),
                                    .noise_box = read_value(s, fields[BOX]),
                                    .tentative_names = read_value(s, fields[TENTATIVE])};

@@ -39,6 +39,7 @@ for (name in names(jobs)) {
 test_that("both hosts are built on the same table", {
   for (job in unique(jobs)) {
     core <- Filter(Negate(is.character), gmmkl:::core_defaults(job))
+    core$covariances <- NULL # in Octave, a second output
     code <- sprintf("c = struct2cell (__gmm_defaults__ ('%s')); c(! cellfun (@ischar, c))", job)
     expect_equal(in_octave(code)[[1]]$numbers, as.double(unlist(core)))
   }

@@ -6,9 +6,8 @@
 
 typedef struct {
   gmmkl_model model;
-  const char
-      *family; /* "full", "diagonal", "spherical", "factor" or, for the other families, the code */
-  const char *code; /* mclust's */
+  const char *family; /* "full", "diagonal", "spherical", "factor" or else the code */
+  const char *code;   /* mclust's */
   bool shared, converged;
   double loglik, df, n, aic, bic, icl; /* smaller criteria are better */
   double entropy;                /* of the classification, from 0 to 1 for one that is certain */

@@ -46,6 +46,7 @@ typedef struct {
   gmmkl_value names, collapsed;
   gmmkl_value noise, noise_box; /* a share, and 2 x d lower and upper limits */
   gmmkl_value family, shared;   /* ignored unless a word and a flag */
+  gmmkl_value factors;          /* ignored unless a number that the variables allow */
   gmmkl_value diagonal;         /* a flag, for one variable, where the spread's shape cannot tell */
   bool normalize;               /* the weights may have any positive sum */
   gmmkl_value tentative_names;  /* a flag */

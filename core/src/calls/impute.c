@@ -1,7 +1,7 @@
 /* The call that fills gaps. */
 #include <string.h>
 
-#include "bridge/call.h"
+#include "calls/inference.h"
 
 enum { MODEL, ROWS };
 
@@ -44,19 +44,47 @@ static gmmkl_status return_tables(gk_call *call, const gmmkl_imputation *filled,
   return gk_return(call, NULL, (gmmkl_item){GMMKL_ITEM_OBJECT, .object = tables});
 }
 
+/* 0 if the model lacks it. */
+static double figure(const gk_call *call, const char *r_name, const char *matlab_name) {
+  const gmmkl_value value = gk_value_of(
+      call, gk_field(call, call->in[MODEL].object, gk_spelled(call, r_name, matlab_name)));
+  return value.kind == GMMKL_NUMBERS && value.count == 1 ? value.numbers[0] : 0;
+}
+
+static gmmkl_status fill(gk_call *call, gmmkl_imputation *filled) {
+  const gmmkl_model *model = call->in[MODEL].model;
+  const gmmkl_data *data = call->in[ROWS].data;
+  const double n = figure(call, "n", "NumObservations"),
+               missing = figure(call, "missing", "NumMissing");
+  if (!(n > 0)) return gmmkl_impute(call->ctx, model, data, call->options, filled);
+  const gmmkl_fit fit = {
+      *model, .n = n, .missing = missing > 0 && missing < 1e18 ? (size_t)missing : 0,
+      .loglik = figure(call, "loglik", "NegativeLogLikelihood") * (call->matlab ? -1 : 1)};
+  GK_TRY(gk_recall_options(call));
+  return gmmkl_impute_by_fit(call->ctx, &fit, data, call->options, call->fit_options, filled);
+}
+
 static gmmkl_status impute(gk_call *call) {
+  static const double yes = 1;
+  if (call->matlab && call->wanted > 1)
+    call->options->given[GK_GAP_COVARIANCES] = (gmmkl_value){GMMKL_NUMBERS, 1, .numbers = &yes};
   gmmkl_imputation filled;
-  GK_TRY(
-      gmmkl_impute(call->ctx, call->in[MODEL].model, call->in[ROWS].data, call->options, &filled));
-  if (call->matlab && call->in[ROWS].columns)
-    return return_tables(call, &filled, gk_max(1, filled.draws));
-  return (call->matlab ? return_pages : return_columns)(call, &filled, gk_max(1, filled.draws));
+  GK_TRY(fill(call, &filled));
+  GK_TRY((!call->matlab            ? return_columns
+          : call->in[ROWS].columns ? return_tables
+                                   : return_pages)(call, &filled, gk_max(1, filled.draws)));
+  if (gk_option_number(call->options, GK_GAP_COVARIANCES) == 0) return GMMKL_OK;
+  const size_t d = call->in[MODEL].model->d, rows = call->in[ROWS].data->rows;
+  const gmmkl_value pages = {GMMKL_NUMBERS, d * d * rows, filled.covariances, 3,
+                             .dims = {d, d, rows}};
+  return gk_return(call, "covariances", (gmmkl_item){GMMKL_ITEM_NUMBERS, .value = pages});
 }
 
 const gmmkl_call gk_call_impute = {
     impute,
-    "Y = gmmimpute (a, X, draws, ...)",
+    "[Y, C] = gmmimpute (a, X, draws, ...)",
     GMMKL_JOB_IMPUTE,
     .required = 2,
     .arguments = {{"model", "a", GK_IN_MODEL}, {"x", "X", GK_IN_ROWS}},
-    .positions = {"NumDraws"}};
+    .positions = {"NumDraws"},
+    .fits = true};

@@ -1,7 +1,7 @@
-/* Calls for adaptation and standard errors. */
+/* Calls for adaptation, clusters and standard errors. */
 #include <string.h>
 
-#include "bridge/call.h"
+#include "calls/inference.h"
 
 enum { MODEL, ROWS, BY, JOINT = BY };
 
@@ -38,6 +38,26 @@ const gmmkl_call gk_call_adapt = {
     .arguments = {{"model", "a", GK_IN_MODEL}, {"x", "X", GK_IN_ROWS}, {"by", "By", GK_IN_LABELS}},
     .positions = {"Relevance"}};
 
+static gmmkl_status clusters(gk_call *call) {
+  const gmmkl_adapted *found = NULL;
+  size_t count = 0;
+  if (!call->in[0].data)
+    return gk_fail(call->ctx, GMMKL_BAD_ARGUMENT,
+                   "clusters need data in memory; give a sample of the rows");
+  GK_TRY(gmmkl_clusters(call->ctx, call->in[0].data, call->options, &count, &found));
+  gk_text *names = GK_NEW(call->ctx, gk_text, count);
+  GK_TRY(call->ctx->status);
+  gmmkl_item list = GK_LIST;
+  for (size_t i = 0; i < count; i++) {
+    names[i] = gk_print("%zu", i + 1);
+    gk_add(call, &list, names[i].text, adapted_item(call, &found[i]));
+  }
+  return gk_return(call, NULL, list);
+}
+
+const gmmkl_call gk_call_clusters = {clusters, "models = gmmclusters (X, k, ...)", GMMKL_JOB_FIT,
+                                     .required = 1, .arguments = {{"x", "X", GK_IN_ROWS}}};
+
 /* A fit stores a list of words as one, with spaces. */
 static gmmkl_status split_words(gmmkl_context *ctx, gmmkl_value *value) {
   const size_t length = strlen(value->words[0]);
@@ -54,8 +74,7 @@ static gmmkl_status split_words(gmmkl_context *ctx, gmmkl_value *value) {
   return GMMKL_OK;
 }
 
-/* What a fit maximised is stored under the names of its options. */
-static gmmkl_status recall_options(gk_call *call) {
+gmmkl_status gk_recall_options(gk_call *call) {
   static const gk_option stored[] = {GK_PRIOR, GK_RIDGE, GK_FIXED, GK_WEIGHT_TYPE};
   for (size_t i = 0; i < GK_COUNT(stored); i++) {
     if (gk_given(call->fit_options, stored[i])) continue;
@@ -72,7 +91,7 @@ static gmmkl_status intervals(gk_call *call) {
   const bool joint = in[JOINT].flag || call->wanted > 1;
   const double *covariance = NULL;
   gmmkl_table table;
-  GK_TRY(recall_options(call));
+  GK_TRY(gk_recall_options(call));
   GK_TRY(gmmkl_intervals(call->ctx, in[MODEL].model, in[ROWS].data, call->options,
                          call->fit_options, &table, joint ? &covariance : NULL));
   if (!in[JOINT].flag) GK_TRY(gk_return(call, NULL, gk_table_item(table)));

@@ -12,7 +12,8 @@ typedef struct {
 
 static label label_at(const gmmkl_value *start, size_t i) {
   if (start->kind == GMMKL_NUMBERS) return (label){start->numbers[i], ""};
-  return start->words[i] ? (label){0, start->words[i]} : (label){NAN, ""};
+  const char *word = start->words[i];
+  return word && *word ? (label){0, word} : (label){NAN, ""};
 }
 
 static int compare(label a, label b) {

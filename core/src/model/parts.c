@@ -122,6 +122,10 @@ static gmmkl_status take_extras(gmmkl_context *ctx, const gmmkl_model_parts *par
     model->family = parts->family.words[0];
   model->shared = is_true(&parts->shared);
   model->tentative_names = is_true(&parts->tentative_names);
+  const double factors = parts->factors.kind == GMMKL_NUMBERS && parts->factors.count == 1
+                             ? parts->factors.numbers[0]
+                             : 0;
+  model->factors = factors >= 1 && factors < (double)model->d ? (size_t)factors : 0;
   if (is_given(names)) {
     if (names->kind != GMMKL_WORDS || names->count != model->d)
       return refuse(ctx, parts, "variable names",

@@ -69,6 +69,8 @@ static gmmkl_status labelled_factors(job_run *run) {
 }
 
 static gmmkl_status joined_components(job_run *run) {
+  gmmkl_data few = run->in->gappy;
+  few.rows = gk_min(few.rows, 500);
   for (size_t given = 0; given < 2; given++) {
     gmmkl_options *options = NULL;
     const gmmkl_adapted *clusters = NULL;
@@ -79,7 +81,7 @@ static gmmkl_status joined_components(job_run *run) {
     GK_TRY(gmmkl_set_number(run->ctx, options, "max_iter", 4));
     GK_TRY(gmmkl_set_word(run->ctx, options, "covariance", "spherical"));
     if (given) GK_TRY(gmmkl_set_number(run->ctx, options, "k", 1));
-    GK_TRY(gmmkl_clusters(run->ctx, &run->in->gappy, options, &count, &clusters));
+    GK_TRY(gmmkl_clusters(run->ctx, &few, options, &count, &clusters));
     for (size_t i = 0; i < count; i++) digest_model(run, &clusters[i].model);
   }
   return GMMKL_OK;

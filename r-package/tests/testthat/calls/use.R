@@ -8,7 +8,7 @@ list(
   list("gmm_update", model = fit, z = 1, H = 1:2, noise = 0.5),
   list("gmm_reduce", model = gmm_mix(list(line, line)), k = 2, method = "kl", prune = 0.01),
   list("gmm_impute", model = fit, x = replace(x, 1, NA), draws = 2, seed = 1),
-  list("gmm_impute", model = fit, x = data.frame(a = c(1, NA), b = c(NA, 1))),
+  list("gmm_impute", model = fit, x = data.frame(a = c(1, NA), b = c(NA, 1)), covariances = TRUE),
   list("gmm_cuts", model = line),
   list("predict.gmmkl", object = line, newdata = 1:2, type = "p.value"),
   list("predict.gmmkl", object = fit, newdata = x, type = "mahalanobis"),
