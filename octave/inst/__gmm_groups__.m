@@ -21,6 +21,8 @@ function [membership, names, groups] = number_labels (parts)
   labels = vertcat (parts{:});
   membership = NaN (size (labels));
   if (any (words))
+    [distinct, ~, at] = unique (labels);
+    labels = cellfun (@strtrim, distinct, "UniformOutput", false)(at(:));
     present = ! cellfun ("isempty", labels);
   else
     present = ! isnan (labels);

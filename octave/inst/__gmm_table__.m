@@ -20,7 +20,7 @@ function [columns, names, fault] = __gmm_table__ (table)
       fault = "a cell array without the columns' names in its first row";
       return;
     endif
-    names = strtrim (names);
+    names = cellfun (@strtrim, names, "UniformOutput", false);  # which takes any encoding
     columns = arrayfun (@(j) table(2:end, j), 1:numel (names), "UniformOutput", false);
     ## Spreadsheets may end each line with separators.
     while (isempty (names{end}) && all (cellfun ("isempty", columns{end})) && numel (names) > 1)

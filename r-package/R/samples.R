@@ -32,7 +32,7 @@ as_groups <- function(by, label) {
   factor(keys, keys[firsts], make.unique(names))
 }
 
-# As factor(), but with empty text missing, and long whole numbers distinct.
+# As factor(), but without blanks around text, with empty text missing, and long numbers distinct.
 as_labels <- function(x) {
   x <- with_plain_na(x)
   if (inherits(x, "haven_labelled")) x <- c(unclass(x))
@@ -41,7 +41,9 @@ as_labels <- function(x) {
     return(factor(match(x, values), labels = sprintf("%.17g", values)))
   }
   labels <- factor(replace(x, is.na(x), NA))
-  factor(labels, grep("[^ \t\r\n]", levels(labels), value = TRUE, useBytes = TRUE))
+  words <- gsub("^[ \t\r\n]+|[ \t\r\n]+$", "", levels(labels), useBytes = TRUE)
+  Encoding(words) <- c(Encoding(levels(labels)), "unknown")
+  `levels<-`(labels, replace(words, !nzchar(words), NA))
 }
 
 # For the core: the codes and levels of a factor, or of text.

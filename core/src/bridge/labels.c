@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "bridge/bridge.h"
+#include "model/data.h"
 
 typedef struct {
   size_t count;
@@ -48,9 +49,11 @@ static gmmkl_status named_columns(gk_call *call, const char *label, const gmmkl_
     for (size_t i = 0; i < words->count; i++, next++) {
       const size_t j = find_column(data, words->words[i]);
       if (j == data->d)
-        return gk_fail(call->ctx, GMMKL_BAD_ARGUMENT,
-                       "\"%s\" must be a column of %s, or a group for each row, not %s", label,
-                       gk_quote(data->label).text, gk_quote(words->words[i]).text);
+        return gk_fail(
+            call->ctx, GMMKL_BAD_ARGUMENT,
+            "\"%s\" must be a column of %s, or a group for each row, not %s; its columns are %s",
+            label, gk_quote(data->label).text, gk_quote(words->words[i]).text,
+            gk_list_names(gk_columns_of(data)).text);
       all->taken[s][j] = true;
       next->object = column_object(call, all->each[s], j);
     }

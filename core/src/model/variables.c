@@ -42,7 +42,7 @@ static bool is_repeated(directory list, const entry *at) {
 
 static gk_text owner(gk_variables variables) { return gk_label(variables.label, "the model"); }
 
-static gk_text name_list(gk_variables variables) {
+gk_text gk_list_names(gk_variables variables) {
   gk_text list = {""};
   const size_t shown = gk_min(variables.count, 20);
   for (size_t j = 0; j < shown; j++)
@@ -57,7 +57,7 @@ static gmmkl_status look_up(gmmkl_context *ctx, directory list, gk_variables amo
   if (!found)
     return gk_fail(ctx, GMMKL_MISMATCH, "%s has the variable %s, but %s has %s", asker,
                    gk_quote(name).text, owner(among).text,
-                   list.count ? name_list(among).text : "no variable names");
+                   list.count ? gk_list_names(among).text : "no variable names");
   if (is_repeated(list, found))
     return gk_fail(ctx, GMMKL_MISMATCH, "%s has more than one variable named %s; rename one",
                    owner(among).text, gk_quote(name).text);

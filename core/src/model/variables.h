@@ -2,7 +2,7 @@
 #ifndef GK_VARIABLES_H
 #define GK_VARIABLES_H
 
-#include "base/context.h"
+#include "base/text.h"
 
 /* The variables of a model, or the columns of data. */
 typedef struct {
@@ -15,6 +15,9 @@ typedef struct {
 static inline gk_variables gk_variables_of(const gmmkl_model *model) {
   return (gk_variables){model->d, model->names, model->label, model->tentative_names};
 }
+
+/* For a message: `"a", "b" and "c"`, or the first of many. */
+gk_text gk_list_names(gk_variables variables);
 
 /* Gives the position in `offered` of each variable of `wanted`, or NULL if they stand in the same
  * order. Names decide if all of `wanted` has distinct ones and `offered` has any; then, with

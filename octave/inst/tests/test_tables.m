@@ -40,6 +40,10 @@
 %!assert (nthargout (2, @__gmm_groups__, "By", 1, 1234567890123450 + (1:2)),
 %!        {"1234567890123451"; "1234567890123452"})
 
+%!assert (__gmm_groups__ ("By", 1, {" a\xE9", "a\xE9 ", " ", "b"}), [1; 1; NaN; 2])
+%!assert (gmmfit ({"\xB0 C "; 1; 2; 4}, 1).VariableNames, {"\xB0 C"})
+
+%!error <its columns are "u" and "v"> gmmfit (table, 1, "By", "arm")
 %!error <"<65" in row 81> gmmfit ([table; {"<65", 1}], 1)
 %!error <"Y" is mostly numbers> gmmcompare (table, [table; {"<65", 1}])
 %!error <"1,5" in row 1 \(a decimal comma> gmmfit ({"u"; "1,5"; "2,5"; 3}, 1)

@@ -29,6 +29,10 @@ test_that("labels of 16 digits stay distinct", {
   expect_named(fits, c("1234567890123451", "1234567890123452"))
 })
 
+test_that("blanks around a label do not count", {
+  expect_identical(as_labels(c(" \u00e9", "\u00e9 ", " ", NA)), factor(c("\u00e9", "\u00e9", NA, NA)))
+})
+
 test_that("draws are taken without their bookkeeping", {
   skip_if_not_installed("coda")
   skip_if_not_installed("posterior")
