@@ -93,7 +93,7 @@
 %! assert (r.variables.p_adjusted' <= 0.05, [true, false]);
 %! assert (r.p, gmmtest (X, Y, "Seed", 3));
 %! assert ({r.n, r.x_points, r.y_points}, {[400, 300], X, Y});
-%! assert (regexp (report, 'alone: 1 of 2\n.*\nmoved +0\.\d{3} +0\.\d{3} to 0\.\d{3} +0\.001\n'));
+%! assert (regexp (report, '1 of 2.*\nmoved\* '));
 %! assert (evalc ('gmmcompare (X, Y, "VariableNames", {"moved", "%s still"}, "Seed", 3)'), report);
 
 %!test

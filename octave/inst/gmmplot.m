@@ -6,6 +6,7 @@
 ## @deftypefnx {} {} gmmplot (@var{r})
 ## @deftypefnx {} {} gmmplot (@var{stats})
 ## @deftypefnx {} {} gmmplot (@var{a}.Selection)
+## @deftypefnx {} {} gmmplot (@var{ax}, @dots{})
 ## @deftypefnx {} {} gmmplot (@dots{}, @var{name}, @var{value}, @dots{})
 ## @deftypefnx {} {@var{h} =} gmmplot (@dots{})
 ## Draw one Gaussian mixture, two, or a cell or struct array of @var{fits}; the result @var{r} of
@@ -15,20 +16,25 @@
 ## is shown by an ellipse for each component.  Several are shown by contours of highest density,
 ## which enclose the smallest regions that hold 50% and 90% of each model.
 ##
-## In a comparison, a star marks each variable that differs, and a numbered ring each of up to five
-## components that differ, in the colour of the sample that has more of it.
+## A comparison's summary shows the divergence of all variables and of each, with intervals; the two
+## samples along the fitted log ratio, which is the view that separates them best; and the few
+## variables that differ most.  Many groups are shown by each one's divergence from the reference,
+## in the colour of the variable that moved most.
 ##
 ## @table @asis
 ## @item @qcode{"Data"}
 ## Rows to draw beneath, as a histogram or as up to 5,000 points.  The columns are the variables of
 ## the first model.  For several models, it may be a cell array with the rows of each.
 ##
+## @item @qcode{"Weights"}
+## A weight for each of those rows.  Histograms and the points' areas follow them.
+##
 ## @item @qcode{"By"}
 ## For @var{fits}, the group of each row of @qcode{"Data"}, as @code{gmmfit} was given it.
 ##
 ## @item @qcode{"Variables"}
-## The numbers or names of up to 12 to draw.  By default the first 6, or in a comparison the 4 with
-## the largest divergence.
+## The numbers or names of up to 12 to draw.  By default the first 6, or in a comparison the 4 that
+## differ most.
 ##
 ## @item @qcode{"Names"}
 ## What the legend calls the models, the samples or, in profiles, the components.
@@ -38,6 +44,9 @@
 ##
 ## @item @qcode{"What"}
 ## @qcode{"model"}, the default, or @qcode{"ellipses"} or @qcode{"contours"} to choose the outlines.
+##
+## For a comparison, @qcode{"summary"} or @qcode{"contours"}.  The default is the summary, unless
+## @qcode{"Variables"} are given and are all numeric, or @qcode{"Mass"} or @qcode{"XLim"} is given.
 ##
 ## @qcode{"selection"} draws the criterion of each candidate that a fit compared, as giving its
 ## @code{Selection} does.  @qcode{"Criterion"} is then @qcode{"BIC"}, @qcode{"AIC"} or
@@ -53,7 +62,8 @@
 ##
 ## @table @asis
 ## @item @qcode{"Colors"}, @qcode{"LineStyles"}, @qcode{"Markers"}
-## A row of red, green and blue, or a string, for each model, component or family.
+## One for each model, component or family.  Colours are rows of red, green and blue, letters as in
+## @qcode{"rb"}, or a cell array of names and codes such as @qcode{"red"} and @qcode{"#0072B2"}.
 ##
 ## @item @qcode{"LineWidth"}, @qcode{"MarkerSize"}
 ## Factors on the widths of lines and on the sizes of points.
@@ -65,10 +75,11 @@
 ## A title, and the line of results beneath it.
 ##
 ## @item @qcode{"XLim"}, @qcode{"YLim"}, @qcode{"XLabel"}, @qcode{"YLabel"}
-## The ends of an axis, and its label.  With several panels, a row or a string for each variable.
+## The ends of an axis, and its label.  There may be one for each variable or panel.
 ##
 ## @item @qcode{"Parent"}
-## The axes to draw in.  Under @code{hold on}, a picture of one panel is added to what is there.
+## The axes to draw in, which may also come first, as @var{ax}.  Under @code{hold on}, a picture of
+## one panel is added to what is there.
 ## @end table
 ##
 ## @example
@@ -83,12 +94,19 @@
 
 function h = gmmplot (a, varargin)
   check_usage ("gmmplot", nargin, 1, Inf, "h = gmmplot (a, b, \"Data\", X)");
+  if (nargin > 1 && is_real_array (a) && isscalar (a) && isaxes (a))
+    [a, varargin] = deal (varargin{1}, [varargin(2:end), {"Parent", a}]);
+  endif
   if (isfield (a, "chosen"))
     options = plot_options (varargin, "Criterion");
     picture = plot_picture ("__gmm_draw_selection__", a, options.Criterion);
   elseif (isfield (a, "estimates"))
-    options = plot_options (varargin, "Variables", "Names", "Mass");
-    picture = plot_picture ("__gmm_draw_result__", a, scene (options){:});
+    options = plot_options (varargin, "What", "Variables", "Names", "Mass");
+    what = kind_asked (varargin, {"", "summary", "contours"});
+    picture = plot_picture ("__gmm_draw_result__", a, "What", what, scene (options){:});
+  elseif (isfield (a, "comparisons"))
+    options = plot_options (varargin);
+    picture = plot_picture ("__gmm_draw_result__", a);
   elseif (isfield (a, "null"))
     options = plot_options (varargin);
     picture = plot_picture ("__gmm_draw_result__", a, "What", "test");
@@ -117,14 +135,8 @@ function [picture, options] = of_models (a, pairs)
     pairs = [{"Names", labels}, pairs(2:end)];
   endif
   kinds = {"model", "ellipses", "contours", "selection", "profiles"}(1:3 + 2 * isscalar (models));
-  is_what = @(name) is_word (name) && strcmpi (name, "What");
-  at = 2 * find (cellfun (is_what, pairs(1:2:end-1)), 1, "last");
-  what = [pairs(at), {"model"}]{1};
-  if (! is_word (what) || ! any (strcmpi (what, kinds)))
-    error ("gmmkl:argument", "gmmplot: \"What\" must be one of %s, not %s", strjoin (kinds, ", "),
-           describe (what));
-  endif
-  switch (lower (what))
+  what = kind_asked (pairs, kinds);
+  switch (what)
     case "selection"
       options = plot_options (pairs, "What", "Criterion");
       if (! isscalar (models{1}) || ! all (isfield (models{1}, {"Selection", "Criterion"}))
@@ -138,10 +150,22 @@ function [picture, options] = of_models (a, pairs)
                               "Weights", "WeightType", "Fit");
       picture = of_profiles (models{1}, options);
     otherwise
-      options = by_group (plot_options (pairs, "What", "Data", "By", "Variables", "Names", "Mass"),
-                          numel (models));
-      picture = of_outlines (models, labels, lower (what), options);
+      options = by_group (plot_options (pairs, "What", "Data", "By", "Variables", "Names", "Mass",
+                                        "Weights"), numel (models));
+      picture = of_outlines (models, labels, what, options);
   endswitch
+endfunction
+
+## The first of KINDS is the default.
+function what = kind_asked (pairs, kinds)
+  is_what = @(name) is_word (name) && strcmpi (name, "What");
+  at = 2 * find (cellfun (is_what, pairs(1:2:end-1)), 1, "last");
+  what = [pairs(at), kinds]{1};
+  if (! is_word (what) || ! any (strcmpi (what, kinds)))
+    error ("gmmkl:argument", "gmmplot: \"What\" must be one of %s, not %s",
+           strjoin (kinds(! cellfun ("isempty", kinds)), ", "), describe (what));
+  endif
+  what = lower (what);
 endfunction
 
 function pairs = scene (options)
@@ -150,10 +174,9 @@ function pairs = scene (options)
 endfunction
 
 function picture = of_outlines (models, labels, what, options)
-  d = cellfun (@(a, label) as_caller ("gmmplot", "__gmm_check__", a, label).NumVariables, models,
-               labels)(1);
-  picture = plot_picture ("__gmm_draw__", models, "What", what, "Data", options.Data,
-                          scene (options){:});
+  picture = plot_picture ("__gmm_draw__", models, "Called", labels, "What", what,
+                          "Data", options.Data, "Weights", options.Weights, scene (options){:});
+  d = __gmm_check__ (models{1}, "a").NumVariables;
   shown = max ([picture.panels.across, picture.panels.up]);
   if (isempty (options.Variables) && d > shown)
     warning ("gmmkl:plot",
@@ -193,6 +216,9 @@ function options = by_group (options, count)
     error ("gmmkl:argument", "gmmplot: \"By\" must put each row of \"Data\" in one of %d groups",
            count);
   endif
+  if (isnumeric (options.Weights) && numel (options.Weights) == rows (X))
+    options.Weights = options.Weights(nthargout (2, @sort, membership));
+  endif
   options.Data = arrayfun (@(group) X(membership == group, :), 1:count, "UniformOutput", false);
   options.Names = merge (isempty (options.Names), names, options.Names);
 endfunction
@@ -207,4 +233,5 @@ endfunction
 %!error <unknown option "Mass"> gmmplot (a, "What", "profiles", "Mass", 0.5)
 %!error <"By"> gmmplot ({a, a}, ones (3, 2), "By", 1:3)
 %!error <one of 2 groups> gmmplot ([a, a], ones (3, 2), "By", 1:3)
+%!error <"a" has 2 .* "b" has 1> gmmplot (a, gmm (1, 0, 1))
 %!error id=gmmkl:mismatch gmmplot (a, gmm (1, 0, 1))

@@ -2,12 +2,15 @@
 ## @deftypefn  {} {} gmmsummary (@var{a})
 ## @deftypefnx {} {} gmmsummary (@var{fits})
 ## @deftypefnx {} {} gmmsummary (@var{fits}, @var{groups})
+## @deftypefnx {} {} gmmsummary (@var{result})
 ## @deftypefnx {} {[@var{figures}, @var{components}] =} gmmsummary (@dots{})
 ## Print or tabulate a Gaussian mixture, or a cell array of @var{fits} by group.
 ##
 ## Without outputs, it prints a line of figures for each fit, and for a single one its weights,
 ## means and standard deviations.  When the chosen candidate does not have the least criterion, it
 ## says why.  @var{groups} names the fits, as the second output of @code{gmmfit} does.
+##
+## A @var{result} of @code{gmmcompare}, or the second output of @code{gmmtest}, is printed in words.
 ##
 ## Both outputs are structs of columns.  @var{figures} has a row for each fit: @code{group},
 ## @code{nobs}, @code{k}, @code{covariance}, @code{logLik}, @code{df}, @code{AIC}, @code{BIC},
@@ -31,7 +34,10 @@
 
 function [figures, components] = gmmsummary (fits, groups = [], varargin)
   check_usage ("gmmsummary", nargin, 1, 2, "[figures, components] = gmmsummary (fits, groups)");
-  if (isstruct (fits) && ! isempty (fits))
+  if (any (isfield (fits, {"estimates", "comparisons", "null"})) && nargin == 1 && nargout == 0)
+    printf ("%s", as_caller ("gmmsummary", "__gmm_report__", fits));
+    return;
+  elseif (isstruct (fits) && ! isempty (fits))
     fits = num2cell (fits);
   elseif (! iscell (fits) || isempty (fits))
     fits = {fits};

@@ -14,7 +14,8 @@ draw_picture <- function(picture, settings) {
   on.exit(graphics::par(previous))
   grDevices::dev.hold()
   on.exit(grDevices::dev.flush(), add = TRUE)
-  if (nrow(picture$panels) > 1) draw_pairs(picture, settings) else draw_single(picture, settings)
+  several <- nrow(picture$panels) > 1
+  (if (picture$own_axes) draw_grid else if (several) draw_pairs else draw_single)(picture, settings)
 }
 
 draw_single <- function(picture, settings) {
@@ -69,6 +70,51 @@ draw_pairs <- function(picture, settings) {
   }
 }
 
+draw_grid <- function(picture, settings) {
+  panels <- picture$panels
+  previous <- graphics::par(c("mfrow", "cex", "mex", "mar", "oma", "mgp", "tcl"))
+  on.exit(graphics::par(previous))
+  top <- 0.3 + 2 * length(settings[["main"]][1]) + 1.2 * length(picture$sub[1])
+  graphics::par(mfrow = c(max(panels$row), max(panels$column)),
+                oma = c(1.6 * (length(picture$key) > 0), 0, top, 0),
+                mgp = settings[["mgp"]] %||% c(1.8, 0.55, 0), tcl = settings[["tcl"]] %||% -0.3)
+  graphics::par(cex = previous$cex * min(0.85, graphics::par("fin") / c(3.2, 2)))
+  for (at in seq_len(nrow(panels))) draw_own_panel(picture, at, settings)
+  if (length(picture$key) > 0) {
+    key <- utils::modifyList(key_arguments(picture$key, 1, Inf), list(ncol = length(picture$key)))
+    width <- function(key) do.call(graphics::legend, c("top", key, plot = FALSE))$rect$w
+    key$cex <- min(1, abs(diff(graphics::grconvertX(c(0.02, 0.98), "ndc")) / width(key)))
+    place <- list(graphics::grconvertX(0.5, "ndc"), graphics::grconvertY(0, "ndc"))
+    do.call(graphics::legend, c(place, key, xjust = 0.5, yjust = 0, xpd = NA))
+  }
+  if (!isFALSE(settings[["ann"]])) {
+    draw_titles(settings[["main"]], picture$sub, 0.96 * grDevices::dev.size()[1], outer = TRUE)
+  }
+}
+
+# The names beside a panel get up to 40% of its width.
+draw_own_panel <- function(picture, at, settings) {
+  up <- ticks_of(picture, at, 2)
+  inches <- graphics::par("fin")
+  line <- graphics::par("csi")
+  cex <- if (!is.null(up)) fitting(names(up), 1, 0.4 * inches[1])
+  left <- if (is.null(up)) 3.2 else 1.2 + max(widths(names(up)) * cex) / line
+  graphics::par(mar = c(3.2, left, 0.6, 1))
+  graphics::plot.new()
+  draw_panel(picture, at, picture$panels[at, ], c(settings, frame.plot = FALSE))
+  if (!isFALSE(settings[["axes"]])) {
+    graphics::box(bty = "l")
+    draw_named_axis(ticks_of(picture, at, 1))
+    cex <- min(cex, 1.15 * graphics::par("pin")[2] / length(up) / line)
+    if (is.null(up)) graphics::axis(2) else
+      graphics::axis(2, up, names(up), las = 1, cex.axis = cex, gap.axis = -1)
+  }
+  if (isFALSE(settings[["ann"]])) return()
+  cex <- fitting(picture$xlab[[at]], graphics::par("cex.lab"), graphics::par("pin")[1] + 1.5 * line)
+  graphics::title(xlab = picture$xlab[[at]], cex.lab = cex)
+  graphics::title(ylab = picture$ylab[[at]])
+}
+
 draw_panel <- function(picture, at, panel, settings) {
   window <- list(xlim = c(panel$xmin, panel$xmax), ylim = c(panel$ymin, panel$ymax), xaxs = "i",
                  yaxs = "i")
@@ -84,16 +130,15 @@ draw_panel <- function(picture, at, panel, settings) {
                       cex = layer$cex)
     )
   }
-  if (nzchar(panel$note)) {
-    graphics::mtext(panel$note, 3, -1.2, cex = graphics::par("cex") * fitting(panel$note, 0.9))
-  }
   if (!isFALSE(settings[["frame.plot"]] %||% settings[["axes"]])) graphics::box()
 }
 
 # `cex`, or less if the text would then be wider than `inches`.
 fitting <- function(text, cex, inches = 0.95 * graphics::par("pin")[1]) {
-  min(cex, inches / max(graphics::strwidth(text, "inches")))
+  min(cex, inches / max(widths(text)))
 }
+
+widths <- function(text) graphics::strwidth(text, "inches")
 
 draw_outer_axis <- function(side, label, ticked, settings) {
   if (ticked && !isFALSE(settings[["axes"]])) {

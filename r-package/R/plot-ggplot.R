@@ -5,6 +5,7 @@ as_ggplot <- function(picture, settings) {
   if (utils::packageVersion("ggplot2") < "3.4.0") abort("argument", "autoplot() needs ggplot2 3.4")
   picture <- styled(picture, settings)
   key <- picture$key
+  pairs <- nrow(picture$panels) > 1 && !picture$own_axes
   names <- make.unique(vapply(key, `[[`, "", "label"))
   layers <- lapply(picture$layers, function(layer) {
     same <- function(entry) entry$colour == layer$colour && layer$colour > 0
@@ -17,9 +18,9 @@ as_ggplot <- function(picture, settings) {
     ggplot2::scale_alpha_identity() + ggplot2::scale_linetype_identity() +
     ggplot2::scale_linewidth_identity() + ggplot2::scale_shape_identity() +
     ggplot2::scale_size_identity() + ggplot2::scale_fill_identity() + ggplot2::theme_classic() +
-    (if (nrow(picture$panels) > 1) gg_pairs(picture) else gg_single(picture)) +
+    (if (picture$own_axes) gg_grid else if (pairs) gg_pairs else gg_single)(picture) +
     ggplot2::labs(title = settings[["main"]], subtitle = gg_subtitle(picture$sub), colour = NULL) +
-    gg_key_place(settings[["legend"]], nrow(picture$panels) > 1) +
+    gg_key_place(settings[["legend"]], pairs) +
     ggplot2::theme(legend.key.width = ggplot2::unit(2, "lines"),
                    plot.subtitle = ggplot2::element_text(size = ggplot2::rel(0.85)))
 }
@@ -41,14 +42,17 @@ gg_rows <- function(picture, layers) {
     panel <- panels[layer$panel, ]
     x <- layer$x
     y <- layer$y
-    if (nrow(panels) > 1) {
+    if (picture$own_axes) {
+      x <- gg_own_place(x, panel$xmin, panel$xmax, layer$panel)
+      y <- gg_own_place(y, panel$ymin, panel$ymax, layer$panel)
+    } else if (nrow(panels) > 1) {
       across <- sort(c(panel$xmin, panel$xmax))
       up <- sort(gg_row_range(panels, panel$row))
       if (layer$kind == "area") x <- pmin(pmax(x, across[1]), across[2])
       x[x < across[1] | x > across[2] | panel$up > 0 & (y < up[1] | y > up[2])] <- NA
       if (panel$up == 0) y <- up[1] + diff(up) * pmin(y / panel$ymax, 1)
     }
-    data.frame(x, y, row = panel$row, column = panel$column, kind = layer$kind,
+    data.frame(x, y, at = layer$panel, row = panel$row, column = panel$column, kind = layer$kind,
                piece = paste(sprintf("%06d", id), cumsum(is.na(x + y))), series = layer$series,
                alpha = 1 - layer$tint, lty = layer$lty, width = gg_width(layer$lwd),
                pch = layer$pch, size = gg_size(layer$cex), label = layer$label,
@@ -96,9 +100,10 @@ gg_key <- function(picture, names, inks) {
   look <- list(linetype = field("lty"), linewidth = gg_width(field("lwd")),
                shape = ifelse(area, 15, field("pch")), alpha = 1 - field("tint"),
                size = gg_size(ifelse(area, 2.5, pmin(field("cex"), 1.8))))
-  entries <- data.frame(x = NA_real_, y = NA_real_, row = 1, column = 1, series = names)
+  entries <- data.frame(x = NA_real_, y = NA_real_, at = 1, row = 1, column = 1, series = names)
   mapping <- gg_mapping(x = "x", y = "y", colour = "series")
-  list(scale(ggplot2::guide_legend(override.aes = look, ncol = ceiling(length(names) / 12))),
+  columns <- if (picture$own_axes) length(names) else ceiling(length(names) / 12)
+  list(scale(ggplot2::guide_legend(override.aes = look, ncol = columns)),
        ggplot2::geom_point(mapping, entries, na.rm = TRUE),
        ggplot2::geom_path(mapping, rbind(entries, entries), na.rm = TRUE))
 }
@@ -133,7 +138,6 @@ gg_single <- function(picture) {
 gg_pairs <- function(picture) {
   frames <- picture$panels
   frames[c("ymin", "ymax")] <- t(vapply(frames$row, gg_row_range, c(0, 0), panels = frames))
-  frames$middle <- (frames$xmin + frames$xmax) / 2
   labeller <- structure(class = c("function", "labeller"), function(values) {
     list(picture[[if (names(values) == "row") "ylab" else "xlab"]][as.integer(values[[1]])])
   })
@@ -141,15 +145,54 @@ gg_pairs <- function(picture) {
   list(
     ggplot2::geom_rect(gg_mapping(xmin = "xmin", xmax = "xmax", ymin = "ymin", ymax = "ymax"),
                        frames, fill = NA, colour = "grey30", linewidth = 0.4),
-    if (any(nzchar(frames$note))) {
-      ggplot2::geom_text(gg_mapping(x = "middle", y = "ymax", label = "note"), frames, vjust = 1.6,
-                         size = 2.6)
-    },
     ggplot2::facet_grid(row ~ column, scales = "free", switch = "both", labeller = labeller),
     ggplot2::scale_x_continuous(NULL, breaks = inner_ticks, expand = c(0, 0)),
     ggplot2::scale_y_continuous(NULL, breaks = ticks, expand = c(0, 0)),
-    ggplot2::theme(strip.placement = "outside", strip.background = ggplot2::element_blank(),
-                   axis.line = ggplot2::element_blank(),
-                   strip.text = ggplot2::element_text(size = ggplot2::rel(0.95)))
+    gg_outer_strips(), ggplot2::theme(axis.line = ggplot2::element_blank())
   )
+}
+
+# Facets share their breaks. So each panel's axes are moved to a stretch of numbers of their own.
+gg_own_place <- function(values, from, to, panel) {
+  2 * panel + pmin(pmax((values - from) / (to - from), 0), 1)
+}
+
+gg_own_scale <- function(scale, picture, axis) {
+  ticks <- unlist(lapply(seq_len(nrow(picture$panels)), function(at) {
+    ends <- unlist(picture$panels[at, paste0(c("x", "y")[axis], c("min", "max"))])
+    ticks <- ticks_of(picture, at, axis)
+    if (is.null(ticks)) {
+      ticks <- inner_ticks(ends, 6)
+      names(ticks) <- format(ticks, trim = TRUE)
+    }
+    stats::setNames(gg_own_place(ticks, ends[1], ends[2], at), names(ticks))
+  }))
+  scale(NULL, breaks = unname(ticks), labels = names(ticks), expand = c(0, 0))
+}
+
+# A facet has one label, which stands beneath it.
+gg_grid <- function(picture) {
+  labels <- Map(picture$xlab, picture$ylab, f = function(across, up) {
+    if (identical(up, "")) across else paste(up, "by", across)
+  })
+  labeller <- structure(class = c("function", "labeller"), function(values) {
+    list(labels[as.integer(values[[1]])])
+  })
+  at <- seq_along(labels)
+  corners <- data.frame(at, place = c(2 * at, 2 * at + 1))
+  list(
+    ggplot2::geom_blank(gg_mapping(x = "place", y = "place"), corners),
+    ggplot2::facet_wrap(~at, ncol = max(picture$panels$column), scales = "free",
+                        labeller = labeller, strip.position = "bottom"),
+    gg_own_scale(ggplot2::scale_x_continuous, picture, 1),
+    gg_own_scale(ggplot2::scale_y_continuous, picture, 2),
+    gg_outer_strips(),
+    ggplot2::theme(legend.position = "bottom", plot.title.position = "plot",
+                   panel.spacing.x = ggplot2::unit(1, "lines"))
+  )
+}
+
+gg_outer_strips <- function() {
+  ggplot2::theme(strip.placement = "outside", strip.background = ggplot2::element_blank(),
+                 strip.text = ggplot2::element_text(size = ggplot2::rel(0.95)))
 }

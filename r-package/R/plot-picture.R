@@ -7,7 +7,7 @@ as_picture <- function(drawn) {
     at <- ends[i] - table$count[i] + seq_len(table$count[i])
     c(lapply(table, `[[`, i), lapply(drawn$points, `[`, at))
   })
-  list(panels = drawn$panels, ticks = drawn$ticks, layers = layers,
+  list(panels = drawn$panels, ticks = drawn$ticks, layers = layers, own_axes = drawn$own_axes,
        sub = if (nzchar(drawn$subtitle)) drawn$subtitle)
 }
 
@@ -81,7 +81,8 @@ setting_rules <- list(
 line_types <- c("blank", "solid", "dashed", "dotted", "dotdash", "longdash", "twodash")
 
 # Applies the settings: each layer gains `col`, `lty`, `pch`, `lwd` and `cex`, and `key` lists those
-# in the legend. `xlab` and `ylab` become lists, with a label for each column and row.
+# in the legend. `xlab` and `ylab` become lists, with a label for each column and row, or for
+# each panel that has its own axes.
 styled <- function(picture, settings) {
   layers <- lapply(picture$layers, styled_layer, settings)
   listed <- vapply(layers, `[[`, 0, "panel") == 0
@@ -89,12 +90,13 @@ styled <- function(picture, settings) {
   picture$layers <- layers[!listed]
   picture$sub <- settings[["sub"]] %||% picture[["sub"]]
   panels <- picture$panels
-  size <- max(panels$row)
-  pairs <- size > 1
+  own <- picture$own_axes
+  size <- if (own) nrow(panels) else max(panels$row)
+  pairs <- size > 1 && !own
   each <- function(name, values) {
     if (is.numeric(values)) values <- list(values)
     if (!length(values) %in% c(0, 1, size)) {
-      refuse(name, paste0("one setting", if (pairs) ", or one for each variable"),
+      refuse(name, paste0("one setting", if (size > 1) paste(", or", size)),
              found = format(length(values)))
     }
     if (length(values) > 0) rep_len(as.list(values), size)
@@ -102,11 +104,13 @@ styled <- function(picture, settings) {
   xlim <- each("xlim", settings[["xlim"]])
   ylim <- each("ylim", settings[["ylim"]]) %||% if (pairs) xlim
   planes <- !pairs | panels$up > 0
-  if (!is.null(xlim)) panels[c("xmin", "xmax")] <- do.call(rbind, xlim[panels$column])
-  if (!is.null(ylim)) panels[planes, c("ymin", "ymax")] <- do.call(rbind, ylim[panels$row[planes]])
-  picture$xlab <- each("xlab", settings[["xlab"]]) %||% as.list(panels$xlab[panels$row == size])
+  column <- if (own) seq_len(size) else panels$column
+  row <- if (own) seq_len(size) else panels$row
+  if (!is.null(xlim)) panels[c("xmin", "xmax")] <- do.call(rbind, xlim[column])
+  if (!is.null(ylim)) panels[planes, c("ymin", "ymax")] <- do.call(rbind, ylim[row[planes]])
+  picture$xlab <- each("xlab", settings[["xlab"]]) %||% as.list(panels$xlab[own | row == size])
   picture$ylab <- each("ylab", settings[["ylab"]]) %||%
-    c(panels$ylab[1], if (pairs) picture$xlab[-1])
+    if (pairs) c(panels$ylab[1], picture$xlab[-1]) else as.list(panels$ylab)
   picture$panels <- panels
   picture
 }
@@ -132,13 +136,13 @@ styled_layer <- function(layer, settings) {
   layer
 }
 
-# Up to four round numbers, none so near an end that it would meet the next panel's.
-inner_ticks <- function(ends) {
+# A few round numbers, none so near an end that it would meet the next panel's.
+inner_ticks <- function(ends, most = 4) {
   inner <- sort(ends + c(1, -1) * 0.035 * diff(ends))
-  for (count in 5:2) {
+  for (count in (most + 1):2) {
     ticks <- pretty(inner, count)
     ticks <- ticks[ticks >= inner[1] & ticks <= inner[2]]
-    if (length(ticks) <= 4) break
+    if (length(ticks) <= most) break
   }
   ticks
 }

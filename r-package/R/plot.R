@@ -14,8 +14,8 @@
 #' | `lwd`, `cex` | Factors on the widths of lines and on the sizes of points |
 #' | `legend` | `FALSE` for none, or a corner such as `"topleft"` |
 #' | `main`, `sub` | A title, and the line of results above the picture; `""` for none |
-#' | `xlim`, `ylim` | The ends of an axis; with several panels, also a list, one for each variable |
-#' | `xlab`, `ylab` | Its label; with several panels, one for each variable |
+#' | `xlim`, `ylim` | The ends of an axis; also a list, with one for each variable or panel |
+#' | `xlab`, `ylab` | Its label; or one for each variable or panel |
 #'
 #' `plot()` also takes `asp`, `log`, `axes`, `ann`, `frame.plot`, and parameters of [par()] such as
 #' `las`, `cex.axis` and `family`. The default colours are safe for colour blindness.
@@ -36,7 +36,9 @@
 #' @param standardise Whether profiles are in standard deviations from the mixture's mean, which is
 #'   the default, or in the variables' own units.
 #' @param level The confidence level of the profiles' intervals, 0.95 by default.
-#' @param weights,weight_type,fit For those intervals, as for [confint.gmmkl()].
+#' @param weights The rows' weights, or the column of `data` that holds them. Histograms and the
+#'   points' areas follow them, and so do the profiles' intervals.
+#' @param weight_type,fit For those intervals, as for [confint.gmmkl()].
 #' @param by Each row's group, or the columns of `data` that hold it, to colour the points by.
 #' @param ... Settings, as below.
 #' @return `plot()` returns `x`, invisibly, and `autoplot()` a ggplot.
@@ -77,18 +79,21 @@ autoplot.gmmkl <- function(object, y = NULL, data = NULL, # nolint: object_name_
 #' @rdname plot.gmmkl
 #' @export
 plot.gmmkl_fits <- function(x, data = NULL, by = NULL, what = "model", variables = NULL,
-                            labels = NULL, ..., mass = NULL) {
+                            labels = NULL, ..., mass = NULL, weights = NULL) {
   settings <- plot_settings(...)
-  draw_picture(fits_picture(x, data, by, what, variables, labels, mass, settings), settings)
+  picture <- fits_picture(x, data, by, what, variables, labels, mass, settings, weights)
+  draw_picture(picture, settings)
   invisible(x)
 }
 
 #' @rdname plot.gmmkl
 #' @exportS3Method ggplot2::autoplot
 autoplot.gmmkl_fits <- function(object, data = NULL, by = NULL, # nolint: object_name_linter.
-                                what = "model", variables = NULL, labels = NULL, ..., mass = NULL) {
+                                what = "model", variables = NULL, labels = NULL, ..., mass = NULL,
+                                weights = NULL) {
   settings <- plot_settings(..., .base = FALSE)
-  as_ggplot(fits_picture(object, data, by, what, variables, labels, mass, settings), settings)
+  picture <- fits_picture(object, data, by, what, variables, labels, mass, settings, weights)
+  as_ggplot(picture, settings)
 }
 
 outline_words <- c("model", "ellipses", "contours")
@@ -110,7 +115,7 @@ fit_picture <- function(x, what, asked, typed, settings) {
   models <- c(list(x = x), if (!is.null(asked$y)) list(y = asked$y))
   sets <- if (is_plain_list(asked$data)) asked$data else if (!is.null(asked$data)) list(asked$data)
   labels <- if (is.null(asked$y)) asked$labels else asked$labels %||% typed
-  model_picture(models, sets, what, asked$variables, labels, asked$mass, settings)
+  model_picture(models, sets, what, asked$variables, labels, asked$mass, settings, asked$weights)
 }
 
 refuse_unused <- function(given, what) {
@@ -118,7 +123,7 @@ refuse_unused <- function(given, what) {
   used <- switch(what,
     selection = NULL,
     profiles = c("data", "variables", "labels", "standardise", if (!bare) interval_arguments),
-    c("y", "data", "variables", "labels", "mass")
+    c("y", "data", "variables", "labels", "mass", "weights")
   )
   unused <- setdiff(given, used)
   if (length(unused) > 0) {
@@ -127,18 +132,20 @@ refuse_unused <- function(given, what) {
   }
 }
 
-fits_picture <- function(x, data, by, what, variables, labels, mass, settings) {
+fits_picture <- function(x, data, by, what, variables, labels, mass, settings, weights) {
   fits <- checked_fits(x, "x")
+  if (is.numeric(weights)) refuse("weights", "the name of a column of \"data\"", weights)
   what <- choose_word(what, outline_words, "what")
   model_picture(labelled_models(fits, "x"), group_rows(data, by, names(fits)), what, variables,
-                labels %||% names(fits), mass, settings)
+                labels %||% names(fits), mass, settings, weights)
 }
 
-model_picture <- function(models, sets, what, variables, labels, mass, settings) {
+model_picture <- function(models, sets, what, variables, labels, mass, settings, weights = NULL) {
   sets <- unname(as.list(sets))
   names(sets) <- if (length(sets) == 1) "data" else sprintf("data[[%d]]", seq_along(sets))
   drawn <- .Call(C_draw, list(models, data = sets, what = what, labels = labels, mass = mass,
-                              variables = variables, xlim = unlist(settings$xlim)))
+                              variables = variables, xlim = unlist(settings$xlim),
+                              weights = weights, called = names(models)))
   d <- ncol(parameters(models[[1]])$means)
   if (is.null(variables) && d > max(drawn$panels[c("across", "up")])) {
     message("Showing the first ", max(drawn$panels$across), " of ", d,

@@ -9,3 +9,13 @@ print.gmmkl_comparison <- function(x, digits = max(3, getOption("digits") - 4), 
   writeLines(.Call(C_report, list(x, digits = digits)), sep = "")
   invisible(x)
 }
+
+#' @export
+print.gmmkl_comparisons <- print.gmmkl_comparison
+
+#' @export
+print.gmmkl_test <- function(x, ...) {
+  NextMethod()
+  writeLines(.Call(C_report, list(x)))
+  invisible(x)
+}

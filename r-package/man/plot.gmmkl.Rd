@@ -47,7 +47,8 @@ autoplot.gmmkl(
   variables = NULL,
   labels = NULL,
   ...,
-  mass = NULL
+  mass = NULL,
+  weights = NULL
 )
 
 autoplot.gmmkl_fits(
@@ -58,7 +59,8 @@ autoplot.gmmkl_fits(
   variables = NULL,
   labels = NULL,
   ...,
-  mass = NULL
+  mass = NULL,
+  weights = NULL
 )
 }
 \arguments{
@@ -89,7 +91,10 @@ the default, or in the variables' own units.}
 
 \item{level}{The confidence level of the profiles' intervals, 0.95 by default.}
 
-\item{weights, weight_type, fit}{For those intervals, as for \code{\link[=confint.gmmkl]{confint.gmmkl()}}.}
+\item{weights}{The rows' weights, or the column of \code{data} that holds them. Histograms and the
+points' areas follow them, and so do the profiles' intervals.}
+
+\item{weight_type, fit}{For those intervals, as for \code{\link[=confint.gmmkl]{confint.gmmkl()}}.}
 
 \item{by}{Each row's group, or the columns of \code{data} that hold it, to colour the points by.}
 }
@@ -110,8 +115,8 @@ Every plot in this package takes these in \code{...}:\tabular{ll}{
    \code{lwd}, \code{cex} \tab Factors on the widths of lines and on the sizes of points \cr
    \code{legend} \tab \code{FALSE} for none, or a corner such as \code{"topleft"} \cr
    \code{main}, \code{sub} \tab A title, and the line of results above the picture; \code{""} for none \cr
-   \code{xlim}, \code{ylim} \tab The ends of an axis; with several panels, also a list, one for each variable \cr
-   \code{xlab}, \code{ylab} \tab Its label; with several panels, one for each variable \cr
+   \code{xlim}, \code{ylim} \tab The ends of an axis; also a list, with one for each variable or panel \cr
+   \code{xlab}, \code{ylab} \tab Its label; or one for each variable or panel \cr
 }
 
 

@@ -3,19 +3,26 @@
 \name{plot.gmmkl_comparison}
 \alias{plot.gmmkl_comparison}
 \alias{autoplot.gmmkl_comparison}
+\alias{plot.gmmkl_comparisons}
+\alias{autoplot.gmmkl_comparisons}
 \alias{plot.gmmkl_test}
 \alias{autoplot.gmmkl_test}
 \title{Plot a comparison or a test}
 \usage{
-\method{plot}{gmmkl_comparison}(x, variables = NULL, labels = NULL, ..., mass = NULL)
+\method{plot}{gmmkl_comparison}(x, variables = NULL, labels = NULL, ..., what = NULL, mass = NULL)
 
 autoplot.gmmkl_comparison(
   object,
   variables = NULL,
   labels = NULL,
   ...,
+  what = NULL,
   mass = NULL
 )
+
+\method{plot}{gmmkl_comparisons}(x, ...)
+
+autoplot.gmmkl_comparisons(object, ...)
 
 \method{plot}{gmmkl_test}(x, ...)
 
@@ -25,11 +32,14 @@ autoplot.gmmkl_test(object, ...)
 \item{x, object}{The result of \code{\link[=gmm_compare]{gmm_compare()}} or \code{\link[=gmm_test]{gmm_test()}}.}
 
 \item{variables}{The names or numbers of the variables to show, 12 at most. The default is the
-four with the largest divergence.}
+four that differ most.}
 
 \item{labels}{What the legend calls the two samples.}
 
 \item{...}{Settings, as for \code{\link[=plot.gmmkl]{plot.gmmkl()}}.}
+
+\item{what}{\code{"summary"} or \code{"contours"}. The default is the summary, unless \code{variables} are given
+and are all numeric, or \code{mass} or \code{xlim} is given.}
 
 \item{mass}{The shares that the contours hold. The default is \code{c(0.5, 0.9)}.}
 }
@@ -37,11 +47,11 @@ four with the largest divergence.}
 \code{plot()} returns \code{x}, invisibly, and \code{autoplot()} a ggplot.
 }
 \description{
-A comparison is shown by the contours that enclose 50\% and 90\% of each sample's fit, over the
-samples' points. A star marks each variable that differs, and a numbered ring each of up to five
-components that differ in share, mean or covariance. A ring has the colour of the sample that has
-more of the component, and the legend gives both shares. "Differs" means an adjusted p-value of
-at most 1 - \code{level}.
+A comparison's summary shows the divergence of all variables and of each, with intervals; the two
+samples along the fitted log ratio, which is the view that separates them best; and the few
+variables that differ most. Its contours enclose 50\% and 90\% of each sample's fit, over the
+samples' points. Many groups are shown by each one's divergence from the reference, in the
+colour of the variable that moved most.
 }
 \details{
 A test is shown by a histogram of its statistic over the permutations, and the observed value.

@@ -11,7 +11,8 @@
 typedef enum {
   GMMKL_ANY_OUTLINE, /* ellipses for one model, and contours for several */
   GMMKL_ELLIPSES,    /* one per component */
-  GMMKL_CONTOURS     /* of the smallest regions that hold given shares of the Gaussian part */
+  GMMKL_CONTOURS,    /* of the smallest regions that hold given shares of the Gaussian part */
+  GMMKL_NO_OUTLINE   /* for a comparison: its summary */
 } gmmkl_outline;
 
 /* What to show. Any of the values may be absent. */
@@ -24,11 +25,12 @@ typedef struct {
   gmmkl_value variables; /* names or numbers; by default the first six */
   gmmkl_value mass;      /* what outlines hold; by default 0.95, or 0.5 and 0.9 for contours */
   gmmkl_value limits;    /* the ends of the horizontal axes: one pair, or a pair per column */
+  gmmkl_value weights;   /* a column's name, or a number for each row of the sets in turn */
 } gmmkl_scene;
 
 typedef struct {
   /* row, column; across, up: the first model's variables, from 1, or 0 for a density; xlab, ylab;
-   * xmin, xmax, ymin, ymax; note: a line of text at its top. */
+   * xmin, xmax, ymin, ymax. */
   gmmkl_table panels;
   /* In the order of drawing. panel: from 1, or 0 for an entry of the legend. kind: "area", "line",
    * "points" or "text". colour: the place in a palette, or 0 for black; tint: the share of white in
@@ -40,14 +42,16 @@ typedef struct {
   gmmkl_table points;   /* x and y; NaN lifts the pen */
   gmmkl_table ticks;    /* panel, axis (1 or 2), at and label, for axes that are not a host's own */
   const char *subtitle; /* a line of results, or "" */
+  bool own_axes;        /* each panel has them, and shares none with its row or column */
 } gmmkl_picture;
 
 /* One variable gives a panel of densities, and two a panel of outlines. More give a triangle of
  * panels, with the densities on its diagonal. Nothing in a picture is random. */
 gmmkl_status gmmkl_draw(gmmkl_context *ctx, const gmmkl_scene *scene, gmmkl_picture *picture);
 
-/* The results are as their host stores them. A comparison's scene has its two fits and its points.
- */
+/* The results are as their host stores them. A comparison's scene has its two fits and its points,
+ * if it has any. By default it is shown by its summary or, if the scene chooses numeric variables,
+ * masses or limits, by contours. Many groups are shown by their divergences, and need no scene. */
 gmmkl_status gmmkl_draw_comparison(gmmkl_context *ctx, const gmmkl_node *result,
                                    const gmmkl_scene *scene, gmmkl_picture *picture);
 gmmkl_status gmmkl_draw_test(gmmkl_context *ctx, const gmmkl_node *result, gmmkl_picture *picture);

@@ -4,9 +4,11 @@
 
 #include "gmmkl/file.h"
 
-/* The printout of a comparison, in lines of at most 80 characters where names allow. `digits` is
- * the number of significant digits, and may be absent. */
-gmmkl_status gmmkl_report(gmmkl_context *ctx, const gmmkl_node *result, const gmmkl_value *digits,
+/* The printout of a comparison, of many groups' comparisons or of a test, in lines of at most 80
+ * characters where names allow. `fits` are a comparison's two, which give its clusters their
+ * places, or NULL. `digits` is the number of significant digits, and may be absent. */
+gmmkl_status gmmkl_report(gmmkl_context *ctx, const gmmkl_node *result,
+                          const gmmkl_model *const *fits, const gmmkl_value *digits,
                           const char **text);
 
 /* A fit's candidates, as its printouts and its picture describe them. */

@@ -10,7 +10,7 @@ static gmmkl_node node_of(const gk_call *call, gmmkl_object object) {
   return call->reader->node(call->reader->user, object);
 }
 
-static gmmkl_status read_result(const gk_call *call, gmmkl_object result, gmmkl_node *record) {
+static gmmkl_status read_fields(const gk_call *call, gmmkl_object result, gmmkl_node *record) {
   size_t most = 0, count = 0;
   while (gk_stored_fields[most]) most++;
   gmmkl_node *fields = GK_NEW(call->ctx, gmmkl_node, most);
@@ -22,6 +22,18 @@ static gmmkl_status read_result(const gk_call *call, gmmkl_object result, gmmkl_
     fields[count++].name = gk_stored_fields[i];
   }
   *record = (gmmkl_node){GMMKL_NODE_RECORD, .count = count, .items = fields};
+  return GMMKL_OK;
+}
+
+static gmmkl_status read_result(const gk_call *call, gmmkl_object result, gmmkl_node *record) {
+  const gmmkl_inputs groups = gk_items(call, gk_field(call, result, "comparisons"));
+  if (groups.count == 0) return read_fields(call, result, record);
+  gmmkl_node *list = GK_NEW(call->ctx, gmmkl_node, groups.count + 1);
+  GK_TRY(call->ctx->status);
+  *list = (gmmkl_node){GMMKL_NODE_LIST, "comparisons", .count = groups.count, .items = list + 1};
+  *record = (gmmkl_node){GMMKL_NODE_RECORD, .count = 1, .items = list};
+  for (size_t g = 0; g < groups.count; g++)
+    GK_TRY(read_fields(call, groups.each[g].object, &list[g + 1]));
   return GMMKL_OK;
 }
 
@@ -49,9 +61,12 @@ static gmmkl_status read_fits(gk_call *call, gmmkl_object result, gmmkl_scene *s
 
 static gmmkl_status report(gk_call *call) {
   gmmkl_node result;
+  gmmkl_scene scene = {0};
   const char *text = NULL;
   GK_TRY(read_result(call, call->in[0].object, &result));
-  GK_TRY(gmmkl_report(call->ctx, &result, &call->in[1].value, &text));
+  if (gk_part_of(&result, "estimates")) GK_TRY(read_fits(call, call->in[0].object, &scene));
+  GK_TRY(gmmkl_report(call->ctx, &result, scene.model_count == 2 ? scene.models : NULL,
+                      &call->in[1].value, &text));
   return gk_return(call, NULL, gk_word_item(call, text));
 }
 
@@ -86,11 +101,12 @@ static gmmkl_status return_picture(gk_call *call, const gmmkl_picture *picture) 
   gk_add(call, &out, "points", gk_table_item(picture->points));
   gk_add(call, &out, "ticks", gk_table_item(picture->ticks));
   gk_add(call, &out, "subtitle", gk_word_item(call, picture->subtitle));
+  gk_add(call, &out, "own_axes", gk_flag_item(call, picture->own_axes));
   return gk_return(call, NULL, out);
 }
 
 /* The pictures of models and of results take these after what they show. */
-enum { SHOWN, WHAT, NAMES, VARIABLES, MASS, LIMITS, SETS };
+enum { SHOWN, WHAT, NAMES, VARIABLES, MASS, LIMITS, SETS, WEIGHTS, CALLED };
 
 #define SCENE_ARGUMENTS                                                                            \
   {"what", "What", GK_IN_WORD}, {"labels", "Names", GK_IN_VALUE},                                  \
@@ -103,11 +119,13 @@ static gmmkl_scene scene_of(const gk_call *call) {
   const char *what = in[WHAT].word ? in[WHAT].word : "";
   return (gmmkl_scene){.outline = strcmp(what, "ellipses") == 0   ? GMMKL_ELLIPSES
                                   : strcmp(what, "contours") == 0 ? GMMKL_CONTOURS
+                                  : strcmp(what, "summary") == 0  ? GMMKL_NO_OUTLINE
                                                                   : GMMKL_ANY_OUTLINE,
                        .labels = in[NAMES].value,
                        .variables = in[VARIABLES].value,
                        .mass = in[MASS].value,
-                       .limits = in[LIMITS].value};
+                       .limits = in[LIMITS].value,
+                       .weights = in[WEIGHTS].value};
 }
 
 static gmmkl_status read_sets(gk_call *call, gmmkl_inputs sets, gmmkl_scene *scene) {
@@ -124,18 +142,28 @@ static gmmkl_status read_sets(gk_call *call, gmmkl_inputs sets, gmmkl_scene *sce
 }
 
 static gmmkl_status draw(gk_call *call) {
+  const gmmkl_inputs listed = gk_items(call, call->in[SHOWN].object);
+  const gmmkl_value called = call->in[CALLED].value; /* in messages */
+  const gmmkl_model **models = GK_NEW(call->ctx, const gmmkl_model *, listed.count);
+  GK_TRY(call->ctx->status);
   gmmkl_scene scene = scene_of(call);
   gmmkl_picture picture;
-  scene.models = call->in[SHOWN].models;
-  scene.model_count = call->in[SHOWN].count;
+  scene.models = models;
+  for (size_t i = 0; i < listed.count; i++)
+    models[scene.model_count++] =
+        call->reader->model(call->reader->user, listed.each[i].object,
+                            called.kind == GMMKL_WORDS && i < called.count ? called.words[i] : "x");
   GK_TRY(read_sets(call, gk_items(call, call->in[SETS].object), &scene));
   GK_TRY(gmmkl_draw(call->ctx, &scene, &picture));
   return return_picture(call, &picture);
 }
 
-const gmmkl_call gk_call_draw = {
-    draw, "p = __gmm_draw__ (fits, ...)", GK_NO_OPTIONS, .required = 1,
-    .arguments = {{"x", "fits", GK_IN_MODELS}, SCENE_ARGUMENTS, {"data", "Data", GK_IN_OBJECT}}};
+const gmmkl_call gk_call_draw = {draw, "p = __gmm_draw__ (fits, ...)", GK_NO_OPTIONS, .required = 1,
+                                 .arguments = {{"x", "fits", GK_IN_OBJECT},
+                                               SCENE_ARGUMENTS,
+                                               {"data", "Data", GK_IN_OBJECT},
+                                               {"weights", "Weights", GK_IN_VALUE},
+                                               {"called", "Called", GK_IN_VALUE}}};
 
 static gmmkl_status draw_result(gk_call *call) {
   const gmmkl_object stored = call->in[SHOWN].object;

@@ -79,6 +79,14 @@ gmmkl_status gk_add_tick(gk_canvas *canvas, size_t panel, gk_axis axis, double a
   return canvas->ctx->status;
 }
 
+gk_panel *gk_add_panel(gk_canvas *canvas, size_t columns, const char *xlab) {
+  const size_t at = canvas->panel_count++;
+  canvas->own_axes = true;
+  canvas->panels[at] =
+      (gk_panel){at / columns + 1, at % columns + 1, .xlab = gk_keep_text(canvas->ctx, xlab)};
+  return &canvas->panels[at];
+}
+
 gk_range gk_padded(gk_range range) {
   const double span = range.high - range.low;
   const double margin = span > 0 ? 0.06 * span : 1e-3 * fmax(fabs(range.low), 1);
@@ -124,10 +132,15 @@ static gmmkl_status new_sheet(gmmkl_context *ctx, const char *const *names, size
   return GMMKL_OK;
 }
 
-static void set_row(const sheet *s, size_t row, const double *numbers, const char *const *words) {
-  for (size_t j = 0; j < s->numeric; j++) s->numbers[j * s->rows + row] = numbers[j];
+typedef struct {
+  double numbers[8];
+  const char *words[3];
+} cells;
+
+static void set_row(const sheet *s, size_t row, cells c) {
+  for (size_t j = 0; j < s->numeric; j++) s->numbers[j * s->rows + row] = c.numbers[j];
   for (size_t j = 0; j < s->count - s->numeric; j++)
-    s->words[j * s->rows + row] = words[j] ? words[j] : "";
+    s->words[j * s->rows + row] = c.words[j] ? c.words[j] : "";
 }
 
 static gmmkl_status publish_layers(const gk_canvas *canvas, gmmkl_picture *picture) {
@@ -141,10 +154,10 @@ static gmmkl_status publish_layers(const gk_canvas *canvas, gmmkl_picture *pictu
   size_t row = canvas->layer_count, at = all.count;
   for (const gk_layer *layer = canvas->last; layer; layer = layer->previous) {
     const gk_style *style = &layer->style;
-    const double numbers[] = {(double)layer->panel, (double)style->colour,
-                              style->tint,          (double)style->dash,
-                              style->size,          (double)layer->path.count};
-    set_row(&layers, --row, numbers, (const char *[]){style->kind, style->marker, style->label});
+    set_row(&layers, --row,
+            (cells){{(double)layer->panel, (double)style->colour, style->tint, (double)style->dash,
+                     style->size, (double)layer->path.count},
+                    {style->kind, style->marker, style->label}});
     at -= layer->path.count;
     for (size_t i = 0; i < layer->path.count; i++) {
       all.x[at + i] = layer->path.x[i];
@@ -162,23 +175,25 @@ static gmmkl_status publish_ticks(const gk_canvas *canvas, gmmkl_picture *pictur
   size_t row = canvas->tick_count;
   GK_TRY(new_sheet(canvas->ctx, names, GK_COUNT(names), 1, row, &table, &picture->ticks));
   for (const gk_tick *tick = canvas->last_tick; tick; tick = tick->previous)
-    set_row(&table, --row, (double[]){(double)tick->panel, tick->axis, tick->at}, &tick->label);
+    set_row(&table, --row, (cells){{(double)tick->panel, tick->axis, tick->at}, {tick->label}});
   return GMMKL_OK;
 }
 
 gmmkl_status gk_publish_picture(const gk_canvas *canvas, gmmkl_picture *picture) {
-  static const char *const names[] = {"row",  "column", "across", "up",   "xmin", "xmax",
-                                      "ymin", "ymax",   "xlab",   "ylab", "note"};
+  static const char *const names[] = {"row",  "column", "across", "up",   "xmin",
+                                      "xmax", "ymin",   "ymax",   "xlab", "ylab"};
   sheet table;
-  GK_TRY(new_sheet(canvas->ctx, names, GK_COUNT(names), 3, canvas->panel_count, &table,
+  GK_TRY(new_sheet(canvas->ctx, names, GK_COUNT(names), 2, canvas->panel_count, &table,
                    &picture->panels));
   for (size_t i = 0; i < canvas->panel_count; i++) {
     const gk_panel *p = &canvas->panels[i];
-    const double numbers[] = {(double)p->row, (double)p->column, (double)p->across, (double)p->up,
-                              p->x.low,       p->x.high,         p->y.low,          p->y.high};
-    set_row(&table, i, numbers, (const char *[]){p->xlab, p->ylab, p->note});
+    set_row(&table, i,
+            (cells){{(double)p->row, (double)p->column, (double)p->across, (double)p->up, p->x.low,
+                     p->x.high, p->y.low, p->y.high},
+                    {p->xlab, p->ylab}});
   }
   picture->subtitle = gk_keep_text(canvas->ctx, canvas->subtitle.text);
+  picture->own_axes = canvas->own_axes;
   GK_TRY(publish_ticks(canvas, picture));
   return publish_layers(canvas, picture);
 }

@@ -26,7 +26,6 @@ typedef struct {
   size_t row, column, across, up;
   const char *xlab, *ylab;
   gk_range x, y;
-  const char *note; /* or NULL */
 } gk_panel;
 
 typedef struct gk_layer gk_layer;
@@ -45,6 +44,7 @@ typedef struct {
   gk_tick *last_tick;
   gk_panel panels[GK_MOST_PANELS];
   gk_text subtitle;
+  bool own_axes;
 } gk_canvas;
 
 gmmkl_status gk_path_new(gmmkl_context *ctx, size_t count, gk_path *path);
@@ -73,6 +73,10 @@ typedef enum { GK_ACROSS = 1, GK_UP } gk_axis;
 
 gmmkl_status gk_add_tick(gk_canvas *canvas, size_t panel, gk_axis axis, double at,
                          const char *label);
+
+/* The next panel of a grid, filled row by row, in which each has its own axes. Its number is then
+ * the canvas's `panel_count`. */
+gk_panel *gk_add_panel(gk_canvas *canvas, size_t columns, const char *xlab);
 
 /* Widens a range to hold the finite values. */
 void gk_widen(gk_range *range, const double *values, size_t count);

@@ -1,137 +1,113 @@
-/* A comparison: both samples' contours, with what differs marked. */
-#include <math.h>
+/* Which picture a comparison gets, and what it calls the samples. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
-#include "base/sort.h"
+#include "model/validate.h"
+#include "model/variables.h"
 #include "picture/draw.h"
-#include "report/page.h"
-#include "report/stored.h"
+#include "report/sections.h"
 
-enum { USUAL_VARIABLES = 4, MOST_RINGS = 5 };
+enum { USUAL_VARIABLES = 4 };
 
-static gk_text figure(double number) { return gk_significant(number < 5e-4 ? 0 : number, 2); }
-
-static gk_text kl_text(gk_interval kl, const char *prefix) {
-  return gk_print("KL %s (%s%s to %s)", figure(kl.estimate).text, prefix, figure(kl.low).text,
-                  figure(kl.high).text);
+size_t gk_numeric_column(const gmmkl_scene *scene, const char *name) {
+  if (scene->model_count == 0) return SIZE_MAX;
+  const gmmkl_model *fit = scene->models[0];
+  for (size_t j = 0; fit->names && j < fit->d; j++)
+    if (fit->names[j] && strcmp(fit->names[j], name) == 0) return j;
+  /* A variable without a name is listed by its number. */
+  const size_t j = (size_t)strtoul(name + strcspn(name, "0123456789"), NULL, 10) - 1;
+  const bool unnamed = j < fit->d && !(fit->names && fit->names[j] && *fit->names[j]);
+  return unnamed ? j : !fit->names && fit->d == 1 ? 0 : SIZE_MAX;
 }
 
-static bool starred(const gk_stored_comparison *c, size_t variable) {
-  return variable > 0 && gk_row_count(c->variables) > 1 &&
-         gk_differs(c->variables, variable - 1, c->level);
-}
-
-static void label_panels(gk_canvas *canvas, const gk_stored_comparison *c) {
-  bool any = false;
-  for (size_t i = 0; i < canvas->panel_count; i++) {
-    gk_panel *p = &canvas->panels[i];
-    if (starred(c, p->across)) p->xlab = gk_keep_text(canvas->ctx, gk_print("%s*", p->xlab).text);
-    if (starred(c, p->up)) p->ylab = gk_keep_text(canvas->ctx, gk_print("%s*", p->ylab).text);
-    any |= starred(c, p->across) || starred(c, p->up);
-    if (canvas->panel_count == 1 || p->up > 0) continue;
-    p->note =
-        gk_keep_text(canvas->ctx, kl_text(gk_interval_at(c->variables, p->across - 1), "").text);
-    p->y.high *= 1.2;
+static gmmkl_status draw_contours(gk_canvas *canvas, const gk_stored_comparison *c,
+                                  gmmkl_scene scene, const size_t *chosen, size_t count) {
+  double columns[GMMKL_MAX_SHOWN_VARIABLES];
+  size_t found = 0;
+  for (size_t i = 0;
+       i < (chosen ? count : c->variable_count) && (chosen || found < USUAL_VARIABLES); i++) {
+    const char *name = gk_cell_word(c->variables, "variable", chosen ? chosen[i] : c->ranking[i]);
+    const size_t j = gk_numeric_column(&scene, name);
+    if (j != SIZE_MAX) columns[found++] = (double)j + 1;
   }
-  const gk_text kl =
-      kl_text(gk_interval_at(c->estimates, GK_ROW_KL), gk_print("%g%% CI ", 100 * c->level).text);
-  canvas->subtitle =
-      gk_print("%s, p = %.2g%s", kl.text, c->p_value, any ? "; * variable differs" : "");
+  if (found == 0 || (chosen && found < count))
+    return gk_fail(canvas->ctx, GMMKL_BAD_ARGUMENT,
+                   "contours show numeric variables only; the summary shows factors too");
+  if (!chosen) GK_TRY(gk_sort_values(canvas->ctx, columns, found));
+  scene.outline = GMMKL_CONTOURS;
+  scene.variables = (gmmkl_value){GMMKL_NUMBERS, found, .numbers = columns};
+  return gk_draw_models(canvas, &scene, true);
 }
 
-/* A component's number, at its centre in the sample that has more of it. */
-typedef struct {
-  size_t component, side;
-  double shares[2];
-} ring;
-
-static gk_style ring_style(const ring *r) {
-  return (gk_style){"points", r->side + 1, .size = 2.3, .marker = "ring"};
+static gmmkl_status choose_rows(gmmkl_context *ctx, const gk_stored_comparison *c,
+                                const gmmkl_value *variables, const size_t **chosen) {
+  if (variables->kind == GMMKL_ABSENT) return GMMKL_OK;
+  if (variables->count > GMMKL_MAX_SHOWN_VARIABLES)
+    return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"variables\" may name %d at most, not %zu",
+                   GMMKL_MAX_SHOWN_VARIABLES, variables->count);
+  const char **names = GK_NEW(ctx, const char *, c->variable_count);
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < c->variable_count; i++)
+    names[i] = gk_cell_word(c->variables, "variable", i);
+  return gk_find_variables(ctx, (gk_variables){c->variable_count, names, "comparison"}, "variables",
+                           variables, chosen);
 }
 
-static ring ring_of(const gmmkl_node *components, size_t row) {
-  const double x = gk_cell_number(components, "share_x", row),
-               y = gk_cell_number(components, "share_y", row);
-  return (ring){row, x > y ? 0 : 1, {x, y}};
+static gmmkl_status check_scene(gmmkl_context *ctx, const gmmkl_scene *scene) {
+  for (size_t m = 0; m < scene->model_count; m++) GK_TRY(gk_check_model(ctx, scene->models[m]));
+  if (scene->model_count > 0 &&
+      (scene->model_count != 2 || scene->models[0]->d != scene->models[1]->d ||
+       (scene->data_count != 0 && scene->data_count != 2)))
+    return gk_refuse_comparison(ctx);
+  if (scene->labels.kind == GMMKL_WORDS && scene->labels.count == 2) return GMMKL_OK;
+  return gk_refuse_setting(ctx, "labels", "Names", "a name for each sample", &scene->labels);
 }
 
-static gmmkl_status draw_rings(gk_canvas *canvas, size_t at, const gmmkl_scene *scene,
-                               const ring *rings, size_t count) {
-  const gk_panel *p = &canvas->panels[at];
-  const double rows = (double)canvas->panels[canvas->panel_count - 1].row;
-  double x[MOST_RINGS], y[MOST_RINGS];
-  for (size_t i = 0; i < count; i++) {
-    const gmmkl_model *model = scene->models[rings[i].side];
-    const double *centre = model->means + rings[i].component * model->d;
-    x[i] = centre[p->across - 1];
-    y[i] = p->up > 0 ? centre[p->up - 1] : 0.07 * p->y.high * (double)(i + 1);
-    /* A ring is about a twentieth of the picture wide, and is left out where it would cover
-     * another. */
-    bool clear = true;
-    for (size_t j = 0; j < i; j++)
-      clear &= hypot((x[i] - x[j]) / (p->x.high - p->x.low),
-                     (y[i] - y[j]) / (p->y.high - p->y.low)) >= 0.03 * (1 + rows / 2);
-    if (!clear) continue;
-    const gk_text number = gk_print("%zu", rings[i].component + 1);
-    GK_TRY(gk_add_mark(canvas, at + 1, ring_style(&rings[i]), x[i], y[i]));
-    GK_TRY(gk_add_mark(canvas, at + 1, (gk_style){"text", .size = 0.8, .label = number.text}, x[i],
-                       y[i]));
-  }
-  return GMMKL_OK;
+/* Of an expression such as `people$Yes[columns]`, the name that tells the sample: "Yes". */
+static const char *plain_name(gmmkl_context *ctx, const char *typed) {
+  const gk_text stem = gk_print("%.*s", (int)strcspn(typed, "["), typed);
+  const char *member = strrchr(stem.text, '$');
+  return strchr(stem.text, '(') ? "" : gk_keep_text(ctx, member ? member + 1 : stem.text);
 }
 
-/* Of the components that differ, those are marked that add most to the divergence of the shares. */
-static gmmkl_status mark_components(gk_canvas *canvas, const gk_stored_comparison *c,
-                                    const gmmkl_scene *scene) {
-  const size_t k = gk_row_count(c->components);
-  double *keys = GK_NEW(canvas->ctx, double, k);
-  size_t *order = GK_NEW(canvas->ctx, size_t, k), count = 0;
-  GK_TRY(canvas->ctx->status);
-  for (size_t i = 0; i < k; i++) {
-    const ring r = ring_of(c->components, i);
-    keys[i] = fmin((r.shares[1] - r.shares[0]) * log(r.shares[0] / r.shares[1]), 0);
-  }
-  GK_TRY(gk_order(canvas->ctx, keys, k, order));
-  ring rings[MOST_RINGS];
-  for (size_t i = 0; k > 1 && i < k && count < MOST_RINGS; i++) {
-    if (!gk_differs(c->components, order[i], c->level)) continue;
-    const ring r = rings[count++] = ring_of(c->components, order[i]);
-    GK_TRY(gk_add_key(canvas, ring_style(&r),
-                      gk_print("%zu: %s against %s", r.component + 1, gk_percent(r.shares[0]).text,
-                               gk_percent(r.shares[1]).text)
-                          .text));
-  }
-  for (size_t at = 0; at < canvas->panel_count; at++)
-    if (canvas->panels[at].up > 0 || canvas->panel_count == 1)
-      GK_TRY(draw_rings(canvas, at, scene, rings, count));
-  return GMMKL_OK;
+static gmmkl_status draw_two_samples(gk_canvas *canvas, const gmmkl_node *result,
+                                     gmmkl_scene scene) {
+  gk_stored_comparison c;
+  GK_TRY(gk_read_comparison(canvas->ctx, result, &c));
+  const char *plain[] = {plain_name(canvas->ctx, c.names[0]), plain_name(canvas->ctx, c.names[1])};
+  const bool telling = *plain[0] && *plain[1] && strcmp(plain[0], plain[1]) != 0;
+  if (scene.labels.kind == GMMKL_ABSENT)
+    scene.labels = (gmmkl_value){GMMKL_WORDS, 2,
+                                 .words = c.grouped ? c.names
+                                          : telling ? plain
+                                                    : c.symbols};
+  GK_TRY(check_scene(canvas->ctx, &scene));
+  const size_t *chosen = NULL, count = scene.variables.count;
+  GK_TRY(choose_rows(canvas->ctx, &c, &scene.variables, &chosen));
+  bool numeric = chosen != NULL;
+  for (size_t i = 0; chosen && i < count; i++)
+    numeric &=
+        gk_numeric_column(&scene, gk_cell_word(c.variables, "variable", chosen[i])) != SIZE_MAX;
+  canvas->subtitle = gk_print("%s%s, p = %s", gk_scale_text(&c).text, gk_given_text(c.design).text,
+                              gk_p_text(c.p_value).text);
+  canvas->subtitle.text[0] = (char)toupper(canvas->subtitle.text[0]);
+  const bool tuned =
+      numeric || scene.mass.kind != GMMKL_ABSENT || scene.limits.kind != GMMKL_ABSENT;
+  if (scene.outline == GMMKL_CONTOURS || (scene.outline == GMMKL_ANY_OUTLINE && tuned))
+    return draw_contours(canvas, &c, scene, chosen, count);
+  if (scene.mass.kind != GMMKL_ABSENT)
+    return gk_refuse_setting(canvas->ctx, "mass", "Mass",
+                             "left out of the summary, which has no outlines", &scene.mass);
+  return gk_draw_summary(canvas, &c, &scene, chosen, count);
 }
 
 gmmkl_status gmmkl_draw_comparison(gmmkl_context *ctx, const gmmkl_node *result,
                                    const gmmkl_scene *scene, gmmkl_picture *picture) {
   gk_begin(ctx);
-  gk_stored_comparison c;
-  GK_TRY(gk_read_comparison(ctx, result, &c));
-  const size_t d = gk_row_count(c.variables);
-  if (scene->model_count != 2) return gk_refuse_comparison(ctx);
-  for (size_t side = 0; side < 2; side++)
-    if (scene->models[side]->d != d || scene->models[side]->k != gk_row_count(c.components))
-      return gk_refuse_comparison(ctx);
-  size_t *order = NULL;
-  GK_TRY(gk_rank_rows(ctx, c.variables, "estimate", &order));
-  double largest[USUAL_VARIABLES];
-  const size_t count = gk_min(d, USUAL_VARIABLES);
-  for (size_t i = 0; i < count; i++) largest[i] = (double)order[i] + 1;
-  GK_TRY(gk_sort_values(ctx, largest, count));
-  gmmkl_scene shown = *scene;
-  shown.outline = GMMKL_CONTOURS;
-  if (shown.variables.kind == GMMKL_ABSENT)
-    shown.variables = (gmmkl_value){GMMKL_NUMBERS, count, .numbers = largest};
-  if (shown.labels.kind == GMMKL_ABSENT)
-    shown.labels = (gmmkl_value){GMMKL_WORDS, 2, .words = c.names};
   gk_canvas canvas = {.ctx = ctx};
-  GK_TRY(gk_draw_models(&canvas, &shown));
-  label_panels(&canvas, &c);
-  GK_TRY(mark_components(&canvas, &c, scene));
+  GK_TRY(gk_part_of(result, "comparisons") ? gk_draw_groups(&canvas, result)
+                                           : draw_two_samples(&canvas, result, *scene));
   return gk_publish_picture(&canvas, picture);
 }

@@ -22,6 +22,7 @@ typedef struct {
   gk_canvas *canvas;
   gk_stage stage;
   bool by_component; /* colours tell the components of a lone model apart, and not models */
+  bool rows_only;    /* a variable's own panel shows the histograms without the models' curves */
 } painter;
 
 static gk_style model_style(const painter *p, size_t m) {
@@ -45,7 +46,7 @@ static gk_style for_mass(const painter *p, gk_style style, size_t i) {
 /* Points are paler than the lines over them, and smaller the more there are. */
 static gk_style dot_style(const painter *p, size_t colour) {
   const double size = 2.6 * pow(fmax((double)p->stage.dot_count, 100), -0.22);
-  return (gk_style){"points", colour, .tint = colour ? 0.55 : 0.68,
+  return (gk_style){"points", colour, .tint = colour ? 0.4 : 0.55,
                     .size = p->stage.d > 2 ? 0.85 * size : size};
 }
 
@@ -59,16 +60,20 @@ static double dot_at(const gk_shown *v, size_t i) {
   return v->dots[i] + (v->jittered ? 0.6 * v->lattice.step * (gk_uniform(&random) - 0.5) : 0);
 }
 
+static void widen_axis(gk_shown *v, const double *values, size_t count) {
+  for (size_t i = 0; !v->fixed && i < count; i++)
+    if (values[i] >= v->fences.low && values[i] <= v->fences.high)
+      gk_widen(&v->range, &values[i], 1);
+}
+
 static gmmkl_status add_in_plane(painter *p, size_t panel, const size_t *pair, gk_style style,
                                  gk_path path) {
-  for (size_t axis = 0; axis < 2; axis++) {
-    gk_shown *v = &p->stage.shown[pair[axis]];
-    if (!v->fixed) gk_widen(&v->range, axis ? path.y : path.x, path.count);
-  }
+  widen_axis(&p->stage.shown[pair[0]], path.x, path.count);
+  widen_axis(&p->stage.shown[pair[1]], path.y, path.count);
   return gk_add_layer(p->canvas, panel, style, path);
 }
 
-static gmmkl_status draw_dots(painter *p, size_t panel, const size_t *pair) {
+static gmmkl_status draw_dots(painter *p, size_t panel, const size_t *pair, size_t size) {
   const gk_stage *s = &p->stage;
   const size_t colours = 1 + (p->by_component ? s->models[0].k : s->data_count);
   const size_t rounds = s->data_count > 1 && s->data_count <= GK_COLOURS ? DOT_ROUNDS : 1;
@@ -77,13 +82,15 @@ static gmmkl_status draw_dots(painter *p, size_t panel, const size_t *pair) {
   for (size_t turn = 0; turn < rounds * colours; turn++) {
     gk_path path = {0, rest.x, rest.y};
     for (size_t i = turn / colours; i < s->dot_count; i += rounds) {
-      if (dot_colour(p, i) != turn % colours) continue;
+      if (s->dot_sizes[i] != size || dot_colour(p, i) != turn % colours) continue;
       path.x[path.count] = dot_at(&s->shown[pair[0]], i);
       path.y[path.count] = dot_at(&s->shown[pair[1]], i);
       if (!isnan(path.x[path.count] + path.y[path.count])) path.count++;
     }
     rest = (gk_path){0, path.x + path.count, path.y + path.count};
-    GK_TRY(add_in_plane(p, panel, pair, dot_style(p, turn % colours), path));
+    gk_style style = dot_style(p, turn % colours);
+    style.size *= sqrt(exp2((double)size));
+    GK_TRY(add_in_plane(p, panel, pair, style, path));
   }
   return GMMKL_OK;
 }
@@ -111,9 +118,8 @@ static gmmkl_status draw_outlines(painter *p, size_t panel, const size_t *pair, 
   for (size_t c = 0; p->by_component && model->k > 1 && c < model->k; c++) {
     const gk_text number = gk_print("%zu", c + 1);
     gk_path centre;
-    GK_TRY(gk_path_new(p->ctx, 1, &centre));
-    *centre.x = model->means[2 * c];
-    *centre.y = model->means[2 * c + 1];
+    GK_TRY(gk_path_reserve(p->ctx, 1, &centre));
+    gk_extend(&centre, model->means[2 * c], model->means[2 * c + 1]);
     const gk_style style = {"text", .size = 0.9, .label = number.text};
     if (model->weights[c] > 0) GK_TRY(add_in_plane(p, panel, pair, style, centre));
   }
@@ -121,7 +127,8 @@ static gmmkl_status draw_outlines(painter *p, size_t panel, const size_t *pair, 
 }
 
 static gmmkl_status draw_plane(painter *p, size_t panel, const size_t *pair) {
-  GK_TRY(draw_dots(p, panel, pair));
+  for (size_t size = p->stage.weights[0] ? GK_DOT_SIZES : 1; size-- > 0;)
+    GK_TRY(draw_dots(p, panel, pair, size));
   for (size_t m = 0; m < p->stage.model_count; m++) {
     const gmmkl_model whole = without_noise(p->stage.models[m]);
     gmmkl_model model;
@@ -144,7 +151,7 @@ static gmmkl_status settle_range(painter *p, size_t j) {
     gmmkl_model model;
     GK_TRY(gk_pick_variables(p->ctx, &whole, &j, 1, &model));
     GK_TRY(gmmkl_quantile(p->ctx, &model, &tails, false, ends));
-    gk_widen(&v->range, ends, 2);
+    widen_axis(v, ends, 2);
   }
   /* Graphics devices refuse a range that is lost in the rounding of its ends. */
   const double margin = fmax(0.04 * (v->range.high - v->range.low), 1e-12 * fabs(v->range.low));
@@ -204,23 +211,22 @@ static gmmkl_status draw_components(painter *p, size_t panel, const gmmkl_model 
   return GMMKL_OK;
 }
 
-static gk_style bar_style(const painter *p, size_t set) {
-  if (p->stage.data_count == 1) return (gk_style){"area", .tint = 0.86};
-  return (gk_style){"line", set + 1, 1, .tint = 0.5, .size = 0.8};
-}
-
 static gmmkl_status draw_densities(painter *p, size_t panel, size_t j, gk_range *heights) {
   const gk_stage *s = &p->stage;
   const gk_shown *v = &s->shown[j];
-  gk_path path;
+  gk_path path, bars[2] = {{0}};
   /* More than two histograms over each other cannot be read. */
   for (size_t set = 0; s->data_count <= 2 && set < s->data_count; set++) {
     const gk_bins bins = gk_choose_bins(v->lattice, s->data_count, v->range);
-    GK_TRY(gk_histogram(p->ctx, &s->data[set], j, bins, &path));
-    gk_widen(heights, path.y, path.count);
-    GK_TRY(gk_add_layer(p->canvas, panel, bar_style(p, set), path));
+    GK_TRY(gk_histogram(p->ctx, &s->data[set], j, s->weights[set], bins, &bars[set]));
+    gk_widen(heights, bars[set].y, bars[set].count);
   }
-  for (size_t m = 0; m < s->model_count; m++) {
+  const bool bare = p->rows_only && bars[0].count > 0 && bars[1].count > 0;
+  if (s->data_count == 2)
+    GK_TRY(gk_draw_overlap(p->canvas, panel, bars, bare));
+  else
+    GK_TRY(gk_add_layer(p->canvas, panel, (gk_style){"area", .tint = 0.86}, bars[0]));
+  for (size_t m = 0; !bare && m < s->model_count; m++) {
     gmmkl_model model;
     GK_TRY(gk_pick_variables(p->ctx, &s->models[m], &j, 1, &model));
     GK_TRY(trace_density(p->ctx, &model, v->range, &path));
@@ -254,6 +260,10 @@ static gmmkl_status draw_key(painter *p) {
         gk_print("%.3g%% %s", 100 * s->masses[i], s->contours ? "region" : "ellipse");
     GK_TRY(gk_add_key(p->canvas, for_mass(p, style, i), label.text));
   }
+  if (s->d > 1 && s->weights[0]) GK_TRY(gk_add_key(p->canvas, dot_style(p, 0), "Area by weight"));
+  gk_text *line = &p->canvas->subtitle;
+  if (s->wild)
+    *line = gk_print("%s%s values left out", line->text, *line->text ? "; extreme" : "Extreme");
   for (size_t j = 0; s->d > 1 && j < s->d; j++)
     if (s->shown[j].jittered) return gk_add_key(p->canvas, dot_style(p, 0), "Jittered points");
   return GMMKL_OK;
@@ -270,8 +280,8 @@ static size_t lay_out(size_t d, gk_panel *panels) {
   return count;
 }
 
-gmmkl_status gk_draw_models(gk_canvas *canvas, const gmmkl_scene *scene) {
-  painter p = {.ctx = canvas->ctx, .canvas = canvas};
+gmmkl_status gk_draw_models(gk_canvas *canvas, const gmmkl_scene *scene, bool rows_only) {
+  painter p = {.ctx = canvas->ctx, .canvas = canvas, .rows_only = rows_only};
   GK_TRY(gk_set_stage(p.ctx, scene, &p.stage));
   const gk_stage *s = &p.stage;
   p.by_component = s->model_count == 1 && s->models[0].k <= GK_MOST_KEYS && !s->contours;
@@ -285,15 +295,10 @@ gmmkl_status gk_draw_models(gk_canvas *canvas, const gmmkl_scene *scene) {
     const gk_shown *x = &s->shown[panels[i].across], *y = &s->shown[panels[i].up];
     gk_range heights = {0, 0};
     if (x == y) GK_TRY(draw_densities(&p, i + 1, panels[i].across, &heights));
-    panels[i] = (gk_panel){panels[i].row,
-                           panels[i].column,
-                           x->position + 1,
-                           x == y ? 0 : y->position + 1,
-                           x->name,
-                           x == y ? "Density" : y->name,
-                           x->range,
-                           x == y ? heights : y->range,
-                           NULL};
+    panels[i] = (gk_panel){panels[i].row,   panels[i].column,
+                           x->position + 1, x == y ? 0 : y->position + 1,
+                           x->name,         x == y ? "Density" : y->name,
+                           x->range,        x == y ? heights : y->range};
   }
   return draw_key(&p);
 }
@@ -301,6 +306,6 @@ gmmkl_status gk_draw_models(gk_canvas *canvas, const gmmkl_scene *scene) {
 gmmkl_status gmmkl_draw(gmmkl_context *ctx, const gmmkl_scene *scene, gmmkl_picture *picture) {
   gk_begin(ctx);
   gk_canvas canvas = {.ctx = ctx};
-  GK_TRY(gk_draw_models(&canvas, scene));
+  GK_TRY(gk_draw_models(&canvas, scene, false));
   return gk_publish_picture(&canvas, picture);
 }

@@ -66,15 +66,16 @@ gk_bins gk_choose_bins(gk_lattice lattice, size_t sets, gk_range shown) {
                                                : (gk_bins){0};
 }
 
-gmmkl_status gk_histogram(gmmkl_context *ctx, const gmmkl_data *data, size_t j, gk_bins bins,
-                          gk_path *path) {
+gmmkl_status gk_histogram(gmmkl_context *ctx, const gmmkl_data *data, size_t j,
+                          const double *weights, gk_bins bins, gk_path *path) {
   GK_TRY(gk_path_new(ctx, 2 * bins.count + 2, path));
   double total = 0;
   for (size_t i = 0; bins.count > 0 && i < data->rows; i++) {
     const double value = data->columns[j][gk_position(data, i)];
     const double bin = (value - bins.first) / bins.width;
-    total += isfinite(value) ? 1 : 0;
-    if (bin >= 0 && bin < (double)bins.count) path->y[2 * (size_t)bin + 1]++;
+    const double weight = !isfinite(value) ? 0 : weights ? weights[i] : 1;
+    total += weight;
+    if (bin >= 0 && bin < (double)bins.count) path->y[2 * (size_t)bin + 1] += weight;
     GK_TRY(gk_poll(ctx, 10));
   }
   if (total == 0) path->count = 0;
@@ -83,4 +84,49 @@ gmmkl_status gk_histogram(gmmkl_context *ctx, const gmmkl_data *data, size_t j, 
     if (bin < bins.count) path->y[2 * bin + 2] = path->y[2 * bin + 1] /= total * bins.width;
   }
   return GMMKL_OK;
+}
+
+gmmkl_status gk_draw_overlap(gk_canvas *canvas, size_t panel, const gk_path *bars, bool outlined) {
+  gk_path common;
+  GK_TRY(gk_path_reserve(canvas->ctx, bars[0].count, &common));
+  for (size_t i = 0; i < gk_min(bars[0].count, bars[1].count); i++)
+    gk_extend(&common, bars[0].x[i], fmin(bars[0].y[i], bars[1].y[i]));
+  for (size_t side = 0; side < 2; side++)
+    GK_TRY(gk_add_layer(canvas, panel, (gk_style){"area", side + 1, .tint = 0.65}, bars[side]));
+  GK_TRY(gk_add_layer(canvas, panel, (gk_style){"area", .tint = 0.87}, common));
+  /* Unequal lines keep the samples apart in greyscale too. */
+  for (size_t side = 0; outlined && side < 2; side++)
+    GK_TRY(gk_add_layer(canvas, panel, gk_sample_line(side), bars[side]));
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_widen_by_bulk(gmmkl_context *ctx, const double *values, size_t count,
+                              gk_range *bulk) {
+  const gk_mark mark = gk_mark_now(ctx);
+  double *sorted = GK_NEW(ctx, double, count);
+  GK_TRY(ctx->status);
+  size_t finite = 0;
+  for (size_t i = 0; i < count; i++)
+    if (isfinite(values[i])) sorted[finite++] = values[i];
+  GK_TRY(gk_sort_values(ctx, sorted, finite));
+  const size_t trimmed = finite < 20 ? 0 : gk_max(finite / 100, 1);
+  gk_widen(bulk, sorted + trimmed, finite - 2 * trimmed);
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
+gk_range gk_fences(gk_range bulk) {
+  const double margin = bulk.high - bulk.low;
+  return margin > 0 ? (gk_range){bulk.low - margin, bulk.high + margin}
+                    : (gk_range){-INFINITY, INFINITY};
+}
+
+size_t gk_drop_outside(gk_range fences, double *values, size_t count) {
+  size_t dropped = 0;
+  for (size_t i = 0; i < count; i++) {
+    if (!(values[i] < fences.low || values[i] > fences.high)) continue;
+    values[i] = NAN;
+    dropped++;
+  }
+  return dropped;
 }

@@ -23,7 +23,7 @@ gmmkl_status gmmkl_draw_test(gmmkl_context *ctx, const gmmkl_node *result, gmmkl
   const gk_bins bins = gk_choose_bins(lattice, 1, gk_padded(x));
   const gmmkl_data data = {.rows = count, .d = 1, .columns = (const double *const[]){null}};
   gk_path bars;
-  GK_TRY(gk_histogram(ctx, &data, 0, bins, &bars));
+  GK_TRY(gk_histogram(ctx, &data, 0, NULL, bins, &bars));
   for (size_t i = 0; i < bars.count; i++) bars.y[i] *= (double)lattice.count * bins.width;
   gk_widen(&x, bars.x, bars.count);
   gk_widen(&y, bars.y, bars.count);

@@ -5,11 +5,11 @@
 #include "model/validate.h"
 #include "model/variables.h"
 #include "picture/canvas.h"
-#include "report/page.h"
+#include "report/sections.h"
 
 typedef struct {
   size_t position;
-  double centre, spread;
+  gk_moments scale;
 } shown_variable;
 
 static gmmkl_status check_profiles(gmmkl_context *ctx, const gmmkl_profiles *p) {
@@ -30,18 +30,6 @@ static gmmkl_status check_profiles(gmmkl_context *ctx, const gmmkl_profiles *p) 
   return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "the intervals must have two limits for each mean");
 }
 
-/* The mixture's mean and standard deviation. */
-static shown_variable standardised(const gmmkl_model *model, size_t j) {
-  const size_t d = model->d;
-  double centre = 0, variance = 0;
-  for (size_t c = 0; c < model->k; c++) centre += model->weights[c] * model->means[c * d + j];
-  for (size_t c = 0; c < model->k; c++) {
-    const double own = model->covariances[model->diagonal ? c * d + j : (c * d + j) * d + j];
-    variance += model->weights[c] * (own + pow(model->means[c * d + j] - centre, 2));
-  }
-  return (shown_variable){j, centre, sqrt(variance)};
-}
-
 static void add_error_bar(gk_path *path, double at, double low, double high) {
   const double cap = 0.025;
   const double x[] = {at, at, NAN, at - cap, at + cap, NAN, at - cap, at + cap, NAN},
@@ -59,10 +47,10 @@ static gmmkl_status draw_component(gk_canvas *canvas, const gmmkl_profiles *p,
   for (size_t i = 0; i < count; i++) {
     const shown_variable v = shown[i];
     const size_t cell = c * model->d + v.position;
-    gk_extend(&means, (double)i + 1 + offset, (model->means[cell] - v.centre) / v.spread);
+    gk_extend(&means, (double)i + 1 + offset, (model->means[cell] - v.scale.mean) / v.scale.sd);
     if (p->lower.kind == GMMKL_NUMBERS)
-      add_error_bar(&bars, means.x[i], (p->lower.numbers[cell] - v.centre) / v.spread,
-                    (p->upper.numbers[cell] - v.centre) / v.spread);
+      add_error_bar(&bars, means.x[i], (p->lower.numbers[cell] - v.scale.mean) / v.scale.sd,
+                    (p->upper.numbers[cell] - v.scale.mean) / v.scale.sd);
   }
   gk_widen(&canvas->panels[0].y, means.y, means.count);
   gk_widen(&canvas->panels[0].y, bars.y, bars.count);
@@ -99,11 +87,8 @@ gmmkl_status gmmkl_draw_profiles(gmmkl_context *ctx, const gmmkl_profiles *profi
   GK_TRY(ctx->status);
   for (size_t i = 0; i < count; i++) {
     const size_t j = positions ? positions[i] : i;
-    shown[i] = standardise ? standardised(model, j) : (shown_variable){j, 0, 1};
-    const gk_text number = gk_print("%s%zu", ctx->host.spelling == GMMKL_SPELL_R ? "x" : "", j + 1);
-    const bool named = model->names && model->names[j] && *model->names[j];
-    GK_TRY(
-        gk_add_tick(&canvas, 1, GK_ACROSS, (double)i + 1, named ? model->names[j] : number.text));
+    shown[i] = (shown_variable){j, standardise ? gk_moments_of(model, j) : (gk_moments){0, 1}};
+    GK_TRY(gk_add_tick(&canvas, 1, GK_ACROSS, (double)i + 1, gk_shown_name(ctx, model, j)));
   }
   for (size_t c = 0; c < model->k; c++) GK_TRY(draw_component(&canvas, profiles, shown, count, c));
   canvas.panels[0].y = gk_padded(canvas.panels[0].y);

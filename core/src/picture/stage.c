@@ -7,6 +7,7 @@
 #include "gmmkl/distribution.h"
 #include "model/data.h"
 #include "model/validate.h"
+#include "report/sections.h"
 
 enum {
   USUAL_VARIABLES = 6,
@@ -84,16 +85,50 @@ static gmmkl_status choose_variables(gmmkl_context *ctx, const gmmkl_scene *scen
                  GMMKL_MAX_SHOWN_VARIABLES, stage->d);
 }
 
-/* The first name that a model has for it, or else what the host's other output calls it. */
-static const char *name_of(gmmkl_context *ctx, const gk_stage *stage, size_t j, size_t all) {
+/* The first name that a model has for it. */
+static const char *name_of(gmmkl_context *ctx, const gmmkl_model *first, const gk_stage *stage,
+                           size_t j) {
   for (size_t m = 0; m < stage->model_count; m++) {
     const char *const *names = stage->models[m].names;
     if (names && names[j] && *names[j]) return names[j];
   }
-  const bool r = ctx->host.spelling == GMMKL_SPELL_R;
-  if (r && all == 1) return "x";
-  const gk_text name = gk_print("%s%zu", r ? "x" : "Variable ", stage->shown[j].position + 1);
-  return gk_clone(ctx, name.text, strlen(name.text) + 1, 1);
+  return gk_shown_name(ctx, first, stage->shown[j].position);
+}
+
+static gmmkl_status weights_in_column(gmmkl_context *ctx, const gmmkl_data *data,
+                                      const gmmkl_value *name, const double **weights) {
+  const size_t *position = NULL;
+  gmmkl_data column;
+  GK_TRY(gk_find_variables(ctx, gk_columns_of(data), "weights", name, &position));
+  GK_TRY(gk_pick_columns(ctx, data, position, 1, &column));
+  double *copy = GK_NEW(ctx, double, data->rows);
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < data->rows; i++) copy[i] = column.columns[0][gk_position(data, i)];
+  *weights = copy;
+  return GMMKL_OK;
+}
+
+static gmmkl_status read_weights(gmmkl_context *ctx, const gmmkl_scene *scene, gk_stage *stage) {
+  const gmmkl_value *given = &scene->weights;
+  stage->weights = GK_NEW(ctx, const double *, scene->data_count + 1);
+  GK_TRY(ctx->status);
+  if (given->kind == GMMKL_ABSENT) return GMMKL_OK;
+  size_t rows = 0;
+  for (size_t s = 0; s < scene->data_count; s++) rows += scene->data[s].rows;
+  const bool named = given->kind == GMMKL_WORDS && given->count == 1;
+  bool usable = rows > 0 && (named || (given->kind == GMMKL_NUMBERS && given->count == rows));
+  for (size_t s = 0, first = 0; usable && s < scene->data_count; first += scene->data[s++].rows) {
+    if (named)
+      GK_TRY(weights_in_column(ctx, &scene->data[s], given, &stage->weights[s]));
+    else
+      stage->weights[s] = given->numbers + first;
+    for (size_t i = 0; i < scene->data[s].rows; i++)
+      usable &= stage->weights[s][i] >= 0 && isfinite(stage->weights[s][i]);
+  }
+  if (usable) return GMMKL_OK;
+  return gk_refuse_setting(
+      ctx, "weights", "Weights",
+      "a column of the data, or a number for each row, finite and not negative", given);
 }
 
 static bool has_infinite(const gmmkl_data *data, size_t row) {
@@ -102,28 +137,62 @@ static bool has_infinite(const gmmkl_data *data, size_t row) {
   return false;
 }
 
-/* Takes evenly spaced rows of every set, and classifies them by all of a lone model's variables. */
+/* Steps evenly through a set's cumulative weight. A row that is met several times is drawn larger.
+ */
+static void take_dots(const gmmkl_data *set, size_t s, size_t most, size_t *index,
+                      gk_stage *stage) {
+  const double *weights = stage->weights[s];
+  double total = 0, passed = 0;
+  for (size_t row = 0; row < set->rows; row++) total += weights ? weights[row] : 1;
+  const size_t count = total > 0 ? gk_min(set->rows, most) : 0;
+  for (size_t row = 0, step = 0; row < set->rows; row++) {
+    const size_t first = step;
+    passed += weights ? weights[row] : 1;
+    while (step < count && ((double)step + 0.5) / (double)count * total < passed) step++;
+    if (step == first || has_infinite(set, row)) continue;
+    index[stage->dot_count] = gk_position(set, row);
+    stage->dot_sizes[stage->dot_count] =
+        gk_min((size_t)lround(log2((double)(step - first))), GK_DOT_SIZES - 1);
+    stage->dot_sets[stage->dot_count++] = s;
+  }
+}
+
+/* No set's bulk is wild, nor is a spread component that stands for five of the points. */
+static gmmkl_status drop_wild(gmmkl_context *ctx, gk_stage *stage, size_t j, double *dots) {
+  gk_range bulk = {INFINITY, -INFINITY};
+  for (size_t first = 0, end = 0; first < stage->dot_count; first = end) {
+    while (end < stage->dot_count && stage->dot_sets[end] == stage->dot_sets[first]) end++;
+    GK_TRY(gk_widen_by_bulk(ctx, dots + first, end - first, &bulk));
+  }
+  for (const gmmkl_model *m = stage->models; m < stage->models + stage->model_count; m++)
+    for (size_t c = 0; c < m->k; c++)
+      if (m->weights[c] * (double)stage->dot_count >= 5 * (double)stage->model_count &&
+          !(m->collapsed && m->collapsed[c]))
+        gk_widen(&bulk, &m->means[c * m->d + j], 1);
+  if (gk_drop_outside(gk_fences(bulk), dots, stage->dot_count) == 0) return GMMKL_OK;
+  stage->shown[j].fences = gk_fences(bulk);
+  stage->wild = true;
+  return GMMKL_OK;
+}
+
+/* Takes rows of every set, and classifies them by all of a lone model's variables. */
 static gmmkl_status choose_dots(gmmkl_context *ctx, const gmmkl_scene *scene,
                                 const gmmkl_data *sets, gk_stage *stage) {
   size_t *index = GK_NEW(ctx, size_t, MOST_DOTS);
-  double *dots = GK_NEW(ctx, double, stage->d * MOST_DOTS);
   stage->dot_sets = GK_NEW(ctx, size_t, MOST_DOTS);
+  stage->dot_sizes = GK_NEW(ctx, size_t, MOST_DOTS);
   GK_TRY(ctx->status);
   const size_t most = stage->d > 2 ? PAIRS_DOTS : MOST_DOTS;
-  for (size_t s = 0; s < stage->data_count; s++) {
-    const size_t count = gk_min(sets[s].rows, most / stage->data_count);
-    for (size_t i = 0; i < count; i++) {
-      const size_t row = (size_t)((uint64_t)i * sets[s].rows / count), at = stage->dot_count;
-      if (has_infinite(&sets[s], row)) continue;
-      index[at] = gk_position(&sets[s], row);
-      for (size_t j = 0; j < stage->d; j++)
-        dots[j * MOST_DOTS + at] = stage->data[s].columns[j][index[at]];
-      stage->dot_sets[stage->dot_count++] = s;
-    }
-  }
+  for (size_t s = 0; s < stage->data_count; s++)
+    take_dots(&sets[s], s, most / stage->data_count, index, stage);
   for (size_t j = 0; j < stage->d; j++) {
     gk_shown *v = &stage->shown[j];
-    v->dots = dots + j * MOST_DOTS;
+    double *dots = GK_NEW(ctx, double, stage->dot_count);
+    GK_TRY(ctx->status);
+    for (size_t i = 0; i < stage->dot_count; i++)
+      dots[i] = stage->data[stage->dot_sets[i]].columns[j][index[i]];
+    if (!v->fixed) GK_TRY(drop_wild(ctx, stage, j, dots));
+    v->dots = dots;
     GK_TRY(gk_find_lattice(ctx, v->dots, stage->dot_count, &v->lattice));
     v->jittered = v->lattice.count > (size_t)2 * FEW_STEPS &&
                   v->lattice.range.high - v->lattice.range.low < FEW_STEPS * v->lattice.step;
@@ -163,11 +232,13 @@ gmmkl_status gk_set_stage(gmmkl_context *ctx, const gmmkl_scene *scene, gk_stage
     GK_TRY(gk_pick_columns(ctx, &sets[s], positions, stage->d, &stage->data[s]));
   }
   for (size_t j = 0; j < stage->d; j++) {
-    stage->shown[j] = (gk_shown){.position = positions[j], .range = {INFINITY, -INFINITY}};
-    stage->shown[j].name = name_of(ctx, stage, j, all.count);
+    stage->shown[j] = (gk_shown){
+        .position = positions[j], .range = {INFINITY, -INFINITY}, .fences = {-INFINITY, INFINITY}};
+    stage->shown[j].name = name_of(ctx, scene->models[0], stage, j);
   }
   GK_TRY(ctx->status);
   GK_TRY(read_masses(ctx, &scene->mass, stage));
   GK_TRY(read_limits(ctx, &scene->limits, stage));
+  GK_TRY(read_weights(ctx, scene, stage));
   return choose_dots(ctx, scene, sets, stage);
 }

@@ -66,6 +66,12 @@ const char *gk_keep_text(gmmkl_context *ctx, const char *text) {
   return copy ? copy : "";
 }
 
+gk_sheet gk_new_sheet(gk_page *page, const char *align, size_t rows) {
+  const size_t capacity = (rows + 1) * strlen(align);
+  const char **cells = GK_NEW(page->ctx, const char *, capacity);
+  return (gk_sheet){page, align, 0, cells ? capacity : 0, cells};
+}
+
 void gk_add_cell(gk_sheet *sheet, const char *format, ...) {
   gk_text cell;
   va_list arguments;
@@ -75,7 +81,7 @@ void gk_add_cell(gk_sheet *sheet, const char *format, ...) {
   /* A spreadsheet's head may hold a line break. */
   for (char *at = cell.text; *at; at++)
     if ((unsigned char)*at < ' ') *at = ' ';
-  if (sheet->count < GK_MOST_CELLS)
+  if (sheet->count < sheet->capacity)
     sheet->cells[sheet->count++] = gk_keep_text(sheet->page->ctx, cell.text);
 }
 

@@ -16,16 +16,18 @@ void gk_write(gk_page *page, const char *format, ...) GK_PRINTF(2);
 /* Wraps what was written since the last line ended, and ends it. */
 void gk_end_paragraph(gk_page *page);
 
-enum { GK_MOST_COLUMNS = 8, GK_MOST_CELLS = 512 };
+enum { GK_MOST_COLUMNS = 8 };
 
 /* Cells, row by row. `align` has an "l" or an "r" for each column. */
 typedef struct {
   gk_page *page;
   const char *align;
-  size_t count;
-  const char *cells[GK_MOST_CELLS];
+  size_t count, capacity;
+  const char **cells;
 } gk_sheet;
 
+/* With room for the heads and `rows` more. */
+gk_sheet gk_new_sheet(gk_page *page, const char *align, size_t rows);
 void gk_add_cell(gk_sheet *sheet, const char *format, ...) GK_PRINTF(2);
 
 /* The first row has the heads. A column with nothing under its head is left out. */

@@ -1,14 +1,16 @@
 #include "report/stored.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/sort.h"
 #include "store/nodes.h"
 
 const char *const gk_stored_fields[] = {
-    "estimates",    "variables", "components", "level", "p.value",   "p",       "B",
-    "permutations", "n",         "data.name",  "null",  "statistic", "measure", NULL};
+    "estimates", "variables",    "levels",    "pairs",   "components", "clusters",
+    "design",    "point_ratios", "level",     "p.value", "p",          "n",
+    "data.name", "null",         "statistic", "measure", "aspects",    NULL};
 
 static bool same_name(const char *stored, const char *name) {
   for (; *stored && *name; stored++, name++)
@@ -51,13 +53,26 @@ const gmmkl_node *gk_cell(const gmmkl_node *table, const char *column, size_t ro
   return gk_part_of(gk_item_of(table, row), column);
 }
 
+size_t gk_row_named(const gmmkl_node *table, const char *variable) {
+  size_t row = 0;
+  while (row < gk_row_count(table) && strcmp(gk_cell_word(table, "variable", row), variable) != 0)
+    row++;
+  return row;
+}
+
 gmmkl_status gk_rank_rows(gmmkl_context *ctx, const gmmkl_node *table, const char *column,
-                          size_t **order) {
+                          double level, size_t **order, size_t *differing) {
   const size_t count = gk_row_count(table);
   double *keys = GK_NEW(ctx, double, count);
   *order = GK_NEW(ctx, size_t, count);
   GK_TRY(ctx->status);
-  for (size_t i = 0; i < count; i++) keys[i] = fmin(-fabs(gk_cell_number(table, column, i)), 1);
+  *differing = 0;
+  for (size_t i = 0; i < count; i++) {
+    const double size = fmax(fabs(gk_cell_number(table, column, i)), 0);
+    const bool differs = gk_differs(table, i, level);
+    keys[i] = 1 / (1 + size) + (differs ? 0 : 2);
+    *differing += differs;
+  }
   return gk_order(ctx, keys, count, *order);
 }
 
@@ -65,10 +80,6 @@ gk_interval gk_interval_at(const gmmkl_node *table, size_t row) {
   return (gk_interval){gk_cell_number(table, "estimate", row),
                        gk_cell_number(table, "conf_low", row),
                        gk_cell_number(table, "conf_high", row)};
-}
-
-bool gk_differs(const gmmkl_node *table, size_t row, double level) {
-  return gk_cell_number(table, "p_adjusted", row) <= 1 - level + 1e-12;
 }
 
 static const gmmkl_node *either(const gmmkl_node *record, const char *r_name,
@@ -85,28 +96,57 @@ gmmkl_status gk_refuse_comparison(gmmkl_context *ctx) {
 
 gmmkl_status gk_read_comparison(gmmkl_context *ctx, const gmmkl_node *result,
                                 gk_stored_comparison *comparison) {
-  const bool r = ctx->host.spelling == GMMKL_SPELL_R;
+  const bool r = ctx->host.spelling == GMMKL_SPELL_R, clustered = gk_part_of(result, "clusters");
   gk_stored_comparison c = {.estimates = gk_part_of(result, "estimates"),
                             .variables = gk_part_of(result, "variables"),
+                            .levels = gk_part_of(result, "levels"),
+                            .pairs = gk_part_of(result, "pairs"),
+                            .design = gk_part_of(result, "design"),
                             .components = gk_part_of(result, "components"),
+                            .clusters = either(result, "clusters", "components"),
+                            .cluster_word = clustered ? "Cluster" : "Component",
                             .level = gk_number_of(gk_part_of(result, "level")),
                             .p_value = gk_number_of(either(result, "p_value", "p")),
-                            .permutations = gk_number_of(either(result, "B", "permutations")),
                             .symbols = {r ? "x" : "X", r ? "y" : "Y"}};
   for (size_t side = 0; side < 2; side++) {
-    const char *name = gk_word_of(gk_item_of(gk_part_of(result, "data_name"), side));
-    c.names[side] = *name ? name : c.symbols[side];
+    const char *name = gk_word_of(gk_item_of(gk_part_of(result, "data_name"), side)),
+               *group = gk_word_of(gk_item_of(gk_part_of(c.design, "groups"), side));
+    c.grouped = *group && !gk_same_ignoring_case(group, c.symbols[side]);
+    c.names[side] = c.grouped ? group : *name ? name : c.symbols[side];
     c.sizes[side] = gk_number_of(gk_item_of(gk_part_of(result, "n"), side));
+    c.ratios[side] = gk_part_of(gk_part_of(result, "point_ratios"), side == 0 ? "x" : "y");
   }
+  c.variable_count = gk_row_count(c.variables);
+  if (!isfinite(c.level + c.p_value) || !gk_cell(c.estimates, "conf_high", GK_ROW_JS) ||
+      !gk_cell(c.variables, "p_adjusted", 0))
+    return gk_refuse_comparison(ctx);
+  /* The KL of a variable can be small where the reverse is large. */
+  const char *size = gk_cell(c.variables, "jeffreys", 0) ? "jeffreys" : "estimate";
+  GK_TRY(gk_rank_rows(ctx, c.variables, size, c.level, &c.ranking, &c.differing));
   *comparison = c;
-  const bool whole = isfinite(c.level + c.p_value) &&
-                     gk_cell(c.estimates, "conf_high", GK_ROW_JS) &&
-                     gk_cell(c.variables, "p_adjusted", 0) && gk_cell(c.components, "share_x", 0);
-  return whole ? GMMKL_OK : gk_refuse_comparison(ctx);
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_read_groups(gmmkl_context *ctx, const gmmkl_node *result,
+                            gk_stored_groups *groups) {
+  const gmmkl_node *list = gk_part_of(result, "comparisons");
+  const size_t count = gk_count_of(list);
+  if (count == 0) return gk_refuse_comparison(ctx);
+  gk_stored_comparison *each = GK_NEW(ctx, gk_stored_comparison, count);
+  GK_TRY(ctx->status);
+  *groups = (gk_stored_groups){count, 0, each};
+  for (size_t g = 0; g < count; g++) {
+    GK_TRY(gk_read_comparison(ctx, gk_item_of(list, g), &each[g]));
+    groups->differing += gk_significant_at(each[g].p_value, each[g].level);
+  }
+  return GMMKL_OK;
 }
 
 gmmkl_status gk_read_test(gmmkl_context *ctx, const gmmkl_node *result, gk_stored_test *test) {
   *test = (gk_stored_test){.null = gk_part_of(result, "null"),
+                           .aspects = gk_part_of(result, "aspects"),
+                           .variables = gk_part_of(result, "variables"),
+                           .design = gk_part_of(result, "design"),
                            .measure = gk_word_of(gk_part_of(result, "measure")),
                            .statistic = gk_number_of(gk_part_of(result, "statistic")),
                            .p_value = gk_number_of(either(result, "p_value", "p"))};

@@ -29,9 +29,13 @@ static inline const char *gk_cell_word(const gmmkl_node *table, const char *colu
   return gk_word_of(gk_cell(table, column, row));
 }
 
-/* The rows in descending order of a column's size, with gaps last. */
+/* The first row of that "variable", or the number of rows. */
+size_t gk_row_named(const gmmkl_node *table, const char *variable);
+
+/* The rows that differ at `level` come first, and `differing` counts them. Within each part, the
+ * rows are in descending order of a column's size. */
 gmmkl_status gk_rank_rows(gmmkl_context *ctx, const gmmkl_node *table, const char *column,
-                          size_t **order);
+                          double level, size_t **order, size_t *differing);
 
 typedef struct {
   double estimate, low, high;
@@ -39,26 +43,50 @@ typedef struct {
 
 gk_interval gk_interval_at(const gmmkl_node *table, size_t row);
 
-typedef enum { GK_ROW_KL, GK_ROW_KL_REVERSE, GK_ROW_JEFFREYS, GK_ROW_JS } gk_estimate_row;
+typedef enum {
+  GK_ROW_KL,
+  GK_ROW_KL_REVERSE,
+  GK_ROW_JEFFREYS,
+  GK_ROW_JS,
+  GK_ROW_TV
+} gk_estimate_row;
 
 typedef struct {
-  const gmmkl_node *estimates, *variables, *components;
-  double level, p_value, permutations, sizes[2];
+  const gmmkl_node *estimates, *variables, *levels, *pairs, *design, *ratios[2];
+  /* Results of 0.2.0 have no clusters, and each component then stands for one. */
+  const gmmkl_node *components, *clusters;
+  const char *cluster_word;
+  double level, p_value, sizes[2];
   const char *symbols[2]; /* "x" and "y", in the host's case */
   const char *names[2];   /* what the user called the samples, or else the symbols */
+  bool grouped;           /* the names are those of groups, and no expressions */
+  /* The rows of `variables`: the `differing` ones first, and then by their divergence. */
+  size_t variable_count, differing, *ranking;
 } gk_stored_comparison;
 
 gmmkl_status gk_read_comparison(gmmkl_context *ctx, const gmmkl_node *result,
                                 gk_stored_comparison *comparison);
 
+typedef struct {
+  size_t count, differing;
+  gk_stored_comparison *each;
+} gk_stored_groups;
+
+gmmkl_status gk_read_groups(gmmkl_context *ctx, const gmmkl_node *result, gk_stored_groups *groups);
+
 /* Says that the argument is not all that a comparison returned. */
 gmmkl_status gk_refuse_comparison(gmmkl_context *ctx);
 
-/* Whether a row's adjusted p-value is at most one minus the level. */
-bool gk_differs(const gmmkl_node *table, size_t row, double level);
+static inline bool gk_significant_at(double p_value, double level) {
+  return p_value <= 1 - level + 1e-12;
+}
+
+static inline bool gk_differs(const gmmkl_node *table, size_t row, double level) {
+  return gk_significant_at(gk_cell_number(table, "p_adjusted", row), level);
+}
 
 typedef struct {
-  const gmmkl_node *null;
+  const gmmkl_node *null, *aspects, *variables, *design;
   const char *measure;
   double statistic, p_value;
 } gk_stored_test;

@@ -30,13 +30,13 @@ function rules = setting_rules ()
   numbers = @(x) is_real_array (x) && isfloat (x) && ismatrix (x) && all (isfinite (x(:)));
   words = @(x) is_word (x) || (iscell (x) && ! isempty (x) && all (cellfun (@is_word, x(:))));
   among = @(choices) @(x) words (x) && all (ismember (cellstr (x), choices));
-  colours = @(x) numbers (x) && columns (x) == 3 && all (x(:) >= 0 & x(:) <= 1);
+  colours = @(x) ! isempty (plot_colours (x));
   factor = @(x) numbers (x) && isscalar (x) && x > 0 && x <= 100;
   limits = @(x) numbers (x) && columns (x) == 2 && all (x(:, 1) < x(:, 2));
   corners = {"northeast", "northwest", "southeast", "southwest", "off"};
   corner = @(x) is_word (x) && any (strcmp (x, corners));
   panel = @(x) numbers (x) && isscalar (x) && isaxes (x);
-  rules = {"Colors",     "rows of red, green and blue, from 0 to 1", colours
+  rules = {"Colors",     "rows of red, green and blue from 0 to 1, or names such as \"r\"", colours
            "LineStyles", "line styles such as \"--\"", among({"-", "--", ":", "-.", "none"})
            "Markers",    "markers such as \"o\"", among([num2cell(".o+*xsd^v><ph"), {"none"}])
            "LineWidth",  "a factor from 0 to 100", factor

@@ -7,7 +7,7 @@ function picture = plot_picture (name, varargin)
   [layers.x] = mat2cell (drawn.points.x(:), drawn.layers.count){:};
   [layers.y] = mat2cell (drawn.points.y(:), drawn.layers.count){:};
   picture = struct ("panels", records (drawn.panels), "layers", layers, "ticks", drawn.ticks,
-                    "subtitle", drawn.subtitle);
+                    "subtitle", drawn.subtitle, "own_axes", drawn.own_axes);
 endfunction
 
 function rows = records (table)

@@ -2,7 +2,8 @@
 ## the panels get the limits and labels that were asked for.
 
 function picture = plot_style (picture, options)
-  count = max ([picture.panels.row]);
+  own_axes = picture.own_axes;
+  count = merge (own_axes, numel (picture.panels), max ([picture.panels.row]));
   for i = 1:numel (picture.layers)
     picture.layers(i).properties = look (picture.layers(i), options, merge (count > 1, 0.72, 1));
   endfor
@@ -14,18 +15,19 @@ function picture = plot_style (picture, options)
                                    each (options, "YLabel", count));
   for i = 1:numel (picture.panels)
     panel = picture.panels(i);
+    [row, column] = deal (merge (own_axes, i, panel.row), merge (own_axes, i, panel.column));
     if (! isempty (across))
-      [panel.xmin, panel.xmax] = num2cell (across{panel.column}){:};
+      [panel.xmin, panel.xmax] = num2cell (across{column}){:};
     endif
-    if (! isempty (up) && (count == 1 || panel.up > 0))
-      [panel.ymin, panel.ymax] = num2cell (up{panel.row}){:};
+    if (! isempty (up) && (count == 1 || own_axes || panel.up > 0))
+      [panel.ymin, panel.ymax] = num2cell (up{row}){:};
     endif
     if (! isempty (xlab))
-      panel.xlab = xlab{panel.column};
-      panel.ylab = merge (panel.row > 1, xlab{panel.row}, panel.ylab);
+      panel.xlab = xlab{column};
+      panel.ylab = merge (row > 1 && ! own_axes, xlab{row}, panel.ylab);
     endif
     if (! isempty (ylab))
-      panel.ylab = ylab{panel.row};
+      panel.ylab = ylab{row};
     endif
     picture.panels(i) = panel;
   endfor
@@ -42,7 +44,7 @@ function values = each (options, name, count)
     values = repmat (values, count, 1);
   elseif (! any (numel (values) == [0, count]))
     error ("gmmkl:argument", "gmmplot: \"%s\" must be one setting%s, not %d", name,
-           merge (count > 1, ", or one for each variable", ""), numel (values));
+           merge (count > 1, sprintf (", or %d", count), ""), numel (values));
   endif
 endfunction
 
@@ -51,7 +53,10 @@ function properties = look (layer, options, scale)
   ## Six of Okabe and Ito's colours and three of Paul Tol's, all made to survive colour blindness.
   palette = [0, 114, 178; 213, 94, 0; 0, 158, 115; 204, 121, 167; 230, 159, 0; 86, 180, 233
              136, 34, 85; 153, 153, 51; 51, 34, 136] / 255;
-  colour = own (num2cell (merge (isempty (options.Colors), palette, options.Colors), 2), layer, 0);
+  if (! isempty (options.Colors))
+    palette = plot_colours (options.Colors);
+  endif
+  colour = own (num2cell (palette, 2), layer, 0);
   colour = double (colour + layer.tint * (1 - colour)) .* [1, 1, 1];
   ## gnuplot prints lines a third as wide as the other toolkits, and dashes too long to follow.
   widths = [options.LineWidth, 1](1) * sqrt (scale) * merge (uses_gnuplot (), 2, 0.7);

@@ -108,18 +108,31 @@
 %! picture = rendered ();
 %! cellfun (@(name) gmmkl_test.contains (picture, name), a.VariableNames);
 
-## A comparison marks the component and the variable that differ.
+## A comparison's summary keeps its line of results under a title.
 %!testif ; gmmkl_test.can_plot ()
 %! guard = gmmkl_test.hidden_figure ();
 %! sample = @(w, seed) gmmrnd (gmm (w, [0, 0; 8, 0], eye (2)), 300, "Seed", seed);
 %! r = gmmcompare (sample ([0.5, 0.5], 1), sample ([0.95, 0.05], 2), 2, "Seed", 1);
-%! panel = gmmplot (r);
-%! labels = [get(panel, "xlabel"), get(panel, "ylabel")];
-%! assert (get (labels, "string"), {"Variable 1*"; "Variable 2"});
-%! assert (nnz (! cellfun ("isempty", strfind (key (), "against"))), 2);
-%! ring = findobj (panel, "markerfacecolor", [1, 1, 1], "color", [0, 114, 178] / 255);
-%! assert (get (ring, "xdata"), 8, 0.3);
+%! point = findobj (gmmplot (r, "Title", "Shares")(1), "type", "line", "ydata", 0);
+%! assert (get (point, "xdata"), r.variables.estimate(1));
+%! cellfun (@(part) gmmkl_test.contains (rendered (), part), {"Shares", "p = 0.001"});
+%! assert (isscalar (gmmplot (r, "What", "contours")));
 %! gmmkl_test.contains (gmmkl_test.refusal (@() gmmplot (rmfield (r, "level"))), "gmmcompare");
+
+## Axes may come first, and colours may be named.
+%!testif ; gmmkl_test.can_plot ()
+%! guard = gmmkl_test.hidden_figure ();
+%! [left, right] = deal (subplot (1, 2, 1), subplot (1, 2, 2));
+%! assert (gmmplot (left, b, "Variables", 1, "Colors", "r"), left);
+%! assert (strokes (left, 100)(1).color, [1, 0, 0]);
+%! curves = strokes (gmmplot (right, b, b, "Variables", 1, "Colors", {"black", "#0000FF"}), 100);
+%! assert (vertcat (curves.color), [0, 0, 0; 0, 0, 1]);
+
+## A title keeps the line beneath it, which here says that a wild value is left out.
+%!testif ; gmmkl_test.can_plot ()
+%! guard = gmmkl_test.hidden_figure ();
+%! assert (xlim (gmmplot (a, [X; 1e6, 0, 0], "Variables", 1, "Title", "Heights"))(2) < 20);
+%! cellfun (@(part) gmmkl_test.contains (rendered (), part), {"Heights", "Extreme values"});
 
 ## Profiles are standardised by the mixture's moments, and their bars are gmmconfint's intervals.
 %!testif ; gmmkl_test.can_plot ()

@@ -4,13 +4,14 @@
 %!  results = load (fullfile (fileparts (which ("gmmplot")), "tests", ["results-", version, ".gz"]));
 %!endfunction
 
-%!assert (regexp (__gmm_report__ (saved ("0.2.0").r), '\nu +0.81 +0.35 to 1.63 +0.01'))
+%!assert (regexp (evalc ('gmmsummary (saved ("0.2.0").r)'), '\nu\*? +0.81 +0.35 to 1.63 +0.01'))
 
 %!testif ; gmmkl_test.can_plot ()
 %! guard = gmmkl_test.hidden_figure ();
 %! key = @() get (findobj (gcf (), "tag", "legend"), "string");
-%! gmmplot (saved ("0.2.0").r);
-%! assert (ismember ("2: 53% against 9.7%", key ()));
+%! assert (get (get (gmmplot (saved ("0.2.0").r)(2), "xlabel"), "string"), "u");
+%! gmmplot (saved ("0.2.0").r, "What", "contours");
+%! assert (ismember ("50% region", key ()));
 %! gmmplot (saved ("0.2.0").stats);
 %! assert (key (){2}, "Observed, 4.92 (p = 0.05)");
 %! gmmplot (saved ("0.1.0").stats);

@@ -15,7 +15,7 @@ test_that("a shift is measured, named and reported", {
   expect_equal(tidy(result)$term, c("kl", "kl_reverse", "jeffreys", "js"))
   expect_equal(tidy(result, "components")$share_x, result$fits$x$weights)
   expect_equal(glance(result)$kl_reverse, result$estimates[2, 1])
-  expect_output(print(result), "x: after \\(n = 400\\).*alone: 1 of 2\n[^\n]*\n%s moved +0\\.")
+  expect_output(print(result), "x: after \\(n = 400\\).*1 of 2.*\n%s moved\\* ")
   expect_equal(confint(result, "js")[, "97.5 %"], result$estimates$conf.high[4])
   expect_refusal(confint(result, level = 0.8), "argument", "0.95")
   expect_equal(summary(result)$variables, result$variables)

@@ -71,17 +71,26 @@ test_that("autoplot draws what plot does", {
   expect_refusal(ggplot2::autoplot(fit, las = 1), "argument", "\"las\"")
 })
 
-test_that("a comparison marks the variable and the component that differ", {
+test_that("a comparison's summary shows what differs, and its contours stay available", {
   set.seed(1)
   centres <- cbind(u = c(0, 8, 0), v = c(0, 0, 8), w = 0)
-  before <- blobs(c(200, 100, 100), centres)$x
-  after <- blobs(c(280, 20, 100), centres)$x
-  result <- gmm_compare(before, after, k = 3, seed = 1)
-  depleted <- which.max(result$fits$x$means[, "u"])
-  share <- 100 * result$components$share_y[depleted]
-  expect_shown(plot(result), "before", "after", "u*", "v", "w",
-               sprintf("%d: 25%% against %.1f%%", depleted, share))
-  expect_shown(plot(result, variables = "u", labels = c("p", "q")), "p", "q", "u*")
-  result$components <- NULL
+  s <- list(before = blobs(c(200, 100, 100), centres)$x, after = blobs(c(280, 20, 100), centres)$x)
+  result <- gmm_compare(s$before[, 1:3], s$after[, 1:3], k = 3, seed = 1)
+  expect_shown(plot(result), "before", "after", "u", "v", "w", "% of rows", "No clear difference")
+  expect_shown(plot(result, what = "contours"), "u", "v", "w", "50% region")
+  expect_shown(plot(result, variables = 1:2, labels = c("p", "q")), "p", "q", "50% region")
+  expect_refusal(plot(result, what = "summary", mass = 0.5), "argument", "\"mass\"")
+  skip_if_not_installed("ggplot2", "3.4.0")
+  expect_shown(print(ggplot2::autoplot(result)), "before", "% of rows by u")
+  result$variables <- NULL
   expect_refusal(plot(result), "argument", "gmm_compare()")
+})
+
+test_that("rows are drawn by their weights, and a wild one leaves the axes alone", {
+  model <- gmm(1, cbind(u = 0), sd = 1)
+  drawn <- function(u, ...) .Call(C_draw, list(list(model), data = list(data.frame(u)), ...))
+  heights <- drawn(c(0, 1), weights = c(3, 1))$points$y
+  expect_equal(heights[c(2, 4)], c(0.75, 0.25))
+  expect_lt(drawn(c(qnorm(ppoints(200)), 1e6))$panels$xmax, 4)
+  expect_refusal(plot(model, 1:3, weights = c(1, -1, 1)), "argument", "\"weights\"")
 })

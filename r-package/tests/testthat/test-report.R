@@ -4,10 +4,12 @@ saved <- function(version) readRDS(test_path("stored", paste0("results-", versio
 test_that("a saved comparison prints, tidies and plots", {
   old <- saved("0.2.0")$comparison
   expect_output(print(old), "KL\\(x \\|\\| y\\) +0.62 +0.17 to 1.42")
-  expect_output(print(old), "\nwaiting +0.89 +0.43 to 1.97 +0.01")
+  expect_output(print(old), "\nwaiting\\*? +0.89 +0.43 to 1.97 +0.01")
   expect_near(tidy(old)$estimate, c(0.62, 0.78, 1.39, 0.144), 0.005)
   expect_equal(glance(old)$n_y, 70)
-  expect_shown(plot(old), "short", "long", "waiting*", "1: 49% against 15%")
+  expect_shown(plot(old), "short", "long", "waiting",
+               "KL 0.62 (95% interval 0.17 to 1.42), p = 0.01")
+  expect_shown(plot(old, what = "contours"), "short", "50% region")
 })
 
 test_that("saved tests print, tidy and plot", {

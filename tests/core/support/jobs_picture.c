@@ -22,18 +22,18 @@ static gmmkl_status draw(job_run *run) {
 
 static gmmkl_status describe_results(job_run *run) {
   const gmmkl_value absent = {GMMKL_ABSENT};
-  const gmmkl_node comparison = RECORD(NULL, COMPARISON_FIELDS);
+  const gmmkl_model *const fits[] = {&study_fit, &study_fit};
+  const gmmkl_data points = {3, 1, .columns = (const double *const[]){fits[0]->means}};
+  const gmmkl_scene scene = {2, 2, fits, .data = (const gmmkl_data[]){points, points}};
   const char *text = NULL;
-  gmmkl_picture pictures[4];
-  GK_TRY(gmmkl_report(run->ctx, &comparison, &absent, &text));
-  GK_TRY(gmmkl_draw_test(run->ctx, &RECORD(NULL, TEST_FIELDS), &pictures[0]));
-  GK_TRY(gmmkl_draw_selection(run->ctx, &SELECTION, &absent, &pictures[1]));
+  gmmkl_picture pictures[5];
+  GK_TRY(gmmkl_report(run->ctx, stored(paired_study), fits, &absent, &text));
+  GK_TRY(gmmkl_report(run->ctx, stored(many_groups), NULL, &absent, &text));
+  GK_TRY(gmmkl_draw_test(run->ctx, stored(refit_test), &pictures[0]));
+  GK_TRY(gmmkl_draw_selection(run->ctx, stored(selection), &absent, &pictures[1]));
   GK_TRY(gmmkl_draw_profiles(run->ctx, &(gmmkl_profiles){.model = &run->in->f}, &pictures[2]));
-  const gmmkl_model *marginal = NULL;
-  GK_TRY(gmmkl_marginal(run->ctx, &run->in->f, NUMBERS(1, 2), &marginal));
-  const gmmkl_scene scene = {2, 0, (const gmmkl_model *[]){marginal, marginal},
-                             .variables = *NUMBERS(2)};
-  GK_TRY(gmmkl_draw_comparison(run->ctx, &comparison, &scene, &pictures[3]));
+  GK_TRY(gmmkl_draw_comparison(run->ctx, stored(paired_study), &scene, &pictures[3]));
+  GK_TRY(gmmkl_draw_comparison(run->ctx, stored(many_groups), &scene, &pictures[4]));
   for (size_t i = 0; i < GK_COUNT(pictures); i++) digest_table(run, &pictures[i].panels);
   return GMMKL_OK;
 }
