@@ -5,10 +5,9 @@
 #' populations behind the samples instead.
 #'
 #' Two fits of one population are far apart if the samples are small, so a matrix of fitted models
-#' can sort subjects by their size. With `by` that bias is removed: each sample is fitted in five
-#' folds, from one fit of all the rows, and is judged on rows that those fits did not see. Between
-#' samples of one population the estimate then has the mean 0, before negative values are set to 0.
-#' Small samples are still noisier. The measure may be `"kl"`, `"jeffreys"`, `"js"`, `"sqrt_js"`,
+#' can sort subjects by their size. With `by` there is no such bias: the distances come from log
+#' ratios that are fitted directly, as in [gmm_compare()], and the same columns are taken. Small
+#' samples are still noisier. The measure may be `"kl"`, `"jeffreys"`, `"js"`, `"sqrt_js"`,
 #' `"hellinger"` or `"tv"`. There may be up to 5,000 samples, of at least 5 rows each.
 #'
 #' @param x A list of models or, with `by`, a numeric vector, matrix or data frame.

@@ -66,3 +66,9 @@ stacked_chains <- function(x) {
 expression_text <- function(expression, otherwise) {
   if (is.language(expression)) deparse(expression, width.cutoff = 200, nlines = 1) else otherwise
 }
+
+# A fit of any package stands for its population. Chains are rows, though they may be lists.
+sample_or_model <- function(x, label) {
+  rows <- inherits(x, c("data.frame", "mcmc.list", "draws", "POSIXlt", "AsIs"))
+  if (is.object(x) && (is.list(x) || isS4(x)) && !rows) convert_model(x, label) else x
+}

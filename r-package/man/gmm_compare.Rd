@@ -6,19 +6,27 @@
 \alias{glance.gmmkl_comparison}
 \alias{summary.gmmkl_comparison}
 \alias{confint.gmmkl_comparison}
+\alias{tidy.gmmkl_comparisons}
+\alias{glance.gmmkl_comparisons}
 \alias{print.gmmkl_comparison}
-\title{Compare two samples}
+\title{Compare samples}
 \usage{
 gmm_compare(
   x,
-  y,
-  k = 1:9,
+  y = NULL,
+  k = NULL,
   level = 0.95,
   fit = list(),
   ...,
   B = 999,
+  group = NULL,
+  reference = NULL,
+  subject = NULL,
+  given = NULL,
+  serial = NULL,
   weights = NULL,
-  weight_type = NULL
+  weight_type = NULL,
+  cl = NULL
 )
 
 \method{tidy}{gmmkl_comparison}(x, what = "estimates", ...)
@@ -27,26 +35,40 @@ gmm_compare(
 
 \method{summary}{gmmkl_comparison}(object, ...)
 
-\method{confint}{gmmkl_comparison}(object, parm = 1:4, level = object$level, ...)
+\method{confint}{gmmkl_comparison}(object, parm = rownames(object$estimates), level = object$level, ...)
+
+\method{tidy}{gmmkl_comparisons}(x, what = "estimates", ...)
+
+\method{glance}{gmmkl_comparisons}(x, ...)
 
 \method{print}{gmmkl_comparison}(x, digits = max(3, getOption("digits") - 4), ...)
 }
 \arguments{
-\item{x, y}{Numeric vectors, matrices or data frames with the same variables. For \code{print()},
-\code{tidy()} and \code{glance()}, \code{x} is the result.}
+\item{x, y}{Vectors, matrices or data frames with at least 4 rows. One may be a model. With
+\code{group}, leave out \code{y}. For \code{tidy()} and \code{glance()}, \code{x} is the result.}
 
-\item{k}{The numbers of components for BIC to choose among. A single number fixes the model, and
-the intervals then assume that it is adequate.}
+\item{k}{The number of components behind the features, or several to choose among.}
 
 \item{level}{The confidence level. \code{print()} names what differs at \code{1 - level}.}
 
-\item{fit}{A named list of options for \code{\link[=gmm_fit]{gmm_fit()}}, such as \code{list(covariance = "diagonal")}.
-Covariances are full unless it says otherwise, or there are at most two rows per variable. All
-but \code{tol} may also stand in the call itself, and then replace those in the list.}
+\item{fit}{A named list of options for \code{\link[=gmm_fit]{gmm_fit()}}, such as \code{list(covariance = "diagonal")}. The
+sub-populations then come from such a fit of the pooled rows, instead of a rough one. All but
+\code{tol} may also stand in the call itself, and then replace those in the list.}
 
 \item{...}{Any of \code{seed}, \code{threads} and \code{progress}, or other options of \code{\link[=gmm_fit]{gmm_fit()}}.}
 
-\item{B}{The number of permutations behind the p-values. The default is 999.}
+\item{B}{The number of permutations behind the p-values.}
+
+\item{group}{The name of a column, or a label for each row. Each group is compared, as \code{x}, with
+the reference.}
+
+\item{reference}{One of the groups; by default the first level.}
+
+\item{subject}{The name of a column, or a label for each row (of \code{x} and then of \code{y}).}
+
+\item{given}{The names or numbers of columns that hold covariates or batches.}
+
+\item{serial}{Whether the rows are in time order. By default the rows decide.}
 
 \item{weights}{The name of a column, a number for each row or, for two samples, a list of two
 such vectors, in which \code{NULL} stands for no weights.}
@@ -54,7 +76,9 @@ such vectors, in which \code{NULL} stands for no weights.}
 \item{weight_type}{\code{"counts"} or \code{"sampling"}, as for \code{\link[=gmm_fit]{gmm_fit()}}. The scale of each group's
 sampling weights does not matter.}
 
-\item{what}{\code{"estimates"}, \code{"variables"} or \code{"components"}.}
+\item{cl}{A cluster to share out the work, as for \code{\link[=gmm_fit]{gmm_fit()}}. It does not change the result.}
+
+\item{what}{The name of one of the tables.}
 
 \item{object}{The result of \code{gmm_compare()}.}
 
@@ -63,53 +87,84 @@ sampling weights does not matter.}
 \item{digits}{The significant digits to show.}
 }
 \value{
-A list of class \code{"gmmkl_comparison"}. Divergences are in nats.
+A list of class \code{"gmmkl_comparison"}. Divergences are in nats, and p-values that are
+called adjusted allow for the other rows of their table.
 \describe{
-\item{\code{estimates}}{A data frame with the rows \code{kl} (of \code{x} from \code{y}), \code{kl_reverse}, \code{jeffreys}
-(their sum) and \code{js}, and the columns \code{estimate}, \code{conf.low} and \code{conf.high}.}
-\item{\code{p.value}}{That of \code{\link[=gmm_test]{gmm_test()}}, for the hypothesis of no difference.}
-\item{\code{fits}}{Models of \code{x} and \code{y} whose components correspond. They describe the samples; the
-divergence between them still has the bias of fitting.}
-\item{\code{components}}{For each component, \code{share_x}, \code{share_y}, the \code{log_ratio} of the two, and
-\code{p.adjusted}, for a difference in its share, mean or covariance.}
-\item{\code{variables}}{For each variable alone, the \code{estimate} of KL with its interval, and
-\code{p.adjusted}. Both tables' p-values allow for the number of their rows.}
-\item{\code{level}, \code{B}, \code{n}, \code{data.name}}{The level, the permutations, the two (effective) sample
-sizes and the samples' names.}
-\item{\code{points}}{Up to 1,000 rows of each sample, for \code{plot()}. Remove them before sharing a
-result whose data are private.}
+\item{\code{estimates}}{\code{estimate}, \code{conf.low} and \code{conf.high} for \code{kl} (of \code{x} from \code{y}),
+\code{kl_reverse}, \code{jeffreys} (their sum), \code{js} and \code{tv}. One minus the total variation \code{tv} is the
+share of the two populations that overlaps.}
+\item{\code{p.value}, \code{aspects}}{Those of \code{\link[=gmm_test]{gmm_test()}}.}
+\item{\code{variables}}{For each variable alone: the \code{estimate} of KL with its interval,
+\code{p.adjusted}, \code{js}, \code{jeffreys} (the population stability index), the shares \code{missing_x} and
+\code{missing_y} with their adjusted \code{p.missing}, the \code{shift} of the mean of \code{x} in standard
+deviations within the samples, and the \code{level} whose share changed most.}
+\item{\code{levels}}{The share of every level in each sample.}
+\item{\code{pairs}}{Up to 20 pairs of variables, those that go together most differently first, with
+\code{p.adjusted} and the correlations of their normal scores.}
+\item{\code{components}, \code{clusters}}{For each component, and for each cluster of them: \code{share_x},
+\code{share_y}, their \code{log_ratio} with its interval and \code{p.share}, and \code{p.adjusted} for a difference
+in share, place or shape.}
+\item{\code{fits}}{Models of the measured columns of \code{x} and \code{y}, whose components correspond. They
+describe the samples; the divergence between them has the bias of fitting.}
+\item{\code{shares}}{With \code{subject}, a matrix of subjects by components.}
+\item{\code{log_ratios}}{For each row of \code{x} and of \code{y}, the log of how much likelier it is in the
+population of \code{x}.}
+\item{\code{level}, \code{B}, \code{n}, \code{data.name}, \code{design}}{The level, the permutations, the two effective
+sizes, the samples' names, and what was taken to be independent.}
+\item{\code{points}, \code{point_ratios}}{Up to 1,000 rows of each sample, for \code{plot()}. Remove them
+before sharing a result whose data are private.}
 }
-\code{tidy()} gives one of the three tables, \code{summary()} a list of them all, \code{confint()} the limits
-as a matrix, and \code{glance()} a single row.
+With more than two groups, a list of class \code{"gmmkl_comparisons"} holds the \code{comparisons} and the
+name of the \code{reference}, whose rows then get no \code{log_ratios}.
+
+\code{tidy()} gives one of the tables, \code{summary()} a list of the main ones, \code{confint()} the limits as a
+matrix, and \code{glance()} a row for each comparison.
 }
 \description{
-Estimates how far apart the populations behind two samples are, with confidence intervals, and
-says which sub-populations and which variables differ.
+Estimates how far apart the populations behind samples are, with confidence intervals, and says
+which variables, pairs of variables and sub-populations differ.
 }
 \details{
-The divergence between two separate fits is far too high, because each fit follows its own
-noise. Here both samples are refitted from one fit of their pooled rows. Permuting the labels
-shows what fitting alone adds, and that is subtracted. Halving the samples gives the interval.
-The method does not need the populations to be Gaussian mixtures.
+A divergence depends only on the ratio of two densities. Its logarithm is the log odds that a row
+belongs to \code{x}, and is fitted directly, by a logistic regression on features that a Gaussian
+mixture of the pooled rows supplies. The populations need not be mixtures themselves.
 
 KL(x || y) is large when \code{x} has rows where \code{y} has few. If part of \code{x} lies where \code{y} has none,
 the data cannot bound it: \code{conf.high} is then \code{Inf}, and the estimate is likely to be too low.
 Jensen-Shannon is never above \code{log(2)}, so it can always be estimated.
-
-The rows must be independent. Two samples of cells from two patients compare those patients, and
-not their conditions; for that, see \code{subject} in \code{\link[=gmm_test]{gmm_test()}}. Missing values are allowed, as
-long as being missing does not depend on the value. Each sample needs at least 4 rows.
 }
+\section{Columns}{
+
+Columns may hold numbers, logicals, factors or text, and are matched by name. One that cannot
+describe a population, such as a name or a time stamp, is left out with a message, and so is one
+that a sample lacks. A column is compared at the coarser of the samples' precisions. Gaps may
+depend on the other columns, but not on the missing value itself. The limits are 2,000 columns,
+and 1,000 levels in one.
+}
+
+\section{Studies}{
+
+Cells of one patient, or frames of one recording, are not independent. With \code{subject}, subjects
+are the units, and have equal weight. One who is in several groups is compared with itself. One
+with under a tenth of the usual number of rows is left out, with a warning.
+
+With \code{given}, the question is whether the samples differ at equal values of those columns.
+
+If neighbouring rows are alike, and that dies out well within a sample, the rows are taken to be
+in time order, and stretches of them are the units. Rows that are sorted or have a trend are taken
+as independent, with a message.
+}
+
 \examples{
-versicolor <- iris[51:100, 1:4]
-virginica <- iris[101:150, 1:4]
-result <- gmm_compare(versicolor, virginica)
+result <- gmm_compare(iris[51:100, 1:4], iris[101:150, 1:4])
 result
 tidy(result, "variables")
 plot(result)
 
-# Two halves of one species do not differ.
-gmm_compare(versicolor[c(TRUE, FALSE), ], versicolor[c(FALSE, TRUE), ])$estimates
+# Each month against May, and then on days that are equally warm.
+weather <- airquality[c("Ozone", "Wind", "Temp", "Month")]
+gmm_compare(weather, group = "Month")
+glance(gmm_compare(weather, group = "Month", given = "Temp"))
 }
 \seealso{
 \code{\link[=gmm_kl]{gmm_kl()}} for the divergence between two given models.

@@ -51,10 +51,9 @@ populations behind the samples instead.
 }
 \details{
 Two fits of one population are far apart if the samples are small, so a matrix of fitted models
-can sort subjects by their size. With \code{by} that bias is removed: each sample is fitted in five
-folds, from one fit of all the rows, and is judged on rows that those fits did not see. Between
-samples of one population the estimate then has the mean 0, before negative values are set to 0.
-Small samples are still noisier. The measure may be \code{"kl"}, \code{"jeffreys"}, \code{"js"}, \code{"sqrt_js"},
+can sort subjects by their size. With \code{by} there is no such bias: the distances come from log
+ratios that are fitted directly, as in \code{\link[=gmm_compare]{gmm_compare()}}, and the same columns are taken. Small
+samples are still noisier. The measure may be \code{"kl"}, \code{"jeffreys"}, \code{"js"}, \code{"sqrt_js"},
 \code{"hellinger"} or \code{"tv"}. There may be up to 5,000 samples, of at least 5 rows each.
 }
 \examples{

@@ -9,13 +9,15 @@
 gmm_test(
   x,
   y = NULL,
-  k = 1:9,
+  k = NULL,
   B = NULL,
   measure = "score",
   fit = list(),
   ...,
   group = NULL,
   subject = NULL,
+  given = NULL,
+  serial = NULL,
   weights = NULL,
   weight_type = NULL,
   cl = NULL
@@ -26,26 +28,31 @@ gmm_test(
 \method{glance}{gmmkl_test}(x, ...)
 }
 \arguments{
-\item{x, y}{Numeric vectors, matrices or data frames with the same variables. With \code{group}, leave
-out \code{y}. Every column is a variable, but for those that \code{group}, \code{subject} and \code{weights} name.
-For \code{tidy()} and \code{glance()}, \code{x} is the result of the test.}
+\item{x, y}{Vectors, matrices or data frames. One may be a model. With \code{group}, leave out \code{y}.
+Every column is a variable, but for those that the other arguments name. For \code{tidy()} and
+\code{glance()}, \code{x} is the result of the test.}
 
-\item{k}{The number of components, or several for BIC to choose among.}
+\item{k}{The number of components behind the features, or several to choose among.}
 
 \item{B}{The number of permutations: 999 for the score test and 199 for a divergence, unless
 given.}
 
 \item{measure}{\code{"score"}, or one of the measures of \code{\link[=gmm_divergence]{gmm_divergence()}}.}
 
-\item{fit}{A named list of options for \code{\link[=gmm_fit]{gmm_fit()}}, such as \code{list(covariance = "diagonal")}.
-Covariances are full unless it says otherwise, or there are at most two rows per variable. All
-but \code{tol} may also stand in the call itself, and then replace those in the list.}
+\item{fit}{A named list of options for \code{\link[=gmm_fit]{gmm_fit()}}, such as \code{list(covariance = "diagonal")}. The
+sub-populations then come from such a fit of the pooled rows, instead of a rough one. All but
+\code{tol} may also stand in the call itself, and then replace those in the list.}
 
 \item{...}{Any of \code{seed}, \code{threads} and \code{progress} and, for a divergence, \code{method}, \code{n} and
 \code{tol}, as for \code{\link[=gmm_kl]{gmm_kl()}}. Those three make \code{"jeffreys"} the default measure.}
 
-\item{group, subject}{The name of a column, or a label for each row (of \code{x} and then of \code{y}).
-There may be up to 100 groups.}
+\item{group}{The name of a column, or a label for each row. There may be up to 100 groups.}
+
+\item{subject}{The name of a column, or a label for each row (of \code{x} and then of \code{y}).}
+
+\item{given}{The names or numbers of columns that hold covariates or batches.}
+
+\item{serial}{Whether the rows are in time order. By default the rows decide.}
 
 \item{weights}{The name of a column, a number for each row or, for two samples, a list of two
 such vectors, in which \code{NULL} stands for no weights.}
@@ -55,45 +62,56 @@ sampling weights does not matter.}
 
 \item{cl}{A cluster to share out the work, as for \code{\link[=gmm_fit]{gmm_fit()}}. It does not change the result.}
 
-\item{what}{\code{"test"} or, for the score test, \code{"aspects"}.}
+\item{what}{\code{"test"} or, for the score test, \code{"aspects"} or \code{"variables"}.}
 }
 \value{
 An \code{htest}, which also holds \code{null}, the statistic of each permutation, \code{null_median},
-and \code{fits}, a model for each group (see \link{gmmkl_fits}). The score test adds \code{aspects}, a data
-frame with each aspect's statistic and its p-value, adjusted for the others. Its \code{fits} start
-from the pooled fit, under a prior worth two rows a component. That leaves each group a little
-of every component, so a divergence between these fits can be far too low. A group with fewer
-distinct rows than components has \code{NULL}, and \code{fits} is then a plain list.
+\code{design}, which says what was taken to be independent, and \code{fits}, a model of each group's
+measured columns (see \link{gmmkl_fits}). The score test adds the data frames \code{aspects} and
+\code{variables}, with p-values that allow for their other rows. Its \code{fits} start from the pooled
+rows' mixture, under a prior worth two rows a component, so a divergence between them can be far
+too low. A group that cannot be fitted has \code{NULL}, and \code{fits} is then a plain list.
 
-\code{glance()} gives one row, and so does \code{tidy()} unless it is asked for the aspects.
+\code{glance()} gives one row, and so does \code{tidy()} unless it is asked for a table.
 }
 \description{
-A permutation test of whether two samples, or the groups of a study, come from one distribution.
+A permutation test of whether two samples, or the groups of a study, come from one distribution,
+or of whether a sample comes from a model.
 }
 \details{
-By default one mixture is fitted to all the rows, without their labels. The test then asks
-whether the groups pull its parameters in different directions. It looks at six aspects: the
-overall mean and covariance, each variable's own distribution, and the components' weights, means
-and covariances. Each is measured in standard deviations of its own permutations, and the
-statistic is the 4-norm of those above 0, or else the largest. The test is exact however well the
-mixture fits; with sampling weights it is approximate.
+By default the test asks whether the groups differ in the features that \code{\link[=gmm_compare]{gmm_compare()}} uses: in
+averages, spreads, shapes, levels, dependence, sub-populations or local density. Each kind is
+measured in standard deviations of its own permutations, and the statistic is the 4-norm of those
+above 0. For independent, complete rows the test is exact, whatever their distribution.
 
 If \code{measure} names a divergence, the statistic is that divergence between the groups' own fits
 (with more than two groups, its mean over the pairs), and every permutation repeats the fits.
-That is slower and has less power, but its null median says how large a divergence comes from
-fitting alone.
+That is slower, has less power and takes numbers only, but its null median says how large a
+divergence comes from fitting alone.
 
 The p-value is (1 + count) / (B + 1), where the count is of permutations that reach the observed
-value, ties included. Rows with missing values are exchanged with rows that lack the same
-variables.
+value, ties included. If there are no more assignments than \code{B}, each is taken once.
 }
-\section{Subjects}{
+\section{Columns}{
 
-Cells of one patient, or frames of one recording, are not independent. Without \code{subject} the
-test compares the samples, and not the populations of subjects behind them. With it, whole
-subjects are permuted. A subject who is in several groups is compared with itself, as in a paired
-test. Equally many rows are drawn from every subject, so that size cannot pass for a condition. A
-subject with under a tenth of the usual number of rows is left out, with a warning.
+Columns may hold numbers, logicals, factors or text, and are matched by name. One that cannot
+describe a population, such as a name or a time stamp, is left out with a message, and so is one
+that a sample lacks. A column is compared at the coarser of the samples' precisions. Gaps may
+depend on the other columns, but not on the missing value itself. The limits are 2,000 columns,
+and 1,000 levels in one.
+}
+
+\section{Studies}{
+
+Cells of one patient, or frames of one recording, are not independent. With \code{subject}, subjects
+are the units, and have equal weight. One who is in several groups is compared with itself. One
+with under a tenth of the usual number of rows is left out, with a warning.
+
+With \code{given}, the question is whether the samples differ at equal values of those columns.
+
+If neighbouring rows are alike, and that dies out well within a sample, the rows are taken to be
+in time order, and stretches of them are the units. Rows that are sorted or have a trend are taken
+as independent, with a message.
 }
 
 \examples{
@@ -103,6 +121,7 @@ tidy(result, "aspects")
 plot(result)
 
 gmm_test(CO2[c("uptake", "Type", "Plant")], group = "Type", subject = "Plant")
+gmm_test(faithful, gmm_fit(faithful, 1))
 }
 \seealso{
 \code{\link[=gmm_compare]{gmm_compare()}} for the size of the difference, \code{\link[=plot.gmmkl_test]{plot.gmmkl_test()}} for a picture.

@@ -7,12 +7,35 @@
 
 #define GMMKL_MAX_CONDITIONS 100 /* in one test */
 #define GMMKL_MAX_SAMPLES 5000   /* in one matrix from data */
+#define GMMKL_MAX_COMPARED 2000  /* columns of samples */
+#define GMMKL_MAX_LEVELS 1000    /* of one of those columns */
 
 /* A label for each row: `membership` has a number per row, from 1 to the number of `names`. */
 typedef struct {
   const char *argument; /* what messages call it */
   gmmkl_value membership, names;
 } gmmkl_labels;
+
+/* Two samples, of which one may be a model, or else the rows of `x` in groups. Unless `subjects` is
+ * NULL, they are the units; their labels are for the rows of x and then of y. */
+typedef struct {
+  const gmmkl_data *x, *y;
+  const gmmkl_labels *groups, *subjects;
+  const gmmkl_model *x_model, *y_model;
+} gmmkl_study;
+
+/* What a test or a comparison took to be independent, and how much of it there was. */
+typedef struct {
+  const char *units; /* "rows", "subjects" or "stretches" */
+  size_t groups;
+  const char *const *names;
+  const double *rows, *effective, *subjects; /* of each group */
+  size_t paired;                             /* subjects who are in several groups */
+  size_t given_count;
+  const char *const *given;
+  size_t model;    /* which sample was a model, from 1, or else 0 */
+  bool enumerated; /* the test took every assignment once */
+} gmmkl_design;
 
 /* In all these calls `fit_options` holds k, and any weights. The weights of two samples are a
  * column of both, or a number for each row of x and then of y. */
@@ -25,10 +48,14 @@ typedef struct {
   const gmmkl_fit *x_fit, *y_fit; /* the first two of `fits` */
   size_t groups;
   const gmmkl_fit *const *fits; /* NULL for a group with fewer distinct rows than components */
-  gmmkl_table aspects; /* aspect, statistic and p.adjusted; no rows for the test of a measure */
+  gmmkl_table aspects;   /* aspect, statistic and p.adjusted; no rows for the test of a measure */
+  gmmkl_table variables; /* variable and p.adjusted; likewise */
+  const size_t
+      *labels; /* which label each group has, from 0: one with a handful of rows has none */
+  gmmkl_design design;
 } gmmkl_test_result;
 
-/* A permutation test: on the scores of one pooled fit or, if the option "measure" names a
+/* A permutation test: on features of the pooled rows or, if the option "measure" names a
  * divergence, on fits that are repeated each time. */
 gmmkl_status gmmkl_test(gmmkl_context *ctx, const gmmkl_data *x, const gmmkl_data *y,
                         const gmmkl_options *options, const gmmkl_options *fit_options,
@@ -40,6 +67,11 @@ gmmkl_status gmmkl_test_study(gmmkl_context *ctx, const gmmkl_data *x, const gmm
                               const gmmkl_labels *groups, const gmmkl_labels *subjects,
                               const gmmkl_options *options, const gmmkl_options *fit_options,
                               gmmkl_test_result *result);
+
+/* The same for any study. */
+gmmkl_status gmmkl_run_test(gmmkl_context *ctx, const gmmkl_study *study,
+                            const gmmkl_options *options, const gmmkl_options *fit_options,
+                            gmmkl_test_result *result);
 
 /* The divergences between the populations behind labelled samples, without the bias of fitting.
  * `options` are those of gmmkl_dist(). */

@@ -28,6 +28,16 @@ void gk_release_one(gmmkl_context *ctx, const void *array);
 /* Moves all of `from`'s memory to `ctx`. */
 void gk_adopt(gmmkl_context *ctx, gmmkl_context *from);
 
+/* Releases back to the mark, and adopts the copies that a spare context has made of what must stay.
+ * Its failure becomes `ctx`'s. */
+static inline gmmkl_status gk_release_but_kept(gmmkl_context *ctx, gk_mark mark,
+                                               gmmkl_context *keeper) {
+  gk_release(ctx, mark);
+  gk_adopt(ctx, keeper);
+  return keeper->status == GMMKL_OK ? ctx->status
+                                    : gk_fail(ctx, keeper->status, "%s", keeper->message);
+}
+
 /* Refuses more than GMMKL_MAX_CELLS numbers. `what` begins the message. */
 gmmkl_status gk_check_cells(gmmkl_context *ctx, const char *what, size_t rows, size_t columns);
 

@@ -42,6 +42,9 @@ typedef enum {
   GK_MEMORY,
   GK_FACTORS,
   GK_LABELS,
+  GK_GIVEN,
+  GK_SERIAL,
+  GK_REFERENCE,
   GK_OPTION_COUNT
 } gk_option;
 

@@ -1,42 +1,146 @@
-/* The call that compares two samples. */
+/* The calls that compare samples, and that test whether they differ. */
 #include "bridge/call.h"
 
-/* R has a list of x and y under `name`, where Octave has a field for each. */
-static void put_both(gk_call *call, gmmkl_item *record, const char *name, const char *x_field,
+enum { X, Y, GROUP, SUBJECT };
+
+static gmmkl_study study_of(const gk_argument *in) {
+  return (gmmkl_study){in[X].data,         in[Y].data,  in[GROUP].labels,
+                       in[SUBJECT].labels, in[X].model, in[Y].model};
+}
+
+static gmmkl_item design_item(gk_call *call, const gmmkl_design *design) {
+  gmmkl_item out = GK_RECORD;
+  gk_add(call, &out, "units", gk_word_item(call, design->units));
+  gk_add(call, &out, "groups", gk_words_item(design->names, design->groups));
+  gk_add(call, &out, "rows", gk_row_item(design->rows, design->groups));
+  gk_add(call, &out, "effective", gk_row_item(design->effective, design->groups));
+  gk_add(call, &out, "subjects", gk_row_item(design->subjects, design->groups));
+  gk_add(call, &out, "paired", gk_number_item(call, (double)design->paired));
+  gk_add(call, &out, "given", gk_words_item(design->given, design->given_count));
+  gk_add(call, &out, "enumerated", gk_flag_item(call, design->enumerated));
+  gk_add(call, &out, "model", gk_number_item(call, (double)design->model));
+  return out;
+}
+
+/* R has a list of x and y under `name`, where Octave may have a field for each. */
+static void add_both(gk_call *call, gmmkl_item *record, const char *name, const char *x_field,
                      const char *y_field, const gmmkl_item both[2]) {
-  gmmkl_item list = GK_RECORD, *home = call->matlab ? record : &list;
-  gk_add(call, home, gk_spelled(call, "x", x_field), both[0]);
-  gk_add(call, home, gk_spelled(call, "y", y_field), both[1]);
-  if (!call->matlab) gk_add(call, record, name, list);
+  const bool flat = call->matlab && x_field;
+  gmmkl_item list = GK_RECORD, *home = flat ? record : &list;
+  gk_add(call, home, flat ? x_field : "x", both[0]);
+  gk_add(call, home, flat ? y_field : "y", both[1]);
+  if (!flat) gk_add(call, record, name, list);
+}
+
+static gmmkl_item comparison_item(gk_call *call, const gmmkl_comparison *r) {
+  gmmkl_item out = GK_RECORD, fits[2], points[2], ratios[2], point_ratios[2];
+  for (size_t s = 0; s < 2; s++) {
+    fits[s] = gk_model_item(call, r->fits[s].d > 0 ? &r->fits[s] : NULL);
+    points[s] = gk_matrix_item(r->points[s], r->point_counts[s], r->fits[s].d, r->fits[s].names);
+    ratios[s] = gk_column_item(r->log_ratios[s], r->row_counts[s]);
+    point_ratios[s] = gk_column_item(r->point_ratios[s], r->point_counts[s]);
+  }
+  gmmkl_item shares = gk_matrix_item(r->shares, r->subject_count, r->components.rows, NULL);
+  shares.row_names = r->subjects;
+  gk_add(call, &out, "estimates", gk_table_item(r->estimates));
+  gk_add(call, &out, gk_spelled(call, "p.value", "p"), gk_number_item(call, r->p_value));
+  if (r->fits[0].d > 0) add_both(call, &out, "fits", "x_fit", "y_fit", fits);
+  gk_add(call, &out, "components", gk_table_item(r->components));
+  gk_add(call, &out, "variables", gk_table_item(r->variables));
+  gk_add(call, &out, "level", gk_number_item(call, r->level));
+  gk_add(call, &out, gk_spelled(call, "B", "permutations"),
+         gk_number_item(call, (double)r->permutations));
+  gk_add(call, &out, "n", gk_row_item(r->sizes, 2));
+  add_both(call, &out, "points", "x_points", "y_points", points);
+  gk_add(call, &out, "clusters", gk_table_item(r->clusters));
+  gk_add(call, &out, "levels", gk_table_item(r->levels));
+  gk_add(call, &out, "pairs", gk_table_item(r->pairs));
+  gk_add(call, &out, "aspects", gk_table_item(r->aspects));
+  if (r->subject_count > 0) gk_add(call, &out, "shares", shares);
+  if (r->subject_count > 0 && call->matlab)
+    gk_add(call, &out, "subjects", gk_words_item(r->subjects, r->subject_count));
+  add_both(call, &out, "log_ratios", NULL, NULL, ratios);
+  add_both(call, &out, "point_ratios", NULL, NULL, point_ratios);
+  gk_add(call, &out, "design", design_item(call, &r->design));
+  return out;
 }
 
 static gmmkl_status compare(gk_call *call) {
-  gmmkl_comparison r;
-  GK_TRY(gmmkl_compare(call->ctx, call->in[0].data, call->in[1].data, call->options,
-                       call->fit_options, &r));
-  gmmkl_item out = GK_RECORD, fits[2], points[2];
-  for (size_t s = 0; s < 2; s++) {
-    fits[s] = gk_model_item(call, &r.fits[s]);
-    points[s] = gk_matrix_item(r.points[s], r.point_counts[s], r.fits[s].d, r.fits[s].names);
+  const gmmkl_study study = study_of(call->in);
+  const gmmkl_comparison *each = NULL;
+  size_t count = 0;
+  GK_TRY(gmmkl_run_comparisons(call->ctx, &study, call->options, call->fit_options, &count, &each));
+  if (count == 1) return gk_return_reported(call, comparison_item(call, each));
+  const char **groups = GK_NEW(call->ctx, const char *, count);
+  GK_TRY(call->ctx->status);
+  gmmkl_item out = GK_RECORD, list = GK_LIST;
+  for (size_t i = 0; i < count; i++) {
+    groups[i] = each[i].design.names[0];
+    gk_add(call, &list, groups[i], comparison_item(call, each + i));
   }
-  gk_add(call, &out, "estimates", gk_table_item(r.estimates));
-  gk_add(call, &out, gk_spelled(call, "p.value", "p"), gk_number_item(call, r.p_value));
-  put_both(call, &out, "fits", "x_fit", "y_fit", fits);
-  gk_add(call, &out, "components", gk_table_item(r.components));
-  gk_add(call, &out, "variables", gk_table_item(r.variables));
-  gk_add(call, &out, "level", gk_number_item(call, r.level));
-  gk_add(call, &out, gk_spelled(call, "B", "permutations"),
-         gk_number_item(call, (double)r.permutations));
-  gk_add(call, &out, "n", gk_row_item(gk_clone(call->ctx, r.sizes, 2, sizeof(double)), 2));
-  put_both(call, &out, "points", "x_points", "y_points", points);
+  gk_add(call, &out, "comparisons", list);
+  gk_add(call, &out, gk_spelled(call, NULL, "groups"), gk_words_item(groups, count));
+  gk_add(call, &out, "reference", gk_word_item(call, each->design.names[1]));
   return gk_return_reported(call, out);
 }
 
-const gmmkl_call gk_call_compare = {
-    compare,
-    "[result, report] = gmmcompare (X, Y, k, ...)",
-    GMMKL_JOB_COMPARE,
-    .required = 2,
-    .arguments = {{"x", "X", GK_IN_SAMPLE}, {"y", "Y", GK_IN_SAMPLE}},
-    .positions = {"K", "Level"},
-    .fits = true};
+/* Octave has a fit, or else [], for each of its distinct labels. */
+static void add_fits(gk_call *call, const gmmkl_test_result *test, gmmkl_item *stats) {
+  const gmmkl_labels *groups = call->in[GROUP].labels;
+  if (!groups) {
+    add_both(call, stats, "fits", "x_fit", "y_fit",
+             (gmmkl_item[]){gk_fit_item(call, test->x_fit), gk_fit_item(call, test->y_fit)});
+    return;
+  }
+  gmmkl_item fits = GK_LIST;
+  for (size_t label = 0, g = 0; label < groups->names.count; label++) {
+    const bool kept = g < test->groups && test->labels[g] == label;
+    if (kept || call->matlab)
+      gk_add(call, &fits, groups->names.words[label],
+             gk_fit_item(call, kept ? test->fits[g++] : NULL));
+  }
+  gk_add(call, stats, gk_spelled(call, NULL, "groups"), gk_distinct_item(&call->in[GROUP]));
+  gk_add(call, stats, "fits", fits);
+}
+
+static gmmkl_status test(gk_call *call) {
+  const gmmkl_study study = study_of(call->in);
+  gmmkl_test_result r;
+  GK_TRY(gmmkl_run_test(call->ctx, &study, call->options, call->fit_options, &r));
+  gmmkl_item stats = GK_RECORD;
+  gk_add(call, &stats, "measure", gk_word_item(call, r.measure));
+  gk_add(call, &stats, "statistic", gk_number_item(call, r.statistic));
+  gk_add(call, &stats, "p", gk_number_item(call, r.p_value));
+  gk_add(call, &stats, "null_median", gk_number_item(call, r.null_median));
+  gk_add(call, &stats, "null", gk_column_item(r.null, r.permutations));
+  if (r.aspects.rows > 0) gk_add(call, &stats, "aspects", gk_table_item(r.aspects));
+  if (r.aspects.rows > 0) gk_add(call, &stats, "variables", gk_table_item(r.variables));
+  add_fits(call, &r, &stats);
+  gk_add(call, &stats, "design", design_item(call, &r.design));
+  if (call->matlab) GK_TRY(gk_return(call, NULL, gk_number_item(call, r.p_value)));
+  return gk_return(call, NULL, stats);
+}
+
+#define STUDY                                                                                      \
+  {                                                                                                \
+    {"x", "X", GK_IN_SAMPLE_OR_MODEL}, {"y", "Y", GK_IN_SAMPLE_OR_MODEL},                          \
+        {"group", "Group", GK_IN_LABELS}, {                                                        \
+      "subject", "Subject", GK_IN_LABELS                                                           \
+    }                                                                                              \
+  }
+
+const gmmkl_call gk_call_compare = {compare,
+                                    "[result, report] = gmmcompare (X, Y, k, ...)",
+                                    GMMKL_JOB_COMPARE,
+                                    .required = 1,
+                                    .arguments = STUDY,
+                                    .positions = {"Y", "K", "Level"},
+                                    .fits = true};
+
+const gmmkl_call gk_call_test = {test,
+                                 "[p, stats] = gmmtest (X, Y, k, ...)",
+                                 GMMKL_JOB_TEST,
+                                 .required = 1,
+                                 .arguments = STUDY,
+                                 .positions = {"Y", "K", "NumPermutations"},
+                                 .fits = true};

@@ -1,206 +1,243 @@
-/* The whole comparison: the estimates, and the tables that say where the samples differ. */
+/* The whole comparison, of one group or of many with a reference. */
 #include "gmmkl/compare.h"
 
-#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "compare/score_test.h"
-#include "ratio/estimate.h"
-#include "samples/repeats.h"
+#include "base/packet.h"
+#include "base/share.h"
+#include "base/sort.h"
+#include "base/text.h"
+#include "clusters/join.h"
+#include "compare/findings.h"
+#include "compare/refits.h"
+#include "ratio/moments.h"
+#include "samples/study.h"
 
-static const char *const PURPOSE = "a comparison";
+/* A reference that several groups share gives each so many rows for every one of the group's own,
+ * which adds at most a quarter to a variance. */
+enum { FEWEST_ROWS = 4, REFERENCE_ROWS = 4, FEWEST_OF_REFERENCE = 2000 };
 
-typedef struct {
-  gk_pool pool;
-  gk_refit pooled;
-  size_t x_rows; /* x's positions in the pool come first */
-  gk_interval intervals[GK_MEASURES];
-  gmmkl_comparison *result;
-} job;
-
-static gmmkl_status make_table(gmmkl_context *ctx, size_t rows, const gmmkl_column *columns,
-                               size_t count, gmmkl_table *table) {
-  *table = (gmmkl_table){rows, count, gk_clone(ctx, columns, count, sizeof *columns)};
-  return ctx->status;
+static gmmkl_status find_reference(gmmkl_context *ctx, const gmmkl_study *study,
+                                   const gmmkl_value *wanted, gk_setting *setting) {
+  const gk_pool *pool = &setting->pool;
+  setting->reference = study->groups ? 0 : 1;
+  if (wanted->kind == GMMKL_ABSENT) return GMMKL_OK;
+  if (!study->groups)
+    return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
+                   "\"%s\" is for groups; of two samples, the second is the reference",
+                   gk_option_name(ctx, GK_REFERENCE));
+  for (size_t g = 0; wanted->count == 1 && g < pool->groups; g++) {
+    char *end = NULL;
+    setting->reference = g;
+    if (wanted->kind == GMMKL_WORDS
+            ? wanted->words[0] && strcmp(wanted->words[0], pool->names[g]) == 0
+            : wanted->kind == GMMKL_NUMBERS && strtod(pool->names[g], &end) == wanted->numbers[0] &&
+                  !*end)
+      return GMMKL_OK;
+  }
+  return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
+                 "\"%s\" must be one of the labels in \"%s\", such as %s, not %s",
+                 gk_option_name(ctx, GK_REFERENCE), study->groups->argument,
+                 gk_quote(pool->names[0]).text, gk_describe(wanted).text);
 }
 
-/* The column of labels, three for the intervals, and any p-values. */
-static gmmkl_status tabulate(gmmkl_context *ctx, gmmkl_column labels, const gk_interval *intervals,
-                             size_t rows, const double *p_adjusted, gmmkl_table *table) {
-  double *numbers = GK_NEW(ctx, double, 3 * rows);
+static gmmkl_status find_clusters(gmmkl_context *ctx, gk_setting *setting) {
+  const gk_features *f = &setting->features;
+  size_t *clusters = setting->clusters = GK_NEW(ctx, size_t, f->k + 1);
   GK_TRY(ctx->status);
-  for (size_t i = 0; i < rows; i++) {
-    numbers[i] = intervals[i].estimate;
-    numbers[rows + i] = intervals[i].low;
-    numbers[2 * rows + i] = intervals[i].high;
-  }
-  const gmmkl_column columns[] = {labels,
-                                  {"estimate", .numbers = numbers},
-                                  {"conf_low", .numbers = numbers + rows},
-                                  {"conf_high", .numbers = numbers + 2 * rows},
-                                  {"p_adjusted", .numbers = p_adjusted}};
-  return make_table(ctx, rows, columns, GK_COUNT(columns) - !p_adjusted, table);
-}
-
-/* Whether both samples have variable j in enough rows for a comparison. */
-static bool enough_values(const gk_pool *pool, size_t j) {
-  double weights[2] = {0}, squares[2] = {0};
-  for (size_t i = 0; i < pool->rows.data.rows; i++) {
-    const double weight = isnan(gk_value_at(&pool->rows, i, j)) ? 0 : gk_weight_at(&pool->rows, i);
-    weights[pool->units.group[i]] += weight;
-    squares[pool->units.group[i]] += weight * weight;
-  }
-  for (size_t s = 0; pool->columns.weighing.sampling && s < 2; s++)
-    weights[s] *= squares[s] > 0 ? weights[s] / squares[s] : 0;
-  return fmin(weights[0], weights[1]) >= GK_FEWEST_COMPARED - 1e-9;
-}
-
-/* A comparison of its own, under the default fit, since the joint one's options concern the joint
- * distribution. It has the pool's seed, so the order of the columns does not matter. */
-static gmmkl_status compare_variable(gmmkl_context *ctx, const job *work, size_t j,
-                                     gk_interval *interval) {
-  const gk_pool *pool = &work->pool;
-  *interval = (gk_interval){NAN, 0, INFINITY};
-  if (!enough_values(pool, j)) return GMMKL_OK;
-  const gk_mark mark = gk_mark_now(ctx);
-  const double *columns[] = {pool->rows.data.columns[j], pool->rows.data.columns[j] + work->x_rows};
-  const gmmkl_data x = {.rows = work->x_rows, .d = 1, .columns = columns},
-                   y = {.rows = pool->extent - work->x_rows, .d = 1, .columns = columns + 1};
-  gmmkl_options options = {.job = GMMKL_JOB_FIT};
-  const gmmkl_value *steps = gk_option_value(pool->plan.options, GK_RESOLUTION);
-  if (steps->kind == GMMKL_NUMBERS)
-    options.given[GK_RESOLUTION] =
-        (gmmkl_value){GMMKL_NUMBERS, 1, .numbers = steps->numbers + (steps->count > 1 ? j : 0)};
-  if (pool->rows.weights) {
-    options.given[GK_WEIGHTS] =
-        (gmmkl_value){GMMKL_NUMBERS, pool->extent, .numbers = pool->rows.weights};
-    options.given[GK_WEIGHT_TYPE] = *gk_option_value(pool->plan.options, GK_WEIGHT_TYPE);
-  }
-  gk_pool own;
-  gk_interval intervals[GK_MEASURES];
-  GK_TRY(gk_pool_samples(ctx, &x, &y, &options, PURPOSE, pool->seed, &own));
-  GK_TRY(gk_estimate_divergences(ctx, &own, NULL, work->result->level, intervals));
-  *interval = intervals[GK_FORWARD];
-  gk_release(ctx, mark);
+  if (gk_populations(f) > 1)
+    GK_TRY(gk_join_components(ctx, &f->mixture, f->sample, 1, 0, clusters));
+  for (size_t c = 0; c < gk_populations(f); c++)
+    clusters[c] = clusters[c] == c ? setting->cluster_count++ : clusters[clusters[c]];
   return GMMKL_OK;
 }
 
-static gmmkl_status name_variable(gmmkl_context *ctx, const gmmkl_data *data, size_t j,
-                                  const char **name) {
-  const gk_text number = gk_print("%zu", j + 1);
-  *name = data->names && data->names[j] && *data->names[j]
-              ? data->names[j]
-              : gk_clone(ctx, number.text, strlen(number.text) + 1, 1);
-  return ctx->status;
+static gmmkl_status prepare(gmmkl_context *ctx, const gmmkl_options *fit_options,
+                            gk_setting *setting) {
+  const gk_pool *pool = &setting->pool;
+  gk_completed completed;
+  GK_TRY(gk_complete(ctx, pool, GK_WITHIN_GROUPS, &completed));
+  GK_TRY(gk_study_features(ctx, pool, completed, fit_options, &setting->features));
+  setting->tested = setting->features;
+  GK_TRY(gk_complete(ctx, pool, GK_ACROSS_GROUPS, &setting->tested.completed));
+  gk_features *given = pool->has_given ? GK_NEW(ctx, gk_features, 1) : NULL;
+  setting->given = given;
+  setting->variables = GK_NEW(ctx, size_t, pool->d);
+  GK_TRY(ctx->status);
+  if (given) GK_TRY(gk_pool_features(ctx, pool, completed, true, &(gk_components){0}, given));
+  for (size_t j = 0; j < pool->d; j++) {
+    if (pool->columns[j].given) continue;
+    setting->variables[setting->variable_count++] = j;
+    setting->level_count += pool->columns[j].levels ? pool->columns[j].count : 0;
+  }
+  return find_clusters(ctx, setting);
 }
 
-static gmmkl_status compare_variables(gmmkl_context *ctx, const job *work) {
-  const gmmkl_data *data = &work->pool.rows.data;
-  gk_score_result test;
-  GK_TRY(gk_score_test(ctx, &work->pool, &work->pooled.mixture, GK_BY_VARIABLE,
-                       work->result->permutations, &test));
-  gk_interval *intervals = GK_NEW(ctx, gk_interval, data->d);
-  const char **names = GK_NEW(ctx, const char *, data->d);
+/* Each row is weighted by its chance of being in the other sample, which leaves both with the same
+ * covariates and no row with a large weight. */
+static gmmkl_status balance(gmmkl_context *ctx, const gk_log_ratio *of_given, gk_contrast *c) {
+  double *weights = GK_NEW(ctx, double, c->rows.count), sums[2] = {0}, squares[2] = {0};
   GK_TRY(ctx->status);
-  intervals[0] = work->intervals[GK_FORWARD];
-  for (size_t j = 0; j < data->d; j++) {
-    GK_TRY(name_variable(ctx, data, j, &names[j]));
-    if (data->d > 1) GK_TRY(compare_variable(ctx, work, j, &intervals[j]));
+  GK_TRY(gk_evaluate_ratios(ctx, of_given, 1, c->rows, weights));
+  for (size_t i = 0; i < c->rows.count; i++) {
+    const size_t s = i >= c->first;
+    weights[i] = c->rows.weights[i] / (1 + c->sizes[s] / c->sizes[1 - s] *
+                                               exp(fmin(50, s == 0 ? weights[i] : -weights[i])));
+    sums[s] += weights[i];
+    squares[s] += weights[i] * weights[i] / c->copies[i];
   }
-  return tabulate(ctx, (gmmkl_column){"variable", .words = names}, intervals, data->d,
-                  test.p_adjusted, &work->result->variables);
-}
-
-static gmmkl_status compare_components(gmmkl_context *ctx, const job *work) {
-  const size_t k = work->pooled.mixture.k;
-  const double *x = work->result->fits[0].weights, *y = work->result->fits[1].weights;
-  gk_score_result test;
-  GK_TRY(gk_score_test(ctx, &work->pool, &work->pooled.mixture, GK_BY_COMPONENT,
-                       work->result->permutations, &test));
-  double *numbers = GK_NEW(ctx, double, k), *ratios = GK_NEW(ctx, double, k);
-  GK_TRY(ctx->status);
-  for (size_t c = 0; c < k; c++) {
-    numbers[c] = (double)(c + 1);
-    ratios[c] = log(x[c] / y[c]);
-  }
-  const gmmkl_column columns[] = {{"component", .numbers = numbers},
-                                  {"share_x", .numbers = x},
-                                  {"share_y", .numbers = y},
-                                  {"log_ratio", .numbers = ratios},
-                                  {"p_adjusted", .numbers = test.p_adjusted}};
-  return make_table(ctx, k, columns, GK_COUNT(columns), &work->result->components);
-}
-
-/* Evenly spaced through the cumulative weights, so that they need no weights themselves. */
-static gmmkl_status pick_points(gmmkl_context *ctx, const gk_rows *rows, double size, size_t *count,
-                                const double **points) {
-  const size_t n = *count = (size_t)fmin(round(size), GMMKL_MAX_POINTS);
-  double *numbers = GK_NEW(ctx, double, gk_times(n, rows->data.d)), passed = 0;
-  GK_TRY(ctx->status);
-  for (size_t point = 0, i = 0; point < n; point++) {
-    const double target = ((double)point + 0.5) * size / (double)n;
-    while (i + 1 < rows->data.rows && passed + gk_weight_at(rows, i) < target)
-      passed += gk_weight_at(rows, i++);
-    for (size_t j = 0; j < rows->data.d; j++) numbers[j * n + point] = gk_value_at(rows, i, j);
-  }
-  *points = numbers;
+  for (size_t i = 0; i < c->rows.count; i++)
+    weights[i] *= sums[i >= c->first] / squares[i >= c->first];
+  for (size_t s = 0; s < 2; s++) c->sizes[s] = sums[s] * sums[s] / squares[s];
+  c->rows.weights = weights;
   return GMMKL_OK;
 }
 
-/* One step of EM shares out each sample's rows as the pooled fit does, so a component is the same
- * sub-population in both. Further steps would move one that a sample lacks to wherever it can mend
- * another's shape. */
-static gmmkl_status describe_samples(gmmkl_context *ctx, const job *work) {
-  gmmkl_comparison *result = work->result;
-  gk_rows sides[2];
-  GK_TRY(gk_split_pool(ctx, &work->pool, 0, sides));
+static gmmkl_status list_pairs(gmmkl_context *ctx, const gk_score_result *test,
+                               gk_findings *findings) {
+  const gk_hypotheses *pairs = &test->families[GK_BY_PAIR];
+  size_t *order = GK_NEW(ctx, size_t, pairs->count);
+  GK_TRY(ctx->status);
+  GK_TRY(gk_order(ctx, pairs->statistics, pairs->count, order));
+  const size_t listed = gk_min(pairs->count, GK_MOST_PAIRS);
+  findings->summary[GK_PAIRS_LISTED] = (double)listed;
+  for (size_t row = 0; row < listed; row++) {
+    const size_t pair = order[pairs->count - 1 - row];
+    size_t first = pair, second = 1;
+    while (first >= second) first -= second++;
+    const double cells[GK_PAIR_COLUMNS] = {
+        (double)test->extra.paired[first], (double)test->extra.paired[second],
+        pairs->p_adjusted[pair], test->correlations[2 * pair], test->correlations[2 * pair + 1]};
+    for (size_t c = 0; c < GK_PAIR_COLUMNS; c++)
+      findings->pairs[c * GK_MOST_PAIRS + row] = cells[c];
+  }
+  return GMMKL_OK;
+}
+
+/* An interval is clear of 0 only if the exact test agrees, unless that was denied the permutations
+ * that it needs. */
+static gmmkl_status add_tests(gmmkl_context *ctx, const gk_setting *setting, const gk_contrast *c,
+                              gk_findings *findings) {
+  gk_score_result test;
+  const gk_grouped_rows grouped = {c->rows, 2, (const size_t[]){0, c->first, c->rows.count}};
+  GK_TRY(gk_score_test(ctx, &setting->tested, grouped, setting->clusters, setting->permutations,
+                       &test));
+  const gk_hypotheses *families = test.families;
+  const size_t d = setting->variable_count, k = gk_populations(&setting->features);
+  const double p_value = families[GK_BY_ASPECT].p_value, alpha = 1 - setting->level + 1e-12,
+               critical =
+                   test.enumerated || alpha * (double)(test.permutations + 1) >= 1 ? alpha : 1;
+  const double summary[] = {p_value, (double)test.permutations, test.enumerated, test.ways,
+                            test.overlap};
+  memcpy(findings->summary, summary, sizeof summary);
+  memcpy(findings->aspects, families[GK_BY_ASPECT].statistics, GK_ASPECTS * sizeof(double));
+  memcpy(findings->aspects + GK_ASPECTS, families[GK_BY_ASPECT].p_adjusted,
+         GK_ASPECTS * sizeof(double));
+  for (size_t m = 0; p_value > critical && m < GK_REPORTED_MEASURES; m++)
+    findings->estimates[(size_t)GK_LOW * GK_REPORTED_MEASURES + m] = 0;
+  for (size_t v = 0; v < d; v++) {
+    double *row = findings->variables + v;
+    row[GK_VARIABLE_P * d] =
+        d > 1 ? families[GK_BY_VARIABLE].p_adjusted[setting->variables[v]] : p_value;
+    row[GK_MISSING_P * d] = families[GK_BY_GAPS].p_adjusted[setting->variables[v]];
+    if (row[GK_VARIABLE_P * d] > critical) row[GK_LOW * d] = 0;
+  }
+  for (size_t part = 0; part < k; part++)
+    findings->components[GK_PART_P * k + part] =
+        k > 1 ? families[GK_BY_COMPONENT].p_adjusted[part] : p_value;
+  for (size_t part = 0; part < setting->cluster_count; part++)
+    findings->clusters[GK_PART_P * setting->cluster_count + part] =
+        setting->cluster_count > 1 ? families[GK_BY_CLUSTER].p_adjusted[part] : p_value;
+  return list_pairs(ctx, &test, findings);
+}
+
+/* Given the covariates, if there are any. */
+static gmmkl_status find_log_ratios(gmmkl_context *ctx, const gk_ratio *ratio,
+                                    gk_findings *findings) {
   for (size_t s = 0; s < 2; s++) {
-    result->sizes[s] = work->pool.sizes[s];
-    gk_mixture fit;
-    GK_TRY(gk_refit_from_base(ctx, &work->pooled, &sides[s], (gk_stopping){.max_iter = 1}, &fit));
-    result->fits[s] = gk_view(&fit);
-    result->fits[s].names = work->pooled.fit.model.names;
-    result->fits[s].collapsed = work->pooled.fit.model.collapsed;
-    GK_TRY(pick_points(ctx, &sides[s], result->sizes[s], &result->point_counts[s],
-                       &result->points[s]));
+    const size_t n = findings->shown[s].count;
+    double *both = GK_NEW(ctx, double, 2 * n);
+    GK_TRY(ctx->status);
+    GK_TRY(gk_evaluate_ratios(ctx, (const gk_log_ratio[]){ratio->of_all, ratio->of_given}, 2,
+                              findings->shown[s], both));
+    for (size_t i = 0; i < n; i++) findings->log_ratios[s][i] = both[i] - both[n + i];
   }
   return GMMKL_OK;
 }
 
-static gmmkl_status check_sizes(gmmkl_context *ctx, const gk_pool *pool) {
-  for (size_t s = 0; s < 2; s++)
-    if (pool->sizes[s] < GK_FEWEST_COMPARED - 1e-9)
-      return gk_fail(ctx, GMMKL_BAD_DATA, "%s has %s%.3g row%s, but %s needs at least %d",
-                     gk_quote(pool->names[s]).text,
-                     pool->rows.weights ? "weights that are worth " : "", pool->sizes[s],
-                     pool->sizes[s] == 1 ? "" : "s", PURPOSE, GK_FEWEST_COMPARED);
+static gmmkl_status compare_group(gmmkl_context *ctx, size_t number, size_t slot, void *shared,
+                                  gmmkl_packet *packet) {
+  (void)slot;
+  const gk_setting *setting = shared;
+  const gk_pool *pool = &setting->pool;
+  const gk_mark mark = gk_mark_now(ctx);
+  gk_findings findings;
+  GK_TRY(gk_plan_findings(ctx, setting, number, &findings));
+  double *numbers = GK_NEW(ctx, double, findings.size);
+  gk_lay_out_findings(setting, numbers, &findings);
+  const size_t x = findings.groups[0], own = pool->starts[x + 1] - pool->starts[x];
+  const bool thin = pool->groups > 2 && !pool->copies && !pool->unit;
+  gk_contrast contrast;
+  gk_ratio ratio;
+  GK_TRY(gk_contrast_new(
+      ctx, pool, x, setting->reference,
+      (const size_t[]){SIZE_MAX,
+                       thin ? gk_max(REFERENCE_ROWS * own, FEWEST_OF_REFERENCE) : SIZE_MAX},
+      &contrast));
+  GK_TRY(gk_estimate_ratio(ctx, &contrast, &setting->features, setting->given, &ratio));
+  gk_contrast balanced = contrast;
+  if (setting->given) GK_TRY(balance(ctx, &ratio.of_given, &balanced));
+  GK_TRY(gk_estimate_variables(ctx, setting, &contrast, &balanced, &ratio, &findings));
+  GK_TRY(gk_describe_populations(ctx, setting, &balanced, &findings));
+  GK_TRY(find_log_ratios(ctx, &ratio, &findings));
+  GK_TRY(add_tests(ctx, setting, &contrast, &findings));
+  findings.summary[GK_OVERLAP] = fmin(findings.summary[GK_OVERLAP], ratio.given_overlap);
+  gk_release_except(ctx, mark, numbers);
+  *packet = (gmmkl_packet){findings.size, numbers};
+  return GMMKL_OK;
+}
+
+gmmkl_status gmmkl_run_comparisons(gmmkl_context *ctx, const gmmkl_study *study,
+                                   const gmmkl_options *options, const gmmkl_options *fit_options,
+                                   size_t *count, const gmmkl_comparison **results) {
+  GK_TRY(gk_begin_pool_job(ctx, GMMKL_JOB_COMPARE, &options, &fit_options));
+  gk_setting setting = {.pool.purpose = "a comparison",
+                        .level = gk_option_number(options, GK_LEVEL),
+                        .permutations = (size_t)gk_option_number(options, GK_PERMUTATIONS)};
+  GK_TRY(gk_pool_study(ctx, study, options, fit_options, GMMKL_MAX_SAMPLES, &setting.pool));
+  GK_TRY(gk_require_rows(ctx, &setting.pool, FEWEST_ROWS));
+  GK_TRY(find_reference(ctx, study, gk_option_value(options, GK_REFERENCE), &setting));
+  GK_TRY(prepare(ctx, fit_options, &setting));
+  *count = setting.pool.groups - 1;
+  gmmkl_comparison *each = GK_NEW(ctx, gmmkl_comparison, *count);
+  const gmmkl_packet *packets = NULL;
+  double ways = INFINITY, overlap = 1;
+  GK_TRY(gk_share(ctx, "Groups compared", *count, compare_group, &setting, &packets));
+  for (size_t number = 0; number < *count; number++) {
+    gk_findings findings;
+    gk_reader in = {ctx, packets[number]};
+    GK_TRY(gk_plan_findings(ctx, &setting, number, &findings));
+    double *numbers = GK_NEW(ctx, double, findings.size);
+    GK_TRY(ctx->status);
+    gk_get_into(&in, numbers, findings.size);
+    gk_lay_out_findings(&setting, numbers, &findings);
+    GK_TRY(gk_publish_findings(ctx, &setting, &findings, each + number));
+    ways = fmin(ways, findings.summary[GK_WAYS]);
+    overlap = fmin(overlap, findings.summary[GK_OVERLAP]);
+  }
+  gk_warn_of_design(ctx, &setting.pool, ways, overlap);
+  *results = each;
   return GMMKL_OK;
 }
 
 gmmkl_status gmmkl_compare(gmmkl_context *ctx, const gmmkl_data *x, const gmmkl_data *y,
                            const gmmkl_options *options, const gmmkl_options *fit_options,
                            gmmkl_comparison *result) {
-  static const char *const measures[GK_MEASURES] = {"kl", "kl_reverse", "jeffreys", "js"};
-  GK_TRY(gk_begin_pool_job(ctx, GMMKL_JOB_COMPARE, &options, &fit_options));
-  *result = (gmmkl_comparison){.level = gk_option_number(options, GK_LEVEL),
-                               .permutations = (size_t)gk_option_number(options, GK_PERMUTATIONS)};
-  job work = {.x_rows = x->rows, .result = result};
-  const uint64_t seed = gk_pool_seed(ctx, options, fit_options);
-  GK_TRY(gk_pool_samples(ctx, x, y, fit_options, PURPOSE, seed, &work.pool));
-  GK_TRY(check_sizes(ctx, &work.pool));
-  GK_TRY(gk_warn_of_repeats(ctx, &work.pool));
-  GK_TRY(gk_fit_pool(ctx, &work.pool, &work.pooled));
-  gk_score_result test;
-  GK_TRY(gk_score_test(ctx, &work.pool, &work.pooled.mixture, GK_BY_ASPECT, result->permutations,
-                       &test));
-  result->p_value = test.p_value;
-  GK_TRY(gk_estimate_divergences(ctx, &work.pool, &work.pooled, result->level, work.intervals));
-  GK_TRY(tabulate(ctx, (gmmkl_column){"measure", .words = measures}, work.intervals, GK_MEASURES,
-                  NULL, &result->estimates));
-  GK_TRY(describe_samples(ctx, &work));
-  GK_TRY(compare_components(ctx, &work));
-  GK_TRY(compare_variables(ctx, &work));
-  gk_warn_of_pool(ctx, &work.pool);
+  const gmmkl_comparison *results = NULL;
+  GK_TRY(gmmkl_run_comparisons(ctx, &(gmmkl_study){x, .y = y}, options, fit_options, &(size_t){0},
+                               &results));
+  *result = results[0];
   return GMMKL_OK;
 }

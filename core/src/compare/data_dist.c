@@ -1,52 +1,42 @@
-/* Divergences between the populations behind samples.
- *
- * With r = log(p / q), each measure here is the mean of some h(r) under p less its mean under q.
- * Every sample is fitted in folds, and r comes from fits that did not see the row. So if p = q the
- * two means are equal, whatever the sizes of the samples and however poor the fits. The fits grow
- * with the number of samples, and a pair costs only the densities of its rows. */
-#include <math.h>
+/* Divergences between the populations behind samples. A few samples are compared pair by pair, as
+ * in a comparison. Many are each set against all the rows, so that the fits grow only with their
+ * number. */
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/share.h"
+#include "compare/refits.h"
 #include "divergence/compare.h"
-#include "model/density.h"
-#include "ratio/folds.h"
+#include "ratio/tails.h"
+#include "ratio/tilts.h"
 
-/* Rows alone cannot show a ratio beyond their number, so r is held within log n, which steadies it.
- * For distant samples only the Gaussians' tails tell far from farther. So as the squared Hellinger
- * distance of a pair grows from NEAR to FAR, r comes more and more from the bare fits, unbounded.
- * Samples of 100 rows from one population of GvHD cells stay below NEAR. */
-static const double NEAR = 0.1, FAR = 0.3;
+enum { FEWEST_ROWS = 5, MOST_PAIRWISE = 6, ROWS_AT_ONCE = 8 * GK_BLOCK };
 
-/* The sums that one sample's rows give against another's fits: of h(r), and of h(-r). */
-enum { FORWARD, BACKWARD, BARE_FORWARD, BARE_BACKWARD, HELLINGER, SUMS };
-
-static double h_jeffreys(double r) { return r; }
-static double h_kl(double r) { return fabs(r) < 1e-8 ? r / 2 : -r / expm1(-r) - 1; }
-static double h_hellinger(double r) { return tanh(r / 4) / 2; }
-static double h_tv(double r) { return r > 0 ? 0.5 : r < 0 ? -0.5 : 0; }
-
-static double h_js(double r) {
-  const double a = fabs(r), t = exp(-a), lift = -log1p(expm1(-a) / 2);
-  return a < 1e-4 ? r / 8 : copysign(((1 + t) * lift - a * t) / (2 * (1 - t)), r);
-}
-
-static double as_it_is(double value) { return value; }
+/* As the Jensen-Shannon divergence of two tilts grows between these, the samples cease to overlap.
+ */
+static const double NEAR = 0.55, FAR = 0.65;
 
 typedef struct {
   const char *name;
-  double (*h)(double r), (*finish)(double difference);
+  gk_ratio_measure measure;
+  bool root;
 } formula;
 
 static const formula FORMULAS[] = {
-    {"kl", h_kl, as_it_is},  {"jeffreys", h_jeffreys, as_it_is}, {"js", h_js, as_it_is},
-    {"sqrt_js", h_js, sqrt}, {"hellinger", h_hellinger, sqrt},   {"tv", h_tv, as_it_is}};
+    {"kl", GK_KL, false},     {"jeffreys", GK_JEFFREYS, false},  {"js", GK_JS, false},
+    {"sqrt_js", GK_JS, true}, {"hellinger", GK_HELLINGER, true}, {"tv", GK_TV, true}};
+
+/* What a sample's rows give against another: the means of h(r), of h(-r), and of Jensen-Shannon's.
+ */
+enum { FORWARD, BACKWARD, APART, SUMS };
 
 typedef struct {
   gk_pool pool;
+  gk_features features;
   const gk_measure *measure;
   const formula *formula;
-  const gk_fold *folds;
+  gk_tilts tilts;
+  double *values; /* KL(s || t) stands in column t */
 } job;
 
 static gmmkl_status find_formula(gmmkl_context *ctx, const gmmkl_options *options, job *work) {
@@ -65,34 +55,64 @@ static gmmkl_status find_formula(gmmkl_context *ctx, const gmmkl_options *option
                  gk_option_name(ctx, GK_MEASURE), list.text, plan.measure->name);
 }
 
-/* The log densities of some rows under a fold's fit, and then under the bare one. */
-static gmmkl_status log_densities(gmmkl_context *ctx, const gk_fold *f, const gmmkl_data *rows,
-                                  double *out) {
-  GK_TRY(gk_evaluate_with_noise(ctx, &f->fit, rows, (gk_evaluation){.log_density = out}));
-  if (f->trimmed)
-    return gk_evaluate_with_noise(ctx, &f->bare, rows,
-                                  (gk_evaluation){.log_density = out + rows->rows});
-  for (size_t i = 0; i < rows->rows; i++) out[rows->rows + i] = out[i];
+static void pair_of(size_t number, size_t *s, size_t *t) {
+  for (*s = 1, *t = number; *t >= *s;) *t -= (*s)++;
+}
+
+static gmmkl_status compare_pair(gmmkl_context *ctx, size_t number, size_t slot, void *shared,
+                                 gmmkl_packet *packet) {
+  (void)slot;
+  const job *work = shared;
+  const gk_ratio_measure measure = work->formula->measure;
+  double *both = GK_NEW(ctx, double, 2);
+  const gk_mark mark = gk_mark_now(ctx);
+  size_t s = 0, t = 0;
+  gk_contrast contrast;
+  gk_ratio ratio;
+  pair_of(number, &s, &t);
+  GK_TRY(gk_contrast_new(ctx, &work->pool, t, s, (const size_t[]){SIZE_MAX, SIZE_MAX}, &contrast));
+  GK_TRY(gk_estimate_ratio(ctx, &contrast, &work->features, NULL, &ratio));
+  both[0] = ratio.each[measure].estimate;
+  both[1] = ratio.each[measure == GK_KL ? GK_KL_REVERSE : measure].estimate;
+  gk_release(ctx, mark);
+  *packet = (gmmkl_packet){2, both};
   return GMMKL_OK;
 }
 
-/* Adds rows of sample s to its sums against sample t. */
-static void add_ratios(const job *work, const gk_rows *rows, size_t s, size_t t, const double *own,
-                       const double *other, double *sums) {
-  const size_t n = rows->data.rows;
-  const double *sizes = work->pool.sizes, bound = log1p(fmin(sizes[s], sizes[t]));
-  for (size_t i = 0; i < n; i++) {
-    const double share = gk_weight_at(rows, i) / sizes[s], bare = own[n + i] - other[n + i];
-    if (!isfinite(bare)) continue;
-    const double r = fmax(-bound, fmin(bound, own[i] - other[i]));
-    const double h = work->formula->h(r), h_bare = bare == r ? h : work->formula->h(bare);
-    const bool odd = work->measure->symmetric;
-    /* KL's h(r) - h(-r) is r. */
+static gmmkl_status compare_pairs(gmmkl_context *ctx, job *work) {
+  const size_t n = work->pool.groups, pairs = n * (n - 1) / 2;
+  const gmmkl_packet *packets = NULL;
+  GK_TRY(gk_share(ctx, "Pairs compared", pairs, compare_pair, work, &packets));
+  for (size_t number = 0, s = 0, t = 0; number < pairs; number++) {
+    pair_of(number, &s, &t);
+    work->values[s * n + t] = packets[number].numbers[0];
+    work->values[t * n + s] = packets[number].numbers[1];
+  }
+  return GMMKL_OK;
+}
+
+static gmmkl_status list_group(gmmkl_context *ctx, const gk_pool *pool, size_t g,
+                               gk_pool_rows *rows) {
+  const size_t from = pool->starts[g], count = pool->starts[g + 1] - from;
+  size_t *listed = GK_NEW(ctx, size_t, count);
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < count; i++) listed[i] = from + i;
+  *rows = (gk_pool_rows){count, listed, pool->weights + from};
+  return GMMKL_OK;
+}
+
+static void add_ratios(const job *work, size_t s, size_t t, gk_pool_rows rows, const double *tilted,
+                       double *sums) {
+  const gk_tilts *tilts = &work->tilts;
+  const gk_ratio_measure measure = work->formula->measure;
+  for (size_t i = 0; i < rows.count; i++) {
+    const double share = rows.weights[i] / work->pool.sizes[s],
+                 r = tilts->scales[s] * (tilted[s * rows.count + i] - tilts->pulls[rows.rows[i]]) -
+                     tilts->scales[t] * tilted[t * rows.count + i],
+                 h = gk_ratio_function(measure, r);
     sums[FORWARD] += share * h;
-    sums[BACKWARD] += share * (odd ? -h : h - r);
-    sums[BARE_FORWARD] += share * h_bare;
-    sums[BARE_BACKWARD] += share * (odd ? -h_bare : h_bare - bare);
-    sums[HELLINGER] += share * h_hellinger(r);
+    sums[BACKWARD] += share * (measure == GK_KL ? h - r : -h);
+    sums[APART] += measure <= GK_JEFFREYS ? share * gk_ratio_function(GK_JS, r) : 0;
   }
 }
 
@@ -100,101 +120,112 @@ static gmmkl_status score_sample(gmmkl_context *ctx, size_t s, size_t slot, void
                                  gmmkl_packet *packet) {
   (void)slot;
   const job *work = shared;
-  const size_t samples = work->pool.groups;
-  double *sums = GK_NEW(ctx, double, samples * SUMS);
-  for (size_t v = 0; v < GK_FOLDS; v++) {
-    const gk_mark mark = gk_mark_now(ctx);
-    const gk_rows *held = &work->folds[s * GK_FOLDS + v].held;
-    double *own = GK_NEW(ctx, double, 4 * held->data.rows);
-    GK_TRY(ctx->status);
-    double *other = own + 2 * held->data.rows;
-    GK_TRY(log_densities(ctx, &work->folds[s * GK_FOLDS + v], &held->data, own));
-    for (size_t t = 0; t < samples; t++) {
-      GK_TRY(log_densities(ctx, &work->folds[t * GK_FOLDS + v], &held->data, other));
-      add_ratios(work, held, s, t, own, other, sums + t * SUMS);
-      GK_TRY(gk_poll(ctx, 200 * (double)held->data.rows));
+  const size_t n = work->pool.groups;
+  double *sums = GK_NEW(ctx, double, n * SUMS);
+  const gk_mark mark = gk_mark_now(ctx);
+  gk_pool_rows all;
+  GK_TRY(list_group(ctx, &work->pool, s, &all));
+  double *tilted = GK_NEW(ctx, double, n * gk_min(all.count, ROWS_AT_ONCE));
+  GK_TRY(ctx->status);
+  for (size_t from = 0; from < all.count; from += ROWS_AT_ONCE) {
+    const gk_pool_rows rows = {gk_min(ROWS_AT_ONCE, all.count - from), all.rows + from,
+                               all.weights + from};
+    GK_TRY(gk_evaluate_ratios(ctx, work->tilts.each, n, rows, tilted));
+    for (size_t t = 0; t < n; t++) {
+      add_ratios(work, s, t, rows, tilted, sums + t * SUMS);
+      GK_TRY(gk_poll(ctx, 200 * (double)rows.count));
     }
-    gk_release(ctx, mark);
   }
-  *packet = (gmmkl_packet){samples * SUMS, sums};
+  gk_release(ctx, mark);
+  *packet = (gmmkl_packet){n * SUMS, sums};
   return GMMKL_OK;
 }
 
-static double combine(const job *work, const double *own, const double *other) {
-  const double far = fmax(0, fmin(1, (own[HELLINGER] + other[HELLINGER] - NEAR) / (FAR - NEAR)));
-  const double steady = own[FORWARD] - other[BACKWARD],
-               bare = own[BARE_FORWARD] - other[BARE_BACKWARD];
-  return work->formula->finish(fmax(0, steady + far * (bare - steady)));
+/* `gaussians` are fitted when they are first needed. */
+static gmmkl_status allow_for_distance(gmmkl_context *ctx, const job *work, const size_t pair[2],
+                                       double apart, gk_mixture *gaussians, double *value) {
+  for (const size_t *g = pair; g < pair + 2; g++) {
+    gk_pool_rows rows;
+    if (gaussians[*g].k > 0) continue;
+    GK_TRY(list_group(ctx, &work->pool, *g, &rows));
+    GK_TRY(gk_gaussian_of(ctx, &work->features, rows, gaussians + *g));
+  }
+  const size_t directions = work->formula->measure == GK_KL ? 1 : 2;
+  double each[2] = {*value / (double)directions, *value / (double)directions};
+  for (size_t way = 0; way < directions; way++)
+    GK_TRY(gk_raise_to_gaussians(ctx, gaussians + pair[way], gaussians + pair[1 - way], apart,
+                                 each + way));
+  *value = directions == 1 ? each[0] : each[0] + each[1];
+  return GMMKL_OK;
 }
 
-static gmmkl_status fill_matrix(gmmkl_context *ctx, const job *work, const gmmkl_packet *packets,
-                                gmmkl_matrix *result) {
-  const size_t samples = work->pool.groups;
-  double *values = GK_NEW(ctx, double, samples * samples);
-  GK_TRY(ctx->status);
-  gk_tally tally = {0};
-  const gk_plan plan = {.measure = work->measure};
-  for (size_t t = 0; t < samples; t++) {
-    for (size_t s = 0; s < samples; s++) {
-      const size_t row = work->measure->symmetric ? gk_max(s, t) : s, column = s + t - row;
-      values[t * samples + s] =
-          combine(work, packets[row].numbers + column * SUMS, packets[column].numbers + row * SUMS);
-      if (s > t) gk_tally_add(&tally, &plan, &(gk_outcome){.estimate = values[t * samples + s]});
+static gmmkl_status compare_tilts(gmmkl_context *ctx, job *work) {
+  const size_t n = work->pool.groups;
+  const gmmkl_packet *packets = NULL;
+  gk_mixture *gaussians = GK_NEW(ctx, gk_mixture, n);
+  GK_TRY(gk_fit_tilts(ctx, &work->features, &work->tilts));
+  GK_TRY(gk_share(ctx, "Samples compared", n, score_sample, work, &packets));
+  for (size_t t = 0; t < n; t++)
+    for (size_t s = 0; s < n; s++) {
+      const double *own = packets[s].numbers + t * SUMS, *other = packets[t].numbers + s * SUMS,
+                   apart = fmin(1, (own[APART] + other[APART] - NEAR) / (FAR - NEAR));
+      double *value = work->values + t * n + s;
+      *value = s == t ? 0 : fmax(0, own[FORWARD] - other[BACKWARD]);
+      if (work->formula->measure == GK_TV) *value *= *value;
+      if (s != t && apart > 0 && work->features.m > 0)
+        GK_TRY(allow_for_distance(ctx, work, (const size_t[]){s, t}, apart, gaussians, value));
+      GK_TRY(gk_poll(ctx, 50));
     }
-    GK_TRY(gk_poll(ctx, 50 * (double)samples));
-  }
-  gk_warn_tally(ctx, &plan, &tally);
-  *result = (gmmkl_matrix){.rows = samples,
-                           .columns = samples,
-                           .values = values,
-                           .symmetric = work->measure->symmetric,
-                           .measure = work->measure->name,
-                           .method = "held-out rows"};
   return GMMKL_OK;
 }
 
 /* A column that tells a sample's condition would put the conditions far apart all by itself. */
-static gmmkl_status warn_of_sample_labels(gmmkl_context *ctx, const gk_pool *pool) {
-  const gk_rows *rows = &pool->rows;
-  double *firsts = GK_NEW(ctx, double, pool->groups);
-  for (size_t j = 0; firsts && j < rows->data.d; j++) {
-    bool varies = pool->columns.each[j].constant;
-    for (size_t group = 0; group < pool->groups; group++) firsts[group] = NAN;
-    for (size_t i = 0; !varies && i < rows->data.rows; i++) {
-      double *first = firsts + pool->group[gk_position(&rows->data, i)];
-      const double value = gk_value_at(rows, i, j);
-      if (isnan(*first)) *first = value;
-      varies = !isnan(value) && value != *first;
-    }
+static void warn_of_sample_labels(gmmkl_context *ctx, const gk_pool *pool) {
+  for (size_t j = 0; j < pool->d; j++) {
+    const uint32_t *codes = gk_codes_of(pool, pool->codes, j);
+    bool varies = pool->columns[j].count < 2;
+    for (size_t i = 1; !varies && i < pool->rows; i++)
+      varies = pool->group[i] == pool->group[i - 1] && codes[i] != codes[i - 1];
     if (!varies)
       gk_warn(ctx, "constant",
               "column %s has one value in each sample, so it alone sets them far apart; drop it "
               "unless it is a measurement",
-              gk_variable(rows->data.names, j).text);
+              pool->named ? gk_quote(pool->columns[j].name).text : pool->columns[j].name);
   }
-  return ctx->status;
 }
 
 gmmkl_status gmmkl_dist_data(gmmkl_context *ctx, const gmmkl_data *data,
                              const gmmkl_labels *samples, const gmmkl_options *options,
                              const gmmkl_options *fit_options, gmmkl_matrix *result) {
   GK_TRY(gk_begin_pool_job(ctx, GMMKL_JOB_DIST, &options, &fit_options));
-  const size_t count = samples->names.count;
-  if (count > GMMKL_MAX_SAMPLES)
+  const size_t n = samples->names.count;
+  if (n > GMMKL_MAX_SAMPLES)
     return gk_fail(ctx, GMMKL_TOO_LARGE, "\"%s\" has %zu different labels; the limit is %d",
-                   samples->argument, count, GMMKL_MAX_SAMPLES);
-  job work = {.pool.purpose = "a matrix from data"};
-  gk_pool *pool = &work.pool;
+                   samples->argument, n, GMMKL_MAX_SAMPLES);
+  job work = {.pool = {"a matrix from data", .keeps_small_groups = true},
+              .values = GK_NEW(ctx, double, n * n)};
+  gk_completed completed;
   GK_TRY(find_formula(ctx, options, &work));
-  pool->seed = gk_pool_seed(ctx, options, fit_options);
-  GK_TRY(gk_group_rows(ctx, data, samples, fit_options, pool));
-  GK_TRY(gk_close_pool(ctx, pool));
-  gk_refit pooled;
-  GK_TRY(gk_fit_pool(ctx, pool, &pooled));
-  GK_TRY(gk_fit_folds(ctx, pool, &pooled, &work.folds));
-  const gmmkl_packet *packets = NULL;
-  GK_TRY(gk_share(ctx, "Samples compared", count, score_sample, &work, &packets));
-  gk_warn_of_pool(ctx, pool);
-  GK_TRY(warn_of_sample_labels(ctx, pool));
-  return fill_matrix(ctx, &work, packets, result);
+  work.pool.seed = gk_pool_seed(ctx, options, fit_options);
+  GK_TRY(
+      gk_fill_pool(ctx, &(gmmkl_study){data, .groups = samples}, options, fit_options, &work.pool));
+  GK_TRY(gk_require_rows(ctx, &work.pool, FEWEST_ROWS));
+  GK_TRY(gk_complete(ctx, &work.pool, GK_WITHIN_GROUPS, &completed));
+  GK_TRY(gk_study_features(ctx, &work.pool, completed, fit_options, &work.features));
+  GK_TRY(n <= MOST_PAIRWISE ? compare_pairs(ctx, &work) : compare_tilts(ctx, &work));
+  warn_of_sample_labels(ctx, &work.pool);
+  gk_tally tally = {0};
+  const gk_plan plan = {.measure = work.measure};
+  for (size_t at = 0; at < n * n; at++) {
+    if (work.formula->root) work.values[at] = sqrt(work.values[at]);
+    if (at % n > at / n) gk_tally_add(&tally, &plan, &(gk_outcome){.estimate = work.values[at]});
+  }
+  gk_warn_tally(ctx, &plan, &tally);
+  *result = (gmmkl_matrix){.rows = n,
+                           .columns = n,
+                           .values = work.values,
+                           .symmetric = work.measure->symmetric,
+                           .measure = work.measure->name,
+                           .method = "fitted log ratio"};
+  return GMMKL_OK;
 }

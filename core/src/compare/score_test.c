@@ -1,236 +1,183 @@
-/* A block's distance is the weighted sum of squares between the groups' mean scores. It is about
- * chi-squared, so its cube root is about normal (Wilson and Hilferty), and blocks of any size can
- * be compared once that is standardised. */
 #include "compare/score_test.h"
 
-#include <math.h>
-#include <string.h>
-
 #include "base/memory.h"
-#include "base/share.h"
-#include "compare/resample.h"
-#include "compare/scores.h"
-#include "linalg/linalg.h"
+#include "base/table.h"
+#include "ratio/tune.h"
 
-/* Permutations of their own standardise the blocks, to 4% of an sd, so that the statistic does not
- * hang on B. A batch of permutations shares each read of the scores. */
-enum { CALIBRATING = 256, BATCH = 16 };
+enum { MOST_PAIRED = 128 };
 
-/* A covariance has d (d + 1) / 2 scores, and a unit costs d^3. Past this only variances count. */
-enum { MOST_FULL_VARIABLES = 40 };
+/* Each completes "The samples differ in". */
+static const char *const ASPECTS[GK_ASPECTS] = {
+    "the variables' averages",        "the variables' spreads",
+    "the shapes of single variables", "how often values or levels occur",
+    "how the variables go together",  "the sizes of sub-populations",
+    "the places of sub-populations",  "the shapes of sub-populations",
+    "where rows lie densely"};
 
-typedef struct {
-  gk_scorer scorer;
-  gk_scores scores;
-  size_t groups, splits; /* the calibrating ones, the observed one, and the null's */
-  double *squares;       /* with uneven weights: each unit's sum of squares in each block */
-  uint64_t seed;
-} job;
+static const size_t ASPECT_OF[GK_BLOCK_KINDS] = {[GK_SCORES] = 0,
+                                                 [GK_MEAN] = 0,
+                                                 [GK_SHIFT] = 0,
+                                                 [GK_SPREADS] = 1,
+                                                 [GK_RADIUS] = 1,
+                                                 [GK_CURVES] = 2,
+                                                 [GK_LEVELS] = 3,
+                                                 [GK_INTERACTIONS] = 4,
+                                                 [GK_PRODUCTS] = 4,
+                                                 [GK_SHARES] = 5,
+                                                 [GK_MEANS] = 6,
+                                                 [GK_RADII] = 7,
+                                                 [GK_COMPONENT_PRODUCTS] = 7,
+                                                 [GK_WIDE_BUMPS] = 8,
+                                                 [GK_MEDIUM_BUMPS] = 8,
+                                                 [GK_NARROW_BUMPS] = 8};
 
-enum { MEAN, COVARIANCE, MARGINS, COMPONENTS };
-
-const char *gk_aspect_name(size_t aspect) {
-  static const char *const names[] = {"mean",
-                                      "covariance",
-                                      "margins",
-                                      "component weights",
-                                      "component means",
-                                      "component covariances"};
-  return names[aspect];
-}
-
-double gk_p_value(double statistic, double tie, const double *null, size_t count) {
-  size_t as_large = 0;
-  for (size_t i = 0; i < count; i++) as_large += !(null[i] < statistic - tie);
-  return (double)(1 + as_large) / (double)(1 + count);
-}
-
-/* What each group's mean counts for. Uneven weights may be spread differently in each group, so
- * each then has a variance of its own, as in Welch's test. A sample that misses its rare heavy rows
- * understates that, so it is never taken below the pooled one. */
-static void find_precisions(const job *work, const double *hands, size_t block,
-                            const double *weights, double *precisions) {
-  const size_t count = work->scores.units.count;
-  double squares = 0, weight = 0;
-  for (size_t g = 0; g < work->groups; g++) {
-    precisions[g] = work->squares ? gk_dot(hands + g * count, work->squares + block * count, count)
-                                  : weights[g];
-    squares += precisions[g];
-    weight += weights[g];
-  }
-  for (size_t g = 0; g < work->groups; g++)
-    precisions[g] = weights[g] / (fmax(precisions[g] / weights[g], squares / weight) + 1e-12);
-}
-
-/* The scores sum to 0, which gives the last group's sum. */
-static double between_groups(const job *work, const double *hands, const double *values,
-                             const double *weights, const double *precisions) {
-  const size_t count = work->scores.units.count;
-  double means[GMMKL_MAX_CONDITIONS], rest = 0, centre = 0, total = 0, squares = 0;
-  for (size_t g = 0; g < work->groups; g++) {
-    const double sum = g + 1 < work->groups ? gk_dot(hands + g * count, values, count) : rest;
-    rest -= sum;
-    means[g] = sum / weights[g];
-    centre += precisions[g] * means[g];
-    total += precisions[g];
-  }
-  for (size_t g = 0; g < work->groups; g++)
-    squares += precisions[g] * (means[g] - centre / total) * (means[g] - centre / total);
-  return squares;
-}
-
-static gmmkl_status run_batch(gmmkl_context *ctx, size_t batch, size_t slot, void *shared,
-                              gmmkl_packet *packet) {
-  (void)slot;
-  const job *work = shared;
-  const size_t first = batch * BATCH, splits = gk_min(BATCH, work->splits - first),
-               groups = work->groups, count = work->scores.units.count,
-               blocks = work->scorer.blocks;
-  double *distances = GK_NEW(ctx, double, splits * blocks);
-  const gk_mark mark = gk_mark_now(ctx);
-  double *hands = GK_NEW(ctx, double, splits * groups * count),
-                         *weights = GK_NEW(ctx, double, 2 * splits * groups);
-  GK_TRY(ctx->status);
-  double *precisions = weights + splits * groups;
-  for (size_t i = 0; i < splits; i++) {
-    gk_random random = gk_random_stream(work->seed, first + i);
-    gk_deal(&work->scores.units, groups, first + i == CALIBRATING ? NULL : &random,
-            hands + i * groups * count);
-    GK_TRY(gk_poll(ctx, 40 * (double)(groups * count)));
-  }
-  for (size_t at = 0; at < splits * groups; at++)
-    weights[at] = gk_dot(hands + at * count, work->scores.weights, count);
-  const double *values = work->scores.values;
-  for (size_t s = 0; s < work->scorer.segment_count; s++) {
-    const gk_segment segment = work->scorer.segments[s];
-    for (size_t at = 0; at < splits * groups; at += groups)
-      find_precisions(work, hands + at * count, segment.block, weights + at, precisions + at);
-    for (size_t j = 0; j < segment.size; j++, values += count) {
-      for (size_t i = 0, at = 0; i < splits; i++, at += groups)
-        distances[i * blocks + segment.block] +=
-            between_groups(work, hands + at * count, values, weights + at, precisions + at);
-      GK_TRY(gk_poll(ctx, 2 * (double)(splits * groups * count)));
+static void standardise(const gk_features *f, gk_grouped_rows grouped, size_t j, double *means,
+                        double *scales) {
+  const uint32_t *codes = gk_codes_of(f->pool, f->completed.codes, j);
+  for (size_t g = 0; g < 2; g++) {
+    double total = 0, sum = 0, squares = 0;
+    for (size_t i = grouped.starts[g]; i < grouped.starts[g + 1]; i++) {
+      const double score = f->pool->columns[j].scores[codes[gk_pool_row(grouped.rows, i)]],
+                   weight = grouped.rows.weights[i];
+      total += weight;
+      sum += weight * score;
+      squares += weight * score * score;
     }
+    means[g] = sum / total;
+    const double variance = squares / total - means[g] * means[g];
+    scales[g] = variance > 1e-9 ? 1 / sqrt(variance) : 0;
   }
-  for (size_t at = 0; at < splits * blocks; at++) distances[at] = cbrt(distances[at]);
-  gk_release(ctx, mark);
-  *packet = (gmmkl_packet){splits * blocks, distances};
-  return GMMKL_OK;
 }
 
-static gmmkl_status add_squares(gmmkl_context *ctx, job *work) {
-  const size_t count = work->scores.units.count;
-  const double *values = work->scores.values;
-  work->squares = GK_NEW(ctx, double, work->scorer.blocks * count);
+/* Standardising within each group keeps a change of one variable from showing as one of a pair. */
+static gmmkl_status choose_extras(gmmkl_context *ctx, const gk_features *f, gk_grouped_rows grouped,
+                                  gk_extra_lines *extra) {
+  const gk_pool *pool = f->pool;
+  size_t *gappy = GK_NEW(ctx, size_t, 2 * pool->d), *paired = gappy + pool->d;
+  double *means = GK_NEW(ctx, double, 4 * pool->d), *scales = means + 2 * pool->d;
   GK_TRY(ctx->status);
-  for (size_t s = 0; s < work->scorer.segment_count; s++) {
-    const gk_segment segment = work->scorer.segments[s];
-    for (size_t at = 0; at < segment.size * count; at++, values++)
-      work->squares[segment.block * count + at % count] += *values * *values;
-    GK_TRY(gk_poll(ctx, 20 * (double)(segment.size * count)));
-  }
-  return GMMKL_OK;
-}
-
-/* One Gaussian for all the rows, which is full if there are two rows for each variable. */
-static gmmkl_status fit_gaussian(gmmkl_context *ctx, const gk_pool *pool, const gk_mixture *m,
-                                 gk_mixture *gaussian) {
-  const gk_rules rules = gk_with_floors(
-      (gk_rules){.k = 1, .family = gk_family_named(m->diagonal ? "diagonal" : "full", false)},
-      &pool->columns);
-  GK_TRY(gk_mixture_new(ctx, 1, m->d, m->diagonal, gaussian));
-  gk_component_copy(gaussian, 0, m, 0);
-  gaussian->weights[0] = 1;
-  gk_set_peak(gaussian, 0);
-  return gk_climb(ctx, &rules, &pool->rows, (gk_stopping){1e-8, 100}, gaussian, NULL);
-}
-
-static gmmkl_status choose_scorer(gmmkl_context *ctx, const gk_pool *pool, const gk_mixture *m,
-                                  gk_score_parts parts, gk_scorer *scorer) {
-  if (parts == GK_BY_VARIABLE) return gk_rank_scorer(ctx, pool, scorer);
-  gk_mixture *both = GK_NEW(ctx, gk_mixture, 2);
-  GK_TRY(ctx->status);
-  GK_TRY(gk_with_storage(ctx, m, m->diagonal || m->d > MOST_FULL_VARIABLES, &both[1]));
-  if (parts == GK_BY_COMPONENT) return gk_mixture_scorer(ctx, &both[1], scorer);
-  GK_TRY(fit_gaussian(ctx, pool, &both[1], &both[0]));
-  const size_t count = m->k > 1 || *m->noise > 0 ? 3 : 2;
-  gk_scorer *each = GK_NEW(ctx, gk_scorer, count);
-  GK_TRY(ctx->status);
-  GK_TRY(gk_mixture_scorer(ctx, &both[0], &each[0]));
-  GK_TRY(gk_rank_scorer(ctx, pool, &each[1]));
-  if (count > 2) GK_TRY(gk_mixture_scorer(ctx, &both[1], &each[2]));
-  GK_TRY(gk_join_scorers(ctx, each, count, scorer));
-  /* One Gaussian's weight has the score 0, which may join any block. */
-  gk_segment *next = scorer->segments;
-  for (size_t s = 0; s < GK_SCORE_KINDS; s++)
-    next++->block = s == GK_COVARIANCE_SCORES ? COVARIANCE : MEAN;
-  for (size_t j = 0; j < m->d; j++) next++->block = MARGINS;
-  for (size_t s = 0; count > 2 && s < each[2].segment_count; s++)
-    next++->block = COMPONENTS + s % GK_SCORE_KINDS;
-  scorer->blocks = next[-1].block + 1;
-  return GMMKL_OK;
-}
-
-/* A change often shows in several aspects, so those above 0 are combined by their 4-norm, which
- * lies between their largest and their sum. Otherwise the largest counts. */
-static double combine(gk_score_parts parts, double so_far, double z) {
-  const bool both = parts == GK_BY_ASPECT && so_far > 0 && z > 0;
-  return both ? sqrt(hypot(so_far * so_far, z * z)) : fmax(so_far, z);
-}
-
-/* Gives each split's statistic, and the observed split's largest block for each part. */
-static gmmkl_status standardise(gmmkl_context *ctx, const job *work, const gmmkl_packet *batches,
-                                gk_score_parts parts, double *combined, gk_score_result *result) {
-  const size_t blocks = work->scorer.blocks;
-  for (size_t i = 0; i < work->splits; i++) combined[i] = -INFINITY;
-  for (size_t part = 0; part < result->parts; part++) result->statistics[part] = -INFINITY;
-  for (size_t block = 0; block < blocks; block++) {
-    double mean = 0, squares = 0;
-    for (size_t i = 0; i < work->splits; i++) {
-      const double root = batches[i / BATCH].numbers[i % BATCH * blocks + block];
-      if (i < CALIBRATING) {
-        const double change = root - mean;
-        mean += change / (double)(i + 1);
-        squares += change * (root - mean);
-        continue;
-      }
-      /* Only rounding varies by less: the sd of a real block is about 0.47 / size^(1/6). */
-      const double sd = sqrt(squares / (CALIBRATING - 1)), z = sd > 1e-4 ? (root - mean) / sd : 0;
-      double *own = result->statistics + block / (blocks / result->parts);
-      combined[i] = combine(parts, combined[i], z);
-      if (i == CALIBRATING) *own = fmax(*own, z);
-    }
-    GK_TRY(gk_poll(ctx, 50 * (double)work->splits));
+  *extra = (gk_extra_lines){.gappy = gappy, .paired = paired, .means = means, .scales = scales};
+  for (size_t j = 0; j < pool->d; j++) {
+    const gk_pool_column *column = &pool->columns[j];
+    const size_t at = 2 * extra->paired_count;
+    if (column->given) continue;
+    if (pool->has_gaps) gappy[extra->gappy_count++] = j;
+    if ((!column->measured && column->count != 2) || extra->paired_count == MOST_PAIRED) continue;
+    standardise(f, grouped, j, means + at, scales + at);
+    if (scales[at] * scales[at + 1] > 0) paired[extra->paired_count++] = j;
   }
   return GMMKL_OK;
 }
 
-gmmkl_status gk_score_test(gmmkl_context *ctx, const gk_pool *pool, const gk_mixture *m,
-                           gk_score_parts parts, size_t permutations, gk_score_result *result) {
-  job work = {.groups = pool->groups,
-              .splits = CALIBRATING + 1 + permutations,
-              .seed = gk_child_seed(pool->seed, GK_SEED_SCORES)};
-  GK_TRY(choose_scorer(ctx, pool, m, parts, &work.scorer));
-  GK_TRY(gk_check_cells(ctx, "the table of permutations", work.splits, work.scorer.blocks));
-  *result = (gk_score_result){.parts = parts == GK_BY_COMPONENT ? m->k : work.scorer.blocks};
-  result->statistics = GK_NEW(ctx, double, result->parts);
-  result->p_adjusted = GK_NEW(ctx, double, result->parts);
-  double *combined = GK_NEW(ctx, double, work.splits);
-  const gk_mark mark = gk_mark_now(ctx);
-  GK_TRY(gk_score_units(ctx, pool, &work.scorer, &work.scores));
-  if (work.scores.units.uneven) GK_TRY(add_squares(ctx, &work));
-  const gmmkl_packet *batches = NULL;
-  GK_TRY(gk_share(ctx, "Batches of permutations", gk_ceil_div(work.splits, BATCH), run_batch, &work,
-                  &batches));
-  GK_TRY(standardise(ctx, &work, batches, parts, combined, result));
-  gk_release(ctx, mark);
-  /* Equal splits give equal statistics only up to rounding, which the cube root magnifies. */
-  const double tie = 1e-4;
-  result->statistic = combined[CALIBRATING];
-  result->null = combined + CALIBRATING + 1;
-  result->p_value = gk_p_value(result->statistic, tie, result->null, permutations);
-  for (size_t part = 0; part < result->parts; part++)
-    result->p_adjusted[part] =
-        gk_p_value(result->statistics[part], tie, result->null, permutations);
+static gmmkl_status find_correlations(gmmkl_context *ctx, const gk_unit_sums *sums, size_t pairs,
+                                      double **out) {
+  const gk_units *units = sums->units;
+  double *correlations = *out = GK_NEW(ctx, double, 2 * pairs), masses[2] = {0};
+  GK_TRY(ctx->status);
+  for (size_t u = 0; pairs > 0 && u < units->count; u++) masses[units->group[u]] += sums->masses[u];
+  const double *next = sums->values + (sums->lines - pairs) * units->count;
+  for (size_t pair = 0; pair < pairs; pair++)
+    for (size_t u = 0; u < units->count; u++)
+      correlations[2 * pair + units->group[u]] += *next++ / masses[units->group[u]];
   return GMMKL_OK;
+}
+
+static void enrol(gk_hypotheses *family, size_t hypothesis, size_t statistic) {
+  family->members[family->member_count++] = (struct gk_member){hypothesis, statistic};
+}
+
+static gmmkl_status list_probes(gmmkl_context *ctx, const gk_features *f, const size_t *clusters,
+                                gk_unit_sums *sums, gk_probe *probes, gk_permuting *test) {
+  const size_t n = sums->units->count;
+  gk_hypotheses *families = test->families;
+  for (const gk_piece *piece = f->pieces; piece < f->pieces + f->piece_count; piece++) {
+    if (piece->column != GK_NO_COLUMN && f->pool->columns[piece->column].given) continue;
+    const size_t statistic = gk_of_probe(test->probe_count);
+    double *values = sums->values + piece->range.from * n;
+    gk_probe *probe = &probes[test->probe_count++];
+    *probe = (gk_probe){values, piece->range.count, piece->kind};
+    if (!gk_has_peak(piece->kind)) GK_TRY(gk_condense_lines(ctx, n, values, &probe->lines));
+    if (piece->column != GK_NO_COLUMN) enrol(&families[GK_BY_VARIABLE], piece->column, statistic);
+    if (!clusters || piece->frame == 0) continue;
+    enrol(&families[GK_BY_COMPONENT], piece->frame - 1, statistic);
+    enrol(&families[GK_BY_CLUSTER], clusters[piece->frame - 1], statistic);
+  }
+  for (gk_block_kind kind = 0; kind < GK_BLOCK_KINDS; kind++) {
+    if ((unsigned)TUNE("OFF", 0) >> kind & 1) continue;
+    enrol(&families[GK_BY_ASPECT], ASPECT_OF[kind], gk_sum_of_block(kind));
+    if ((unsigned)TUNE("OFFP", 0) >> kind & 1) continue;
+    if (gk_has_peak(kind) && f->blocks[kind].count > 8)
+      enrol(&families[GK_BY_ASPECT], ASPECT_OF[kind], gk_peak_of_block(kind));
+  }
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_score_test(gmmkl_context *ctx, const gk_features *features, gk_grouped_rows grouped,
+                           const size_t *clusters, size_t permutations, gk_score_result *result) {
+  const gk_pool *pool = features->pool;
+  gk_extra_lines *extra = &result->extra;
+  gk_units units;
+  gk_unit_sums sums;
+  GK_TRY(gk_units_new(ctx, pool, features->completed.codes, grouped, &units));
+  *result = (gk_score_result){gk_permutations_of(&units, permutations),
+                              .enumerated = units.ways <= (double)permutations};
+  result->ways = units.ways;
+  result->overlap = gk_overlap_of(&units);
+  if (clusters) GK_TRY(choose_extras(ctx, features, grouped, extra));
+  GK_TRY(gk_sum_over_units(ctx, features, extra, &units, &sums));
+  const size_t extras = sums.lines - features->count, pairs = extras - extra->gappy_count,
+               counts[GK_FAMILIES] = {GK_ASPECTS,  pool->d, features->k,
+                                      features->k, pool->d, pairs};
+  GK_TRY(find_correlations(ctx, &sums, pairs, &result->correlations));
+  GK_TRY(gk_adjust_sums(ctx, features, &sums));
+  gk_probe *probes = GK_NEW(ctx, gk_probe, features->piece_count + extras);
+  for (gk_test_family f = 0; f < GK_FAMILIES; f++)
+    result->families[f] = (gk_hypotheses){
+        counts[f], .joint = f == GK_BY_ASPECT,
+        .members = GK_NEW(ctx, struct gk_member, gk_of_probe(features->piece_count + extras))};
+  GK_TRY(ctx->status);
+  gk_permuting test = {&units,
+                       sums.masses,
+                       0,
+                       clusters ? GK_FAMILIES : GK_BY_COMPONENT,
+                       probes,
+                       result->families,
+                       gk_child_seed(pool->seed, GK_SEED_PERMUTATIONS)};
+  GK_TRY(list_probes(ctx, features, clusters, &sums, probes, &test));
+  for (size_t at = 0; at < extras; at++) {
+    const bool gaps = at < extra->gappy_count;
+    enrol(&result->families[gaps ? GK_BY_GAPS : GK_BY_PAIR],
+          gaps ? extra->gappy[at] : at - extra->gappy_count, gk_of_probe(test.probe_count));
+    probes[test.probe_count++] =
+        (gk_probe){sums.values + (features->count + at) * units.count, 1, GK_BLOCK_KINDS};
+  }
+  GK_TRY(gk_permute(ctx, &test, permutations));
+  /* A part differs only if the whole does. Gaps are no part of the whole. */
+  for (gk_test_family f = GK_BY_VARIABLE; f < test.family_count; f++)
+    for (size_t h = 0; f != GK_BY_GAPS && h < counts[f]; h++)
+      result->families[f].p_adjusted[h] =
+          fmax(result->families[f].p_adjusted[h], result->families[GK_BY_ASPECT].p_value);
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_tabulate_aspects(gmmkl_context *ctx, const gk_features *features,
+                                 const double *statistics, const double *p_adjusted,
+                                 gmmkl_table *table) {
+  const char **names = GK_NEW(ctx, const char *, GK_ASPECTS);
+  double *numbers = GK_NEW(ctx, double, 2 * (size_t)GK_ASPECTS);
+  GK_TRY(ctx->status);
+  bool present[GK_ASPECTS] = {false};
+  size_t rows = 0;
+  for (gk_block_kind kind = 0; kind < GK_BLOCK_KINDS; kind++)
+    present[ASPECT_OF[kind]] |= features->blocks[kind].count > 0;
+  for (size_t a = 0; a < GK_ASPECTS; a++) {
+    if (!present[a]) continue;
+    numbers[rows] = statistics[a];
+    numbers[GK_ASPECTS + rows] = p_adjusted[a];
+    names[rows++] = ASPECTS[a];
+  }
+  const gmmkl_column columns[] = {{"aspect", .words = names},
+                                  {"statistic", .numbers = numbers},
+                                  {"p.adjusted", .numbers = numbers + GK_ASPECTS}};
+  return gk_table_new(ctx, rows, columns, GK_COUNT(columns), table);
 }

@@ -1,33 +1,39 @@
-/* The score test: only labels move, so it is exact and needs no refit. */
+/* The score test that all of a log ratio's coefficients are 0. */
 #ifndef GK_SCORE_TEST_H
 #define GK_SCORE_TEST_H
 
-#include "samples/pool.h"
+#include "compare/permutations.h"
 
-enum { GK_SCORE_PERMUTATIONS = 999 };
+enum { GK_SCORE_PERMUTATIONS = 999, GK_ASPECTS = 9 };
 
-/* The parts that a test tells apart. */
+/* A test has the first two, and a comparison all. Variables and gaps go by the pool's columns. */
 typedef enum {
-  GK_BY_ASPECT,    /* gk_aspect_name(): the public test */
-  GK_BY_COMPONENT, /* each one's weight, mean and covariance */
-  GK_BY_VARIABLE   /* each one's own distribution; the mixture is not used */
-} gk_score_parts;
-
-const char *gk_aspect_name(size_t aspect);
+  GK_BY_ASPECT,
+  GK_BY_VARIABLE,
+  GK_BY_COMPONENT,
+  GK_BY_CLUSTER,
+  GK_BY_GAPS,
+  GK_BY_PAIR,
+  GK_FAMILIES
+} gk_test_family;
 
 typedef struct {
-  double statistic, p_value; /* of all the parts together */
-  const double *null;        /* that statistic in each permutation */
-  size_t parts;
-  double *statistics; /* in standard deviations above the mean of the permutations */
-  double *p_adjusted; /* against `null`, and so adjusted for the number of parts */
+  size_t permutations;
+  bool enumerated;
+  double ways, overlap; /* of the units, and gk_overlap_of() them */
+  gk_hypotheses families[GK_FAMILIES];
+  gk_extra_lines extra;
+  double *correlations; /* of each pair, in the two groups */
 } gk_score_result;
 
-/* `m` is a fit of the pool's rows that saw no labels. This calls gk_share(). */
-gmmkl_status gk_score_test(gmmkl_context *ctx, const gk_pool *pool, const gk_mixture *m,
-                           gk_score_parts parts, size_t permutations, gk_score_result *result);
+/* `clusters` has each component's. With NULL there are only the families of a test. */
+gmmkl_status gk_score_test(gmmkl_context *ctx, const gk_features *features, gk_grouped_rows grouped,
+                           const size_t *clusters, size_t permutations, gk_score_result *result);
 
-/* (1 + the null values that reach the statistic, less `tie`) / (1 + count). */
-double gk_p_value(double statistic, double tie, const double *null, size_t count);
+/* The aspects that the features have: aspect, statistic and p.adjusted. The numbers are the
+ * family's, one for each of GK_ASPECTS. */
+gmmkl_status gk_tabulate_aspects(gmmkl_context *ctx, const gk_features *features,
+                                 const double *statistics, const double *p_adjusted,
+                                 gmmkl_table *table);
 
 #endif

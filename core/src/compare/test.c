@@ -5,26 +5,14 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
+#include "base/table.h"
 #include "compare/refit_test.h"
-#include "compare/resample.h"
+#include "compare/refits.h"
 #include "compare/score_test.h"
-#include "samples/units.h"
+#include "samples/study.h"
 
 /* A refit costs as much as a thousand permutations of scores. */
 enum { REFIT_PERMUTATIONS = 199 };
-
-static gmmkl_status check_groups(gmmkl_context *ctx, const gmmkl_data *y,
-                                 const gmmkl_labels *groups) {
-  const char *second =
-      ctx->host.spelling == GMMKL_SPELL_R ? "\"y\" or \"group\"" : "\"Y\" or \"Group\"";
-  if (!y == !groups)
-    return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "a test needs %s%s", second, y ? ", but not both" : "");
-  const size_t count = groups ? groups->names.count : 2;
-  if (count >= 2 && count <= GMMKL_MAX_CONDITIONS) return GMMKL_OK;
-  return gk_fail(ctx, count < 2 ? GMMKL_BAD_ARGUMENT : GMMKL_TOO_LARGE,
-                 "\"%s\" must have from 2 to %d different labels, not %zu", groups->argument,
-                 GMMKL_MAX_CONDITIONS, count);
-}
 
 /* Leaves the plan without a measure for the score test. Options for integrals ask for a divergence,
  * which is Jeffreys' unless one is named. */
@@ -39,62 +27,40 @@ static gmmkl_status plan_comparison(gmmkl_context *ctx, gmmkl_options options, g
   return status == GMMKL_OK ? status : gk_add_to_failure(ctx, "for a test other than \"score\"");
 }
 
-static gmmkl_status pool_study(gmmkl_context *ctx, const gmmkl_data *x, const gmmkl_data *y,
-                               const gmmkl_labels *groups, const gmmkl_labels *subjects,
-                               const gmmkl_options *fit_options, gk_pool *pool) {
-  GK_TRY(y ? gk_stack_samples(ctx, x, y, fit_options, pool)
-           : gk_group_rows(ctx, x, groups, fit_options, pool));
-  const gmmkl_data stacked = {.rows = pool->extent, .label = pool->rows.data.label};
-  if (subjects) GK_TRY(gk_units_from_subjects(ctx, y ? &stacked : x, subjects, pool));
-  GK_TRY(gk_close_pool(ctx, pool));
-  return subjects ? GMMKL_OK : gk_units_from_rows(ctx, pool);
-}
-
-static gmmkl_status tabulate_aspects(gmmkl_context *ctx, const gk_score_result *test,
-                                     gmmkl_table *table) {
-  const char **names = GK_NEW(ctx, const char *, test->parts);
-  const gmmkl_column columns[] = {{"aspect", .words = names},
-                                  {"statistic", .numbers = test->statistics},
-                                  {"p.adjusted", .numbers = test->p_adjusted}};
-  *table = (gmmkl_table){test->parts, GK_COUNT(columns),
-                         gk_clone(ctx, columns, GK_COUNT(columns), sizeof *columns)};
+static gmmkl_status tabulate_variables(gmmkl_context *ctx, const gk_pool *pool,
+                                       const double *p_adjusted, gmmkl_table *table) {
+  const char **names = GK_NEW(ctx, const char *, pool->d);
+  double *numbers = GK_NEW(ctx, double, pool->d);
   GK_TRY(ctx->status);
-  for (size_t part = 0; part < test->parts; part++) names[part] = gk_aspect_name(part);
-  return GMMKL_OK;
-}
-
-static gmmkl_status fit_groups_from(gmmkl_context *ctx, const gk_pool *pool, const gk_refit *pooled,
-                                    const gmmkl_fit **fits) {
-  const gk_rows *all = &pool->rows;
-  double *weights = GK_NEW(ctx, double, pool->extent);
-  gmmkl_fit *each = GK_NEW(ctx, gmmkl_fit, pool->groups);
-  GK_TRY(ctx->status);
-  for (size_t g = 0; g < pool->groups; g++) {
-    gk_rows own;
-    for (size_t i = 0; i < all->data.rows; i++) {
-      const size_t position = gk_position(&all->data, i);
-      weights[position] = pool->group[position] == g ? gk_weight_at(all, i) : 0;
-    }
-    GK_TRY(gk_weighted_part(ctx, all, weights, &own));
-    if (gk_fit_from(ctx, pool, &own, pooled, GK_PRIOR_ROWS, &each[g]) == GMMKL_OK)
-      fits[g] = &each[g];
-    else if (!gk_forgive_unfitted(ctx))
-      return ctx->status;
+  size_t rows = 0;
+  for (size_t j = 0; j < pool->d; j++) {
+    if (pool->columns[j].given) continue;
+    numbers[rows] = p_adjusted[j];
+    names[rows++] = pool->columns[j].name;
   }
-  return GMMKL_OK;
+  const gmmkl_column columns[] = {{"variable", .words = names}, {"p.adjusted", .numbers = numbers}};
+  return gk_table_new(ctx, rows, columns, GK_COUNT(columns), table);
 }
 
-static gmmkl_status test_scores(gmmkl_context *ctx, const gk_pool *pool, const gmmkl_fit **fits,
+static gmmkl_status test_scores(gmmkl_context *ctx, const gk_pool *pool, gk_completed completed,
+                                const gmmkl_options *fit_options, const gmmkl_fit **fits,
                                 gmmkl_test_result *result) {
-  gk_refit pooled;
+  gk_features features;
   gk_score_result test;
-  GK_TRY(gk_fit_pool(ctx, pool, &pooled));
-  GK_TRY(gk_score_test(ctx, pool, &pooled.mixture, GK_BY_ASPECT, result->permutations, &test));
-  result->statistic = test.statistic;
-  result->p_value = test.p_value;
-  result->null = test.null;
-  GK_TRY(tabulate_aspects(ctx, &test, &result->aspects));
-  return fit_groups_from(ctx, pool, &pooled, fits);
+  GK_TRY(gk_study_features(ctx, pool, completed, fit_options, &features));
+  GK_TRY(gk_score_test(ctx, &features, gk_all_groups(pool), NULL, result->permutations, &test));
+  const gk_hypotheses *aspects = &test.families[GK_BY_ASPECT];
+  result->statistic = aspects->statistic;
+  result->p_value = aspects->p_value;
+  result->null = aspects->null;
+  result->permutations = test.permutations;
+  result->design.enumerated = test.enumerated;
+  gk_warn_of_design(ctx, pool, test.ways, test.overlap);
+  GK_TRY(gk_tabulate_aspects(ctx, &features, aspects->statistics, aspects->p_adjusted,
+                             &result->aspects));
+  GK_TRY(
+      tabulate_variables(ctx, pool, test.families[GK_BY_VARIABLE].p_adjusted, &result->variables));
+  return gk_fit_each_group(ctx, &features, fit_options, fits);
 }
 
 static gmmkl_status find_null_median(gmmkl_context *ctx, gmmkl_test_result *result) {
@@ -108,31 +74,41 @@ static gmmkl_status find_null_median(gmmkl_context *ctx, gmmkl_test_result *resu
   return GMMKL_OK;
 }
 
-gmmkl_status gmmkl_test_study(gmmkl_context *ctx, const gmmkl_data *x, const gmmkl_data *y,
-                              const gmmkl_labels *groups, const gmmkl_labels *subjects,
-                              const gmmkl_options *options, const gmmkl_options *fit_options,
-                              gmmkl_test_result *result) {
+gmmkl_status gmmkl_run_test(gmmkl_context *ctx, const gmmkl_study *study,
+                            const gmmkl_options *options, const gmmkl_options *fit_options,
+                            gmmkl_test_result *result) {
   GK_TRY(gk_begin_pool_job(ctx, GMMKL_JOB_TEST, &options, &fit_options));
-  GK_TRY(check_groups(ctx, y, groups));
   gk_plan comparison;
   GK_TRY(plan_comparison(ctx, *options, &comparison));
   const bool scores = !comparison.measure;
-  gk_pool pool = {.purpose = "a test", .seed = gk_pool_seed(ctx, options, fit_options)};
-  GK_TRY(pool_study(ctx, x, y, groups, subjects, fit_options, &pool));
+  gk_pool pool = {.purpose = "a test"};
+  gk_completed completed;
+  GK_TRY(gk_pool_study(ctx, study, options, fit_options, GMMKL_MAX_CONDITIONS, &pool));
+  GK_TRY(gk_complete(ctx, &pool, GK_ACROSS_GROUPS, &completed));
   const gmmkl_fit **fits = GK_NEW(ctx, const gmmkl_fit *, pool.groups);
   GK_TRY(ctx->status);
   *result = (gmmkl_test_result){.measure = scores ? "score" : comparison.measure->name,
                                 .permutations = scores ? GK_SCORE_PERMUTATIONS : REFIT_PERMUTATIONS,
                                 .groups = pool.groups,
-                                .fits = fits};
+                                .fits = fits,
+                                .labels = pool.labels};
+  GK_TRY(gk_describe_design(ctx, &pool, NULL, pool.groups, &result->design));
   if (gk_given(options, GK_PERMUTATIONS))
     result->permutations = (size_t)gk_option_number(options, GK_PERMUTATIONS);
-  GK_TRY(scores ? test_scores(ctx, &pool, fits, result)
-                : gk_refit_test(ctx, &pool, &comparison, fits, result));
-  gk_warn_of_pool(ctx, &pool);
+  GK_TRY(scores
+             ? test_scores(ctx, &pool, completed, fit_options, fits, result)
+             : gk_refit_test(ctx, &pool, completed.codes, &comparison, fit_options, fits, result));
   result->x_fit = fits[0];
   result->y_fit = fits[1];
   return find_null_median(ctx, result);
+}
+
+gmmkl_status gmmkl_test_study(gmmkl_context *ctx, const gmmkl_data *x, const gmmkl_data *y,
+                              const gmmkl_labels *groups, const gmmkl_labels *subjects,
+                              const gmmkl_options *options, const gmmkl_options *fit_options,
+                              gmmkl_test_result *result) {
+  return gmmkl_run_test(ctx, &(gmmkl_study){x, y, groups, .subjects = subjects}, options,
+                        fit_options, result);
 }
 
 gmmkl_status gmmkl_test(gmmkl_context *ctx, const gmmkl_data *x, const gmmkl_data *y,

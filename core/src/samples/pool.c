@@ -3,10 +3,31 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "base/sort.h"
 #include "fit/data/row_numbers.h"
+#include "fit/data/totals.h"
+#include "samples/columns.h"
+#include "samples/labels.h"
+#include "samples/stack.h"
+#include "samples/subjects.h"
 
 /* Whole numbers stay exact in sums of doubles. */
 static const double MOST_OBSERVATIONS = 1e15;
+
+/* Each observation needs its own draw for a gap, so counts are then spread over so many rows. */
+static const double MOST_SPREAD_ROWS = 2e5;
+
+/* A group of fewer rows, and of under a twentieth of the second largest, is taken for a typo. */
+static const double HANDFUL = 10;
+
+/* The rows as they came. One of weight 0 takes no part. */
+typedef struct {
+  gmmkl_data data;
+  gk_column_role *roles;
+  uint32_t *group, *subject;
+  double *weights;
+  bool has_gaps;
+} listing;
 
 gmmkl_status gk_begin_pool_job(gmmkl_context *ctx, gmmkl_job job, const gmmkl_options **options,
                                const gmmkl_options **fit_options) {
@@ -20,175 +41,233 @@ gmmkl_status gk_begin_pool_job(gmmkl_context *ctx, gmmkl_job job, const gmmkl_op
   return gk_begin_job(ctx, job, &(const gmmkl_options *){&both});
 }
 
-/* The totals of the weights of each label's rows. */
-static gmmkl_status total_weights(gmmkl_context *ctx, const gk_rows *rows, const uint32_t *codes,
-                                  size_t count, gk_totals **totals) {
-  *totals = GK_NEW(ctx, gk_totals, count);
-  GK_TRY(ctx->status);
-  for (size_t i = 0; i < rows->data.rows; i++) {
-    gk_totals *own = *totals + codes[gk_position(&rows->data, i)];
-    const double weight = gk_weight_at(rows, i);
-    own->rows++;
-    own->weight_sum += weight;
-    own->weight_norm = rows->weights ? hypot(own->weight_norm, weight) : sqrt(own->rows);
-    own->weighted |= weight != 1;
-    own->fractional |= weight != floor(weight);
-    GK_TRY(gk_poll(ctx, 50));
-  }
+static gmmkl_status give_role(gmmkl_context *ctx, listing *list, const gmmkl_options *options,
+                              gk_option id, gk_column_role role, const size_t **chosen) {
+  const gmmkl_value *choice = gk_option_value(options, id);
+  GK_TRY(
+      gk_find_variables(ctx, gk_columns_of(&list->data), gk_option_name(ctx, id), choice, chosen));
+  for (size_t i = 0; i < choice->count; i++) list->roles[(*chosen)[i]] = role;
   return GMMKL_OK;
 }
 
-gmmkl_status gk_scale_weights(gmmkl_context *ctx, gk_pool *pool, const uint32_t *codes,
-                              size_t count) {
-  if (!pool->columns.weighing.sampling || !pool->rows.weights) return GMMKL_OK;
-  gk_totals *totals = NULL;
-  double *scaled = GK_NEW(ctx, double, pool->extent);
-  GK_TRY(total_weights(ctx, &pool->rows, codes, count, &totals));
-  for (size_t i = 0; i < pool->rows.data.rows; i++) {
-    const size_t position = gk_position(&pool->rows.data, i);
-    const gk_totals *own = &totals[codes[position]];
-    scaled[position] =
-        (pool->rows.weights[position] / own->weight_norm) * (own->weight_sum / own->weight_norm);
+static gmmkl_status read_weights(gmmkl_context *ctx, const gmmkl_options *fit_options,
+                                 listing *list) {
+  const gmmkl_data *data = &list->data;
+  const gmmkl_value *given = gk_option_value(fit_options, GK_WEIGHTS);
+  const double *source = given->numbers;
+  if (gk_weights_name_a_column(data, given)) {
+    const size_t *chosen = NULL;
+    gmmkl_data column;
+    GK_TRY(give_role(ctx, list, fit_options, GK_WEIGHTS, GK_UNUSED, &chosen));
+    GK_TRY(gk_pick_columns(ctx, data, chosen, 1, &column));
+    source = column.columns[0];
+  } else if (given->kind != GMMKL_ABSENT) {
+    GK_TRY(gk_check_weight_count(ctx, data, given));
   }
-  pool->rows.weights = scaled;
+  GK_TRY(gk_check_weights(ctx, &(gk_rows){*data, .weights = source}, &(bool){false}));
+  for (size_t i = 0; i < data->rows; i++)
+    list->weights[i] = source ? source[gk_position(data, i)] : 1;
   return GMMKL_OK;
+}
+
+static gmmkl_status drop_empty_rows(gmmkl_context *ctx, listing *list) {
+  const gmmkl_data *data = &list->data;
+  bool *holds = GK_NEW(ctx, bool, data->rows);
+  GK_TRY(ctx->status);
+  for (size_t j = 0; j < data->d; j++) {
+    const double *cells = list->roles[j] == GK_UNUSED ? NULL : gk_cells_of(data, j);
+    for (size_t i = 0; cells && i < data->rows; i++)
+      *(isnan(cells[gk_position(data, i)]) ? &list->has_gaps : holds + i) = true;
+    GK_TRY(gk_poll(ctx, 4 * (double)data->rows));
+  }
+  for (size_t i = 0; i < data->rows; i++) list->weights[i] *= holds[i];
+  return GMMKL_OK;
+}
+
+/* Labels are for the rows in order, whatever index the data have. */
+static gmmkl_status read_labels(gmmkl_context *ctx, const listing *list, const gmmkl_labels *labels,
+                                uint32_t **codes) {
+  const gmmkl_data rows = {.rows = list->data.rows, .label = list->data.label};
+  return gk_read_labels(ctx, &rows, labels, "label", codes);
+}
+
+static gmmkl_status list_rows(gmmkl_context *ctx, const gmmkl_study *study,
+                              const gk_column_role *roles, listing *list) {
+  const size_t d = gk_max(study->x->d, study->y ? study->y->d : 0);
+  if (d > GMMKL_MAX_COMPARED)
+    return gk_fail(ctx, GMMKL_TOO_LARGE, "the samples have %zu columns; the limit is %d", d,
+                   GMMKL_MAX_COMPARED);
+  list->data = *study->x;
+  if (study->y) GK_TRY(gk_stack(ctx, *study->x, *study->y, &list->data));
+  if (!study->y && !roles) GK_TRY(gk_leave_out_row_numbers(ctx, &list->data));
+  const size_t n = list->data.rows;
+  list->roles =
+      roles ? gk_clone(ctx, roles, d, sizeof *roles) : GK_NEW(ctx, gk_column_role, list->data.d);
+  list->weights = GK_NEW(ctx, double, n);
+  list->group = GK_NEW(ctx, uint32_t, n);
+  GK_TRY(ctx->status);
+  for (size_t i = study->x->rows; i < n; i++) list->group[i] = 1;
+  if (study->groups) GK_TRY(read_labels(ctx, list, study->groups, &list->group));
+  return study->subjects ? read_labels(ctx, list, study->subjects, &list->subject) : GMMKL_OK;
+}
+
+static void add_weight(gk_totals *totals, double weight) {
+  totals->left_out += weight == 0;
+  if (weight == 0) return;
+  totals->rows++;
+  totals->weight_sum += weight;
+  totals->weighted |= weight != 1;
+  totals->fractional |= weight != floor(weight);
 }
 
 /* Weights may have been normalised over all the rows, or within each group. */
-static gmmkl_status decide_weighing(gmmkl_context *ctx, gk_pool *pool, const gmmkl_data *given) {
-  const gmmkl_value *type = gk_option_value(pool->plan.options, GK_WEIGHT_TYPE);
-  gk_totals all, *each = NULL;
-  GK_TRY(gk_totals_new(ctx, pool->rows.data.d, &all));
-  GK_TRY(gk_totals_add_rows(ctx, &all, &pool->rows));
-  GK_TRY(total_weights(ctx, &pool->rows, pool->group, pool->groups, &each));
-  for (size_t g = 0; g < pool->groups; g++) each[g].left_out = -each[g].rows;
-  for (size_t i = 0; i < given->rows; i++) each[pool->group[gk_position(given, i)]].left_out++;
+static gmmkl_status decide_weighing(gmmkl_context *ctx, const listing *list,
+                                    const gmmkl_value *type, gk_pool *pool) {
+  gk_totals all = {0}, *each = GK_NEW(ctx, gk_totals, pool->groups);
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < list->data.rows; i++) {
+    add_weight(&all, list->weights[i]);
+    add_weight(&each[list->group[i]], list->weights[i]);
+  }
   bool all_told = true;
   for (size_t g = 0; g < pool->groups; g++) {
-    if (each[g].rows == 0)
-      return gk_fail(ctx, GMMKL_BAD_DATA,
-                     "%s has no rows; give it rows that hold a value and, if weighted, weigh more "
-                     "than 0",
-                     gk_quote(pool->names[g]).text);
     gk_decide_weighing(&each[g], type);
     all_told = all_told && !each[g].weighing.guessed;
   }
   gk_decide_weighing(&all, type);
-  pool->columns.weighing =
-      all.weighing.guessed && all_told ? (gk_weighing){true, false} : all.weighing;
-  if (!all.weighted) pool->rows.weights = NULL;
-  if (!pool->columns.weighing.sampling && all.weight_sum > MOST_OBSERVATIONS)
+  if (all.weighing.guessed && all_told) all.weighing = (gk_weighing){true, false};
+  pool->weighted = all.weighted;
+  pool->counted = all.weighted && !all.weighing.sampling;
+  for (size_t g = 0; g < pool->groups; g++)
+    pool->sizes[g] = pool->counted ? each[g].weight_sum : each[g].rows;
+  if (pool->counted && all.weight_sum > MOST_OBSERVATIONS)
     return gk_fail(ctx, GMMKL_TOO_LARGE, "the counts sum to %g; the limit is %g", all.weight_sum,
                    MOST_OBSERVATIONS);
-  return gk_require_weight_type(ctx, pool->columns.weighing, pool->purpose);
+  return gk_require_weight_type(ctx, all.weighing, pool->purpose);
 }
 
-static gmmkl_status open_pool(gmmkl_context *ctx, const gmmkl_data *data,
-                              const gmmkl_options *options, gk_pool *pool) {
-  pool->extent = gk_extent_of(data);
-  GK_TRY(gk_plan_fit(ctx, data, options, &pool->plan, &pool->rows));
-  if (pool->rows.data.d == 0)
-    return gk_fail(ctx, GMMKL_BAD_DATA, "%s is empty: it has no variables to fit",
-                   gk_data_name(data).text);
-  GK_TRY(gk_arrange_rows(ctx, &pool->rows));
-  GK_TRY(decide_weighing(ctx, pool, data));
-  return gk_scale_weights(ctx, pool, pool->group, pool->groups);
-}
-
-gmmkl_status gk_group_rows(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_labels *labels,
-                           const gmmkl_options *options, gk_pool *pool) {
-  static const char *const unlabelled[] = {"data"};
-  if (labels) {
-    GK_TRY(gk_read_labels(ctx, data, labels, "label", &pool->group));
-    pool->groups = labels->names.count;
-    pool->names = labels->names.words;
-  } else {
-    pool->group = GK_NEW(ctx, uint32_t, gk_extent_of(data));
-    pool->groups = 1;
-    pool->names = data->label ? &data->label : unlabelled;
-  }
+static gmmkl_status drop_stray_groups(gmmkl_context *ctx, listing *list, gk_pool *pool) {
+  size_t *order = GK_NEW(ctx, size_t, pool->groups), kept = 0;
   GK_TRY(ctx->status);
-  return open_pool(ctx, data, options, pool);
-}
-
-gmmkl_status gk_stack_samples(gmmkl_context *ctx, const gmmkl_data *first, const gmmkl_data *second,
-                              const gmmkl_options *options, gk_pool *pool) {
-  gmmkl_data own[] = {*first, *second}, parts[2], *x = &own[0], *y = &own[1];
-  GK_TRY(gk_leave_out_row_numbers(ctx, x));
-  GK_TRY(gk_leave_out_row_numbers(ctx, y));
-  const size_t *positions = NULL, n = x->rows + y->rows;
-  GK_TRY(gk_pick_columns(ctx, x, NULL, x->d, &parts[0]));
-  GK_TRY(gk_match_variables(ctx, gk_columns_of(x), gk_columns_of(y), false, &positions));
-  GK_TRY(gk_pick_columns(ctx, y, positions, x->d, &parts[1]));
-  double *numbers = GK_NEW(ctx, double, gk_times(n, x->d));
-  const double **columns = GK_NEW(ctx, const double *, x->d);
-  const char **names = GK_NEW(ctx, const char *, 2);
-  pool->group = GK_NEW(ctx, uint32_t, n);
-  GK_TRY(ctx->status);
-  for (size_t j = 0; j < x->d; j++) {
-    columns[j] = numbers;
-    for (const gmmkl_data *part = parts; part < parts + 2; part++)
-      for (size_t i = 0; i < part->rows; i++) {
-        *numbers = part->columns[j][gk_position(part, i)];
-        if (isinf(*numbers++)) return gk_refuse_infinite(ctx, part, i, j);
-      }
-    GK_TRY(gk_poll(ctx, 4 * (double)n));
+  GK_TRY(gk_order(ctx, pool->sizes, pool->groups, order));
+  const bool choosy = pool->groups > 2 && !pool->keeps_small_groups;
+  const double fewest = choosy ? fmin(HANDFUL, pool->sizes[order[pool->groups - 2]] / 20) : 0;
+  for (size_t g = 0; g < pool->groups; g++) {
+    order[g] = pool->sizes[g] < fewest ? SIZE_MAX : kept;
+    if (pool->sizes[g] < fewest) {
+      gk_warn(ctx, "groups", "the group %s has only %g row%s, and took no part",
+              gk_quote(pool->names[g]).text, pool->sizes[g], pool->sizes[g] == 1 ? "" : "s");
+    } else if (pool->sizes[g] == 0) {
+      return gk_fail(ctx, GMMKL_BAD_DATA,
+                     "%s has no rows; give it rows that hold a value and, if weighted, weigh more "
+                     "than 0",
+                     gk_quote(pool->names[g]).text);
+    } else {
+      pool->labels[kept] = g;
+      pool->names[kept++] = pool->names[g];
+    }
   }
-  for (size_t i = x->rows; i < n; i++) pool->group[i] = 1;
-  names[0] = x->label ? x->label : "x";
-  names[1] = y->label ? y->label : "y";
-  pool->groups = 2;
-  pool->names = names;
-  const gmmkl_data stacked = {.rows = n,
-                              .d = x->d,
-                              .columns = columns,
-                              .names = x->names ? x->names : y->names,
-                              .label = "x and y"};
-  return open_pool(ctx, &stacked, options, pool);
-}
-
-static gmmkl_value one_word(const char *const *word) {
-  return (gmmkl_value){.kind = GMMKL_WORDS, .count = 1, .words = word};
-}
-
-gmmkl_status gk_plan_pool(gmmkl_context *ctx, const gmmkl_options *options, gk_pool *pool) {
-  GK_TRY(gk_fit_plan_new(ctx, options, &pool->plan));
-  pool->plan.quick = true;
-  return gk_plan_for_variables(ctx, &pool->plan, pool->rows.data.d);
-}
-
-gmmkl_status gk_close_pool(gmmkl_context *ctx, gk_pool *pool) {
-  static const char *const families[] = {"full", "diagonal"}, *const types[] = {"counts",
-                                                                                "sampling"};
-  const bool sampling = pool->columns.weighing.sampling;
-  gmmkl_options *options = gk_clone(ctx, pool->plan.options, 1, sizeof *options);
-  pool->sizes = GK_NEW(ctx, double, pool->groups);
-  GK_TRY(ctx->status);
-  for (size_t i = 0; i < pool->rows.data.rows; i++)
-    pool->sizes[pool->group[gk_position(&pool->rows.data, i)]] += gk_weight_at(&pool->rows, i);
-  if (pool->rows.weights) options->given[GK_WEIGHT_TYPE] = one_word(&types[sampling]);
-  const bool few_rows = gk_effective_size(pool, &pool->rows) <= 2 * (double)pool->rows.data.d;
-  if (!gk_given(options, GK_COVARIANCE) && pool->plan.start_kind != GK_FROM_MODEL)
-    options->given[GK_COVARIANCE] = one_word(&families[few_rows]);
-  GK_TRY(gk_plan_pool(ctx, options, pool));
-  return gk_pool_columns(ctx, &pool->plan, pool->rows, &pool->columns);
-}
-
-void gk_warn_of_pool(gmmkl_context *ctx, const gk_pool *pool) {
-  gk_warn_of_columns(ctx, &pool->columns, pool->rows.data.names,
-                     gk_stored_diagonal(pool->plan.largest.family));
-}
-
-double gk_effective_size(const gk_pool *pool, const gk_rows *rows) {
-  double sum = 0, squares = 0;
-  for (size_t i = 0; i < rows->data.rows; i++) {
-    sum += gk_weight_at(rows, i);
-    squares += gk_weight_at(rows, i) * gk_weight_at(rows, i);
+  pool->groups = kept;
+  for (size_t i = 0; i < list->data.rows; i++) {
+    if (order[list->group[i]] == SIZE_MAX) list->weights[i] = 0;
+    list->group[i] = list->weights[i] > 0 ? (uint32_t)order[list->group[i]] : 0;
   }
-  return pool->columns.weighing.sampling ? sum * sum / squares : sum;
+  return GMMKL_OK;
 }
 
-double gk_copies_of(const gk_pool *pool, size_t position) {
-  const bool counts = pool->rows.weights && !pool->columns.weighing.sampling;
-  return counts ? fmax(1, round(pool->rows.weights[position])) : 1;
+static gmmkl_status name_groups(gmmkl_context *ctx, const gmmkl_study *study, const listing *list,
+                                gk_pool *pool) {
+  const size_t count = pool->groups = study->groups ? study->groups->names.count : 1 + !!study->y;
+  pool->names = GK_NEW(ctx, const char *, count + 2);
+  pool->labels = GK_NEW(ctx, size_t, count);
+  pool->sizes = GK_NEW(ctx, double, count);
+  pool->starts = GK_NEW(ctx, size_t, count + 1);
+  pool->label_sizes = GK_NEW(ctx, size_t, count + 1);
+  pool->places = GK_NEW(ctx, size_t, pool->listed = list->data.rows);
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < pool->listed; i++)
+    pool->places[i] = pool->label_sizes[gk_min(list->group[i], count)]++;
+  pool->names[0] = study->x->label ? study->x->label : "x";
+  pool->names[1] = study->y && study->y->label ? study->y->label : "y";
+  for (size_t g = 0; study->groups && g < count; g++)
+    pool->names[g] = study->groups->names.words[g];
+  return GMMKL_OK;
+}
+
+static size_t rows_for(double weight, double weight_of_row) {
+  return weight > 0 ? (size_t)fmax(1, round(weight / weight_of_row)) : 0;
+}
+
+static gmmkl_status arrange_rows(gmmkl_context *ctx, const listing *list, gk_pool *pool) {
+  const size_t n = list->data.rows;
+  double *keys = GK_NEW(ctx, double, n), total = 0;
+  size_t *order = GK_NEW(ctx, size_t, n);
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < n; i++) {
+    keys[i] = (double)list->group[i] * 0x1p32 + (list->subject ? list->subject[i] : 0);
+    total += list->weights[i];
+  }
+  GK_TRY(gk_order(ctx, keys, n, order));
+  const double each =
+      pool->counted && list->has_gaps ? fmax(1, total / MOST_SPREAD_ROWS) : INFINITY;
+  for (size_t i = 0; i < n; i++) pool->rows += rows_for(list->weights[i], each);
+  pool->origin = GK_NEW(ctx, size_t, pool->rows);
+  pool->group = GK_NEW(ctx, uint32_t, pool->rows);
+  pool->weights = GK_NEW(ctx, double, pool->rows);
+  pool->unit = list->subject ? GK_NEW(ctx, uint32_t, pool->rows) : NULL;
+  GK_TRY(ctx->status);
+  for (size_t at = 0, next = 0; at < n; at++) {
+    const size_t i = order[at], copies = rows_for(list->weights[i], each);
+    for (const size_t end = next + copies; next < end; next++) {
+      pool->origin[next] = i;
+      pool->group[next] = list->group[i];
+      pool->weights[next] = list->weights[i] / (double)copies;
+      if (pool->unit) pool->unit[next] = list->subject[i];
+      pool->starts[list->group[i] + 1] = next + 1;
+    }
+  }
+  if (pool->counted && !list->has_gaps)
+    pool->copies = gk_clone(ctx, pool->weights, pool->rows, sizeof(double));
+  for (size_t i = 0; pool->copies && i < pool->rows; i++)
+    pool->copies[i] = fmax(1, round(pool->copies[i]));
+  return ctx->status;
+}
+
+static void scale_weights(gk_pool *pool) {
+  for (size_t g = 0; g < pool->groups; g++) {
+    const size_t from = pool->starts[g], to = pool->starts[g + 1];
+    double *w = pool->weights, sum = 0, squares = 0;
+    for (size_t i = from; i < to; i++) sum += w[i];
+    for (size_t i = from; i < to; i++) squares += w[i] / sum * (w[i] / sum) / gk_copies_of(pool, i);
+    pool->sizes[g] = fabs(sum * squares - 1) < 1e-9 ? sum : 1 / squares;
+    for (size_t i = from; i < to; i++) w[i] *= pool->sizes[g] / sum;
+  }
+}
+
+gmmkl_status gk_fill_pool(gmmkl_context *ctx, const gmmkl_study *study,
+                          const gmmkl_options *options, const gmmkl_options *fit_options,
+                          gk_pool *pool) {
+  listing list = {0};
+  GK_TRY(list_rows(ctx, study, pool->roles, &list));
+  GK_TRY(read_weights(ctx, fit_options, &list));
+  if (gk_given(options, GK_GIVEN))
+    GK_TRY(give_role(ctx, &list, options, GK_GIVEN, GK_COVARIATE, &(const size_t *){NULL}));
+  GK_TRY(drop_empty_rows(ctx, &list));
+  GK_TRY(name_groups(ctx, study, &list, pool));
+  GK_TRY(decide_weighing(ctx, &list, gk_option_value(fit_options, GK_WEIGHT_TYPE), pool));
+  GK_TRY(drop_stray_groups(ctx, &list, pool));
+  GK_TRY(arrange_rows(ctx, &list, pool));
+  if (study->subjects) GK_TRY(gk_weigh_subjects(ctx, study->subjects, pool));
+  scale_weights(pool);
+  return gk_code_columns(ctx, &list.data, list.roles, gk_option_value(fit_options, GK_RESOLUTION),
+                         pool);
+}
+
+gmmkl_status gk_require_rows(gmmkl_context *ctx, const gk_pool *pool, size_t fewest) {
+  for (size_t g = 0; g < pool->groups; g++)
+    if (pool->sizes[g] < (double)fewest - 1e-9)
+      return gk_fail(ctx, GMMKL_BAD_DATA, "%s has %s%.3g row%s, but %s needs at least %zu",
+                     gk_quote(pool->names[g]).text, pool->weighted ? "weights that are worth " : "",
+                     pool->sizes[g], pool->sizes[g] == 1 ? "" : "s", pool->purpose, fewest);
+  return GMMKL_OK;
 }

@@ -1,37 +1,90 @@
-/* The rows of several groups taken together, with what fits of any part of them share. */
+/* The rows of several samples taken together, with all that a row carries beside its values. */
 #ifndef GK_POOL_H
 #define GK_POOL_H
 
-#include "fit/in_memory.h"
-#include "samples/labels.h"
+#include "base/options.h"
+#include "base/random.h"
+#include "gmmkl/test.h"
 
-/* What a permutation moves: observations, or subjects. Units change groups only within a stratum.
- */
+/* The code of a missing value. */
+#define GK_GAP UINT32_MAX
+
+/* The children of the pool's seed. */
+enum {
+  GK_SEED_PRECISION,
+  GK_SEED_COMPLETION,
+  GK_SEED_FEATURES,
+  GK_SEED_RATIO,
+  GK_SEED_UNITS,
+  GK_SEED_PERMUTATIONS,
+  GK_SEED_FITS,
+  GK_SEED_MODEL,
+  GK_SEED_FREE
+};
+
+/* A column's distinct values or levels. Rows hold positions among these, called codes. */
 typedef struct {
-  size_t count, strata;
-  size_t *stratum_starts; /* strata + 1 */
-  size_t *positions;      /* of the rows, unit after unit, with each one's complete rows first */
-  size_t *starts;         /* count + 1, into `positions`; NULL if each unit is one row */
-  uint32_t *group;        /* as observed */
-  double *copies;         /* a row with a count stands for several units, which share its weight */
-  double *quotas;         /* the copies that group g has in stratum s, at [s * groups + g] */
-  bool uneven;            /* the units' weights differ */
-} gk_units;
+  const char *name;          /* its number, if it has none */
+  const char *const *levels; /* NULL for numbers */
+  bool given;
+  bool measured; /* numbers, with more than two values */
+  double step;   /* that the option "resolution" gave, or NaN */
+  size_t count;
+  double *values; /* ascending */
+  double *shares; /* of the weight of the rows that have a value */
+  double *ranks;  /* the middle of each value's share, from 0 to 1 */
+  double *scores; /* their normal quantiles, standardised */
+} gk_pool_column;
+
+typedef enum { GK_VARIABLE, GK_COVARIATE, GK_UNUSED } gk_column_role;
+
+typedef enum { GK_ROWS, GK_SUBJECTS, GK_STRETCHES } gk_unit_kind;
 
 typedef struct {
   const char *purpose; /* for messages: "a test" */
   uint64_t seed;
-  gk_fit_plan plan;
-  gk_columns columns;
-  /* Arranged. Counts stay counts. Each group's sampling weights sum to its effective size. */
-  gk_rows rows;
-  size_t extent; /* positions run from 0 to below this */
-  size_t groups;
-  const char *const *names;
-  uint32_t *group; /* read like a column */
-  double *sizes;   /* each group's sample size */
-  gk_units units;
+  bool keeps_small_groups;
+  const gk_column_role *roles; /* of one sample's columns, or NULL if the options decide */
+
+  size_t rows, d;
+  gk_pool_column *columns;
+  uint32_t *codes; /* column after column */
+  size_t model;    /* which of two samples was drawn from a model, from 1, or else 0 */
+  bool named, has_gaps, has_given;
+
+  /* Rows stand group by group, and within that subject by subject, or else in their own order. */
+  size_t groups, *starts;
+  const char **names;
+  size_t *labels; /* which of the caller's labels each group has, from 0 */
+  uint32_t *group;
+  size_t *origin;               /* each row's place among those of x and then y */
+  size_t listed;                /* how many those were, */
+  size_t *places, *label_sizes; /* and the place of each among those of its label */
+
+  /* Weights sum to their effective size in each group, so counts stay counts. */
+  double *weights;
+  double *copies; /* the counts, or NULL */
+  bool weighted, counted;
+  double *sizes; /* each group's rows, counts, or effective size */
+
+  /* What is independent. `unit` is each row's subject or stretch, or NULL. */
+  gk_unit_kind kind;
+  size_t units;
+  uint32_t *unit;
+  const char *const *subject_names;
+  double *memory; /* for stretches: how many rows of each group are worth an independent one */
 } gk_pool;
+
+/* Rows of a pool. */
+typedef struct {
+  size_t count;
+  const size_t *rows;    /* NULL for the first ones */
+  const double *weights; /* one for each of them */
+} gk_pool_rows;
+
+static inline size_t gk_pool_row(gk_pool_rows some, size_t i) {
+  return some.rows ? some.rows[i] : i;
+}
 
 /* gk_begin_job() for a call that has options for its fits too. Threads and progress may be among
  * those, unless the call's own name them. */
@@ -44,31 +97,26 @@ static inline uint64_t gk_pool_seed(gmmkl_context *ctx, const gmmkl_options *opt
   return gk_seed(ctx, gk_given(options, GK_SEED) ? options : fit_options);
 }
 
-/* Each starts a pool whose `purpose` and `seed` are set. `options` are those of a fit. Without
- * `labels`, all the rows form one group. */
-gmmkl_status gk_stack_samples(gmmkl_context *ctx, const gmmkl_data *first, const gmmkl_data *second,
-                              const gmmkl_options *options, gk_pool *pool);
-gmmkl_status gk_group_rows(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_labels *labels,
-                           const gmmkl_options *options, gk_pool *pool);
+/* Fills a pool whose first four fields are set. Without y or groups, the rows form one group. It
+ * reads "given" from `options`, and the weights and "resolution" from `fit_options`. */
+gmmkl_status gk_fill_pool(gmmkl_context *ctx, const gmmkl_study *study,
+                          const gmmkl_options *options, const gmmkl_options *fit_options,
+                          gk_pool *pool);
 
-/* Once the rows are final: sets the sizes, the columns and the plan. Unless the options name a
- * family, it is "full", or "diagonal" with no more than two rows per variable. A tied family would
- * hide the differences that it ties, and choosing among families would cost more than the rest. */
-gmmkl_status gk_close_pool(gmmkl_context *ctx, gk_pool *pool);
+/* Refuses a group that is worth fewer rows. */
+gmmkl_status gk_require_rows(gmmkl_context *ctx, const gk_pool *pool, size_t fewest);
 
-/* Replaces the plan. The options must outlast it. */
-gmmkl_status gk_plan_pool(gmmkl_context *ctx, const gmmkl_options *options, gk_pool *pool);
+static inline const uint32_t *gk_codes_of(const gk_pool *pool, const uint32_t *codes, size_t j) {
+  return codes + j * pool->rows;
+}
 
-void gk_warn_of_pool(gmmkl_context *ctx, const gk_pool *pool);
+/* The independent observations that share a row's weight. */
+static inline double gk_copies_of(const gk_pool *pool, size_t i) {
+  return pool->copies ? pool->copies[i] : 1;
+}
 
-/* Scales sampling weights so that the rows of each label sum to their effective size. */
-gmmkl_status gk_scale_weights(gmmkl_context *ctx, gk_pool *pool, const uint32_t *codes,
-                              size_t count);
-
-/* The sum of counts, or the effective size of sampling weights, for some of the pool's rows. */
-double gk_effective_size(const gk_pool *pool, const gk_rows *rows);
-
-/* The whole observations that a row stands for. */
-double gk_copies_of(const gk_pool *pool, size_t position);
+static inline gk_random gk_pool_stream(const gk_pool *pool, uint64_t use, uint64_t index) {
+  return gk_random_stream(gk_child_seed(pool->seed, use), index);
+}
 
 #endif

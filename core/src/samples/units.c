@@ -1,129 +1,237 @@
-/* A row with gaps tells less than a complete one, so where one group has more gaps, only rows that
- * lack the same variables are exchangeable. */
+/* Random bundles of equally many independent rows are as exchangeable as the rows, so a test of
+ * bundles is exact, and its cost does not grow with the rows.
+ *
+ * Groups of very different sizes are bundled in layers, each with its own size of bundle. Rows that
+ * are left over stay in their group, in a unit that is a stratum of its own. */
 #include "samples/units.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
-#include "base/random.h"
 #include "base/sort.h"
+#include "samples/cells.h"
+#include "samples/subjects.h"
+#include "samples/urn.h"
 
-/* A stratum of m rows loses 1 / m of what they tell, and in many variables most patterns are on one
- * row. So patterns on fewer rows than this share a stratum by their number of gaps. */
-enum { FEWEST_IN_PATTERN = 4 };
+/* More bundles than this gained no power that could be measured. In a layer, no group has more than
+ * IMBALANCE times the rows of another. */
+enum { BUNDLES = 160, IMBALANCE = 8 };
 
-gmmkl_status gk_units_new(gmmkl_context *ctx, size_t count, gk_units *units) {
-  *units = (gk_units){.count = count};
-  units->group = GK_NEW(ctx, uint32_t, count);
-  units->copies = GK_NEW(ctx, double, count);
-  return ctx->status;
+/* Rows, by their places among the grouped ones, with the observations that are still to be dealt.
+ */
+typedef struct {
+  size_t count;
+  const size_t *places;
+  double *copies;
+} heap;
+
+typedef struct {
+  const gk_pool *pool;
+  gk_grouped_rows grouped;
+  const double *cells;
+  size_t *order, entries;
+  double total;
+  gk_random random;
+  gk_units *units; /* only counted, until it has room */
+} builder;
+
+static double size_of(heap h) {
+  double size = 0;
+  for (size_t i = 0; i < h.count; i++) size += h.copies[i];
+  return size;
 }
 
-gmmkl_status gk_mark_strata(gmmkl_context *ctx, const double *keys, size_t groups,
-                            gk_units *units) {
-  for (size_t u = 0; u < units->count; u++) units->strata += u == 0 || keys[u] != keys[u - 1];
-  units->stratum_starts = GK_NEW(ctx, size_t, units->strata + 1);
-  units->quotas = GK_NEW(ctx, double, gk_times(units->strata, groups));
+static void add_unit(builder *b, size_t group, heap h) {
+  gk_units *units = b->units;
+  const size_t first = b->entries;
+  for (size_t i = 0; i < h.count; i++) {
+    if (h.copies[i] == 0) continue;
+    const size_t row = gk_pool_row(b->grouped.rows, h.places[i]), at = b->entries++;
+    if (!units->rows) continue;
+    units->rows[at] = row;
+    units->weights[at] =
+        b->grouped.rows.weights[h.places[i]] * h.copies[i] / gk_copies_of(b->pool, row);
+  }
+  if (b->entries == first) return;
+  if (units->rows) units->group[units->count] = (uint32_t)group;
+  if (units->rows) units->starts[units->count + 1] = b->entries;
+  units->count++;
+}
+
+static void end_stratum(gk_units *units) {
+  units->strata++;
+  if (units->rows) units->stratum_starts[units->strata] = units->count;
+}
+
+/* Halving keeps the cost at log(count) passes over the heap. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static gmmkl_status deal(gmmkl_context *ctx, builder *b, size_t group, heap h, size_t count,
+                         double size) {
+  if (count == 0) return GMMKL_OK;
+  const gk_mark mark = gk_mark_now(ctx);
+  size_t *places = GK_NEW(ctx, size_t, h.count);
+  heap taken = {0, places, GK_NEW(ctx, double, h.count)};
   GK_TRY(ctx->status);
-  for (size_t u = 0, s = 0; u < units->count; u++) {
-    s += u > 0 && keys[u] != keys[u - 1];
-    units->stratum_starts[s + 1] = u + 1;
-    units->quotas[s * groups + units->group[u]] += units->copies[u];
+  gk_draw_from_urn(h.copies, h.count, (double)count * size, &b->random, taken.copies);
+  for (size_t i = 0; i < h.count; i++) {
+    h.copies[i] -= taken.copies[i];
+    places[taken.count] = h.places[i];
+    taken.copies[taken.count] = taken.copies[i];
+    if (taken.copies[i] > 0) taken.count++;
+  }
+  if (count == 1) add_unit(b, group, taken);
+  for (size_t half = 0; count > 1 && half < 2; half++)
+    GK_TRY(deal(ctx, b, group, taken, (count + half) / 2, size));
+  gk_release(ctx, mark);
+  return gk_poll(ctx, 20 * (double)h.count);
+}
+
+static gmmkl_status bundle_cell(gmmkl_context *ctx, builder *b, const heap *heaps) {
+  const size_t groups = b->grouped.groups;
+  double sizes[GMMKL_MAX_CONDITIONS], rows = 0;
+  for (size_t g = 0; g < groups; g++) rows += sizes[g] = size_of(heaps[g]);
+  const double bundles = fmax((double)(IMBALANCE * groups), BUNDLES * rows / b->total);
+  for (;;) {
+    double fewest = INFINITY, layer = 0;
+    size_t present = 0;
+    for (size_t g = 0; g < groups; g++) {
+      present += sizes[g] > 0;
+      if (sizes[g] > 0) fewest = fmin(fewest, sizes[g]);
+    }
+    if (present < 2) break;
+    for (size_t g = 0; g < groups; g++) layer += fmin(sizes[g], IMBALANCE * fewest);
+    const double size = fmax(1, floor(layer / bundles));
+    for (size_t g = 0; g < groups; g++) {
+      const double offered = fmin(sizes[g], IMBALANCE * fewest);
+      GK_TRY(deal(ctx, b, g, heaps[g], (size_t)(offered / size), size));
+      sizes[g] -= offered;
+    }
+    end_stratum(b->units);
+  }
+  for (size_t g = 0; g < groups; g++) {
+    add_unit(b, g, heaps[g]);
+    end_stratum(b->units);
   }
   return GMMKL_OK;
 }
 
-double gk_exchangeable_share(const gk_units *units, size_t groups, size_t g) {
-  double all = 0, exchangeable = 0;
-  for (size_t s = 0; s < units->strata; s++) {
-    const double *quotas = units->quotas + s * groups;
-    bool company = false;
-    for (size_t other = 0; other < groups; other++) company |= other != g && quotas[other] > 0;
-    all += quotas[g];
-    exchangeable += company ? quotas[g] : 0;
-  }
-  return exchangeable / all;
+static void list_visits(builder *b, const heap *heaps) {
+  for (size_t g = 0; g < b->grouped.groups; g++)
+    for (size_t from = 0, to = 0; from < heaps[g].count; from = to) {
+      const size_t *places = heaps[g].places, first = gk_pool_row(b->grouped.rows, places[from]);
+      while (to < heaps[g].count &&
+             gk_same_visit(b->pool, first, gk_pool_row(b->grouped.rows, places[to])))
+        to++;
+      add_unit(b, g, (heap){to - from, places + from, heaps[g].copies + from});
+    }
+  end_stratum(b->units);
 }
 
-/* 0 for a complete row. Otherwise its number of gaps, plus a fraction that tells the pattern. */
-static double pattern_key(const gk_rows *rows, size_t i) {
-  uint64_t hash = 0;
-  size_t gaps = 0;
-  for (size_t j = 0; i >= rows->complete && j < rows->data.d; j++) {
-    if (!isnan(gk_value_at(rows, i, j))) continue;
-    hash = gk_child_seed(hash, j);
-    gaps++;
-  }
-  return gaps ? (double)gaps + (double)(1 + (hash >> 30U)) * 0x1p-35 : 0;
-}
-
-static gmmkl_status sort_by_key(gmmkl_context *ctx, size_t count, double *keys, size_t *positions) {
+static gmmkl_status build(gmmkl_context *ctx, builder *b) {
+  const size_t n = b->grouped.rows.count;
   const gk_mark mark = gk_mark_now(ctx);
-  size_t *order = GK_NEW(ctx, size_t, count);
-  const size_t *old_positions = gk_clone(ctx, positions, count, sizeof *positions);
-  const double *old_keys = gk_clone(ctx, keys, count, sizeof *keys);
+  double *copies = GK_NEW(ctx, double, n);
   GK_TRY(ctx->status);
-  GK_TRY(gk_order(ctx, keys, count, order));
-  for (size_t i = 0; i < count; i++) {
-    keys[i] = old_keys[order[i]];
-    positions[i] = old_positions[order[i]];
+  for (size_t i = 0; i < n; i++)
+    copies[i] = gk_copies_of(b->pool, gk_pool_row(b->grouped.rows, b->order[i]));
+  b->total = size_of((heap){n, .copies = copies});
+  b->random = gk_pool_stream(b->pool, GK_SEED_UNITS, 0);
+  b->entries = b->units->count = b->units->cells = b->units->strata = 0;
+  for (size_t at = 0; at < n;) {
+    const double cell = b->cells[b->order[at]];
+    heap heaps[GMMKL_MAX_CONDITIONS];
+    for (size_t g = 0; g < b->grouped.groups; g++) {
+      heaps[g] = (heap){0, b->order + at, copies + at};
+      for (; at < n && b->cells[b->order[at]] == cell && b->order[at] < b->grouped.starts[g + 1];
+           at++)
+        heaps[g].count++;
+    }
+    if (b->pool->unit) list_visits(b, heaps);
+    if (!b->pool->unit) GK_TRY(bundle_cell(ctx, b, heaps));
+    b->units->cells++;
+    if (b->units->rows) b->units->cell_starts[b->units->cells] = b->units->count;
   }
   gk_release(ctx, mark);
   return GMMKL_OK;
 }
 
-static gmmkl_status sort_by_pattern(gmmkl_context *ctx, const gk_pool *pool, size_t count,
-                                    double *keys, size_t *positions) {
-  GK_TRY(sort_by_key(ctx, count, keys, positions));
-  for (size_t from = 0, to = 0; from < count; from = to) {
-    double observations = 0;
-    for (; to < count && keys[to] == keys[from]; to++)
-      observations += gk_copies_of(pool, positions[to]);
-    for (size_t i = from; observations < FEWEST_IN_PATTERN && i < to; i++) keys[i] = floor(keys[i]);
-  }
-  return sort_by_key(ctx, count, keys, positions);
+/* Counts each group's units in stratum s, and gives the ways to order them. */
+static double count_ways(const gk_units *units, size_t s, double *counts) {
+  double ways = 1, seen = 0;
+  memset(counts, 0, units->groups * sizeof *counts);
+  for (size_t u = units->stratum_starts[s]; u < units->stratum_starts[s + 1]; u++)
+    ways = round(ways * ++seen / ++counts[units->group[u]]);
+  return ways;
 }
 
-static gmmkl_status check_overlap(gmmkl_context *ctx, const gk_pool *pool) {
-  for (size_t g = 0; g < pool->groups; g++) {
-    const double share = gk_exchangeable_share(&pool->units, pool->groups, g);
-    if (share == 0)
-      return gk_fail(ctx, GMMKL_BAD_DATA,
-                     "no row of %s has values in the same columns as a row of another sample; drop "
-                     "the columns that a sample lacks",
-                     gk_quote(pool->names[g]).text);
-    if (share < 0.5)
-      gk_warn(
-          ctx, "missing",
-          "only %.0f%% of the rows of %s have values in the same columns as rows of another "
-          "sample, and the p-value rests on those; dropping columns with many gaps may gain power",
-          100 * share, gk_quote(pool->names[g]).text);
-  }
+gmmkl_status gk_units_new(gmmkl_context *ctx, const gk_pool *pool, const uint32_t *codes,
+                          gk_grouped_rows grouped, gk_units *units) {
+  double *cells = NULL, counts[GMMKL_MAX_CONDITIONS];
+  GK_TRY(gk_find_cells(ctx, pool, codes, grouped, &cells));
+  builder b = {pool, grouped, cells, GK_NEW(ctx, size_t, grouped.rows.count), .units = units};
+  GK_TRY(ctx->status);
+  GK_TRY(gk_order(ctx, cells, grouped.rows.count, b.order));
+  *units = (gk_units){.groups = grouped.groups, .ways = 1};
+  GK_TRY(build(ctx, &b));
+  units->group = GK_NEW(ctx, uint32_t, units->count);
+  units->cell_starts = GK_NEW(ctx, size_t, units->cells + 1);
+  units->stratum_starts = GK_NEW(ctx, size_t, units->strata + 1);
+  units->starts = GK_NEW(ctx, size_t, units->count + 1);
+  units->rows = GK_NEW(ctx, size_t, b.entries);
+  units->weights = GK_NEW(ctx, double, b.entries);
+  GK_TRY(ctx->status);
+  GK_TRY(build(ctx, &b));
+  for (size_t s = 0; s < units->strata; s++) units->ways *= count_ways(units, s, counts);
   return GMMKL_OK;
 }
 
-gmmkl_status gk_units_from_rows(gmmkl_context *ctx, gk_pool *pool) {
-  gk_rows *rows = &pool->rows;
-  gk_units *units = &pool->units;
-  const size_t n = rows->data.rows, complete = rows->complete;
-  GK_TRY(gk_units_new(ctx, n, units));
-  double *keys = GK_NEW(ctx, double, n);
-  size_t *positions = units->positions = GK_NEW(ctx, size_t, n);
-  GK_TRY(ctx->status);
-  for (size_t i = 0; i < n; i++) {
-    positions[i] = gk_position(&rows->data, i);
-    keys[i] = pattern_key(rows, i);
-    GK_TRY(gk_poll(ctx, 10 * (double)rows->data.d));
+static double add_masses(const gk_units *units, size_t from, size_t to, double *masses) {
+  double total = 0;
+  memset(masses, 0, units->groups * sizeof *masses);
+  for (size_t u = from; u < to; u++)
+    for (size_t at = units->starts[u]; at < units->starts[u + 1]; at++) {
+      masses[units->group[u]] += units->weights[at];
+      total += units->weights[at];
+    }
+  return total;
+}
+
+double gk_overlap_of(const gk_units *units) {
+  double sizes[GMMKL_MAX_CONDITIONS], own[GMMKL_MAX_CONDITIONS],
+      matched[GMMKL_MAX_CONDITIONS] = {0}, least = 1;
+  const double total = add_masses(units, 0, units->count, sizes);
+  for (size_t c = 0; c < units->cells; c++) {
+    const double all = add_masses(units, units->cell_starts[c], units->cell_starts[c + 1], own);
+    for (size_t g = 0; g < units->groups; g++)
+      matched[g] += fmin(own[g] / sizes[g], (all - own[g]) / (total - sizes[g]));
   }
-  if (complete < n) {
-    GK_TRY(sort_by_pattern(ctx, pool, n - complete, keys + complete, positions + complete));
-    rows->data.index = positions;
+  for (size_t g = 0; g < units->groups; g++) least = fmin(least, matched[g]);
+  return least;
+}
+
+void gk_assign_at_random(const gk_units *units, gk_random *random, uint32_t *groups) {
+  for (size_t s = 0; s < units->strata; s++)
+    for (size_t from = units->stratum_starts[s], u = from; u < units->stratum_starts[s + 1]; u++) {
+      const size_t other = from + (size_t)(gk_uniform(random) * (double)(u - from + 1));
+      groups[u] = groups[other];
+      groups[other] = units->group[u];
+    }
+}
+
+/* Of the ways that are left, those that give the next unit to a group are in proportion to the
+ * units that it still lacks. */
+void gk_assign_in_turn(const gk_units *units, size_t way, uint32_t *groups) {
+  for (size_t s = 0; s < units->strata; s++) {
+    double counts[GMMKL_MAX_CONDITIONS], ways = count_ways(units, s, counts);
+    double own = (double)(way % (size_t)ways);
+    way /= (size_t)ways;
+    for (size_t u = units->stratum_starts[s]; u < units->stratum_starts[s + 1]; u++) {
+      const double left = (double)(units->stratum_starts[s + 1] - u);
+      uint32_t g = 0;
+      for (; own >= ways * counts[g] / left; g++) own -= ways * counts[g] / left;
+      ways = ways * counts[g]-- / left;
+      groups[u] = g;
+    }
   }
-  for (size_t u = 0; u < n; u++) {
-    units->group[u] = pool->group[positions[u]];
-    units->copies[u] = gk_copies_of(pool, positions[u]);
-    units->uneven |= gk_weight_at(rows, u) != units->copies[u];
-  }
-  GK_TRY(gk_mark_strata(ctx, keys, pool->groups, units));
-  return check_overlap(ctx, pool);
 }

@@ -32,18 +32,25 @@ bool gk_covers_rows(const gmmkl_data *data, size_t count) {
   return data->index || count == data->rows;
 }
 
+bool gk_weights_name_a_column(const gmmkl_data *data, const gmmkl_value *weights) {
+  return weights->count == 1 && (weights->kind == GMMKL_WORDS || (weights->kind == GMMKL_NUMBERS &&
+                                                                  data->d > 1 && data->rows != 1));
+}
+
+gmmkl_status gk_check_weight_count(gmmkl_context *ctx, const gmmkl_data *data,
+                                   const gmmkl_value *weights) {
+  if (weights->kind == GMMKL_NUMBERS && gk_covers_rows(data, weights->count)) return GMMKL_OK;
+  return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
+                 "\"%s\" must be a column of %s, or a number for each of its %zu rows, not %s",
+                 gk_option_name(ctx, GK_WEIGHTS), gk_data_name(data).text, data->rows,
+                 gk_describe(weights).text);
+}
+
 static gmmkl_status bind_weights(gmmkl_context *ctx, const gmmkl_data *data,
                                  const gmmkl_value *weights, gk_rows *rows) {
-  const bool numbers = weights->kind == GMMKL_NUMBERS;
-  const bool one_column =
-      weights->kind == GMMKL_WORDS || (numbers && data->d > 1 && data->rows != 1);
-  if (weights->kind == GMMKL_ABSENT || (weights->count == 1 && one_column))
+  if (weights->kind == GMMKL_ABSENT || gk_weights_name_a_column(data, weights))
     return gk_bind_weight_column(ctx, data, weights, rows);
-  if (!numbers || !gk_covers_rows(data, weights->count))
-    return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
-                   "\"%s\" must be a column of %s, or a number for each of its %zu rows, not %s",
-                   gk_option_name(ctx, GK_WEIGHTS), gk_data_name(data).text, data->rows,
-                   gk_describe(weights).text);
+  GK_TRY(gk_check_weight_count(ctx, data, weights));
   *rows = (gk_rows){.weights = weights->numbers};
   return gk_pick_columns(ctx, data, NULL, data->d, &rows->data);
 }
@@ -54,7 +61,7 @@ gmmkl_status gk_bind_rows(gmmkl_context *ctx, const gmmkl_data *data, const gmmk
   return gk_leave_out_row_numbers(ctx, &rows->data);
 }
 
-static gmmkl_status check_weights(gmmkl_context *ctx, const gk_rows *rows, bool *all_positive) {
+gmmkl_status gk_check_weights(gmmkl_context *ctx, const gk_rows *rows, bool *all_positive) {
   *all_positive = true;
   for (size_t i = 0; rows->weights && i < rows->data.rows; i++) {
     const double weight = gk_weight_at(rows, i);
@@ -105,7 +112,7 @@ static gmmkl_status find_bucket(gmmkl_context *ctx, const gk_rows *rows, size_t 
 gmmkl_status gk_arrange_rows(gmmkl_context *ctx, gk_rows *rows) {
   const size_t n = rows->data.rows;
   bool all_positive = true;
-  GK_TRY(check_weights(ctx, rows, &all_positive));
+  GK_TRY(gk_check_weights(ctx, rows, &all_positive));
   rows->complete = n;
   if (all_positive && surely_complete(ctx, &rows->data)) return GMMKL_OK;
 

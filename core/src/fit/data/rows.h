@@ -37,6 +37,12 @@ static inline void gk_hold_labelled(const gk_rows *rows, size_t from, size_t cou
 /* Whether an array of `count` can be read like a column of the data. */
 bool gk_covers_rows(const gmmkl_data *data, size_t count);
 
+/* The option "weights" names a column, or else it must have a number for each row. */
+bool gk_weights_name_a_column(const gmmkl_data *data, const gmmkl_value *weights);
+gmmkl_status gk_check_weight_count(gmmkl_context *ctx, const gmmkl_data *data,
+                                   const gmmkl_value *weights);
+gmmkl_status gk_check_weights(gmmkl_context *ctx, const gk_rows *rows, bool *all_positive);
+
 /* Sets the data and the weights from the option "weights", refuses columns of text, and leaves
  * out row numbers. The rows are then still to be arranged. */
 gmmkl_status gk_bind_rows(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_value *weights,

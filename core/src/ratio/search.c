@@ -1,0 +1,162 @@
+/* A candidate is a block, a piece, a single feature, a few directions or a box. It enters if its
+ * evidence exceeds the log of the number of its rivals, so that noise seldom does. Features that
+ * say nothing then cost neither time nor accuracy. */
+#include "ratio/search.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "ratio/screen.h"
+#include "ratio/tune.h"
+
+/* Round r admits the best 1 + r / 2 candidates. */
+enum { ROUNDS = 12, MOST_TRIED = ROUNDS * ROUNDS, LARGEST_TERM = 400 };
+
+/* Each block's best range, the directions of two blocks, and a box. */
+enum { DIRECTIONS = GK_BLOCK_KINDS, BOX = DIRECTIONS + 4, PROPOSALS };
+
+typedef struct {
+  gk_logistic *fit;
+  gk_screening screening;
+  gk_range tried[MOST_TRIED];
+  size_t tried_count;
+  gk_proposal proposals[PROPOSALS];
+  gk_unfitted *unfitted;
+} search;
+
+static bool was_tried(const search *work, gk_range range) {
+  for (const gk_range *r = work->tried; r < work->tried + work->tried_count; r++)
+    if (r->from == range.from && r->count == range.count) return true;
+  return false;
+}
+
+/* A large block that enters by chance brings more error than a small one. */
+static double cost_of(gk_signal signal, size_t rivals) {
+  return TUNE("C0", 1) + log((double)rivals) + TUNE("CM", 0.3) * log(signal.freedom);
+}
+
+static gk_signal consider(search *work, gk_block_kind kind, gk_range range, size_t column,
+                          size_t rivals) {
+  const gk_features *features = work->screening.features;
+  const gk_signal signal = gk_signal_in(&work->screening, range, column);
+  if (signal.chi_squared <= signal.freedom) return signal;
+  const double cost = cost_of(signal, rivals),
+               gain =
+                   gk_evidence(signal.chi_squared, signal.freedom, work->fit->contrast->freedom) -
+                   cost;
+  if (gain <= work->proposals[kind].gain || was_tried(work, range)) return signal;
+  if (range.count <= LARGEST_TERM && gk_has_room(work->fit, range.count))
+    work->proposals[kind] = (gk_proposal){
+        {features, range.count, range, .noise = gk_gap_noise(features, column)}, gain, cost};
+  else
+    work->unfitted->remainder =
+        fmax(work->unfitted->remainder, signal.noise * (signal.chi_squared - signal.freedom));
+  return signal;
+}
+
+static void consider_block(search *work, gk_block_kind kind) {
+  const gk_features *features = work->screening.features;
+  const gk_range block = features->blocks[kind];
+  size_t pieces = 0;
+  for (size_t at = 0; at < features->piece_count; at++) pieces += features->pieces[at].kind == kind;
+  const gk_signal signal = consider(work, kind, block, GK_NO_COLUMN, 1);
+  work->unfitted->hidden = fmax(work->unfitted->hidden, signal.noise * sqrt(2 * signal.freedom));
+  work->unfitted->noise = fmax(work->unfitted->noise, signal.noise);
+  for (const gk_piece *piece = features->pieces; piece < features->pieces + features->piece_count;
+       piece++) {
+    if (piece->kind != kind || block.count == 1) continue;
+    if (pieces > 1 && piece->range.count > 1)
+      consider(work, kind, piece->range, piece->column, pieces);
+    for (size_t j = piece->range.from; j < piece->range.from + piece->range.count; j++) {
+      const double score = work->screening.scores[j * GK_DRAWS_OF_NOISE];
+      if (score * score > 4 * work->screening.variances[j])
+        consider(work, kind, (gk_range){j, 1}, piece->column, block.count);
+    }
+  }
+}
+
+static gk_proposal *extreme(gk_proposal *proposals, size_t count, double sign) {
+  gk_proposal *found = proposals;
+  for (size_t i = 1; i < count; i++)
+    if (sign * proposals[i].gain > sign * found->gain) found = proposals + i;
+  return found;
+}
+
+static gmmkl_status propose(gmmkl_context *ctx, const gk_features *features, const uint8_t *bins,
+                            search *work) {
+  memset(work->proposals, 0, sizeof work->proposals);
+  *work->unfitted = (gk_unfitted){.chosen = work->unfitted->chosen, .noise = 1};
+  GK_TRY(gk_draw_noise(ctx, work->fit));
+  GK_TRY(gk_screen(ctx, work->fit, features, &work->screening));
+  for (gk_block_kind kind = 0; kind < GK_BLOCK_KINDS; kind++)
+    if (features->blocks[kind].count > 0) consider_block(work, kind);
+  /* Tails extend best by the terms of Gaussians, so those go first unless others are far better. */
+  static const gk_block_kind gaussian[] = {GK_SPREADS, GK_MEAN, GK_RADIUS, GK_PRODUCTS};
+  for (size_t i = 0; work->fit->count == 0 && i < GK_COUNT(gaussian); i++)
+    work->proposals[gaussian[i]].gain *= TUNE("PRI", 4);
+  for (const gk_piece *piece = features->pieces; piece < features->pieces + features->piece_count;
+       piece++) {
+    if (piece->kind != GK_PRODUCTS && piece->kind != GK_COMPONENT_PRODUCTS) continue;
+    gk_proposal own = {0}, *worst = extreme(work->proposals + DIRECTIONS, BOX - DIRECTIONS, -1);
+    GK_TRY(gk_find_directions(ctx, &work->screening, piece, &own));
+    if (own.gain > worst->gain) *worst = own;
+  }
+  return gk_find_box(ctx, &work->screening, bins, &work->proposals[BOX]);
+}
+
+/* Takes the best proposals out of the round's memory, which it releases. No term can gain more than
+ * the log-likelihood lacks. */
+static gmmkl_status admit(gmmkl_context *ctx, search *work, size_t most, gk_mark mark,
+                          size_t *admitted) {
+  gk_proposal chosen[ROUNDS];
+  gmmkl_context keeper;
+  gk_context_init(&keeper, NULL);
+  for (*admitted = 0; *admitted < most; ++*admitted) {
+    gk_proposal *best = extreme(work->proposals, PROPOSALS, 1);
+    if (!(best->gain > 0 && best->cost < -work->fit->loglik)) break;
+    chosen[*admitted] = *best;
+    (void)gk_own_term(&keeper, &chosen[*admitted].term);
+    best->gain = 0;
+  }
+  GK_TRY(gk_release_but_kept(ctx, mark, &keeper));
+  for (const gk_proposal *p = chosen; p < chosen + *admitted; p++) {
+    if (TUNE("TRACE", 0)) {
+      int kind = -1;
+      for (int k = 0; k < GK_BLOCK_KINDS && p->term.range.count; k++)
+        if (p->term.features->blocks[k].count &&
+            p->term.range.from >= p->term.features->blocks[k].from)
+          kind = k;
+      printf("  %s kind %d size %zu gain %.1f\n",
+             p->term.box          ? "box"
+             : p->term.directions ? "dir"
+                                  : "range",
+             kind, p->term.box ? p->term.box->count : p->term.size, p->gain);
+    }
+    if (p->term.range.count > 0) work->tried[work->tried_count++] = p->term.range;
+    if (gk_has_room(work->fit, p->term.size)) GK_TRY(gk_add_term(ctx, work->fit, p->term));
+    work->unfitted->chosen = fmax(work->unfitted->chosen, 2 * (p->cost + log(GK_BLOCK_KINDS)));
+  }
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_grow_ratio(gmmkl_context *ctx, const gk_features *features, gk_logistic *fit,
+                           gk_unfitted *unfitted) {
+  search work = {fit, .unfitted = unfitted};
+  uint8_t *bins = NULL;
+  *unfitted = (gk_unfitted){0};
+  GK_TRY(gk_bin_rows(ctx, features, fit->contrast->rows, &bins));
+  for (size_t round = 0, admitted = 1; admitted > 0; round++) {
+    const gk_mark mark = gk_mark_now(ctx);
+    GK_TRY(propose(ctx, features, bins, &work));
+    GK_TRY(admit(ctx, &work, round < ROUNDS ? 1 + round / 2 : 0, mark, &admitted));
+    if (admitted > 0) GK_TRY(gk_converge(ctx, fit, TUNE("TOL", 0.05)));
+    if (TUNE("TRACE", 0)) {
+      printf("round %zu k=%zu p=%zu ll=%.1f:", round, features->k, fit->p, fit->loglik);
+      for (size_t t = 0; t < fit->count; t++)
+        printf(" [%zu v%.2g e%.1f]", fit->terms[t].term.size,
+               fit->terms[t].variance * fit->terms[t].spread, fit->terms[t].parameters);
+      printf("\n");
+    }
+  }
+  return GMMKL_OK;
+}

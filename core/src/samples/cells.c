@@ -1,0 +1,85 @@
+/* Cells are split by each category, and then at the medians of the measured columns in turn, for as
+ * long as they are large. A test removes what differs within them by regression. */
+#include "samples/cells.h"
+
+#include "base/memory.h"
+#include "base/sort.h"
+#include "samples/subjects.h"
+
+enum { MOST_HALVINGS = 5, ROWS_PER_GROUP = 24 };
+
+typedef struct {
+  const gk_pool *pool;
+  gk_pool_rows rows;
+  double least; /* the weight that a cell needs to be split */
+  double *cells, *keys;
+  size_t *order;
+} job;
+
+static bool varies_within_units(const job *work, const uint32_t *codes) {
+  for (size_t i = 1; work->pool->unit && i < work->rows.count; i++) {
+    const size_t row = gk_pool_row(work->rows, i), last = gk_pool_row(work->rows, i - 1);
+    if (gk_same_visit(work->pool, row, last) && codes[row] != codes[last]) return true;
+  }
+  return false;
+}
+
+static gmmkl_status split_cells(gmmkl_context *ctx, job *work, const gk_pool_column *column,
+                                const uint32_t *codes) {
+  const size_t n = work->rows.count, *order = work->order;
+  for (size_t i = 0; i < n; i++)
+    work->keys[i] = work->cells[i] + column->ranks[codes[gk_pool_row(work->rows, i)]];
+  GK_TRY(gk_order(ctx, work->keys, n, work->order));
+  double cell = 0;
+  for (size_t from = 0, to = 0; from < n; from = to, cell++) {
+    double total = 0, passed = 0;
+    for (; to < n && work->cells[order[to]] == work->cells[order[from]]; to++)
+      total += work->rows.weights[order[to]];
+    bool open = to - from == n || total >= work->least;
+    for (size_t at = from; at < to; at++) {
+      const bool steps = at > from && work->keys[order[at]] > work->keys[order[at - 1]];
+      if (open && steps && (!column->measured || 2 * passed >= total)) {
+        cell++;
+        open = !column->measured;
+      }
+      work->cells[order[at]] = cell;
+      passed += work->rows.weights[order[at]];
+    }
+  }
+  return GMMKL_OK;
+}
+
+/* A subject who is in several groups is compared with itself. */
+static gmmkl_status set_pairs_apart(gmmkl_context *ctx, job *work) {
+  const uint32_t *unit = work->pool->unit;
+  size_t *visits = NULL;
+  GK_TRY(gk_count_visits(ctx, work->pool, work->rows, &visits));
+  for (size_t i = 0; i < work->rows.count; i++) {
+    const uint32_t own = unit[gk_pool_row(work->rows, i)];
+    if (visits[own] > 1) work->cells[i] = (double)(work->rows.count + own);
+  }
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_find_cells(gmmkl_context *ctx, const gk_pool *pool, const uint32_t *codes,
+                           gk_grouped_rows grouped, double **cells) {
+  const size_t n = grouped.rows.count;
+  job work = {pool, grouped.rows, (double)(ROWS_PER_GROUP * grouped.groups),
+              .cells = *cells = GK_NEW(ctx, double, n)};
+  const gk_mark mark = gk_mark_now(ctx);
+  work.keys = GK_NEW(ctx, double, n);
+  work.order = GK_NEW(ctx, size_t, n);
+  GK_TRY(ctx->status);
+  for (size_t round = 0, halvings = 0; round <= MOST_HALVINGS; round++)
+    for (size_t j = 0; j < pool->d; j++) {
+      const gk_pool_column *column = &pool->columns[j];
+      const uint32_t *own = gk_codes_of(pool, codes, j);
+      if (!column->given || column->measured != (round > 0)) continue;
+      if (column->measured ? !pool->unit && halvings++ < MOST_HALVINGS
+                           : !varies_within_units(&work, own))
+        GK_TRY(split_cells(ctx, &work, column, own));
+    }
+  if (pool->kind == GK_SUBJECTS) GK_TRY(set_pairs_apart(ctx, &work));
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}

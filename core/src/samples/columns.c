@@ -1,0 +1,195 @@
+#include "samples/columns.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/sort.h"
+#include "fit/data/columns.h"
+#include "fit/data/identifiers.h"
+#include "linalg/linalg.h"
+#include "samples/precision.h"
+#include "samples/stack.h"
+
+/* Text of this many levels, of which most occur once, names its rows. */
+enum { FEWEST_NAMES = 20 };
+
+/* Values this close, against their size and against the column's spread, differ by arithmetic. */
+static const double LAST_BITS = 1e-14, SPREAD_BITS = 1e-10;
+
+static gmmkl_status assign_codes(gmmkl_context *ctx, const gk_pool *pool, const double *cells,
+                                 gk_pool_column *column, uint32_t *codes) {
+  const size_t n = pool->rows;
+  double *values = column->values = GK_NEW(ctx, double, n);
+  double *shares = column->shares = GK_NEW(ctx, double, n), total = 0;
+  const gk_mark mark = gk_mark_now(ctx);
+  double *keys = GK_NEW(ctx, double, n);
+  size_t *order = GK_NEW(ctx, size_t, n), seen = 0, count = 0;
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < n; i++) {
+    keys[i] = isnan(cells[i]) ? INFINITY : cells[i];
+    if (!isnan(cells[i])) seen++;
+    codes[i] = GK_GAP;
+  }
+  GK_TRY(gk_order(ctx, keys, n, order));
+  const double spread = keys[order[seen - 1 - seen / 4]] - keys[order[seen / 4]];
+  for (const size_t *i = order; i < order + seen; i++) {
+    if (count == 0 ||
+        keys[*i] - values[count - 1] > SPREAD_BITS * spread + LAST_BITS * fabs(keys[*i]))
+      values[count++] = keys[*i];
+    codes[*i] = (uint32_t)count - 1;
+    shares[count - 1] += pool->weights[*i];
+    total += pool->weights[*i];
+  }
+  for (size_t v = 0; v < count; v++) shares[v] /= total;
+  column->count = count;
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
+static gmmkl_status add_scores(gmmkl_context *ctx, gk_pool_column *column) {
+  const size_t count = column->count, room = gk_padded(count);
+  double *ranks = column->ranks = GK_NEW(ctx, double, room);
+  double *scores = column->scores = GK_NEW(ctx, double, room), below = 0, squares = 0;
+  GK_TRY(ctx->status);
+  for (size_t v = 0; v < room; v++) {
+    ranks[v] = v < count ? fmin(fmax(below + column->shares[v] / 2, 1e-9), 1 - 1e-9) : 0.5;
+    below += v < count ? column->shares[v] : 0;
+  }
+  for (size_t v = 0; v < room; v += GK_BLOCK)
+    gk_kernels()->normal_quantile(ranks + v, gk_min(GK_BLOCK, room - v), scores + v);
+  const double mean = gk_dot(scores, column->shares, count);
+  for (size_t v = 0; v < count; v++) {
+    scores[v] -= mean;
+    squares += column->shares[v] * scores[v] * scores[v];
+  }
+  const double scale = squares > 0 ? 1 / sqrt(squares) : 0;
+  for (size_t v = 0; v < count; v++) scores[v] *= scale;
+  return GMMKL_OK;
+}
+
+/* Dates and clock times, as files hold them. */
+static bool is_time(const char *text) {
+  int end = 0;
+  (void)sscanf(text, "%*4[0-9]%*1[-/.]%*2[0-9]%*1[-/.]%*4[0-9]%n", &end);
+  if (end == 0) (void)sscanf(text, "%*2[0-9]:%*1[0-5]%*1[0-9]%n", &end);
+  return end > 0 && (text[end] == '\0' || strchr(" T:", text[end]));
+}
+
+static bool numbers_rows(const gk_pool *pool, const double *cells, const gk_pool_column *column) {
+  const gk_rows rows = {{.rows = pool->rows, .d = 1, .columns = &cells}, .complete = pool->rows};
+  const gk_totals totals = {.d = 2,
+                            .rows = (double)pool->rows,
+                            .lowest = column->values,
+                            .highest = column->values + column->count - 1};
+  const gk_frequencies tally = {.count = column->count, .values = column->values};
+  return gk_looks_like_identifier(&rows, &totals, &tally, 0, column->name);
+}
+
+/* What a coded column holds if it cannot describe a population, and otherwise NULL. */
+static const char *unfit_content(const gk_pool *pool, const double *cells, bool alone,
+                                 const gk_pool_column *column) {
+  if (!column->levels)
+    return !alone && !pool->counted && numbers_rows(pool, cells, column) ? "identifiers" : NULL;
+  double observations = 0;
+  for (size_t i = 0; i < pool->rows; i++)
+    observations += isnan(cells[i]) ? 0 : gk_copies_of(pool, i);
+  size_t times = 0;
+  while (times < column->count && is_time(column->levels[times])) times++;
+  if (times == column->count) return "dates or times";
+  return column->count >= FEWEST_NAMES && 2 * (double)column->count > observations ? "names" : NULL;
+}
+
+static const char *group_without(const gk_pool *pool, const double *cells) {
+  for (size_t g = 0; g < pool->groups; g++) {
+    size_t i = pool->starts[g];
+    while (i < pool->starts[g + 1] && isnan(cells[i])) i++;
+    if (i == pool->starts[g + 1]) return pool->names[g];
+  }
+  return NULL;
+}
+
+static gmmkl_status name_levels(gmmkl_context *ctx, const gmmkl_categories *text,
+                                gk_pool_column *column) {
+  const char **levels = GK_NEW(ctx, const char *, column->count);
+  GK_TRY(ctx->status);
+  for (size_t v = 0; v < column->count; v++)
+    levels[v] = text->levels[(size_t)column->values[v] - 1];
+  column->levels = levels;
+  return GMMKL_OK;
+}
+
+static gmmkl_status leave_out(gmmkl_context *ctx, const gmmkl_data *data, size_t j, bool given,
+                              gk_text reason) {
+  if (given)
+    return gk_fail(ctx, GMMKL_BAD_DATA, "column %s cannot be in \"%s\", because %s",
+                   gk_variable(data->names, j).text, gk_option_name(ctx, GK_GIVEN), reason.text);
+  gk_warn(ctx, "note", "column %s was left out, because %s", gk_variable(data->names, j).text,
+          reason.text);
+  return GMMKL_OK;
+}
+
+static gmmkl_status add_column(gmmkl_context *ctx, const gmmkl_data *data, size_t j, bool given,
+                               double step, double *cells, gk_pool *pool) {
+  const double *source = gk_cells_of(data, j);
+  if (!source)
+    return leave_out(
+        ctx, data, j, given,
+        gk_print("it is %s", data->types && data->types[j] ? data->types[j] : "empty"));
+  bool gaps = false;
+  for (size_t i = 0; i < pool->rows; i++) {
+    cells[i] = source[gk_position(data, pool->origin[i])];
+    if (isinf(cells[i])) return gk_refuse_infinite(ctx, data, pool->origin[i], j);
+    gaps = gaps || isnan(cells[i]);
+  }
+  const char *lacking = group_without(pool, cells);
+  if (lacking)
+    return leave_out(ctx, data, j, given,
+                     gk_print("%s has no value in it", gk_quote(lacking).text));
+  const gk_text number = gk_print("%zu", j + 1);
+  gk_pool_column column = {
+      .given = given, .step = step, .name = data->names ? data->names[j] : NULL};
+  if (!column.name || !*column.name)
+    column.name = gk_clone(ctx, number.text, strlen(number.text) + 1, 1);
+  const gmmkl_categories *text = gk_text_of(data, j);
+  if (!text) GK_TRY(gk_match_precision(ctx, pool, step, cells));
+  GK_TRY(assign_codes(ctx, pool, cells, &column, pool->codes + pool->d * pool->rows));
+  if (text) GK_TRY(name_levels(ctx, text, &column));
+  const char *content = given ? NULL : unfit_content(pool, cells, data->d == 1, &column);
+  if (content) return leave_out(ctx, data, j, given, gk_print("it holds %s", content));
+  if (text && column.count > GMMKL_MAX_LEVELS)
+    return gk_fail(ctx, GMMKL_TOO_LARGE,
+                   "column %s has %zu levels, and the limit is %d; join the rare ones, or drop it",
+                   gk_variable(data->names, j).text, column.count, GMMKL_MAX_LEVELS);
+  column.measured = !text && column.count > 2;
+  GK_TRY(add_scores(ctx, &column));
+  pool->columns[pool->d++] = column;
+  pool->has_gaps = pool->has_gaps || gaps;
+  pool->has_given = pool->has_given || given;
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_code_columns(gmmkl_context *ctx, const gmmkl_data *data,
+                             const gk_column_role *roles, const gmmkl_value *resolution,
+                             gk_pool *pool) {
+  size_t used = 0, variables = 0;
+  for (size_t j = 0; j < data->d; j++) used += roles[j] != GK_UNUSED;
+  pool->columns = GK_NEW(ctx, gk_pool_column, used);
+  pool->codes = GK_NEW(ctx, uint32_t, gk_times(used, pool->rows));
+  pool->named = data->names != NULL;
+  double *cells = GK_NEW(ctx, double, pool->rows), step = NAN;
+  GK_TRY(ctx->status);
+  for (size_t j = 0, place = 0; j < data->d; j++) {
+    if (roles[j] == GK_UNUSED) continue;
+    GK_TRY(gk_given_step(ctx, resolution, used, place++, &step));
+    GK_TRY(add_column(ctx, data, j, roles[j] == GK_COVARIATE, step, cells, pool));
+  }
+  for (size_t j = 0; j < pool->d; j++) variables += !pool->columns[j].given;
+  if (variables > 0) return GMMKL_OK;
+  return gk_fail(ctx, GMMKL_BAD_DATA,
+                 "no column of %s is left to compare; %s needs numbers or categories that every "
+                 "sample has%s",
+                 gk_data_name(data).text, pool->purpose,
+                 pool->has_given ? ", and that are not given" : "");
+}

@@ -1,0 +1,125 @@
+/* A mean of n dependent rows varies like one of n / m independent ones, where the memory m is the
+ * sum of the autocorrelations at all lags. Stretches of several memories are nearly independent. */
+#include "samples/serial.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "kernels/normal.h"
+#include "linalg/linalg.h"
+
+/* Stretches of five memories show nine tenths of a mean's variance. */
+static const double MEMORIES = 5;
+
+enum { FEWEST_ROWS = 30, FEWEST_STRETCHES = 8, MOST_STRETCHES = 128 };
+
+/* How often independent rows are taken for a series. */
+static const double FALSE_ALARM = 0.002;
+
+/* Dependence has died out well within a sample if that holds so many memories. Sorted rows have a
+ * memory of a third of their number, and a random walk one of about a sixth. */
+static const double FEWEST_MEMORIES = 12;
+
+/* Geyer's initial positive sequence, on means of ever more rows so that long lags cost little. It
+ * overwrites the centred `series`. */
+static double memory_of(double *series, size_t n) {
+  enum { LAGS = 32 };
+  const double variance = gk_dot(series, series, n) / (double)n;
+  for (double width = 1;; width *= 2, n /= 2) {
+    double sum = -gk_dot(series, series, n);
+    size_t lag = 0;
+    for (; lag < LAGS && lag + 2 < n; lag += 2) {
+      const double pair =
+          gk_dot(series, series + lag, n - lag) + gk_dot(series, series + lag + 1, n - lag - 1);
+      if (pair <= 0) break;
+      sum += 2 * pair;
+    }
+    if (lag < LAGS) return fmax(1, width * sum / (double)n / variance);
+    for (size_t i = 0; i < n / 2; i++) series[i] = (series[2 * i] + series[2 * i + 1]) / 2;
+  }
+}
+
+/* A column's scores show dependence in level, and their squares dependence in spread. */
+static void load_series(const gk_pool *pool, size_t g, size_t j, bool squared, double *series) {
+  const uint32_t *codes = gk_codes_of(pool, pool->codes, j) + pool->starts[g];
+  const size_t n = pool->starts[g + 1] - pool->starts[g];
+  double sum = 0, seen = 0;
+  for (size_t i = 0; i < n; i++) {
+    const double score = codes[i] == GK_GAP ? 0 : pool->columns[j].scores[codes[i]];
+    sum += series[i] = squared ? score * score : score;
+    seen += codes[i] != GK_GAP;
+  }
+  for (size_t i = 0; i < n; i++) series[i] = codes[i] == GK_GAP ? 0 : series[i] - sum / seen;
+}
+
+/* In standard errors, which allow for a rare level that chances to come twice. */
+static double first_autocorrelation(const double *series, size_t n) {
+  double squares = 0;
+  for (size_t i = 1; i < n; i++) squares += series[i] * series[i] * series[i - 1] * series[i - 1];
+  const double expected = gk_dot(series, series, n) / sqrt((double)n);
+  return expected > 1e-9 ? gk_dot(series, series + 1, n - 1) / fmax(sqrt(squares), expected) : 0;
+}
+
+/* The longest memory among the columns that show one, and which column has it. */
+static gmmkl_status find_memory(gmmkl_context *ctx, const gk_pool *pool, size_t g, double critical,
+                                double *memory, size_t *column) {
+  const size_t n = pool->starts[g + 1] - pool->starts[g];
+  const gk_mark mark = gk_mark_now(ctx);
+  double *series = GK_NEW(ctx, double, n);
+  GK_TRY(ctx->status);
+  *memory = 1;
+  for (size_t at = 0; n >= FEWEST_ROWS && at < 2 * pool->d; at++) {
+    if (pool->columns[at / 2].given) continue;
+    load_series(pool, g, at / 2, at % 2, series);
+    const double own = first_autocorrelation(series, n) > critical ? memory_of(series, n) : 1;
+    if (own > *memory) *column = at / 2;
+    *memory = fmax(*memory, own);
+    GK_TRY(gk_poll(ctx, 20 * (double)n));
+  }
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
+static gmmkl_status cut_stretches(gmmkl_context *ctx, double longest, gk_pool *pool) {
+  pool->kind = GK_STRETCHES;
+  pool->unit = GK_NEW(ctx, uint32_t, pool->rows);
+  GK_TRY(ctx->status);
+  double length =
+      fmax(MEMORIES * longest, (double)pool->rows / (double)pool->groups / MOST_STRETCHES);
+  for (size_t g = 0; g < pool->groups; g++)
+    length =
+        fmin(length, fmax(1, (double)(pool->starts[g + 1] - pool->starts[g]) / FEWEST_STRETCHES));
+  for (size_t g = 0; g < pool->groups; g++) {
+    const size_t n = pool->starts[g + 1] - pool->starts[g], count = (size_t)((double)n / length);
+    for (size_t i = 0; i < n; i++)
+      pool->unit[pool->starts[g] + i] = (uint32_t)(pool->units + i * count / n);
+    pool->units += count;
+  }
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_find_stretches(gmmkl_context *ctx, const gmmkl_options *options, gk_pool *pool) {
+  const bool told = gk_given(options, GK_SERIAL),
+             serial = gk_option_number(options, GK_SERIAL) != 0;
+  if (pool->kind != GK_ROWS || (told && !serial) || (!told && pool->counted)) return GMMKL_OK;
+  const double chance = (told ? 0.2 : FALSE_ALARM) / (double)(2 * pool->d * pool->groups);
+  pool->memory = GK_NEW(ctx, double, pool->groups);
+  GK_TRY(ctx->status);
+  double longest = 1;
+  for (size_t g = 0, column = 0; g < pool->groups; g++) {
+    GK_TRY(find_memory(ctx, pool, g, -gk_normal_quantile(chance), pool->memory + g, &column));
+    if (!told &&
+        FEWEST_MEMORIES * pool->memory[g] > (double)(pool->starts[g + 1] - pool->starts[g]) &&
+        pool->memory[g] > 1) {
+      gk_warn(ctx, "note",
+              "the rows of %s are sorted or have a trend, as in column %s, and were taken as "
+              "independent; if they are in time order, set \"%s\"",
+              gk_quote(pool->names[g]).text, gk_quote(pool->columns[column].name).text,
+              gk_option_name(ctx, GK_SERIAL));
+      pool->memory[g] = 1;
+    }
+    longest = fmax(longest, pool->memory[g]);
+  }
+  return told || longest > 1 ? cut_stretches(ctx, longest, pool) : GMMKL_OK;
+}
