@@ -121,6 +121,9 @@ endfunction
 function lines = remarks (fit, row)
   lines = {"Stopped without converging.", "Has collapsed components."};
   lines = lines([row.converged == 0, row.collapsed]);
+  if (field (fit, "NumFactors", @(x) is_real_array (x) && isscalar (x), 0) > 0)
+    lines{end+1} = sprintf ("Factors in each covariance: %d.", fit.NumFactors);
+  endif
   table = field (fit, "Selection", @isstruct, []);
   if (numel (table) > 1)
     found = as_caller ("gmmsummary", "__gmm_candidates__", table,
@@ -166,4 +169,8 @@ endfunction
 %! gmmkl_test.contains (evalc ("gmmsummary (fit)"), "BIC, 1.00, but was passed over: a spike.");
 
 %!test gmmkl_test.abuse ("gmmsummary", b, {"one"});
+%!test
+%! fit = gmmfit (randn (60, 1) + randn (60, 5), 1, "CovarianceType", "factor", "Factors", 1);
+%! gmmkl_test.contains (evalc ("gmmsummary (fit)"), "Factors in each covariance: 1.");
+
 %!error <"groups"> gmmsummary ({a, b}, {"one"})

@@ -116,9 +116,10 @@ shape_line <- function(fit) {
 
 covariance_words <- function(fit) {
   code <- fit[["code"]]
-  if (!isTRUE(grepl("^[EV][EVI]{2}$", code))) return(paste(fit_family(fit), "covariances"))
+  if (!isTRUE(grepl("^[EV][EVIF]{2}$", code))) return(paste(fit_family(fit), "covariances"))
   if (code %in% names(plain_families)) {
-    return(sprintf("%s covariances (%s)", plain_families[[code]], code))
+    detail <- c(code, if (isTRUE(fit[["factors"]] > 0)) counted(fit$factors, "factor"))
+    return(sprintf("%s covariances (%s)", plain_families[[code]], toString(detail)))
   }
   letters <- strsplit(code, "")[[1]]
   words <- paste(c(E = "equal", V = "varying")[letters], c("volume", "shape", "orientation"))

@@ -1,7 +1,8 @@
 # Words for a fit's candidates and families.
 
 plain_families <- c(VVV = "full", EEE = "shared full", VVI = "diagonal", EEI = "shared diagonal",
-                    VII = "spherical", EII = "shared spherical")
+                    VII = "spherical", EII = "shared spherical", VVF = "factor",
+                    EEF = "shared factor")
 
 # "VEV", or "VVV (full)" for a family that has a name too. Fits of 0.1.0 have no code.
 fit_family <- function(fit) {

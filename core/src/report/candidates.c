@@ -14,7 +14,7 @@ static gk_text family_label(const gmmkl_node *selection, size_t row) {
       gk_print("%s%s", gk_cell_number(selection, "shared", row) == 1 ? "shared " : "",
                gk_cell_word(selection, "covariance", row));
   if (!*code) return name;
-  const bool named = strlen(code) == 3 && strstr("VVV EEE VVI EEI VII EII", code);
+  const bool named = strlen(code) == 3 && strstr("VVV EEE VVI EEI VII EII VVF EEF", code);
   return named ? gk_print("%s (%s)", code, name.text) : gk_print("%s", code);
 }
 

@@ -2,7 +2,7 @@
 
 function label = family_label (code, covariance, shared)
   label = [merge(isequal (shared, true), "shared ", ""), covariance];
-  if (any (strcmp (code, {"VVV", "EEE", "VVI", "EEI", "VII", "EII"})))
+  if (any (strcmp (code, {"VVV", "EEE", "VVI", "EEI", "VII", "EII", "VVF", "EEF"})))
     label = [code, " (", label, ")"];
   elseif (! isempty (code))
     label = code;

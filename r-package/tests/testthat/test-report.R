@@ -21,3 +21,7 @@ test_that("saved tests print, tidy and plot", {
     expect_shown(plot(tests[[i]]), sprintf("Observed, %s (p = 0.05)", statistics[i]))
   }
 })
+
+test_that("a fit's printout counts its factors", {
+  expect_output(print(gmm_fit(attitude, 1, "factor", factors = 2)), "factor covariances.*2 factors")
+})
