@@ -14,9 +14,9 @@
 ## and so may that choice.  Options' names may be in any case.
 ##
 ## @table @asis
-## @item @qcode{"K"} (default @code{1:9})
-## The same as @var{k}, which may be left out or @code{[]}.  With a @qcode{"Start"}, the default is
-## the start's.
+## @item @qcode{"K"}
+## The same as @var{k}, which may be left out or @code{[]}.  It is then 1 to 9, and more while the
+## new components are clusters of their own.  With a @qcode{"Start"}, it is the start's.
 ##
 ## @item @qcode{"CovarianceType"}
 ## @qcode{"full"}, @qcode{"diagonal"}, @qcode{"spherical"}, @qcode{"factor"}, one of mclust's 14

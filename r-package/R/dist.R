@@ -32,7 +32,7 @@
 #' gmm_dist(fits[2:3], y = fits["setosa"])
 #' @export
 gmm_dist <- function(x, measure = "jeffreys", method = "auto", y = NULL, tol = 1e-2, ..., by = NULL,
-                     k = 1:9, fit = list(), weights = NULL, weight_type = NULL, cl = NULL) {
+                     k = NULL, fit = list(), weights = NULL, weight_type = NULL, cl = NULL) {
   by <- by %||% grouping_columns(x)
   if (is.null(by)) {
     if (!is_plain_list(x) && is.null(y)) refuse("x", "a list of models, or data with \"by\"", x)
@@ -42,7 +42,7 @@ gmm_dist <- function(x, measure = "jeffreys", method = "auto", y = NULL, tol = 1
   result <- share_out(cl, run_dist, fit_arguments(list(
     if (is.null(by)) labelled_models(x, "x") else x, y = if (!is.null(y)) labelled_models(y, "y"),
     by = by, measure = measure, method = if (!missing(method)) method,
-    tol = if (!missing(tol)) tol, k = if (!missing(k)) k, fit = fit, weights = weights,
+    tol = if (!missing(tol)) tol, k = k, fit = fit, weights = weights,
     weight_type = weight_type, ...
   )))
   rows <- if (is.null(by)) names(x) else attr(result, "Labels")

@@ -14,8 +14,8 @@
 #'
 #' @param x A numeric vector, matrix or data frame with a row per observation, or [gmm_chunks()]. A
 #'   grouped tibble is fitted by its groups.
-#' @param k The number of components, or several to choose from. With a `start` and no `k`, it is
-#'   the start's.
+#' @param k The number of components, or several to choose from. The default is 1 to 9, and more
+#'   while the new components are clusters of their own. With a `start` it is the start's.
 #' @param covariance `"full"`, `"diagonal"`, `"spherical"`, `"factor"`, one of mclust's 14 codes
 #'   such as `"VEV"`, or several of these to choose from. `"auto"` stands for all. The default is
 #'   `"full"` for one `k`, `"auto"` for several or with `labels`, and a fitted `start`'s own family.
@@ -85,7 +85,7 @@
 #' gmm_fit(as.numeric(names(counts)), weights = counts, weight_type = "counts")
 #' names(gmm_fit(iris, 1, by = "Species"))
 #' @export
-gmm_fit <- function(x, k = 1:9, covariance = NULL, shared = FALSE, start = NULL, nstart = NULL,
+gmm_fit <- function(x, k = NULL, covariance = NULL, shared = FALSE, start = NULL, nstart = NULL,
                     max_iter = NULL, tol = NULL, ridge = 0, weights = NULL, fixed = NULL,
                     resolution = NULL, criterion = "bic", by = NULL, seed = NULL, threads = NULL,
                     progress = NULL, cl = NULL, weight_type = NULL, noise = FALSE, prior = 0,
@@ -97,7 +97,7 @@ gmm_fit <- function(x, k = 1:9, covariance = NULL, shared = FALSE, start = NULL,
   }
   by <- by %||% grouping_columns(x)
   options <- fit_options(x, list(
-    k = if (!missing(k)) k, covariance = covariance,
+    k = k, covariance = covariance,
     shared = if (!missing(shared)) shared, start = start, nstart = nstart, max_iter = max_iter,
     tol = tol, ridge = if (!missing(ridge)) ridge, weights = weights, fixed = fixed,
     resolution = resolution, criterion = if (!missing(criterion)) criterion, seed = seed,

@@ -12,7 +12,7 @@ gmm_dist(
   tol = 0.01,
   ...,
   by = NULL,
-  k = 1:9,
+  k = NULL,
   fit = list(),
   weights = NULL,
   weight_type = NULL,

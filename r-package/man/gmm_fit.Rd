@@ -6,7 +6,7 @@
 \usage{
 gmm_fit(
   x,
-  k = 1:9,
+  k = NULL,
   covariance = NULL,
   shared = FALSE,
   start = NULL,
@@ -34,8 +34,8 @@ gmm_fit(
 \item{x}{A numeric vector, matrix or data frame with a row per observation, or \code{\link[=gmm_chunks]{gmm_chunks()}}. A
 grouped tibble is fitted by its groups.}
 
-\item{k}{The number of components, or several to choose from. With a \code{start} and no \code{k}, it is
-the start's.}
+\item{k}{The number of components, or several to choose from. The default is 1 to 9, and more
+while the new components are clusters of their own. With a \code{start} it is the start's.}
 
 \item{covariance}{\code{"full"}, \code{"diagonal"}, \code{"spherical"}, \code{"factor"}, one of mclust's 14 codes
 such as \code{"VEV"}, or several of these to choose from. \code{"auto"} stands for all. The default is

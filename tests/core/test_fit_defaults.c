@@ -208,6 +208,31 @@ static void twenty_clusters_are_all_found(void **state) {
   for (size_t c = 0; c < 20; c++) assert_near(fit->model.weights[c], 0.05, 3e-3);
 }
 
+static void an_open_k_goes_on_while_components_are_clusters(void **state) {
+  gmmkl_context *ctx = *state;
+  double table[25][4];
+  for (size_t c = 0; c < 25; c++) {
+    table[c][0] = 40;
+    table[c][1] = 1;
+    table[c][2] = 9 * (double)(c % 5);
+    table[c][3] = 9 * floor((double)c / 5);
+  }
+  const sheet grid = make_clusters(ctx, 1, 25, 2, (const double *)table);
+  const gmmkl_fit *fit = must_fit(ctx, &grid.data, SET(ctx, {"seed", NUMBERS(2)}));
+  assert_int_equal(fit->model.k, 25);
+  assert_string_equal(fit->code, "EII");
+  assert_int_equal(gmmkl_warning_count(ctx), 0);
+  assert_true(must_fit(ctx, &grid.data, SET(ctx, {"k", NUMBERS(1, 5, 9)}))->model.k <= 9);
+
+  /* More components would fit a ring better, but they are pieces of it. */
+  const sheet ring = make_clusters(ctx, 1, 1, 2, (const double[]){1500, 0.02, 0, 0});
+  for (size_t i = 0; i < 1500; i++) {
+    ring.columns[0][i] += cos((double)i);
+    ring.columns[1][i] += sin((double)i);
+  }
+  assert_int_equal(must_fit(ctx, &ring.data, SET(ctx, {"seed", NUMBERS(2)}))->model.k, 9);
+}
+
 static void weights_count_rows_or_keep_their_effective_size(void **state) {
   gmmkl_context *ctx = *state;
   const sheet x = make_clusters(ctx, 1, 3, 2, THREE);
@@ -313,6 +338,7 @@ int main(void) {
       TEST(the_trace_of_a_singular_fit_never_falls),
       TEST(a_row_beyond_all_precision_does_not_stop_the_fit),
       TEST(twenty_clusters_are_all_found),
+      TEST(an_open_k_goes_on_while_components_are_clusters),
       TEST(weights_count_rows_or_keep_their_effective_size),
       TEST(a_heavy_row_is_not_a_point_mass),
       TEST(labels_start_a_fit_and_keep_their_order),

@@ -95,6 +95,14 @@ static void selection_on_large_data_stops_trailing_candidates(void **state) {
                       "stopped early: too far behind");
 }
 
+static void pieces_go_on_past_nine_components(void **state) {
+  gmmkl_context *ctx = *state;
+  const sheet x = make_clusters(ctx, 1, 1, 1, (const double[]){36000, 1, 0});
+  for (size_t i = 0; i < 36000; i++) x.columns[0][i] += 10 * (double)(i % 12);
+  const gmmkl_fit *fit = fit_in_pieces(ctx, &x.data, SET(ctx, {"nstart", NUMBERS(1)}));
+  assert_true(fit->converged && fit->model.k == 12);
+}
+
 static void stale_replies_and_changed_pieces_are_refused(void **state) {
   gmmkl_context *ctx = *state;
   const gmmkl_model start = random_model(ctx, 1, 2, 2, false);
@@ -150,6 +158,7 @@ int main(void) {
       TEST(a_cluster_too_small_for_an_even_sample_is_kept),
       TEST(scoring_reaches_the_same_maximum_in_fewer_passes),
       TEST(selection_on_large_data_stops_trailing_candidates),
+      TEST(pieces_go_on_past_nine_components),
       TEST(stale_replies_and_changed_pieces_are_refused),
       TEST(merged_statistics_give_one_step),
   };

@@ -75,6 +75,26 @@ static void a_coin_does_not_merge_two_groups(void **state) {
   }
 }
 
+static void differences_of_rounded_readings_are_tied(void **state) {
+  const sheet before = normal_column(*state, 1, 1000, 700, 100),
+              x = normal_column(*state, 2, 1000, 0, 10);
+  for (size_t i = 0; i < 1000; i++) {
+    const double first = round(before.columns[0][i]);
+    x.columns[0][i] = round(first + x.columns[0][i]) / 10 - first / 10;
+  }
+  const gmmkl_fit *fit = choose(*state, &x);
+  assert_int_equal(fit->model.k, 1);
+  assert_close(fit->resolution[0], 0.1, 1e-6);
+}
+
+static void a_stray_pixel_does_not_cost_a_flat_colour(void **state) {
+  const sheet x = make_clusters(*state, 1, 5, 3,
+                                (const double[]){1,  0,  1,   1, 1, 399, 0,  0,   0, 0, 300, 0, 90,
+                                                 90, 90, 200, 0, 0, 0,   90, 100, 0, 0, 90,  0});
+  const double *weights = fit_k(*state, &x, 4)->model.weights;
+  assert_close(weights[0] * weights[1] * weights[2] * weights[3], 0.4 * 0.3 * 0.2 * 0.1, 1e-6);
+}
+
 static void noise_takes_a_wild_row_whatever_k(void **state) {
   const sheet x = make_clusters(*state, 1, 2, 2, (const double[]){120, 1, 0, 0, 80, 1, 4, 4});
   x.columns[0][6] = 9999;
@@ -200,6 +220,8 @@ int main(void) {
       TEST(two_values_are_point_masses),
       TEST(a_column_of_0_and_1_does_not_outweigh_two_groups),
       TEST(a_coin_does_not_merge_two_groups),
+      TEST(differences_of_rounded_readings_are_tied),
+      TEST(a_stray_pixel_does_not_cost_a_flat_colour),
       TEST(noise_takes_a_wild_row_whatever_k),
       TEST(a_few_rows_are_not_cut_into_pairs),
       TEST(a_rare_value_that_no_sample_meets_still_counts),

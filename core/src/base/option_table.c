@@ -26,8 +26,7 @@ gmmkl_job gmmkl_job_named(const char *name) {
 #define CHOICES(...) .choices = (const char *const[]){__VA_ARGS__, NULL}
 
 static const gk_option_row rows[] = {
-  {GK_K, FIT, "k", "K", GK_WHOLE, .several = true, .least = 1, .most = GMMKL_MAX_COMPONENTS,
-   .fallback = {GMMKL_NUMBERS, 9, .numbers = (const double[]){1, 2, 3, 4, 5, 6, 7, 8, 9}}},
+  {GK_K, FIT, "k", "K", GK_WHOLE, .several = true, .least = 1, .most = GMMKL_MAX_COMPONENTS},
   {GK_COVARIANCE, FIT, "covariance", "CovarianceType", GK_WORD, .several = true,
    CHOICES("EII", "VII", "EEI", "VEI", "EVI", "VVI", "EEE", "VEE", "EVE", "VVE", "EEV", "VEV",
            "EVV", "VVV", "EEF", "VVF", "E", "V", "auto", "full", "diagonal", "spherical", "factor")},

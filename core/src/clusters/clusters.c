@@ -185,7 +185,7 @@ gmmkl_status gmmkl_clusters(gmmkl_context *ctx, const gmmkl_data *data,
   GK_TRY(ctx->status);
   /* Between the values of a rounded column lie valleys that mean nothing. */
   const gk_sample whole = {work.rows, totals.weight_sum, !totals.weighing.sampling}, *smooth = NULL;
-  GK_TRY(gk_smooth(ctx, &whole, &work.columns, &smooth));
+  GK_TRY(gk_smooth(ctx, &whole, &work.columns, plan.largest.k, &smooth));
   gk_rows rows = smooth->rows;
   GK_TRY(complete_rows(ctx, &m, work.seed, &rows));
   GK_TRY(gk_join_components(ctx, &m, &rows, work.best.n / smooth->total, wanted, leaders));

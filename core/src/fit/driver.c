@@ -30,8 +30,9 @@ gmmkl_status gk_driver_start(gmmkl_context *ctx, gk_driver *driver) {
   driver->question = GK_ASK_SURVEY;
   driver->quota = gk_max(8, gk_ceil_div(gk_sample_size(plan, d), driver->pieces));
   driver->records = GK_NEW(ctx, gmmkl_packet, driver->pieces);
-  driver->candidates = GK_NEW(ctx, gk_candidate, plan->count);
-  driver->sums = GK_NEW(ctx, gk_statistics, plan->count);
+  const size_t room = plan->open_k ? 2 * plan->count : plan->count;
+  driver->candidates = GK_NEW(ctx, gk_candidate, room);
+  driver->sums = GK_NEW(ctx, gk_statistics, room);
   return gk_totals_new(ctx, d, &driver->totals);
 }
 

@@ -7,6 +7,7 @@
 #include "fit/growth.h"
 #include "fit/select/factor_count.h"
 #include "fit/select/family_search.h"
+#include "fit/select/more_components.h"
 #include "fit/select/ranking.h"
 #include "fit/single.h"
 #include "fit/ties/smooth.h"
@@ -28,17 +29,17 @@ static gmmkl_status refuse_candidate(gmmkl_context *ctx, const gk_driver *driver
                  gk_option_name(ctx, GK_RIDGE));
 }
 
-static gmmkl_status admit_candidates(gmmkl_context *ctx, gk_driver *driver, const gk_sample *sample,
-                                     bool whole) {
+static gmmkl_status admit_candidates(gmmkl_context *ctx, const gk_fit_setup *setup, size_t first) {
+  gk_driver *driver = setup->driver;
   const gk_fit_plan *plan = driver->plan;
   const double rows =
       driver->totals.weighing.sampling ? driver->totals.rows : driver->totals.weight_sum;
   driver->distinct_rows = plan->largest.k;
-  if (plan->start_kind == GK_SEARCHED || whole)
-    GK_TRY(gk_count_distinct(ctx, &sample->rows, plan->largest.k, &driver->distinct_rows));
+  if (plan->start_kind == GK_SEARCHED || setup->whole)
+    GK_TRY(gk_count_distinct(ctx, &setup->sample->rows, plan->largest.k, &driver->distinct_rows));
   const gk_candidate *smallest = driver->candidates;
-  bool any = false;
-  for (size_t i = 0; i < plan->count; i++) {
+  bool any = first > 0;
+  for (size_t i = first; i < plan->count; i++) {
     gk_candidate *candidate = &driver->candidates[i];
     const size_t k = plan->rules[i].k;
     candidate->rules = gk_with_floors(plan->rules[i], driver->columns);
@@ -72,7 +73,8 @@ static gmmkl_status take_given_start(gmmkl_context *ctx, const gk_fit_setup *set
   if (!gk_components_need_own_rules(&setup->row_floors) || driver->plan->stopping.tol == 0 ||
       rules.k == 1 || driver->plan->held)
     return GMMKL_OK;
-  return gk_refit_on_true_rows(ctx, setup, candidate, &candidate->start, &candidate->on_sample);
+  return gk_refit_on_true_rows(ctx, setup, candidate, gk_loosely(driver->plan->stopping),
+                               &candidate->start, &candidate->on_sample);
 }
 
 static gmmkl_status find_start(gmmkl_context *ctx, gk_fit_setup *setup, gk_candidate *candidate) {
@@ -168,7 +170,7 @@ static gmmkl_status fill_setup(gmmkl_context *ctx, gk_fit_setup *setup) {
   GK_TRY(gk_row_floors_new(ctx, driver->columns, &sample->rows,
                            gk_totals_size(&driver->totals) / sample->total, &setup->row_floors));
   if (driver->plan->start_kind != GK_SEARCHED) return GMMKL_OK;
-  GK_TRY(gk_smooth(ctx, sample, driver->columns, &smoothed));
+  GK_TRY(gk_smooth(ctx, sample, driver->columns, driver->plan->largest.k, &smoothed));
   GK_TRY(gk_search_rows_new(ctx, smoothed, driver->columns, &driver->plan->largest,
                             &setup->search_rows));
   if (setup->whole || !driver->rows || driver->plan->largest.k == 1) return GMMKL_OK;
@@ -183,23 +185,40 @@ static gmmkl_status fill_setup(gmmkl_context *ctx, gk_fit_setup *setup) {
   return gk_sample_new(ctx, &records, 1, driver->totals.d, false, validation);
 }
 
+/* Threads go to the candidates if there are enough of them, and otherwise to each one's starts. */
+static gmmkl_status launch_last(gmmkl_context *ctx, gk_fit_setup *setup, size_t count) {
+  if (count >= 3 * ctx->threads)
+    return gk_parallel(ctx, "Candidate fits", count, launch_candidate, setup);
+  for (size_t task = 0; task < count; task++) GK_TRY(launch_candidate(ctx, task, 0, setup));
+  return GMMKL_OK;
+}
+
+static gmmkl_status launch_larger(gmmkl_context *ctx, gk_fit_setup *setup) {
+  gk_driver *driver = setup->driver;
+  const size_t first = driver->plan->count;
+  gk_mixture found;
+  gk_set_tie_penalties(driver);
+  GK_TRY(gk_find_more_components(ctx, setup, &found));
+  if (found.k == 0) return GMMKL_OK;
+  driver->extended = true;
+  GK_TRY(gk_extend_plan(ctx, found.k, &driver->plan));
+  GK_TRY(admit_candidates(ctx, setup, first));
+  GK_TRY(gk_search_families(ctx, setup, first, &found));
+  return launch_last(ctx, setup, driver->plan->count - first);
+}
+
 gmmkl_status gk_launch_candidates(gmmkl_context *ctx, gk_driver *driver, const gk_sample *sample,
                                   bool whole) {
-  const gk_fit_plan *plan = driver->plan;
   gk_fit_setup setup = {.driver = driver, .sample = sample, .whole = whole};
-  GK_TRY(admit_candidates(ctx, driver, sample, whole));
+  GK_TRY(admit_candidates(ctx, &setup, 0));
   GK_TRY(fill_setup(ctx, &setup));
-  if (plan->automatic && plan->start_kind == GK_SEARCHED) GK_TRY(gk_search_families(ctx, &setup));
-  /* Threads go to the candidates if there are enough of them, and otherwise to each one's starts.
-   */
-  if (plan->count >= 3 * ctx->threads)
-    GK_TRY(gk_parallel(ctx, "Candidate fits", plan->count, launch_candidate, &setup));
-  else
-    for (size_t task = 0; task < plan->count; task++)
-      GK_TRY(launch_candidate(ctx, task, 0, &setup));
+  if (driver->plan->automatic && driver->plan->start_kind == GK_SEARCHED)
+    GK_TRY(gk_search_families(ctx, &setup, 0, NULL));
+  GK_TRY(launch_last(ctx, &setup, driver->plan->count));
+  if (driver->plan->open_k) GK_TRY(launch_larger(ctx, &setup));
   gk_set_tie_penalties(driver);
   driver->question = whole ? GK_ASK_NOTHING : GK_ASK_SUMS;
-  for (size_t i = 0; i < plan->count; i++)
+  for (size_t i = 0; i < driver->plan->count; i++)
     if (gk_is_running(&driver->candidates[i]))
       GK_TRY(gk_statistics_new(ctx, &driver->candidates[i].em.trial, &driver->sums[i]));
   return GMMKL_OK;

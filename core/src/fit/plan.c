@@ -7,6 +7,8 @@
 /* Every candidate keeps its model until the end. */
 enum { MOST_CANDIDATES = 2000 };
 
+static const double USUAL_K[] = {1, 2, 3, 4, 5, 6, 7, 8, 9};
+
 static gk_fixed read_fixed(const gmmkl_options *options) {
   bool named[3] = {false};
   for (size_t i = 0; i < gk_option_value(options, GK_FIXED)->count; i++)
@@ -139,9 +141,10 @@ static void add_candidate(gk_fit_plan *plan, size_t k, const gk_family *family, 
 static gmmkl_status list_candidates(gmmkl_context *ctx, size_t d, gk_fit_plan *plan) {
   const size_t implied_k = plan->start_k ? plan->start_k : plan->classes;
   const gmmkl_value implied = {GMMKL_NUMBERS, 1, .numbers = &(const double){(double)implied_k}};
-  const gmmkl_value *k = implied_k > 0 && !gk_given(plan->options, GK_K)
-                             ? &implied
-                             : gk_option_value(plan->options, GK_K);
+  const gmmkl_value usual = {GMMKL_NUMBERS, GK_COUNT(USUAL_K), .numbers = USUAL_K};
+  const gmmkl_value *k = gk_option_value(plan->options, GK_K);
+  if (k->count == 0) k = implied_k > 0 ? &implied : &usual;
+  plan->open_k = k == &usual && plan->start_kind == GK_SEARCHED;
   bool several_k = false;
   for (size_t i = 1; i < k->count; i++) several_k = several_k || k->numbers[i] != k->numbers[0];
   family_list families;
@@ -214,4 +217,20 @@ gmmkl_status gk_fit_plan_new(gmmkl_context *ctx, const gmmkl_options *options, g
 
 gmmkl_status gk_plan_for_variables(gmmkl_context *ctx, gk_fit_plan *plan, size_t d) {
   return list_candidates(ctx, d, plan);
+}
+
+gmmkl_status gk_extend_plan(gmmkl_context *ctx, size_t k, const gk_fit_plan **plan) {
+  const gk_fit_plan *usual = *plan;
+  gk_fit_plan *longer = gk_clone(ctx, usual, 1, sizeof *usual);
+  gk_rules *rules = GK_NEW(ctx, gk_rules, 2 * usual->count);
+  GK_TRY(ctx->status);
+  longer->rules = memcpy(rules, usual->rules, usual->count * sizeof *rules);
+  for (size_t i = 0; i < usual->count; i++) {
+    if (rules[i].k != usual->largest.k) continue;
+    rules[longer->count] = rules[i];
+    rules[longer->count++].k = k;
+  }
+  longer->largest.k = k;
+  *plan = longer;
+  return GMMKL_OK;
 }

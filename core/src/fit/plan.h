@@ -18,6 +18,7 @@ typedef struct {
   size_t starts; /* 0 for the default */
   bool quick;
   bool automatic;    /* the families are those of "auto" */
+  bool open_k;       /* k was not given, so the data may call for one beyond these */
   bool open_factors; /* candidates choose their number of factors; their rules here say 1 */
   size_t start_k;    /* the components that the start implies, or 0 */
   gk_start_kind start_kind;
@@ -35,6 +36,10 @@ gmmkl_status gk_labelled_plan_new(gmmkl_context *ctx, const gmmkl_options *optio
 /* Lists the candidates again once the number of variables is known: in one variable most families
  * coincide, and "auto" leaves out those that are past the limits. */
 gmmkl_status gk_plan_for_variables(gmmkl_context *ctx, gk_fit_plan *plan, size_t d);
+
+/* Points `plan` to a copy that also has each family at that larger k, and so at most twice as many
+ * candidates. */
+gmmkl_status gk_extend_plan(gmmkl_context *ctx, size_t k, const gk_fit_plan **plan);
 
 /* Reads the options "start" and "labels", and the number of components that the start implies (0
  * if none). */

@@ -31,6 +31,7 @@ typedef struct {
   const gk_sample *reserve; /* a larger sample than the search needs (growth.h), or NULL */
   gk_rows sample;           /* on which the candidates were launched */
   double sample_share;      /* its size over that of the data */
+  bool extended;            /* the plan now has a k beyond the usual ones */
   size_t distinct_rows, passes;
   double total; /* the weight of the rows on which the candidates' EM runs */
 } gk_driver;

@@ -100,6 +100,30 @@ test_that("real data reach the best likelihoods known", {
   expect_near(gmm_kl(positive, control), 3.45, 0.45)
 })
 
+test_that("the classic published fits are found", {
+  skip_if_not_installed("MASS")
+  skip_if_not_installed("mclust")
+  for (seed in 1:3) {
+    # Roeder's galaxies, whose outer groups have 7 and 3 rows.
+    galaxies <- gmm_fit(MASS::galaxies / 1000, 3, seed = seed)
+    expect_near(c(galaxies$means, 82 * galaxies$weights), c(9.71, 21.4, 33.04, 7, 72, 3), 0.01)
+    # Old Faithful's waiting times, as in Benaglia and others (2009).
+    waiting <- gmm_fit(faithful$waiting, 2, seed = seed)
+    expect_near(c(waiting$means, waiting$loglik), c(54.615, 80.091, -1034.002), 0.001)
+    # The acidity of lakes, as in McLachlan and Peel (2000), and Anderson's irises.
+    acidity <- gmm_fit(mclust::acidity, 2, seed = seed)
+    expect_near(c(acidity$means, acidity$loglik), c(4.33, 6.25, -184.64), 0.01)
+    expect_near(gmm_fit(iris[1:4], 3, seed = seed)$loglik, -180.186, 0.001)
+  }
+})
+
+test_that("each group's k goes on past 9 by itself", {
+  set.seed(1)
+  fits <- gmm_fit(c(rnorm(420, 8 * 1:14), rnorm(60)), by = rep(1:2, c(420, 60)))
+  expect_equal(unname(lengths(lapply(fits, `[[`, "weights"))), c(14, 1))
+  expect_equal(with(fits[[1]]$selection, k[chosen]), 14)
+})
+
 test_that("a table's counts are not taken for the values", {
   expect_refusal(gmm_fit(table(faithful$waiting), 2), "data", "\"weights\"")
 })

@@ -97,7 +97,7 @@ static gmmkl_status describe_column(gmmkl_context *ctx, size_t j, size_t slot, v
   /* A constant has no unit to go by. */
   const double unit = fmax(1, CONSTANT_SD * fabs(tally.values[0]));
   if (tally.count == 1) *column = (gk_column){tally.values[0], unit, unit, .constant = true};
-  GK_TRY(gk_find_ties(ctx, &tally, work->totals->d == 1, step, &column->ties));
+  GK_TRY(gk_find_ties(ctx, &tally, step, &column->ties));
   if (tally.count > 1) GK_TRY(describe_varying(ctx, &tally, column));
   column->identifier = gk_looks_like_identifier(&work->sample->rows, work->totals, &tally, j,
                                                 work->names ? work->names[j] : NULL);

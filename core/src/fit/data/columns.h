@@ -7,9 +7,6 @@
 
 #define GK_LEAST_VARIANCE 1e-290
 
-/* The fewest rows whose variance has an inverse with a finite mean. Fewer can win no component. */
-enum { GK_FEWEST_ROWS = 4 };
-
 typedef struct {
   double median;
   double spread; /* a robust standard deviation of the whole column */

@@ -88,7 +88,7 @@ static gmmkl_status take_draw(gk_reader *in, gk_driver *driver, size_t piece) {
 static gmmkl_status take_sums(gk_reader *in, gmmkl_stream *stream) {
   gk_driver *driver = &stream->driver;
   stream->rows_seen += gk_get(in);
-  for (size_t i = 0; i < stream->plan.count; i++) {
+  for (size_t i = 0; i < driver->plan->count; i++) {
     if (!gk_is_running(&driver->candidates[i])) continue;
     const double *numbers = gk_get_numbers(in, driver->sums[i].size);
     GK_TRY(in->ctx->status);
@@ -106,7 +106,7 @@ static gmmkl_status keep_best_model(gmmkl_context *ctx, gmmkl_stream *stream) {
   const gk_driver *driver = &stream->driver;
   const gk_mixture *best = NULL;
   double least = 0, value = 0;
-  for (size_t i = 0; driver->question == GK_ASK_SUMS && i < stream->plan.count; i++) {
+  for (size_t i = 0; driver->question == GK_ASK_SUMS && i < driver->plan->count; i++) {
     if (driver->candidates[i].state != GK_FITTED) continue;
     if (driver->candidates[i].em.evaluated)
       GK_TRY(gk_penalised_criterion(ctx, driver, i, NULL, &value));

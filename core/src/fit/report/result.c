@@ -10,7 +10,8 @@
 #include "fit/select/selection.h"
 
 typedef struct {
-  double chosen, n, missing, flat, iterations, passes, starts, at_best, entropy, weighted, sampling;
+  double largest_k, chosen, n, missing, flat, iterations, passes, starts, at_best, entropy,
+      weighted, sampling;
 } header;
 
 typedef struct {
@@ -94,7 +95,8 @@ gmmkl_status gk_conclude(gmmkl_context *ctx, const gk_driver *driver, gmmkl_pack
   const bool flat = gk_flat_directions(driver->columns, winner->rules.family->shape) > 0 &&
                     !gk_regularises(&winner->rules.objective) && !winner->rules.fixed.covariances;
   GK_TRY(gk_classification_entropy(ctx, &driver->sample, &winner->em.current, &entropy));
-  c.header = (header){(double)chosen,
+  c.header = (header){(double)plan->largest.k,
+                      (double)chosen,
                       gk_totals_size(&driver->totals),
                       driver->totals.missing,
                       flat,
@@ -151,6 +153,8 @@ gmmkl_status gk_publish(gmmkl_context *ctx, gmmkl_packet outcome, const gk_fit_p
                         gk_variables variables, gmmkl_fit *fit, gk_concerns *concerns) {
   static const char *const criteria[] = {"bic", "aic", "icl"};
   gk_reader in = {ctx, outcome};
+  const size_t largest_k = gk_get_size(&in, GMMKL_MAX_COMPONENTS);
+  if (largest_k > plan->largest.k) GK_TRY(gk_extend_plan(ctx, largest_k, &plan));
   const size_t chosen = gk_get_size(&in, plan->count - 1), d = variables.count;
   in.rest = outcome;
   header head;

@@ -74,7 +74,7 @@ static void warn_of_collapse(gmmkl_context *ctx, const gk_driver *driver, const 
 static void note_largest_k(gmmkl_context *ctx, const gk_driver *driver, size_t k) {
   bool chose = false;
   for (size_t i = 0; i < driver->plan->count; i++) chose = chose || driver->plan->rules[i].k < k;
-  if (chose && k == driver->plan->largest.k)
+  if (chose && k == driver->plan->largest.k && !driver->extended)
     gk_warn(ctx, "note",
             "the chosen k, %zu, is the largest that was tried; a larger one may fit better", k);
 }

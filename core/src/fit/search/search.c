@@ -61,7 +61,7 @@ static budget plan_budget(const search *s) {
   if (s->effort.depth == GK_WARM_STARTS_ONLY || (s->effort.depth == GK_FEW_STARTS && one_run))
     return (budget){.improved = 1, .one_warm_start = one_run};
   if (s->effort.depth == GK_FEW_STARTS)
-    return (budget){.starts = gk_min(4, starts), .continued = 1, .improved = 1};
+    return (budget){.starts = gk_min(2, starts), .continued = 1, .improved = 1};
   const bool moves = s->effort.starts != 1 && 2 * patience >= MOVES_PER_ROUND;
   const size_t most_moves = gk_min(3 * patience + 2 * k, 1 + (size_t)(2000 * cheapness));
   return (budget){.starts = s->effort.starts ? s->effort.starts : starts,
@@ -71,16 +71,20 @@ static budget plan_budget(const search *s) {
                   .most_moves = moves ? most_moves : 0};
 }
 
-/* The maxima of a large mixture lie far apart, so the slower its passes, the sooner a run ends. */
+/* A brief look needs its criterion only to a tenth. The maxima of a large mixture lie far apart, so
+ * the slower its passes, the sooner a run ends. */
 static gk_short_runs runs_on(const search *s, const gk_sample *sample) {
   gk_stopping stopping = gk_loosely((gk_stopping){s->effort.tol, s->effort.max_iter});
+  if (s->effort.depth >= GK_FEW_STARTS)
+    stopping.tol = fmax(stopping.tol, 0.05 / s->search_rows->sample->total);
   if (s->rules->k >= MANY_COMPONENTS)
     stopping.tol = fmax(stopping.tol, fmin(1e-3, 1e-6 / cheapness_of(s)));
   return (gk_short_runs){.columns = s->search_rows->columns,
                          .rules = s->rules,
                          .sample = sample,
                          .stopping = stopping,
-                         .source = s};
+                         .source = s,
+                         .needed = sample == s->search_rows->sample ? s->effort.needed : NULL};
 }
 
 /* Far enough to tell a good start from a bad one. */
@@ -241,7 +245,8 @@ gmmkl_status gk_find_maxima(gmmkl_context *ctx, const gk_search_rows *search_row
                             const gk_rules *rules, gk_effort effort, gk_maxima *found) {
   search s = {search_rows, rules, effort, .found = found, .seed = effort.seed};
   s.budget = plan_budget(&s);
-  *found = (gk_maxima){.starts = s.budget.starts};
+  *found =
+      (gk_maxima){.starts = s.budget.starts, .stopping = runs_on(&s, search_rows->sample).stopping};
   GK_TRY(
       new_solutions(ctx, &s, rules->k > 1 ? KEPT + 1 : 2 + effort.warm_start_count, &found->each));
   const gk_mark mark = gk_mark_now(ctx);

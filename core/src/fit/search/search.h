@@ -20,6 +20,7 @@ typedef struct {
   uint64_t seed;
   const gk_mixture *const *warm_starts; /* further starts, of any family */
   size_t warm_start_count;
+  const double *needed; /* or NULL; a run ends once it cannot reach this score */
 } gk_effort;
 
 /* Close enough to a maximum to tell it from the others. */
@@ -30,6 +31,7 @@ static inline gk_stopping gk_loosely(gk_stopping asked) {
 typedef struct {
   gk_solution *each; /* distinct, and the best first */
   size_t count, starts;
+  gk_stopping stopping; /* by which they were reached */
   double rows_passed;
 } gk_maxima;
 

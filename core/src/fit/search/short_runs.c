@@ -45,9 +45,12 @@ bool gk_same_maximum(const gk_mixture *a, const gk_mixture *b) {
 }
 
 static bool cannot_overtake(const gk_short_runs *runs, const gk_em *em, double recent_gain) {
-  const double behind = runs->incumbent->score * runs->sample->total - em->objective;
+  const gk_solution *incumbent = runs->incumbent;
+  const double target =
+      fmax(incumbent ? incumbent->score : -INFINITY, runs->needed ? *runs->needed : -INFINITY);
+  const double behind = target * runs->sample->total - em->objective;
   return behind > 0 && (behind > LOOKS_TO_CATCH_UP * recent_gain ||
-                        gk_same_maximum(&em->current, &runs->incumbent->mixture));
+                        (incumbent && gk_same_maximum(&em->current, &incumbent->mixture)));
 }
 
 static gmmkl_status run_one(gmmkl_context *ctx, size_t index, size_t slot, void *shared) {
@@ -60,7 +63,7 @@ static gmmkl_status run_one(gmmkl_context *ctx, size_t index, size_t slot, void 
   double earlier = -INFINITY, penalty = 0;
   while (!em->done) {
     GK_TRY(gk_listed_em_run(ctx, &work->slots[slot], LOOK_EVERY));
-    if (runs->incumbent && cannot_overtake(runs, em, em->objective - earlier)) break;
+    if (cannot_overtake(runs, em, em->objective - earlier)) break;
     earlier = em->objective;
   }
   gk_mixture_copy(&solution->mixture, &em->current);

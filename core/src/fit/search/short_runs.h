@@ -25,7 +25,8 @@ typedef struct {
   gk_starter starter; /* NULL to go on from where the solutions are */
   const void *source;
   const gk_solution
-      *incumbent; /* or NULL; a run ends early if it joins this one, or cannot catch up */
+      *incumbent;       /* or NULL; a run ends early if it joins this one, or cannot catch up */
+  const double *needed; /* or NULL; and if it cannot reach this score */
 } gk_short_runs;
 
 /* Sorts them, best first, and joins those that reached the same maximum; `count` falls to the

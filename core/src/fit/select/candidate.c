@@ -7,7 +7,7 @@
 #include "fit/search/from_labels.h"
 #include "model/density.h"
 
-static bool same_row(const gk_rows *rows, size_t a, size_t b) {
+bool gk_same_row(const gk_rows *rows, size_t a, size_t b) {
   for (size_t j = 0; j < rows->data.d; j++) {
     const double x = gk_value_at(rows, a, j), y = gk_value_at(rows, b, j);
     if (x != y && !(isnan(x) && isnan(y))) return false;
@@ -22,7 +22,7 @@ gmmkl_status gk_count_distinct(gmmkl_context *ctx, const gk_rows *rows, size_t e
   for (size_t i = 0; i < rows->data.rows && *count < enough; i++) {
     GK_TRY(gk_poll(ctx, (double)(10 * *count + rows->data.d)));
     size_t twin = 0;
-    while (twin < *count && !same_row(rows, i, seen[twin])) twin++;
+    while (twin < *count && !gk_same_row(rows, i, seen[twin])) twin++;
     if (twin == *count) seen[(*count)++] = i;
   }
   return ctx->status;

@@ -11,7 +11,7 @@ typedef enum {
   GK_FEW_ROWS,
   GK_STOPPED_EARLY, /* during EM on all the rows */
   GK_BEHIND,        /* before that, so that it has only its figures on the sample */
-  GK_RULED_OUT,     /* by the likelihood of a family that contains it */
+  GK_RULED_OUT,     /* by the likelihoods of other candidates */
   GK_CANDIDATE_STATE_COUNT
 } gk_candidate_state;
 
@@ -42,6 +42,8 @@ static inline bool gk_has_model(gk_candidate_state state) {
 static inline bool gk_is_running(const gk_candidate *candidate) {
   return candidate->state == GK_FITTED && !candidate->em.done;
 }
+
+bool gk_same_row(const gk_rows *rows, size_t a, size_t b);
 
 /* Counts distinct rows, up to `enough`. */
 gmmkl_status gk_count_distinct(gmmkl_context *ctx, const gk_rows *rows, size_t enough,

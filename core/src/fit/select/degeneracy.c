@@ -7,6 +7,7 @@
 #include "kernels/normal.h"
 #include "linalg/linalg.h"
 #include "model/algebra/merge.h"
+#include "model/reduce/merge_cost.h"
 
 /* At this multiple of the floor, an sd of 0.7 steps, a comb adds 1e-4 to a row's log density. */
 static const double WIDE = 6;
@@ -94,18 +95,37 @@ static double optimism(double rows, double rank) {
   return -0.5 * rows * log_det;
 }
 
+/* Whether component c's mean is farther from every other component than one in `rows` of that one's
+ * own rows would be, by Laurent and Massart's bound on the chi-square. `work` has d numbers. */
+static bool stands_apart(const gk_mixture *m, size_t c, double rows, double *work) {
+  const double d = (double)m->d, far = d + 2 * sqrt(d * log(rows)) + 2 * log(rows);
+  for (size_t other = 0; other < m->k; other++)
+    if (other != c && !(gk_squared_distance(m, other, gk_mean(m, c), far, work) > far))
+      return false;
+  return true;
+}
+
+/* Among many rows, EM can pick a few that lie close together by chance. A group that stands apart
+ * was not picked, so its size is its own, and only its shape is measured against the typical. */
+static void take_own_size(double *logs, size_t d) {
+  double size = 0;
+  for (size_t j = 0; j < d; j++) size += exp(logs[j]) / (double)d;
+  for (size_t j = 0; size > 0 && size < 1 && j < d; j++) logs[j] -= log(size);
+}
+
 /* Per row. A prior worth one row of the typical covariance would keep a component with n spare rows
- * above an nth of it. Being narrower than that is penalised in full up to
- * gk_enough_rows(), and not at all from twice as many.
- */
+ * above an nth of it. What its rows would lose by being raised to that counts in full up to
+ * gk_enough_rows(), and not at all from twice as many. */
 static double small_sample_bias(const gk_rules *rules, const gk_mixture *m, const double *logs,
                                 double rows) {
   const double enough = gk_enough_rows(gk_rank_of(rules, m)), rank = gk_rank_of(rules, m),
                least = fmax(rows, few_rows(rules, m));
   if (rows >= 2 * enough) return 0;
   double narrowness = 0;
-  for (size_t j = 0; j < m->d; j++)
-    narrowness += 0.5 * fmax(0, -log(fmax(rows - rank, 1)) - logs[j]);
+  for (size_t j = 0; j < m->d; j++) {
+    const double raised = fmax(0, -log(fmax(rows - rank, 1)) - logs[j]);
+    narrowness += 0.5 * (raised + expm1(-raised));
+  }
   if (rows > enough) return narrowness * (2 * enough - rows) / rows;
   return narrowness +
          (optimism(least, rank) - optimism(enough, rank)) / least * (double)m->d / rank;
@@ -140,6 +160,8 @@ gmmkl_status gk_small_component_penalty(gmmkl_context *ctx, const gk_columns *co
       GK_TRY(find_typical(ctx, columns, rules, m, rows, &typical));
     }
     GK_TRY(log_spectrum(ctx, m, c, &typical, logs + m->d, logs));
+    if (rint(support) >= GK_FEWEST_ROWS && stands_apart(m, c, rows, logs + m->d))
+      take_own_size(logs, m->d);
     double loss = fmax(small_sample_bias(rules, m, logs, support),
                        complete * small_sample_bias(rules, m, logs, complete * support));
     /* A few stray rows belong to the noise, and gain nothing by a component of their own. */

@@ -1,7 +1,7 @@
-/* The freest families go first, with a short search. A family is no likelier than one that
- * contains it, which rules many out unseen. The others start from the best fits of their k too, and
- * of the next k. Then the best get the whole search, and the rest start again from what that
- * found. */
+/* Two cheap families are fitted at every k, since the criterion need not have a single minimum.
+ * Any other candidate is fitted only if an optimistic estimate from those fitted so far says that
+ * it could win. The freest families go first, and each goes up through k. The candidates near the
+ * best then restart from each other's fits, and get the whole search. */
 #include "fit/select/family_search.h"
 
 #include <math.h>
@@ -12,15 +12,20 @@
 #include "fit/select/ranking.h"
 #include "model/reduce/runnalls.h"
 
-enum { MOST_WARM_STARTS = 3, MOST_SERIAL = 2, MOST_SEARCHED = 6, MOST_REPEATS = 12, PATIENCE = 3 };
+/* A winner that only one start has found is searched again, until that has failed so often. */
+enum { MOST_WARM_STARTS = 2, MOST_SEARCHES = 8, PATIENCE = 3 };
 
-typedef struct {
+typedef struct entry {
   gk_candidate *candidate;
-  double upper_bound; /* of the log-likelihood per row */
-  bool due, searched;
-  size_t fitted_in;    /* the round that last changed its fit */
-  size_t started_from; /* the last round whose fits it has started from */
+  const struct entry *smaller; /* its family at the last k before its own, or NULL */
+  double loglik;               /* per row: that of its fit, or else the optimistic estimate */
+  double gain;                 /* in that, for each component beyond those of `smaller` */
+  bool promising;              /* it has no fit, and that estimate could win */
+  size_t searches;             /* whole ones since the last that improved it */
+  size_t fitted_in;            /* the round that last changed its fit */
+  size_t started_from;         /* the last round whose fits it has started from */
   gk_effort effort;
+  double needed; /* the score at which it would be within its margin of the best */
   const gk_mixture *warm_starts[MOST_WARM_STARTS + 2];
   const gk_mixture *larger; /* a fit with one component more, to merge into a warm start; or NULL */
   gk_mixture snapshot;      /* its fit as the round began, for others to start from */
@@ -28,246 +33,291 @@ typedef struct {
 
 typedef struct {
   gk_fit_setup *setup;
-  size_t count, round;
-  entry *entries;
+  const gk_driver *driver;
+  entry *entries, *end; /* by k, and then each family before those that it contains */
   entry **active;
-  size_t active_count;
+  size_t active_count, round;
+  const gk_mixture *given; /* a warm start for every first fit, or NULL */
 } family_search;
 
-static bool has_fit(const entry *s) { return s->fitted_in > 0; }
+static bool has_fit(const entry *e) { return e->fitted_in > 0; }
+static size_t k_of(const entry *e) { return e->candidate->rules.k; }
 
-static double value_of(const family_search *p, const entry *s) {
-  return has_fit(s) ? gk_expected_criterion(p->setup->driver, s->candidate) : INFINITY;
+static double parameters_of(const family_search *s, const entry *e) {
+  return gk_free_parameters(&e->candidate->rules, s->driver->totals.d);
 }
 
-static double best_value(const family_search *p) {
-  double best = INFINITY;
-  for (const entry *s = p->entries; s < p->entries + p->count; s++)
-    best = fmin(best, value_of(p, s));
+/* Whether the family of `outer` contains that of `inner`, at k components. */
+static bool contains(const family_search *s, const entry *outer, const entry *inner, size_t k) {
+  return gk_family_contains(outer->candidate->rules.family, inner->candidate->rules.family, k,
+                            s->driver->totals.d);
+}
+
+static double value_of(const family_search *s, const entry *e) {
+  return has_fit(e) ? gk_expected_criterion(s->driver, e->candidate) : INFINITY;
+}
+
+/* The best fit of k components, or of any number for 0, that is worse than `passed`; or NULL. */
+static entry *best_after(const family_search *s, size_t k, double passed) {
+  entry *best = NULL;
+  double least = INFINITY;
+  for (entry *e = s->entries; e < s->end; e++) {
+    const double value = k == 0 || k_of(e) == k ? value_of(s, e) : INFINITY;
+    if (!(value > passed && value < least)) continue;
+    least = value;
+    best = e;
+  }
   return best;
 }
 
-/* What the whole search may still take off the criterion after a short search. A sample's noise is
- * magnified to the size of the data. */
-static double margin_of(const family_search *p, const entry *s) {
-  const gk_driver *driver = p->setup->driver;
+static entry *winner(const family_search *s) { return best_after(s, 0, -INFINITY); }
+
+static double best_value(const family_search *s) {
+  return winner(s) ? value_of(s, winner(s)) : INFINITY;
+}
+
+/* What the whole search may still take off a criterion. Maxima differ only in the parameters that
+ * a single Gaussian lacks. A sample's noise is magnified to the size of the data. */
+static double margin_of(const family_search *s, const entry *e) {
+  gk_rules single = e->candidate->rules;
+  single.k = 1;
   const double magnified =
-      p->setup->whole ? 1 : gk_totals_size(&driver->totals) / p->setup->sample->total;
-  return fmax(magnified, 1) * 0.5 * gk_free_parameters(&s->candidate->rules, driver->totals.d);
-}
-
-/* The best fit of k components that is worse than `passed`, or NULL. */
-static const entry *best_after(const family_search *p, size_t k, double passed) {
-  const entry *best = NULL;
-  for (const entry *s = p->entries; s < p->entries + p->count; s++)
-    if (s->snapshot.k == k && value_of(p, s) > passed &&
-        value_of(p, s) < (best ? value_of(p, best) : INFINITY))
-      best = s;
-  return best;
+      s->setup->whole ? 1 : gk_totals_size(&s->driver->totals) / s->setup->sample->total;
+  return fmax(magnified, 1) * 0.5 *
+         (parameters_of(s, e) - gk_free_parameters(&single, s->driver->totals.d));
 }
 
 /* The best fits that are new to it, and its own. False if none is new. */
-static bool pick_warm_starts(const family_search *p, entry *s) {
-  const size_t k = s->candidate->rules.k;
+static bool pick_warm_starts(const family_search *s, entry *e) {
   size_t count = 0;
-  const entry *next = best_after(p, k, -INFINITY), *larger = best_after(p, k + 1, -INFINITY);
+  const entry *next = best_after(s, k_of(e), -INFINITY),
+              *larger = best_after(s, k_of(e) + 1, -INFINITY);
   for (size_t rank = 0; next && rank < MOST_WARM_STARTS;
-       rank++, next = best_after(p, k, value_of(p, next)))
-    if (next != s && next->fitted_in > s->started_from) s->warm_starts[count++] = &next->snapshot;
-  s->larger = larger && larger->fitted_in > s->started_from ? &larger->snapshot : NULL;
-  const bool any = k > 1 && (count > 0 || s->larger);
-  if (has_fit(s)) s->warm_starts[count++] = &s->snapshot;
-  s->effort.warm_starts = s->warm_starts;
-  s->effort.warm_start_count = count;
+       rank++, next = best_after(s, k_of(e), value_of(s, next)))
+    if (next != e && next->fitted_in > e->started_from) e->warm_starts[count++] = &next->snapshot;
+  e->larger = larger && larger->fitted_in > e->started_from ? &larger->snapshot : NULL;
+  const bool any = k_of(e) > 1 && (count > 0 || e->larger);
+  if (has_fit(e) || s->given) e->warm_starts[count++] = has_fit(e) ? &e->snapshot : s->given;
+  e->effort.warm_starts = e->warm_starts;
+  e->effort.warm_start_count = count;
   return any;
 }
 
-static void schedule(family_search *p, entry *s, gk_depth depth) {
-  const gk_driver *driver = p->setup->driver;
-  s->effort = gk_effort_of(
-      driver->plan, gk_child_seed(gk_child_seed(driver->seed, p->round), (size_t)(s - p->entries)));
-  if (depth != GK_WHOLE_SEARCH) s->effort.depth = depth;
-  /* A second search gains more by moves from its fit than by new starts. */
-  if (s->searched && s->effort.starts == 0) s->effort.starts = 8;
-  if (!pick_warm_starts(p, s) && depth == GK_WARM_STARTS_ONLY) return;
-  s->started_from = p->round;
-  s->searched = s->searched || depth == GK_WHOLE_SEARCH;
-  p->active[p->active_count++] = s;
+static void schedule(family_search *s, entry *e, gk_depth depth) {
+  const uint64_t seed = gk_child_seed(s->driver->seed, s->round);
+  e->effort = gk_effort_of(s->driver->plan, gk_child_seed(seed, (size_t)(e - s->entries)));
+  if (depth > e->effort.depth) e->effort.depth = depth;
+  /* The criterion is linear in the log-likelihood. */
+  const double at_0 = gk_criterion_at(s->driver, e->candidate, 0, 0);
+  e->effort.needed = &e->needed;
+  e->needed = (best_value(s) + margin_of(s, e) - at_0) /
+              (gk_criterion_at(s->driver, e->candidate, 1, 0) - at_0);
+  if (winner(s)) e->needed -= winner(s)->candidate->on_sample.tie_gain;
+  if (!pick_warm_starts(s, e) && depth == GK_WARM_STARTS_ONLY) return;
+  e->started_from = s->round;
+  s->active[s->active_count++] = e;
 }
 
 /* Later candidates tend to be larger, so they go first. */
 static gmmkl_status search_entry(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
   (void)slot;
-  family_search *p = shared;
-  entry *s = p->active[p->active_count - 1 - task];
+  family_search *s = shared;
+  entry *e = s->active[s->active_count - 1 - task];
   const gk_mark mark = gk_mark_now(ctx);
   gk_mixture merged;
-  if (s->larger) {
-    gmmkl_model model = gk_view(s->larger);
+  if (e->larger) {
+    gmmkl_model model = gk_view(e->larger);
     gk_reduction reduction;
     GK_TRY(gk_reduction_new(ctx, &model, &reduction));
-    GK_TRY(gk_merge_down(ctx, &reduction, s->snapshot.k));
+    GK_TRY(gk_merge_down(ctx, &reduction, k_of(e)));
     model = gk_view(&reduction.m);
     GK_TRY(gk_prepare(ctx, &model, &merged));
-    if (merged.k == s->snapshot.k) s->warm_starts[s->effort.warm_start_count++] = &merged;
+    if (merged.k == k_of(e)) e->warm_starts[e->effort.warm_start_count++] = &merged;
   }
-  GK_TRY(gk_search_candidate(ctx, p->setup, s->candidate, s->effort));
+  GK_TRY(gk_search_candidate(ctx, s->setup, e->candidate, e->effort));
   gk_release(ctx, mark);
   return GMMKL_OK;
 }
 
-static gmmkl_status run_round(gmmkl_context *ctx, family_search *p) {
-  for (size_t i = 0; i < p->active_count; i++) {
-    entry *s = p->active[i];
-    const gk_rules *rules = &s->candidate->rules;
-    if (has_fit(s)) continue;
-    const size_t d = p->setup->driver->totals.d;
-    GK_TRY(gk_mixture_new(ctx, rules->k, d, gk_stored_diagonal(rules->family), &s->snapshot));
-    GK_TRY(gk_mixture_new(ctx, rules->k, d, s->snapshot.diagonal, &s->candidate->start));
+static gmmkl_status run_round(gmmkl_context *ctx, family_search *s) {
+  for (size_t i = 0; i < s->active_count; i++) {
+    entry *e = s->active[i];
+    const bool diagonal = gk_stored_diagonal(e->candidate->rules.family);
+    if (has_fit(e)) continue;
+    GK_TRY(gk_mixture_new(ctx, k_of(e), s->driver->totals.d, diagonal, &e->snapshot));
+    GK_TRY(gk_mixture_new(ctx, k_of(e), s->driver->totals.d, diagonal, &e->candidate->start));
   }
-  if (p->active_count > MOST_SERIAL)
-    GK_TRY(gk_parallel(ctx, "Candidate fits", p->active_count, search_entry, p));
-  else
-    for (size_t task = 0; task < p->active_count; task++) GK_TRY(search_entry(ctx, task, 0, p));
-  p->round++;
-  for (; p->active_count > 0; p->active_count--) {
-    entry *s = p->active[p->active_count - 1];
-    if (!has_fit(s) || !gk_same_maximum(&s->snapshot, &s->candidate->start))
-      s->fitted_in = p->round;
-    gk_mixture_copy(&s->snapshot, &s->candidate->start);
-    s->upper_bound = s->candidate->on_sample.loglik;
+  /* A lone candidate leaves the threads to its starts. */
+  GK_TRY(s->active_count == 1
+             ? search_entry(ctx, 0, 0, s)
+             : gk_parallel(ctx, "Candidate fits", s->active_count, search_entry, s));
+  s->round++;
+  for (; s->active_count > 0; s->active_count--) {
+    entry *e = s->active[s->active_count - 1];
+    if (!has_fit(e) || !gk_same_maximum(&e->snapshot, &e->candidate->start))
+      e->fitted_in = s->round;
+    gk_mixture_copy(&e->snapshot, &e->candidate->start);
   }
-  gk_set_tie_penalties(p->setup->driver);
+  gk_set_tie_penalties(s->setup->driver);
   return GMMKL_OK;
 }
 
-/* Takes its upper bound from the families that contain it. False while one of those is still due.
+/* One full covariance for all, and a diagonal one for each. */
+static bool is_cheap(const family_search *s, const entry *e) {
+  const gk_family *family = e->candidate->rules.family;
+  if (s->driver->totals.d == 1 || k_of(e) == 1) return true;
+  return family->shared ? family->shape == GK_FULL && !gk_has_factors(family)
+                        : family->separate && family->shape == GK_DIAGONAL;
+}
+
+/* The most that `inner` can have if `outer` contains it. Parameters that are of no use still gain
+ * half a chi-square (Wilks), and three standard deviations are taken off its mean. */
+static double loglik_within(const family_search *s, const entry *outer, const entry *inner) {
+  const double half = fmax(0, parameters_of(s, outer) - parameters_of(s, inner)) / 2;
+  return outer->loglik - fmax(0, half - 3 * sqrt(half)) / s->setup->sample->total;
+}
+
+/* A family is less likely than one that contains it. That may have a poor maximum, so where the
+ * best fit contains the family too, half of that one's lead is added. And a further component gains
+ * no more than the last one did, unless it finds a new cluster, which every cheap family then
+ * shows. */
+static double optimistic_loglik(const family_search *s, const entry *e) {
+  const size_t k = k_of(e);
+  const entry *best = best_after(s, k, -INFINITY);
+  const bool below_best = best && contains(s, best, e, k);
+  double bound = below_best ? loglik_within(s, best, e) : INFINITY;
+  for (const entry *other = e; other-- > s->entries && k_of(other) == k;) {
+    if (!contains(s, other, e, k)) continue;
+    if (!below_best)
+      bound = fmin(bound, loglik_within(s, other, e));
+    else if (has_fit(other) && !contains(s, other, best, k))
+      bound = fmin(bound, (loglik_within(s, other, e) + best->loglik) / 2);
+  }
+  if (!e->smaller || !best || below_best) return bound;
+  const double gain = fmax(e->smaller->gain, best->gain);
+  return fmin(bound, e->smaller->loglik + (double)(k - k_of(e->smaller)) * gain);
+}
+
+static void set_loglik(entry *e, double loglik) {
+  e->loglik = loglik;
+  e->gain = e->smaller && isfinite(e->smaller->loglik)
+                ? fmax(0, loglik - e->smaller->loglik) / (double)(k_of(e) - k_of(e->smaller))
+                : INFINITY;
+}
+
+static void update_estimates(family_search *s) {
+  const double best = best_value(s);
+  for (entry *e = s->entries; e < s->end; e++)
+    if (has_fit(e)) set_loglik(e, e->candidate->on_sample.loglik);
+  for (entry *e = s->entries; e < s->end; e++) {
+    if (!has_fit(e) && e->smaller && k_of(e->smaller) > 1)
+      e->candidate->rules.factors = e->smaller->candidate->rules.factors;
+    set_loglik(e, has_fit(e) ? e->candidate->on_sample.loglik : optimistic_loglik(s, e));
+    e->promising = !has_fit(e) &&
+                   gk_criterion_at(s->driver, e->candidate, e->loglik, 0) <= best + margin_of(s, e);
+  }
+}
+
+/* A candidate waits for the freer families, and for its own at a smaller k. */
+static bool must_wait(const family_search *s, const entry *e) {
+  for (const entry *other = s->entries; other < s->end; other++)
+    if (other->promising && other != e && contains(s, other, e, 2) &&
+        (other < e || !contains(s, e, other, 2)))
+      return true;
+  return false;
+}
+
+/* The freest family gets some moves too, since starts alone miss point masses. */
+static void schedule_promising(family_search *s) {
+  update_estimates(s);
+  for (entry *e = s->entries; e < s->end; e++) {
+    if (!e->promising || must_wait(s, e)) continue;
+    const bool freest = e == s->entries || k_of(e - 1) < k_of(e);
+    schedule(s, e, freest ? GK_QUICK_SEARCH : GK_FEW_STARTS);
+    if (e->effort.starts != 1) e->effort.starts = 2;
+  }
+}
+
+static gmmkl_status fit_promising(gmmkl_context *ctx, family_search *s) {
+  for (schedule_promising(s); s->active_count > 0; schedule_promising(s)) GK_TRY(run_round(ctx, s));
+  return GMMKL_OK;
+}
+
+/* A poor maximum makes an estimate too low, so none stands in the way of the winner's neighbours.
  */
-static bool is_ready(const family_search *p, entry *s) {
-  const gk_rules *inner = &s->candidate->rules;
-  for (const entry *other = s + 1; other < p->entries + p->count; other++) {
-    const gk_rules *outer = &other->candidate->rules;
-    if (outer->k != inner->k ||
-        !gk_family_contains(outer->family, inner->family, inner->k, p->setup->driver->totals.d))
-      continue;
-    if (other->due) return false;
-    s->upper_bound = fmin(s->upper_bound, other->upper_bound);
-  }
-  return true;
-}
-
-/* Fits those that have no fit, unless an upper bound rules them out. The freest family gets some
- * moves too, since starts alone miss point masses. */
-static gmmkl_status descend_families(gmmkl_context *ctx, family_search *p) {
-  for (entry *s = p->entries; s < p->entries + p->count; s++) {
-    if (s->candidate->state == GK_RULED_OUT) s->candidate->state = GK_FITTED;
-    s->due = s->candidate->state == GK_FITTED && !has_fit(s);
-    if (s->due) s->upper_bound = INFINITY;
-  }
-  for (bool any = true; any;) {
-    const double best = best_value(p);
-    any = false;
-    for (entry *s = p->entries; s < p->entries + p->count; s++) {
-      if (!s->due || !is_ready(p, s)) continue;
-      any = true;
-      s->due = false;
-      if (gk_criterion_at(p->setup->driver, s->candidate, s->upper_bound, 0) >
-          best + margin_of(p, s))
-        s->candidate->state = GK_RULED_OUT;
-      else
-        schedule(p, s, s->upper_bound == INFINITY ? GK_QUICK_SEARCH : GK_FEW_STARTS);
+static gmmkl_status share_solutions(gmmkl_context *ctx, family_search *s) {
+  for (size_t round = 0; round < s->driver->plan->largest.k; round++) {
+    GK_TRY(fit_promising(ctx, s));
+    const entry *best = winner(s);
+    for (entry *e = s->entries; e < s->end; e++) {
+      const bool neighbour = e->smaller == best || best->smaller == e;
+      const bool within = k_of(e) == k_of(best) && contains(s, best, e, k_of(e));
+      if (neighbour || (has_fit(e) && within) ||
+          value_of(s, e) < value_of(s, best) + 2 * margin_of(s, e))
+        schedule(s, e, has_fit(e) ? GK_WARM_STARTS_ONLY : GK_FEW_STARTS);
     }
-    GK_TRY(run_round(ctx, p));
+    if (s->active_count == 0) break;
+    GK_TRY(run_round(ctx, s));
   }
   return GMMKL_OK;
 }
 
-static entry *winner(const family_search *p) {
-  entry *s = p->entries;
-  const double best = best_value(p);
-  while (s + 1 < p->entries + p->count && value_of(p, s) > best) s++;
-  return s;
-}
-
-/* A poor maximum makes an upper bound too low, so none stands in the way of the winner's
- * neighbours. */
-static gmmkl_status share_solutions(gmmkl_context *ctx, family_search *p) {
-  bool changed = true;
-  for (size_t round = 0; changed && round < p->setup->driver->plan->largest.k; round++) {
-    const entry *before = winner(p);
-    const gk_rules *best = &before->candidate->rules;
-    for (entry *s = p->entries; s < p->entries + p->count; s++) {
-      const gk_rules *own = &s->candidate->rules;
-      if (s->candidate->state == GK_RULED_OUT && own->family == best->family &&
-          (own->k + 1 == best->k || own->k == best->k + 1)) {
-        s->candidate->state = GK_FITTED;
-        schedule(p, s, GK_FEW_STARTS);
-      } else if (value_of(p, s) < value_of(p, before) + 2 * margin_of(p, s) ||
-                 s == best_after(p, own->k, -INFINITY)) {
-        schedule(p, s, GK_WARM_STARTS_ONLY);
-      }
-    }
-    GK_TRY(run_round(ctx, p));
-    changed = winner(p) != before;
-    for (const entry *s = p->entries; s < p->entries + p->count; s++)
-      changed =
-          changed || (s->fitted_in == p->round && s == best_after(p, s->snapshot.k, -INFINITY));
-  }
-  return descend_families(ctx, p);
-}
-
-/* The one that has had no whole search, and would come out best if that gained half its margin. */
-static entry *next_to_search(const family_search *p) {
+/* The one that would be best if a search gained half its margin, and has had none, or is an unsure
+ * winner. */
+static entry *next_to_search(const family_search *s) {
+  const gk_search_rows *rows = &s->setup->search_rows;
   entry *next = NULL;
   double least = INFINITY;
-  const double best = best_value(p);
-  for (entry *s = p->entries; s < p->entries + p->count; s++) {
-    const double value = value_of(p, s), optimistic = value - margin_of(p, s) / 2;
-    if (s->searched || value > best + margin_of(p, s) || optimistic >= least) continue;
+  const double best = best_value(s);
+  for (entry *e = s->entries; e < s->end; e++) {
+    const double value = value_of(s, e), optimistic = value - margin_of(s, e) / 2;
+    const bool unsure = value == best && e->candidate->starts.at_best <= 1 &&
+                        e->searches < PATIENCE && rows->subsample == rows->sample;
+    if (k_of(e) == 1 || (e->searches > 0 && !unsure)) continue;
+    if (value > best + margin_of(s, e) || optimistic >= least) continue;
     least = optimistic;
-    next = s;
+    next = e;
   }
   return next;
 }
 
-/* The best candidate, if hardly a start has met its maximum, and the rows are few enough to look
- * again. */
-static entry *unsure_winner(const family_search *p) {
-  entry *s = winner(p);
-  const gk_search_rows *search_rows = &p->setup->search_rows;
-  return s->snapshot.k > 1 && s->candidate->starts.at_best <= 1 &&
-                 search_rows->subsample == search_rows->sample
-             ? s
-             : NULL;
-}
-
-static gmmkl_status search_whole(gmmkl_context *ctx, family_search *p, entry *s) {
-  schedule(p, s, GK_WHOLE_SEARCH);
-  GK_TRY(run_round(ctx, p));
-  return share_solutions(ctx, p);
-}
-
-gmmkl_status gk_search_families(gmmkl_context *ctx, gk_fit_setup *setup) {
-  gk_driver *driver = setup->driver;
-  family_search p = {setup, driver->plan->count,
-                     .entries = GK_NEW(ctx, entry, driver->plan->count)};
-  p.active = GK_NEW(ctx, entry *, p.count);
+static gmmkl_status list_entries(gmmkl_context *ctx, gk_candidate *candidates, size_t count,
+                                 family_search *s) {
+  s->entries = s->end = GK_NEW(ctx, entry, count);
+  s->active = GK_NEW(ctx, entry *, count);
   GK_TRY(ctx->status);
-  for (size_t i = 0; i < p.count; i++) p.entries[i].candidate = driver->candidates + i;
-  GK_TRY(descend_families(ctx, &p));
-  GK_TRY(share_solutions(ctx, &p));
-  for (size_t searched = 0; searched < MOST_SEARCHED && next_to_search(&p); searched++) {
-    GK_TRY(search_whole(ctx, &p, next_to_search(&p)));
+  for (gk_candidate *added = candidates; added < candidates + count; added++) {
+    if (added->state != GK_FITTED) continue;
+    entry *e = s->end++;
+    for (; e > s->entries && k_of(e - 1) >= added->rules.k; e--) e->candidate = e[-1].candidate;
+    e->candidate = added;
   }
-  for (size_t repeat = 0, failures = 0;
-       repeat < MOST_REPEATS && failures < PATIENCE && unsure_winner(&p); repeat++) {
-    const double before = best_value(&p);
-    GK_TRY(search_whole(ctx, &p, unsure_winner(&p)));
-    failures = best_value(&p) < before - 0.1 ? 0 : failures + 1;
+  for (entry *e = s->entries; e < s->end; e++)
+    for (const entry *other = s->entries; k_of(other) < k_of(e); other++)
+      if (contains(s, other, e, k_of(other)) && contains(s, e, other, k_of(other)))
+        e->smaller = other;
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_search_families(gmmkl_context *ctx, gk_fit_setup *setup, size_t first,
+                                const gk_mixture *given) {
+  family_search s = {setup, setup->driver, .given = given};
+  GK_TRY(list_entries(ctx, s.driver->candidates + first, s.driver->plan->count - first, &s));
+  for (entry *e = s.entries; e < s.end; e++)
+    if (is_cheap(&s, e)) schedule(&s, e, GK_FEW_STARTS);
+  GK_TRY(run_round(ctx, &s));
+  GK_TRY(share_solutions(ctx, &s));
+  for (size_t searched = 0; searched < MOST_SEARCHES && next_to_search(&s); searched++) {
+    entry *e = next_to_search(&s);
+    const double before = value_of(&s, e);
+    schedule(&s, e, e->searches == 0 ? GK_QUICK_SEARCH : GK_WHOLE_SEARCH);
+    GK_TRY(run_round(ctx, &s));
+    e->searches = value_of(&s, e) < before - 0.1 ? 1 : e->searches + 1;
+    GK_TRY(share_solutions(ctx, &s));
   }
-  const double best = best_value(&p);
-  for (entry *s = p.entries; s < p.entries + p.count; s++)
-    if (has_fit(s) && value_of(&p, s) > best + (s->searched ? margin_of(&p, s) : 2))
-      s->candidate->state = GK_BEHIND;
+  const double best = best_value(&s);
+  for (entry *e = s.entries; e < s.end; e++)
+    if (value_of(&s, e) > best + (e->searches > 0 ? margin_of(&s, e) : 2))
+      e->candidate->state = has_fit(e) ? GK_BEHIND : GK_RULED_OUT;
   return GMMKL_OK;
 }

@@ -4,7 +4,9 @@
 
 #include "fit/ties/true_rows.h"
 
-/* Finds the starts of the candidates that may win, and sets the state of the others. */
-gmmkl_status gk_search_families(gmmkl_context *ctx, gk_fit_setup *setup);
+/* Of the candidates from number `first` on, finds the starts of those that may win, and sets the
+ * state of the others. `given` is a further start for all of them, or NULL. */
+gmmkl_status gk_search_families(gmmkl_context *ctx, gk_fit_setup *setup, size_t first,
+                                const gk_mixture *given);
 
 #endif

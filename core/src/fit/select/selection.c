@@ -9,7 +9,7 @@ static const char *note_for(const gk_candidate_summary *row, bool leads) {
       [GK_FEW_ROWS] = "skipped: too few rows for full covariances",
       [GK_STOPPED_EARLY] = "stopped early: too far behind",
       [GK_BEHIND] = "stopped early: behind after a short search",
-      [GK_RULED_OUT] = "skipped: a freer family shows that it cannot win"};
+      [GK_RULED_OUT] = "skipped: the other fits show that it is out of reach"};
   if (leads && row->narrow != 0)
     return "passed over: its lead comes from tied values or from very few rows";
   if (leads) return "passed over: its lead comes from very few rows";

@@ -5,14 +5,19 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/random.h"
+#include "fit/select/candidate.h"
 
 /* A table of counts is unfolded into about this many rows, so that its ties can be spread. */
-enum { UNFOLDED_ROWS = 4096 };
+enum { UNFOLDED_ROWS = 4096, PROBED_ROWS = 64 };
+
+/* As a share of the full blur, this leaves neighbouring point masses nearly 7 sds apart. */
+static const double POINT_MASS_BLUR = 0.25;
 
 typedef struct {
   const gk_columns *columns;
   const gk_rows *rows;
   double *const *numbers; /* its columns */
+  double scale;           /* of the blurs */
 } job;
 
 /* Tukey's lambda distribution, which is the Gaussian to 1% and ten times as quick to invert. */
@@ -59,6 +64,7 @@ static gmmkl_status smooth_column(gmmkl_context *ctx, size_t j, size_t slot, voi
     if (isnan(first)) first = value;
     if (direction == 0) direction = (value > first) - (value < first);
   }
+  const double scale = copysign(work->scale, direction);
   for (size_t place = 2; place < none + 2; place++) starts[place] += starts[place - 1];
   for (size_t i = 0; i < n; i++) members[starts[places[i] + 1]++] = i;
   for (size_t place = 0; place < none; place++) {
@@ -68,12 +74,27 @@ static gmmkl_status smooth_column(gmmkl_context *ctx, size_t j, size_t slot, voi
     size_t *own = members + starts[place];
     const size_t heaped = (size_t)(tie->heaped * (double)count + 0.5);
     shuffle(own, count, gk_random_stream(seed, *own));
-    spread(work->rows, own, heaped, copysign(tie->heap_blur, direction), work->numbers[j]);
-    spread(work->rows, own + heaped, count - heaped, copysign(tie->blur, direction),
-           work->numbers[j]);
+    spread(work->rows, own, heaped, scale * tie->heap_blur, work->numbers[j]);
+    spread(work->rows, own + heaped, count - heaped, scale * tie->blur, work->numbers[j]);
   }
   gk_release(ctx, mark);
   return gk_poll(ctx, 200 * (double)n);
+}
+
+/* A full blur keeps a column of 0 and 1 from outweighing the clusters of the others. But where the
+ * table is only a few repeated rows, as flat colours are, those rows are the clusters. Their number
+ * is taken as one over the chance that two rows are equal, which stray rows hardly change. */
+static bool is_point_masses(const gk_sample *sample, const gk_columns *columns, size_t k) {
+  const gk_rows *rows = &sample->rows;
+  for (size_t j = 0; j < columns->d; j++)
+    if (!columns->each[j].ties.lone && !columns->each[j].constant) return false;
+  double equal = 0, probed = 0;
+  for (size_t a = 0; a < rows->data.rows; a += 1 + rows->data.rows / PROBED_ROWS) {
+    probed += gk_weight_at(rows, a);
+    for (size_t b = 0; b < rows->data.rows; b++)
+      if (gk_same_row(rows, a, b)) equal += gk_weight_at(rows, a) * gk_weight_at(rows, b);
+  }
+  return probed * sample->total <= (double)(k + 1) * equal;
 }
 
 static size_t copies_of(const gk_sample *sample, size_t i) {
@@ -83,7 +104,7 @@ static size_t copies_of(const gk_sample *sample, size_t i) {
 }
 
 gmmkl_status gk_smooth(gmmkl_context *ctx, const gk_sample *sample, const gk_columns *columns,
-                       const gk_sample **smoothed) {
+                       size_t k, const gk_sample **smoothed) {
   *smoothed = sample;
   if (!columns->tied) return GMMKL_OK;
   const gk_rows *rows = &sample->rows;
@@ -111,5 +132,6 @@ gmmkl_status gk_smooth(gmmkl_context *ctx, const gk_sample *sample, const gk_col
                            .complete = complete},
                   .total = (double)n};
   *smoothed = made;
-  return gk_parallel(ctx, NULL, d, smooth_column, &(job){columns, &made->rows, numbers});
+  const double scale = is_point_masses(sample, columns, k) ? POINT_MASS_BLUR : 1;
+  return gk_parallel(ctx, NULL, d, smooth_column, &(job){columns, &made->rows, numbers, scale});
 }

@@ -6,8 +6,8 @@
 
 #include "fit/data/columns.h"
 
-/* The sample itself, if no column has ties. */
+/* The sample itself, if no column has ties. `k` is the most components that will be fitted. */
 gmmkl_status gk_smooth(gmmkl_context *ctx, const gk_sample *sample, const gk_columns *columns,
-                       const gk_sample **smoothed);
+                       size_t k, const gk_sample **smoothed);
 
 #endif

@@ -38,6 +38,31 @@ static gmmkl_status add_sample(gmmkl_context *ctx, const gk_sample *sample, cons
   return GMMKL_OK;
 }
 
+/* A difference of two readings has the rounding error of the readings, which may be a million times
+ * larger, so one true value comes out as a few that are all but equal. Rounding gives exact ties
+ * too; without any, close values are so by chance. A long run of them is a narrow cluster. */
+static void join_near_ties(gk_frequencies *tally) {
+  enum { MOST_VARIANTS = 16 };
+  const size_t count = tally->count;
+  double *values = tally->values, *masses = tally->masses;
+  const double near = 1e-6 * (values[3 * count / 4] - values[count / 4]);
+  size_t tied = 0;
+  while (tied < count && masses[tied] < 2) tied++;
+  if (tied == count) return;
+  tally->count = 0;
+  for (size_t from = 0, end = 1; from < count; from = end++) {
+    while (end < count && values[end] - values[end - 1] < near) end++;
+    for (size_t i = from; i < end; i++) {
+      if (i > from && end - from <= MOST_VARIANTS) {
+        masses[tally->count - 1] += masses[i];
+        continue;
+      }
+      values[tally->count] = values[i];
+      masses[tally->count++] = masses[i];
+    }
+  }
+}
+
 gmmkl_status gk_tally_column(gmmkl_context *ctx, const gk_sample *sample, const gk_totals *totals,
                              size_t j, gk_frequencies *tally) {
   const gk_levels *levels = &totals->levels[j];
@@ -46,8 +71,9 @@ gmmkl_status gk_tally_column(gmmkl_context *ctx, const gk_sample *sample, const 
   *tally = (gk_frequencies){.values = GK_NEW(ctx, double, room)};
   tally->masses = GK_NEW(ctx, double, room);
   GK_TRY(ctx->status);
-  if (!few) return add_sample(ctx, sample, totals, j, tally);
-  for (const gk_level *level = levels->each; level < levels->each + levels->count; level++)
+  if (!few) GK_TRY(add_sample(ctx, sample, totals, j, tally));
+  for (const gk_level *level = levels->each; few && level < levels->each + levels->count; level++)
     append(tally, level->value, totals->weighing.sampling ? level->rows : level->weight);
+  join_near_ties(tally);
   return GMMKL_OK;
 }

@@ -14,10 +14,9 @@ static const double MOST_STEP_RATIO = 2;
 /* Gaussians of this sd, one step apart, add up to a density that is flat to 0.2%. */
 static const double BLUR_PER_WIDTH = 0.6;
 
-/* Two values make no grid, and nor do a few uneven ones, so each is a point mass. The blur leaves
- * them just apart if they are all the data. Beside other columns it is that of a grid, so that a
- * column of 0 and 1 does not outweigh their clusters. As shares of the distance. */
-static const double LONE_BLUR = 0.15, LONE_WIDTH = 1e-3;
+/* Two values make no grid, and nor do a few uneven ones, so each is a point mass. Its width is this
+ * share of the distance to the next, while its blur is that of a grid. */
+static const double LONE_WIDTH = 1e-3;
 
 /* Fewer values than this can be roughly even by chance, as a scale's ends and middle are. */
 enum { FEWEST_STEPS = 4 };
@@ -28,7 +27,7 @@ static bool is_tied(double mass) { return mass >= 2; }
 typedef struct {
   const gk_frequencies *tally;
   const double *below;
-  double lone_blur;
+  bool few_and_uneven;
 } axis;
 
 /* The first value beyond `from` by which `wanted` rows have been met, or else the last. */
@@ -48,10 +47,22 @@ static size_t walk(axis on, size_t from, bool upwards, double wanted, bool *reac
   return upwards ? from + gk_min(low, room) : from - gk_min(low, room);
 }
 
+/* Stray rows, too few for a component, do not make the values many. They do break a grid if they
+ * lie off it. */
 static bool is_few_and_uneven(const gk_frequencies *tally) {
-  const double *values = tally->values;
-  for (size_t i = 2; tally->count <= FEWEST_STEPS && i < tally->count; i++)
-    if (fabs((values[i] - values[i - 1]) / (values[1] - values[0]) - 1) > 0.05) return true;
+  double tied[FEWEST_STEPS];
+  size_t count = 0;
+  for (size_t i = 0; i < tally->count; i++) {
+    if (!is_tied(tally->masses[i])) continue;
+    if (count == FEWEST_STEPS) return false;
+    tied[count++] = tally->values[i];
+  }
+  if (tally->count - count >= GK_FEWEST_ROWS || count < 2) return false;
+  for (size_t i = 0, next = 0; i < tally->count; i++) {
+    const double steps = (tally->values[i] - tied[0]) / (tied[1] - tied[0]);
+    if (fabs(steps - (is_tied(tally->masses[i]) ? (double)next++ : round(steps))) > 0.05)
+      return true;
+  }
   return false;
 }
 
@@ -77,9 +88,9 @@ static gk_tie describe_tie(axis on, size_t i) {
     sum += fmin(reach, most);
     sides++;
   }
-  const bool lone = nearest >= values[tally->count - 1] - values[0] || is_few_and_uneven(tally);
+  const bool lone = nearest >= values[tally->count - 1] - values[0] || on.few_and_uneven;
   const double width = lone ? LONE_WIDTH * nearest : fmin(sum / sides, MOST_STEP_RATIO * nearest);
-  return (gk_tie){lone ? on.lone_blur * nearest : BLUR_PER_WIDTH * width, width * width / 12,
+  return (gk_tie){BLUR_PER_WIDTH * (lone ? nearest : width), width * width / 12,
                   .on_grid = on_grid && !lone && farthest < 0.999 * MOST_STEP_RATIO * nearest,
                   .lone = lone};
 }
@@ -125,14 +136,13 @@ static gmmkl_status find_step(gmmkl_context *ctx, const gk_frequencies *tally, g
   return GMMKL_OK;
 }
 
-static gmmkl_status describe_ties(gmmkl_context *ctx, const gk_frequencies *tally, bool alone,
-                                  gk_tie *each) {
+static gmmkl_status describe_ties(gmmkl_context *ctx, const gk_frequencies *tally, gk_tie *each) {
   double *below = GK_NEW(ctx, double, tally->count + 1);
   GK_TRY(ctx->status);
   for (size_t i = 0; i < tally->count; i++) below[i + 1] = below[i] + tally->masses[i];
+  const axis on = {tally, below, is_few_and_uneven(tally)};
   for (size_t i = 0; i < tally->count; i++)
-    if (is_tied(tally->masses[i]))
-      each[i] = describe_tie((axis){tally, below, alone ? LONE_BLUR : BLUR_PER_WIDTH}, i);
+    if (is_tied(tally->masses[i])) each[i] = describe_tie(on, i);
   return gk_poll(ctx, 200 * (double)tally->count);
 }
 
@@ -170,7 +180,7 @@ static gmmkl_status find_heaps(gmmkl_context *ctx, const gk_frequencies *tally, 
   }
   if (peaks.count < FEWEST_STEPS || are_clusters(tally, &peaks)) return GMMKL_OK;
   gk_tie *heaps = GK_NEW(ctx, gk_tie, peaks.count);
-  GK_TRY(describe_ties(ctx, &peaks, false, heaps));
+  GK_TRY(describe_ties(ctx, &peaks, heaps));
   size_t count = 0;
   double mass = 0;
   for (size_t p = 0; p < peaks.count; p++) {
@@ -187,10 +197,9 @@ static gmmkl_status find_heaps(gmmkl_context *ctx, const gk_frequencies *tally, 
   return GMMKL_OK;
 }
 
-static gmmkl_status find_widths(gmmkl_context *ctx, const gk_frequencies *tally, bool alone,
-                                gk_ties *ties) {
+static gmmkl_status find_widths(gmmkl_context *ctx, const gk_frequencies *tally, gk_ties *ties) {
   const gk_mark mark = gk_mark_now(ctx);
-  GK_TRY(describe_ties(ctx, tally, alone, ties->each));
+  GK_TRY(describe_ties(ctx, tally, ties->each));
   GK_TRY(find_heaps(ctx, tally, ties->each));
   lend_floors(tally, ties->each);
   GK_TRY(find_step(ctx, tally, ties));
@@ -198,7 +207,7 @@ static gmmkl_status find_widths(gmmkl_context *ctx, const gk_frequencies *tally,
   return GMMKL_OK;
 }
 
-gmmkl_status gk_find_ties(gmmkl_context *ctx, const gk_frequencies *tally, bool alone, double step,
+gmmkl_status gk_find_ties(gmmkl_context *ctx, const gk_frequencies *tally, double step,
                           gk_ties *ties) {
   *ties = (gk_ties){.step = step > 0 ? step : 0};
   bool any = step > 0;
@@ -209,7 +218,7 @@ gmmkl_status gk_find_ties(gmmkl_context *ctx, const gk_frequencies *tally, bool 
   ties->values = tally->values;
   ties->each = GK_NEW(ctx, gk_tie, tally->count);
   GK_TRY(ctx->status);
-  if (isnan(step)) GK_TRY(find_widths(ctx, tally, alone, ties));
+  if (isnan(step)) GK_TRY(find_widths(ctx, tally, ties));
   for (size_t i = 0; i < tally->count; i++) {
     if (step > 0)
       ties->each[i] = (gk_tie){is_tied(tally->masses[i]) ? BLUR_PER_WIDTH * step : 0,

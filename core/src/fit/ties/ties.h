@@ -11,6 +11,9 @@
 
 #include "fit/ties/tally.h"
 
+/* The fewest rows whose variance has an inverse with a finite mean. Fewer can win no component. */
+enum { GK_FEWEST_ROWS = 4 };
+
 typedef struct {
   double blur;  /* the sd over which the search spreads its rows; 0 if the value is not tied */
   double floor; /* the least variance of a component on these rows */
@@ -29,9 +32,9 @@ typedef struct {
   bool lone;         /* some value is */
 } gk_ties;
 
-/* `alone` says that there is no other column. `step` is a width for all values, or NaN to find each
+/* `step` is a width for all values, or NaN to find each
  * one's. The result borrows the values. */
-gmmkl_status gk_find_ties(gmmkl_context *ctx, const gk_frequencies *tally, bool alone, double step,
+gmmkl_status gk_find_ties(gmmkl_context *ctx, const gk_frequencies *tally, double step,
                           gk_ties *ties);
 
 static inline const gk_tie *gk_tie_at(const gk_ties *ties, double x) {

@@ -21,8 +21,8 @@ gmmkl_status gk_rules_on(gmmkl_context *ctx, const gk_fit_setup *setup,
 }
 
 gmmkl_status gk_refit_on_true_rows(gmmkl_context *ctx, const gk_fit_setup *setup,
-                                   const gk_candidate *candidate, gk_mixture *m,
-                                   gk_sample_figures *on_sample) {
+                                   const gk_candidate *candidate, gk_stopping stopping,
+                                   gk_mixture *m, gk_sample_figures *on_sample) {
   const gk_driver *driver = setup->driver;
   const gk_sample *sample = setup->sample;
   const gk_mark mark = gk_mark_now(ctx);
@@ -33,7 +33,7 @@ gmmkl_status gk_refit_on_true_rows(gmmkl_context *ctx, const gk_fit_setup *setup
   on_sample->narrow = true;
   for (size_t round = 0; on_sample->narrow && round < MOST_ROUNDS; round++) {
     GK_TRY(gk_rules_on(ctx, setup, candidate, m, sample->total, &em.rules));
-    gk_em_start(&em, m, gk_loosely(driver->plan->stopping));
+    gk_em_start(&em, m, stopping);
     GK_TRY(gk_em_run(ctx, &em, pass, SIZE_MAX));
     gk_mixture_copy(m, &em.current);
     on_sample->rows_passed += (double)(em.passes * sample->rows.data.rows);
@@ -90,11 +90,14 @@ gmmkl_status gk_find_start(gmmkl_context *ctx, const gk_fit_setup *setup, gk_can
    * noise. */
   const double overfit = gk_free_parameters(&rules, before.d) / 2 *
                          fmax(0, 1 / setup->search_rows.sample->total - 1 / setup->sample->total);
+  /* A fit that cannot win only needs figures for the table. */
+  if (effort.needed && found.each->score < *effort.needed) found.stopping.max_iter = count = 1;
   double best = 0, validated = 0;
   for (gk_solution *solution = found.each; solution < found.each + count; solution++) {
     gk_sample_figures own = {solution->loglik, solution->icl_penalty, .score = solution->score};
     if (gk_components_need_own_rules(&setup->row_floors))
-      GK_TRY(gk_refit_on_true_rows(ctx, setup, candidate, &solution->mixture, &own));
+      GK_TRY(
+          gk_refit_on_true_rows(ctx, setup, candidate, found.stopping, &solution->mixture, &own));
     own.tie_gain = own.score - solution->score + overfit;
     GK_TRY(
         validate(ctx, count > 1 ? setup->validation : NULL, &solution->mixture, &own, &validated));

@@ -22,10 +22,10 @@ gmmkl_status gk_rules_on(gmmkl_context *ctx, const gk_fit_setup *setup,
                          const gk_candidate *candidate, const gk_mixture *m, double total,
                          gk_rules *rules);
 
-/* Runs `m` loosely on the true rows of the sample, until its floors suit it. */
+/* Runs `m` on the true rows of the sample, until its floors suit it. */
 gmmkl_status gk_refit_on_true_rows(gmmkl_context *ctx, const gk_fit_setup *setup,
-                                   const gk_candidate *candidate, gk_mixture *m,
-                                   gk_sample_figures *on_sample);
+                                   const gk_candidate *candidate, gk_stopping stopping,
+                                   gk_mixture *m, gk_sample_figures *on_sample);
 
 /* Searches, and leaves the candidate with its best start and that start's figures on the sample. */
 gmmkl_status gk_find_start(gmmkl_context *ctx, const gk_fit_setup *setup, gk_candidate *candidate,
