@@ -101,14 +101,18 @@ static gmmkl_inputs columns(void *call, gmmkl_object table, const char *label, s
   return (gmmkl_inputs){count, each};
 }
 
-static gmmkl_categories categories(void *user, gmmkl_object column, size_t *rows, bool *factor) {
+static gmmkl_text_kind text_kind(void *user, gmmkl_object column) {
+  (void)user;
+  const bool text =
+      column && mxIsCell(column) && mxIsLogicalScalarTrue(host_apply("iscellstr", column));
+  return text ? GMMKL_TEXT : GMMKL_NOT_TEXT;
+}
+
+static gmmkl_categories categories(void *user, gmmkl_object text, size_t *rows) {
   (void)user;
   enum { LEVELS, FIRSTS, CODES, OUTPUTS };
-  *factor = false;
-  if (!column || !mxIsCell(column) || !mxIsLogicalScalarTrue(host_apply("iscellstr", column)))
-    return (gmmkl_categories){0};
   mxArray *out[OUTPUTS];
-  host_feval("unique", 1, (const mxArray *[]){column}, OUTPUTS, out);
+  host_feval("unique", 1, (const mxArray *[]){text}, OUTPUTS, out);
   const gmmkl_value levels = to_value(out[LEVELS]), codes = to_value(out[CODES]);
   *rows = codes.count;
   return (gmmkl_categories){levels.count, levels.words, levels.words ? codes.numbers : NULL};
@@ -170,7 +174,7 @@ static const char *report(void *user, const gmmkl_item *result) {
 }
 
 gmmkl_reader make_reader(host_call *call) {
-  return (gmmkl_reader){call,      form,  describe_object, value,      model,      node,
-                        bytes,     field, items,           columns,    categories, labels,
-                        new_array, NULL,  fit_pairs,       fit_chunks, report,     filled};
+  return (gmmkl_reader){call,  form,      describe_object, value,     model,      node,   bytes,
+                        field, items,     columns,         text_kind, categories, labels, new_array,
+                        NULL,  fit_pairs, fit_chunks,      report,    filled};
 }

@@ -52,7 +52,7 @@ void show_line(session *s, const char *line);
 SEXP r_set_up(SEXP namespace_env, SEXP is_interactive);
 SEXP r_limit_threads(SEXP cap);
 
-/* ---- from_r.c and nodes_from_r.c: numbers stay R's own if they are doubles ---- */
+/* ---- from_r.c and nodes_from_r.c: doubles and UTF-8 stay R's own ---- */
 
 SEXP list_field(SEXP list, const char *name);
 const char *read_text(session *s, SEXP string);

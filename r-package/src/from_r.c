@@ -26,6 +26,7 @@ const char *read_text(session *s, SEXP string) {
   if (string == NA_STRING) return "";
   const void *mark = vmaxget();
   const char *text = Rf_getCharCE(string) == CE_BYTES ? CHAR(string) : Rf_translateCharUTF8(string);
+  if (text == CHAR(string)) return text;
   const size_t size = strlen(text) + 1;
   const char *copy = memcpy(session_alloc(s, size, 1), text, size);
   vmaxset(mark);
@@ -33,9 +34,7 @@ const char *read_text(session *s, SEXP string) {
 }
 
 const char *describe(session *s, SEXP x) {
-  const char *text = read_text(s, STRING_ELT(PROTECT(call_package("describe", x, NULL)), 0));
-  UNPROTECT(1);
-  return text;
+  return read_text(s, STRING_ELT(keep(s, call_package("describe", x, NULL)), 0));
 }
 
 gmmkl_value read_names(session *s, SEXP names) {
@@ -138,8 +137,7 @@ static gmmkl_spread read_spread_kind(session *s, SEXP type, const char *label) {
 
 const gmmkl_model *read_model(session *s, SEXP x, const char *label) {
   const bool ours = TYPEOF(x) == VECSXP && Rf_inherits(x, "gmmkl");
-  SEXP name = PROTECT(ours ? R_NilValue : make_text(label));
-  SEXP list = PROTECT(ours ? x : call_package("convert_model", x, name));
+  SEXP list = ours ? x : keep(s, call_package("convert_model", x, keep(s, make_text(label))));
   enum {
     WEIGHTS,
     MEANS,
@@ -174,6 +172,5 @@ const gmmkl_model *read_model(session *s, SEXP x, const char *label) {
                                    .tentative_names = read_value(s, fields[TENTATIVE])};
   const gmmkl_model *model = NULL;
   check(s, gmmkl_model_new(s->ctx, &parts, &model));
-  UNPROTECT(2);
   return model;
 }

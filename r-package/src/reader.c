@@ -62,11 +62,15 @@ static gmmkl_inputs columns(void *s, gmmkl_object table, const char *label, size
   return items(s, table);
 }
 
-static gmmkl_categories categories(void *s, gmmkl_object column, size_t *rows, bool *factor) {
+static gmmkl_text_kind text_kind(void *user, gmmkl_object column) {
+  (void)user;
   SEXP x = as_r(column);
-  *factor = Rf_isFactor(x);
-  if ((!*factor && TYPEOF(x) != STRSXP) || Rf_ncols(x) != 1) return (gmmkl_categories){0};
-  SEXP coded = keep(s, call_package("coded_text", x, NULL));
+  if ((!Rf_isFactor(x) && TYPEOF(x) != STRSXP) || Rf_ncols(x) != 1) return GMMKL_NOT_TEXT;
+  return Rf_isFactor(x) ? GMMKL_FACTOR : GMMKL_TEXT;
+}
+
+static gmmkl_categories categories(void *s, gmmkl_object text, size_t *rows) {
+  SEXP coded = keep(s, call_package("coded_text", as_r(text), NULL));
   const gmmkl_value levels = read_names(s, VECTOR_ELT(coded, 1));
   *rows = (size_t)XLENGTH(VECTOR_ELT(coded, 0));
   return (gmmkl_categories){levels.count, levels.words, REAL(VECTOR_ELT(coded, 0))};
@@ -107,6 +111,7 @@ static gmmkl_value variable_names(void *user, gmmkl_object object, const char *l
 
 gmmkl_reader make_reader(session *s) {
   return (gmmkl_reader){
-      s,     form,  describe_object, value,      model,  node,  bytes,
-      field, items, columns,         categories, labels, array, .variable_names = variable_names};
+      s,         form,       describe_object, value, model,
+      node,      bytes,      field,           items, columns,
+      text_kind, categories, labels,          array, .variable_names = variable_names};
 }

@@ -30,6 +30,8 @@ typedef enum {
   GMMKL_FORM_PIECES
 } gmmkl_form;
 
+typedef enum { GMMKL_NOT_TEXT, GMMKL_TEXT, GMMKL_FACTOR } gmmkl_text_kind;
+
 /* ---- Results ---- */
 
 typedef enum {
@@ -85,8 +87,8 @@ typedef struct {
   gmmkl_object (*field)(void *user, gmmkl_object record, const char *name); /* or NULL */
   gmmkl_inputs (*items)(void *user, gmmkl_object list);
   gmmkl_inputs (*columns)(void *user, gmmkl_object table, const char *label, size_t *rows);
-  /* No codes unless the column is text or a factor, with `rows` rows. */
-  gmmkl_categories (*categories)(void *user, gmmkl_object column, size_t *rows, bool *factor);
+  gmmkl_text_kind (*text_kind)(void *user, gmmkl_object column);
+  gmmkl_categories (*categories)(void *user, gmmkl_object text, size_t *rows);
   /* Labels from `parts`, which are the same columns of each of `samples` in turn. */
   gmmkl_labels (*labels)(void *user, gmmkl_inputs parts, size_t samples, const char *argument,
                          gmmkl_object *distinct);

@@ -25,21 +25,32 @@ gmmkl_status gk_keep_columns(gmmkl_context *ctx, const bool *taken, gk_argument 
   return GMMKL_OK;
 }
 
-static gmmkl_status read_column(gk_call *call, size_t rows, gk_table_column *column) {
+static bool may_use(const gmmkl_model *model, const char *name) {
+  if (!model || !model->names || model->tentative_names || !*name) return true;
+  for (size_t j = 0; j < model->d; j++)
+    if (!*model->names[j] || strcmp(model->names[j], name) == 0) return true;
+  return false;
+}
+
+/* Text is slow to read, so it is passed over unless `used`. */
+static gmmkl_status read_column(gk_call *call, bool used, size_t rows, gk_table_column *column) {
   const gmmkl_reader *reader = call->reader;
-  size_t count = 0;
-  bool factor = false;
-  const gmmkl_categories text = reader->categories(reader->user, column->object, &count, &factor);
-  if (text.codes && count == rows) {
-    column->text = text;
-    return gk_read_text(call->ctx, factor, rows, column);
+  const gmmkl_text_kind kind = reader->text_kind(reader->user, column->object);
+  if (kind == GMMKL_NOT_TEXT) {
+    const gmmkl_value value = reader->value(reader->user, column->object);
+    if (value.kind == GMMKL_NUMBERS && value.count == rows)
+      column->numbers = value.numbers;
+    else
+      column->type = reader->describe(reader->user, column->object);
+    return GMMKL_OK;
   }
-  const gmmkl_value value = reader->value(reader->user, column->object);
-  if (value.kind == GMMKL_NUMBERS && value.count == rows)
-    column->numbers = value.numbers;
-  else
-    column->type = reader->describe(reader->user, column->object);
-  return GMMKL_OK;
+  column->type = kind == GMMKL_FACTOR ? "a factor" : "text";
+  if (!used) return GMMKL_OK;
+  size_t count = 0;
+  const gmmkl_categories text = reader->categories(reader->user, column->object, &count);
+  if (!text.codes || count != rows) return GMMKL_OK;
+  column->text = text;
+  return gk_read_text(call->ctx, kind == GMMKL_FACTOR, rows, column);
 }
 
 /* A file that was read with the wrong separator arrives as one column. R mends its name. */
@@ -54,7 +65,7 @@ static gmmkl_status check_separator(const gk_call *call, const gk_argument *rows
                  *separator == '\t' ? "a tab" : gk_print("\"%c\"", *separator).text);
 }
 
-static gmmkl_status read_table(gk_call *call, gk_argument *rows) {
+static gmmkl_status read_table(gk_call *call, const gmmkl_model *model, gk_argument *rows) {
   static const char byte_order_mark[] = "\xEF\xBB\xBF";
   const gmmkl_reader *reader = call->reader;
   gmmkl_data *data = rows->data;
@@ -68,7 +79,8 @@ static gmmkl_status read_table(gk_call *call, gk_argument *rows) {
     names[j] = given.each[j].name ? given.each[j].name : "";
     if (strncmp(names[j], byte_order_mark, 3) == 0) names[j] += 3;
     rows->columns[j].object = given.each[j].object;
-    GK_TRY(read_column(call, data->rows, rows->columns + j));
+    GK_TRY(
+        read_column(call, data->d == 1 || may_use(model, names[j]), data->rows, rows->columns + j));
   }
   if (data->d == 1) GK_TRY(check_separator(call, rows));
   return gk_keep_columns(call->ctx, NULL, rows);
@@ -80,14 +92,14 @@ gmmkl_status gk_read_rows(gk_call *call, const gmmkl_model *model, bool sample, 
   GK_TRY(call->ctx->status);
   const gmmkl_form form = gk_form(call, rows->object);
   if (form == GMMKL_FORM_TABLE || (call->matlab && form == GMMKL_FORM_LIST))
-    return read_table(call, rows);
-  bool factor = false;
-  if (sample && reader->categories(reader->user, rows->object, &rows->data->rows, &factor).codes) {
+    return read_table(call, sample ? NULL : model, rows);
+  if (sample && reader->text_kind(reader->user, rows->object) != GMMKL_NOT_TEXT) {
+    (void)reader->categories(reader->user, rows->object, &rows->data->rows);
     rows->data->d = 1;
     rows->columns =
         gk_clone(call->ctx, &(gk_table_column){.object = rows->object}, 1, sizeof *rows->columns);
     GK_TRY(call->ctx->status);
-    GK_TRY(read_column(call, rows->data->rows, rows->columns));
+    GK_TRY(read_column(call, true, rows->data->rows, rows->columns));
     return gk_keep_columns(call->ctx, NULL, rows);
   }
   const gmmkl_value names =

@@ -87,7 +87,6 @@ static const char *odd_cell(gmmkl_context *ctx, const char *word, cell_kind kind
 gmmkl_status gk_read_text(gmmkl_context *ctx, bool factor, size_t rows, gk_table_column *column) {
   gmmkl_categories *text = &column->text;
   GK_TRY(tidy_levels(ctx, factor, rows, text));
-  column->type = factor ? "a factor" : "text";
   if (factor) return GMMKL_OK;
   double *numbers = GK_NEW(ctx, double, text->count);
   cell_kind *kinds = GK_NEW(ctx, cell_kind, text->count);
