@@ -118,6 +118,7 @@ static gmmkl_status test(gk_call *call) {
   add_fits(call, &r, &stats);
   gk_add(call, &stats, "design", design_item(call, &r.design));
   if (call->matlab) GK_TRY(gk_return(call, NULL, gk_number_item(call, r.p_value)));
+  if (call->wanted == 0) call->result.printout = call->reader->report(call->reader->user, &stats);
   return gk_return(call, NULL, stats);
 }
 
