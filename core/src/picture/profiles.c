@@ -9,7 +9,7 @@
 
 typedef struct {
   size_t position;
-  gk_moments scale;
+  gk_spread scale;
 } shown_variable;
 
 static gmmkl_status check_profiles(gmmkl_context *ctx, const gmmkl_profiles *p) {
@@ -87,7 +87,7 @@ gmmkl_status gmmkl_draw_profiles(gmmkl_context *ctx, const gmmkl_profiles *profi
   GK_TRY(ctx->status);
   for (size_t i = 0; i < count; i++) {
     const size_t j = positions ? positions[i] : i;
-    shown[i] = (shown_variable){j, standardise ? gk_moments_of(model, j) : (gk_moments){0, 1}};
+    shown[i] = (shown_variable){j, standardise ? gk_spread_of(model, j) : (gk_spread){0, 1}};
     GK_TRY(gk_add_tick(&canvas, 1, GK_ACROSS, (double)i + 1, gk_shown_name(ctx, model, j)));
   }
   for (size_t c = 0; c < model->k; c++) GK_TRY(draw_component(&canvas, profiles, shown, count, c));

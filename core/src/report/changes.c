@@ -135,14 +135,14 @@ static gmmkl_status find_place(gmmkl_context *ctx, const gk_stored_comparison *c
   size_t *order = GK_NEW(ctx, size_t, fit->d);
   GK_TRY(ctx->status);
   for (size_t j = 0; j < fit->d; j++) {
-    const gk_moments whole = gk_moments_of(fit, j);
+    const gk_spread whole = gk_spread_of(fit, j);
     keys[j] = fmin(-fabs(cluster_centre(c, fit, cluster, j) - whole.mean) / whole.sd, 0);
   }
   GK_TRY(gk_order(ctx, keys, fit->d, order));
   for (size_t i = 0; i < gk_min(fit->d, PLACE_VARIABLES); i++) {
     const size_t j = order[i];
     /* To a tenth of the variable's spread, whatever its offset. */
-    const int decimals = (int)fmin(fmax(1 - floor(log10(gk_moments_of(fit, j).sd)), 0), 20);
+    const int decimals = (int)fmin(fmax(1 - floor(log10(gk_spread_of(fit, j).sd)), 0), 20);
     *place = gk_print("%s%s%s %s", place->text, i > 0 ? ", " : "", gk_shown_name(ctx, fit, j),
                       gk_fixed(cluster_centre(c, fit, cluster, j), decimals).text);
   }

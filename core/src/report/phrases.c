@@ -11,7 +11,7 @@ const char *gk_shown_name(gmmkl_context *ctx, const gmmkl_model *model, size_t j
   return gk_keep_text(ctx, gk_print("%s%zu", r ? "x" : "Variable ", j + 1).text);
 }
 
-gk_moments gk_moments_of(const gmmkl_model *model, size_t j) {
+gk_spread gk_spread_of(const gmmkl_model *model, size_t j) {
   const size_t d = model->d;
   double mean = 0, variance = 0;
   for (size_t c = 0; c < model->k; c++) mean += model->weights[c] * model->means[c * d + j];
@@ -19,7 +19,7 @@ gk_moments gk_moments_of(const gmmkl_model *model, size_t j) {
     const double own = model->covariances[model->diagonal ? c * d + j : (c * d + j) * d + j];
     variance += model->weights[c] * (own + pow(model->means[c * d + j] - mean, 2));
   }
-  return (gk_moments){mean, sqrt(variance)};
+  return (gk_spread){mean, sqrt(variance)};
 }
 
 gk_text gk_p_text(double p_value) {

@@ -14,9 +14,9 @@ const char *gk_shown_name(gmmkl_context *ctx, const gmmkl_model *model, size_t j
 
 typedef struct {
   double mean, sd;
-} gk_moments;
+} gk_spread;
 
-gk_moments gk_moments_of(const gmmkl_model *model, size_t j);
+gk_spread gk_spread_of(const gmmkl_model *model, size_t j);
 
 gk_text gk_p_text(double p_value);
 
