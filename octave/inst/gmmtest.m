@@ -4,7 +4,7 @@
 ## @deftypefnx {} {@var{p} =} gmmtest (@var{X}, @var{k}, "Group", @var{g}, "Subject", @var{s})
 ## @deftypefnx {} {[@var{p}, @var{stats}] =} gmmtest (@dots{}, @var{name}, @var{value}, @dots{})
 ## Test whether the rows of @var{X} and of @var{Y}, or the groups of a study, come from the same
-## distribution.
+## distribution.  Without an output, it also prints what differs.
 ##
 ## One mixture of @var{k} Gaussians is fitted to all the rows; BIC chooses among several @var{k}, by
 ## default 1 to 9.  The test asks whether the groups pull its parameters in different directions, in

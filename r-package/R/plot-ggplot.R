@@ -73,7 +73,7 @@ gg_layers <- function(picture, layers) {
   }
   stroke <- c(colour = "series", alpha = "alpha")
   symbol <- c(stroke, shape = "pch", size = "size")
-  dots <- rows$kind == "points" & rows$alpha < 1
+  dots <- rows$kind == "points" & rows$alpha < 1 & !rows$pch %in% marker_symbols[["ring"]]
   line <- rows$kind == "line" & (duplicated(rows$piece) | duplicated(rows$piece, fromLast = TRUE))
   rows$alpha[dots] <- 0.6 * rows$alpha[dots] # or dense points would be as dark as the lines
   rows$text_size <- 1.7 * rows$size

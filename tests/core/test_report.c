@@ -81,7 +81,8 @@ static void many_groups_are_listed_and_drawn(void **state) {
   gmmkl_picture picture;
   assert_ok(*state, gmmkl_report(*state, stored(many_groups), NULL, &absent, &text));
   assert_contains(text, "1 of 2 groups differs from \"control\"");
-  assert_contains(text, "June   4,000      70%  0.300  0.200 to 0.400  0.01  site and dose\n");
+  assert_contains(text,
+                  "8 subjects, 4,000 rows      70%  0.300  0.200 to 0.400  0.01  site and dose\n");
   assert_ok(*state,
             gmmkl_draw_comparison(*state, stored(many_groups), &(gmmkl_scene){0}, &picture));
   assert_all_near(picture.points.columns[0].numbers, ((double[]){1, 1, 1, 2, 2, 2}), 6, 0);

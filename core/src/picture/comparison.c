@@ -77,6 +77,8 @@ static gmmkl_status draw_two_samples(gk_canvas *canvas, const gmmkl_node *result
   gk_stored_comparison c;
   GK_TRY(gk_read_comparison(canvas->ctx, result, &c));
   const char *plain[] = {plain_name(canvas->ctx, c.names[0]), plain_name(canvas->ctx, c.names[1])};
+  for (size_t side = 0; side < 2; side++)
+    if (gk_number_of(gk_part_of(c.design, "model")) == (double)side + 1) plain[side] = "model";
   const bool telling = *plain[0] && *plain[1] && strcmp(plain[0], plain[1]) != 0;
   if (scene.labels.kind == GMMKL_ABSENT)
     scene.labels = (gmmkl_value){GMMKL_WORDS, 2,

@@ -228,7 +228,7 @@ static gmmkl_status draw_variable(const summary *s, size_t row) {
   if (column == SIZE_MAX || s->scene->data_count == 0) return GMMKL_OK;
   two_samples rows;
   GK_TRY(read_points(s, column, &rows));
-  return draw_histograms(s, rows, name, true);
+  return draw_histograms(s, rows, gk_shown_name(s->ctx, s->scene->models[0], column), true);
 }
 
 gmmkl_status gk_draw_summary(gk_canvas *canvas, const gk_stored_comparison *c,
@@ -243,13 +243,16 @@ gmmkl_status gk_draw_summary(gk_canvas *canvas, const gk_stored_comparison *c,
   for (size_t side = 0; side < 2; side++)
     GK_TRY(
         gk_add_key(canvas, (gk_style){"area", side + 1, .tint = 0.15}, scene->labels.words[side]));
-  if (c->variable_count > 1 || (scene->data_count == 0 && gk_count_of(c->ratios[0]) == 0))
-    GK_TRY(draw_divergences(&s));
-  if (gk_count_of(c->ratios[0]) > 0) GK_TRY(draw_log_ratios(&s));
+  /* A lone variable's own panel says all. */
+  const bool lone =
+      c->variable_count == 1 && scene->data_count > 0 && !*gk_given_text(c->design).text;
+  if (!lone) GK_TRY(draw_divergences(&s));
+  if (!lone && gk_count_of(c->ratios[0]) > 0) GK_TRY(draw_log_ratios(&s));
   if (paired) GK_TRY(draw_pair(&s, pair));
   for (size_t i = 0; chosen && i < count; i++) GK_TRY(draw_variable(&s, chosen[i]));
   /* Those that differ, and then what fills the last row. */
   for (size_t i = 0; !chosen && i < c->variable_count && canvas->panel_count < 2 + MOST_PANELS; i++)
-    if (i < c->differing || canvas->panel_count % 2 == 1) GK_TRY(draw_variable(&s, c->ranking[i]));
+    if (lone || i < c->differing || canvas->panel_count % 2 == 1)
+      GK_TRY(draw_variable(&s, c->ranking[i]));
   return GMMKL_OK;
 }

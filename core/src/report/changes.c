@@ -16,18 +16,22 @@ static bool gaps_differ(const gk_stored_comparison *c, size_t row) {
   return gk_significant_at(gk_cell_number(c->variables, "p_missing", row), c->level);
 }
 
-gk_text gk_changes_text(const gk_stored_comparison *c, size_t most) {
+gk_text gk_names_text(const gmmkl_node *table, const char *column, const size_t *rows, size_t count,
+                      size_t most) {
   gk_text list = {""};
-  if (c->differing == 0 && gk_differs(c->pairs, 0, c->level))
-    return gk_print("how %s and %s go together", gk_cell_word(c->pairs, "first", 0),
-                    gk_cell_word(c->pairs, "second", 0));
-  const size_t named = c->differing > most + 1 ? most : c->differing,
-               count = named + (c->differing > named);
+  const size_t named = count > most + 1 ? most : count, items = named + (count > named);
   for (size_t i = 0; i < named; i++)
-    gk_list_add(&list, variable_name(c, c->ranking[i]), i, count, "and");
+    gk_list_add(&list, gk_cell_word(table, column, rows[i]), i, items, "and");
   if (count > named)
-    gk_list_add(&list, gk_print("%zu more", c->differing - named).text, named, count, "and");
+    gk_list_add(&list, gk_print("%zu more", count - named).text, named, items, "and");
   return list;
+}
+
+gk_text gk_changes_text(const gk_stored_comparison *c, size_t most) {
+  if (c->differing > 0 || !gk_differs(c->pairs, 0, c->level))
+    return gk_names_text(c->variables, "variable", c->ranking, c->differing, most);
+  return gk_print("how %s and %s go together", gk_cell_word(c->pairs, "first", 0),
+                  gk_cell_word(c->pairs, "second", 0));
 }
 
 static gk_text direction(const gk_stored_comparison *c, size_t row) {
@@ -81,7 +85,7 @@ void gk_write_variables(gk_page *page, const gk_stored_comparison *c, int digits
   gk_add_cell(&sheet, "PSI");
   gk_add_cell(&sheet, "KL");
   gk_add_cell(&sheet, "%g%% interval", 100 * c->level);
-  gk_add_cell(&sheet, "Adjusted p");
+  gk_add_cell(&sheet, "Adj. p");
   for (size_t i = 0; i < count; i++) {
     const size_t row = c->ranking[i];
     const double psi = gk_cell_number(c->variables, "jeffreys", row);
@@ -103,7 +107,7 @@ void gk_write_pairs(gk_page *page, const gk_stored_comparison *c) {
   gk_add_cell(&sheet, "%s", "");
   gk_add_cell(&sheet, "Correlation in %s", c->symbols[0]);
   gk_add_cell(&sheet, "In %s", c->symbols[1]);
-  gk_add_cell(&sheet, "Adjusted p");
+  gk_add_cell(&sheet, "Adj. p");
   for (size_t row = 0; row < MOST_PAIRS && gk_differs(c->pairs, row, c->level); row++) {
     gk_add_cell(&sheet, "%s and %s", gk_cell_word(c->pairs, "first", row),
                 gk_cell_word(c->pairs, "second", row));
@@ -161,8 +165,8 @@ static void add_shares(gk_sheet *sheet, const gk_stored_comparison *c, size_t ro
   gk_add_cell(sheet, "%s", isnan(ratio.low) ? "" : limits.text);
   const bool share = gk_significant_at(p_share, c->level);
   gk_add_cell(sheet, "%s", isnan(p_share) ? "" : share ? "share" : "shape");
-  const double p_value = gk_cell_number(table, "p_adjusted", row);
-  gk_add_cell(sheet, "%s", gk_p_text(share ? p_share : p_value).text);
+  const double p_value = share ? p_share : gk_cell_number(table, "p_adjusted", row);
+  gk_add_cell(sheet, "%s", p_value < 1e-4 ? "<0.0001" : gk_p_text(p_value).text);
 }
 
 gmmkl_status gk_write_clusters(gk_page *page, const gk_stored_comparison *c,

@@ -23,7 +23,7 @@ gk_spread gk_spread_of(const gmmkl_model *model, size_t j) {
 }
 
 gk_text gk_p_text(double p_value) {
-  return isnan(p_value) ? gk_print("NA") : gk_print(p_value < 1e-4 ? "%.1g" : "%.2g", p_value);
+  return isnan(p_value) ? gk_print("NA") : gk_print("%.2g", p_value);
 }
 
 int gk_decimals_for(gk_interval figures, int digits) {

@@ -97,7 +97,7 @@ static gmmkl_status write_groups(gk_page *page, const gmmkl_node *result, int di
   const gk_stored_comparison *first = groups.each;
   gk_sheet sheet = gk_new_sheet(page, "lrrrrrl", groups.count);
   const gk_text heads[] = {
-      {"Group"}, {"Rows"},      {"Overlap"}, {"KL"}, gk_print("%g%% interval", 100 * first->level),
+      {"Group"}, {"Size"},      {"Overlap"}, {"KL"}, gk_print("%g%% interval", 100 * first->level),
       {"p"},     {"Differs in"}};
   for (size_t j = 0; j < GK_COUNT(heads); j++) gk_add_cell(&sheet, "%s", heads[j].text);
   const gk_stored_comparison *furthest = first;
@@ -105,7 +105,7 @@ static gmmkl_status write_groups(gk_page *page, const gmmkl_node *result, int di
     const double tv = gk_interval_at(c->estimates, GK_ROW_TV).estimate;
     if (tv > gk_interval_at(furthest->estimates, GK_ROW_TV).estimate) furthest = c;
     gk_add_cell(&sheet, "%s", c->names[0]);
-    gk_add_cell(&sheet, "%s", gk_count_text(c->sizes[0]).text);
+    gk_add_cell(&sheet, "%s", gk_size_text(c->design, 0).text);
     gk_add_cell(&sheet, "%.0f%%", 100 * (1 - tv));
     gk_add_interval(&sheet, gk_interval_at(c->estimates, GK_ROW_KL), digits);
     gk_add_cell(&sheet, "%s", gk_p_text(c->p_value).text);
@@ -127,22 +127,17 @@ static gmmkl_status write_groups(gk_page *page, const gmmkl_node *result, int di
   return GMMKL_OK;
 }
 
-/* The names in `column` of the rows that differ at the 5% level, the clearest first. */
-static gmmkl_status write_findings(gk_page *page, const gmmkl_node *table, const char *column,
-                                   const char *head) {
-  size_t *order = NULL, differing = 0;
-  GK_TRY(gk_rank_rows(page->ctx, table, "statistic", 0.95, &order, &differing));
-  if (differing == 0) return GMMKL_OK;
-  gk_sheet sheet = gk_new_sheet(page, "lr", GK_MOST_LISTED);
-  gk_add_cell(&sheet, "%s", head);
-  gk_add_cell(&sheet, "Adjusted p");
-  for (size_t i = 0; i < gk_min(differing, GK_MOST_LISTED); i++) {
-    gk_add_cell(&sheet, "  %s", gk_cell_word(table, column, order[i]));
-    gk_add_cell(&sheet, "%s", gk_p_text(gk_cell_number(table, "p_adjusted", order[i])).text);
-  }
-  gk_write(page, "\n");
-  gk_write_sheet(&sheet);
-  if (differing > GK_MOST_LISTED) gk_write(page, "  and %zu more\n", differing - GK_MOST_LISTED);
+/* What differs at the 5% level, the clearest first. */
+static gmmkl_status write_findings(gk_page *page, const gk_stored_test *test) {
+  size_t *order = NULL, count = 0;
+  GK_TRY(gk_rank_rows(page->ctx, test->aspects, "statistic", 0.95, &order, &count));
+  if (count > 0)
+    gk_write(page, " They differ most in %s.",
+             gk_names_text(test->aspects, "aspect", order, gk_min(count, 2), 2).text);
+  GK_TRY(gk_rank_rows(page->ctx, test->variables, "statistic", 0.95, &order, &count));
+  if (count > 0 && gk_row_count(test->variables) > 1)
+    gk_write(page, " The difference shows in %s.",
+             gk_names_text(test->variables, "variable", order, count, GK_MOST_LISTED).text);
   return GMMKL_OK;
 }
 
@@ -153,15 +148,15 @@ static gmmkl_status write_test(gk_page *page, const gmmkl_node *result) {
   const bool differ = gk_significant_at(test.p_value, 0.95);
   gk_write(page, "%s at the 5%% level (p = %s).", verdict(test.design, differ).text,
            gk_p_text(test.p_value).text);
+  /* The aspects of 0.2.0 are no phrases. */
+  if (differ && test.design) GK_TRY(write_findings(page, &test));
   gk_end_paragraph(page);
   if (groups) gk_write(page, "\n");
   for (size_t g = 0; g < gk_count_of(groups); g++)
     gk_write(page, "%s: %s\n", gk_word_of(gk_item_of(groups, g)),
              gk_size_text(test.design, g).text);
   gk_write_units(page, test.design);
-  if (!differ || !test.design) return GMMKL_OK;
-  GK_TRY(write_findings(page, test.aspects, "aspect", "They differ in"));
-  return write_findings(page, test.variables, "variable", "Variables that differ by themselves");
+  return GMMKL_OK;
 }
 
 gmmkl_status gmmkl_report(gmmkl_context *ctx, const gmmkl_node *result,

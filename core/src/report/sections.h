@@ -42,7 +42,11 @@ gk_text gk_size_text(const gmmkl_node *design, size_t group);
 
 /* ---- changes.c: where two samples differ ---- */
 
-/* "age, weight and 2 more", "how age and weight go together", or "". */
+/* The words in some rows of a column: "age, weight and 2 more". */
+gk_text gk_names_text(const gmmkl_node *table, const char *column, const size_t *rows, size_t count,
+                      size_t most);
+
+/* The variables that differ or else "how age and weight go together", or "". */
 gk_text gk_changes_text(const gk_stored_comparison *c, size_t most);
 
 void gk_write_variables(gk_page *page, const gk_stored_comparison *c, int digits);

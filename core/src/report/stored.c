@@ -68,9 +68,10 @@ gmmkl_status gk_rank_rows(gmmkl_context *ctx, const gmmkl_node *table, const cha
   GK_TRY(ctx->status);
   *differing = 0;
   for (size_t i = 0; i < count; i++) {
-    const double size = fmax(fabs(gk_cell_number(table, column, i)), 0);
+    const double size = fabs(gk_cell_number(table, column, i));
+    const double place = isnan(size) ? gk_cell_number(table, "p_adjusted", i) : 1 / (1 + size);
     const bool differs = gk_differs(table, i, level);
-    keys[i] = 1 / (1 + size) + (differs ? 0 : 2);
+    keys[i] = fmin(place, 1) + (differs ? 0 : 2);
     *differing += differs;
   }
   return gk_order(ctx, keys, count, *order);
@@ -120,9 +121,7 @@ gmmkl_status gk_read_comparison(gmmkl_context *ctx, const gmmkl_node *result,
   if (!isfinite(c.level + c.p_value) || !gk_cell(c.estimates, "conf_high", GK_ROW_JS) ||
       !gk_cell(c.variables, "p_adjusted", 0))
     return gk_refuse_comparison(ctx);
-  /* The KL of a variable can be small where the reverse is large. */
-  const char *size = gk_cell(c.variables, "jeffreys", 0) ? "jeffreys" : "estimate";
-  GK_TRY(gk_rank_rows(ctx, c.variables, size, c.level, &c.ranking, &c.differing));
+  GK_TRY(gk_rank_rows(ctx, c.variables, "estimate", c.level, &c.ranking, &c.differing));
   *comparison = c;
   return GMMKL_OK;
 }

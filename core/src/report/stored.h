@@ -33,7 +33,7 @@ static inline const char *gk_cell_word(const gmmkl_node *table, const char *colu
 size_t gk_row_named(const gmmkl_node *table, const char *variable);
 
 /* The rows that differ at `level` come first, and `differing` counts them. Within each part, the
- * rows are in descending order of a column's size. */
+ * rows are in descending order of a column's size or, without one, by their p-values. */
 gmmkl_status gk_rank_rows(gmmkl_context *ctx, const gmmkl_node *table, const char *column,
                           double level, size_t **order, size_t *differing);
 

@@ -16,3 +16,16 @@
 %! assert (key (){2}, "Observed, 4.92 (p = 0.05)");
 %! gmmplot (saved ("0.1.0").stats);
 %! assert (key (){2}, "Observed, 2.25 (p = 0.05)");
+
+%!shared X, arm
+%! arm = repmat ({"before"; "drug"; "sham"}, 100, 1);
+%! X = gmmrnd (gmm (1, [0, 0], [1, 1]), 300, "Seed", 1) + [0, 2] .* strcmp (arm, "drug");
+
+%!assert (regexp (evalc ('gmmtest (X, 1, "Group", arm, "Seed", 1);'), 'differ at.*drug: 100 rows'))
+
+%!testif ; gmmkl_test.can_plot ()
+%! guard = gmmkl_test.hidden_figure ();
+%! [r, report] = gmmcompare (X, 1, "Group", arm, "VariableNames", {"u", "v"}, "Seed", 1);
+%! gmmkl_test.contains (report, 'The furthest is "drug"');
+%! gmmplot (r);
+%! assert (ismember ("Differs most in v", get (findobj (gcf (), "tag", "legend"), "string")));

@@ -25,3 +25,17 @@ test_that("saved tests print, tidy and plot", {
 test_that("a fit's printout counts its factors", {
   expect_output(print(gmm_fit(attitude, 1, "factor", factors = 2)), "factor covariances.*2 factors")
 })
+
+test_that("a study's printouts and pictures name its subjects, levels and groups", {
+  set.seed(1)
+  cells <- data.frame(id = rep(1:6, each = 120), arm = c("before", "drug", "sham"), u = rnorm(720))
+  cells$kind <- ifelse(runif(720) < ifelse(cells$arm == "drug", 0.8, 0.2), "rare", "usual")
+  two <- cells[cells$arm != "sham", ]
+  result <- gmm_compare(two, group = "arm", subject = "id", k = 1)
+  expect_output(print(result), "drug \\(6 subjects, 240 rows.*6 are paired.*describe only u")
+  expect_shown(plot(result), "kind, % of rows", "rare", "Log ratio, drug to before")
+  expect_output(print(gmm_test(two, group = "arm", subject = "id", k = 1)), "shows\\s+in\\s+kind")
+  groups <- gmm_compare(cells[-1], group = "arm", k = 1)
+  expect_output(print(groups), "from \"before\". The furthest is \"drug\"")
+  expect_shown(plot(groups), "drug", "sham", "Differs most in kind")
+})
