@@ -19,6 +19,7 @@ typedef struct {
   gk_rows rows;
   gk_columns columns;
   uint64_t seed;
+  double prior;   /* unless the option gives one */
   size_t room;    /* the most components that the rows can fill */
   gmmkl_fit best; /* so far; of no components at first */
   double least;   /* its criterion */
@@ -29,7 +30,7 @@ typedef struct {
 static gmmkl_status read_options(gmmkl_context *ctx, const gmmkl_options *given, job *work,
                                  size_t *wanted) {
   static const gk_option unusable[] = {GK_START, GK_LABELS, GK_FIXED};
-  static const double one = 1, loose = 1e-5;
+  static const double loose = 1e-5;
   for (size_t i = 0; i < GK_COUNT(unusable); i++)
     if (gk_given(given, unusable[i]))
       return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "clusters are found afresh, and take no \"%s\"",
@@ -42,7 +43,8 @@ static gmmkl_status read_options(gmmkl_context *ctx, const gmmkl_options *given,
   *wanted = k->count ? (size_t)k->numbers[0] : 0;
   work->options = *given;
   gmmkl_value *own = work->options.given;
-  if (!gk_given(given, GK_PRIOR)) own[GK_PRIOR] = (gmmkl_value){GMMKL_NUMBERS, 1, .numbers = &one};
+  if (!gk_given(given, GK_PRIOR))
+    own[GK_PRIOR] = (gmmkl_value){GMMKL_NUMBERS, 1, .numbers = &work->prior};
   if (!gk_given(given, GK_TOL)) own[GK_TOL] = (gmmkl_value){GMMKL_NUMBERS, 1, .numbers = &loose};
   return GMMKL_OK;
 }
@@ -58,22 +60,42 @@ static void choose_families(job *work) {
   work->options.given[GK_COVARIANCE] = (gmmkl_value){GMMKL_WORDS, count, .words = families};
 }
 
-/* Keeps the fit if it is the best so far. */
-static gmmkl_status try_components(gmmkl_context *ctx, job *work, gk_rows rows, size_t k) {
-  const gk_mark mark = gk_mark_now(ctx);
-  gmmkl_options options = work->options;
+static gmmkl_status fit_rows(gmmkl_context *ctx, const job *work, gmmkl_options options,
+                             gk_rows rows, size_t k, gmmkl_fit *fit) {
   options.given[GK_K] = (gmmkl_value){GMMKL_NUMBERS, 1, .numbers = &(const double){(double)k}};
   gk_fit_plan plan;
   gmmkl_packet outcome;
-  gmmkl_fit fit;
   GK_TRY(gk_fit_plan_new(ctx, &options, &plan));
   GK_TRY(gk_plan_for_variables(ctx, &plan, rows.data.d));
   plan.quick = true;
   GK_TRY(gk_fit_quietly(ctx, &plan, rows, &work->columns, gk_child_seed(work->seed, k), &outcome));
-  GK_TRY(gk_publish(ctx, outcome, &plan, gk_columns_of(&rows.data), &fit, &(gk_concerns){0}));
-  const double value = plan.criterion == GK_BIC   ? fit.bic
-                       : plan.criterion == GK_AIC ? fit.aic
-                                                  : fit.icl;
+  return gk_publish(ctx, outcome, &plan, gk_columns_of(&rows.data), fit, &(gk_concerns){0});
+}
+
+/* The prior's rows are uncorrelated, so even one would blur clusters that differ across the thin
+ * directions of correlated columns. Its worth is the geometric mean of their correlations'
+ * eigenvalues. */
+static gmmkl_status lighten_prior(gmmkl_context *ctx, job *work) {
+  gmmkl_options options = {.job = work->options.job};
+  options.given[GK_PRIOR] = work->options.given[GK_PRIOR];
+  options.given[GK_WEIGHT_TYPE] = work->options.given[GK_WEIGHT_TYPE];
+  gmmkl_fit fit;
+  gk_mixture m;
+  GK_TRY(fit_rows(ctx, work, options, work->rows, 1, &fit));
+  GK_TRY(gk_prepare(ctx, &fit.model, &m));
+  double log_det = *m.log_dets;
+  for (size_t j = 0; j < m.d; j++) log_det -= log(m.covariances[gk_variance_at(&m, j)]);
+  work->prior = exp(log_det / (double)m.d);
+  return GMMKL_OK;
+}
+
+/* Keeps the fit if it is the best so far. */
+static gmmkl_status try_components(gmmkl_context *ctx, job *work, gk_rows rows, size_t k) {
+  const gk_mark mark = gk_mark_now(ctx);
+  gmmkl_fit fit;
+  GK_TRY(fit_rows(ctx, work, work->options, rows, k, &fit));
+  const double value =
+      (double[]){fit.bic, fit.aic, fit.icl}[gk_option_choice(&work->options, GK_CRITERION, 0)];
   work->lag = (value - work->least) / (fit.df / (double)k * log(fit.n));
   if (value < work->least) {
     work->least = value;
@@ -159,14 +181,15 @@ gmmkl_status gmmkl_clusters(gmmkl_context *ctx, const gmmkl_data *data,
                             const gmmkl_options *options, size_t *count,
                             const gmmkl_adapted **clusters) {
   GK_TRY(gk_begin_job(ctx, GMMKL_JOB_FIT, &options));
-  job work = {.seed = gk_seed(ctx, options), .least = INFINITY};
+  job work = {.seed = gk_seed(ctx, options), .prior = 1, .least = INFINITY};
   gk_fit_plan plan;
   gk_totals totals;
   size_t wanted = 0;
   GK_TRY(read_options(ctx, options, &work, &wanted));
   GK_TRY(gk_bind_rows(ctx, data, gk_option_value(options, GK_WEIGHTS), &work.rows));
   choose_families(&work);
-  GK_TRY(gk_plan_fit(ctx, data, &work.options, &plan, &work.rows));
+  GK_TRY(gk_fit_plan_new(ctx, &work.options, &plan));
+  GK_TRY(gk_plan_for_variables(ctx, &plan, work.rows.data.d));
   GK_TRY(gk_pool_columns(ctx, &plan, work.rows, &work.columns));
   GK_TRY(gk_require_weight_type(ctx, work.columns.weighing, "the choice of components"));
   GK_TRY(gk_total_rows(ctx, &work.rows, &totals));
@@ -175,6 +198,8 @@ gmmkl_status gmmkl_clusters(gmmkl_context *ctx, const gmmkl_data *data,
   one.k = 1;
   work.room = (size_t)fmin(gk_totals_size(&totals), 1e9) /
               gk_max(GK_FEWEST_ROWS, gk_rows_needed(&one, totals.d));
+  if (!gk_given(options, GK_PRIOR) && !gk_stored_diagonal(one.family))
+    GK_TRY(lighten_prior(ctx, &work));
   GK_TRY(fit_components(ctx, &work, gk_max(1, wanted)));
   gk_warn_of_columns(ctx, &work.columns, work.rows.data.names, work.best.model.diagonal);
 

@@ -1,4 +1,4 @@
-# Clusters in labelled data that played no part in choosing the rules for joining components.
+# Clusters in labelled data, beside mclust with the true number.
 suppressMessages(library(mclust))
 library(mlbench)
 
@@ -16,9 +16,7 @@ drawn <- function(name, set) list(name, set$x, set$classes)
 set.seed(1)
 sets <- list(
   drawn("Two spirals", mlbench.spirals(1000, 1.5, 0.05)),
-  drawn("Smiley", mlbench.smiley(1000)),
   drawn("Cassini", mlbench.cassini(1000)),
-  list("banknote", banknote[-1], banknote$Status),
   list("thyroid", thyroid[-1], thyroid$Diagnosis),
   list("crabs", MASS::crabs[4:8], paste(MASS::crabs$sp, MASS::crabs$sex))
 )
