@@ -64,7 +64,7 @@
 %!error <models\{2\}> gmmdist ({models{1}, 4})
 %!error <Against\{1\}> gmmdist (models, "Against", {gmm(1, [0, 0], [1, 1])})
 %!error <cell array of models> gmmdist (rand (3))
-%!error <second output> [D, labels] = gmmdist (models);
+%!error <last output> [D, labels] = gmmdist (models);
 %!error <"Method"> gmmdist (rand (20, 1), "kl", "va", "By", mod (1:20, 2))
 
 %!test

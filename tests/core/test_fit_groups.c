@@ -25,7 +25,7 @@ static void groups_share_the_pooled_rounding_and_one_warning(void **state) {
                  gmmkl_fit_groups(ctx, &x.data, ARRAY(membership, 140), names,
                                   SET(ctx, {"k", NUMBERS(2)}), &fits),
                  GMMKL_CANNOT_FIT, "in group \"five\"");
-  membership[6] = NAN;
+  membership[6] = 0.5;
   assert_refused(ctx, gmmkl_fit_groups(ctx, &x.data, ARRAY(membership, 140), names, NULL, &fits),
                  GMMKL_BAD_ARGUMENT, "row 7");
 }

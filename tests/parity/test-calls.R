@@ -43,5 +43,5 @@ test_that("the cases reach every function that both hosts have", {
   expect_equal(sort(uncalled(r_names, values$r)), c("as_gmm", "read_gmm", "write_gmm"))
   octave_names <- sub("[.]m$", "", dir("../../octave/inst", "^gmm.*[.]m$"))
   expect_equal(sort(uncalled(octave_names, values$octave)),
-               c("gmmplot", "gmmpublished", "gmmread", "gmmwrite"))
+               c("gmmdistribution", "gmmplot", "gmmpublished", "gmmread", "gmmwrite"))
 })

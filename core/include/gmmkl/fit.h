@@ -32,7 +32,8 @@ typedef struct {
 gmmkl_status gmmkl_fit_data(gmmkl_context *ctx, const gmmkl_data *data,
                             const gmmkl_options *options, const gmmkl_fit **fit);
 
-/* One fit per group. `membership` has a number per row, from 1 to the number of `names`. */
+/* One fit per group. `membership` has a number per row, from 1 to the number of `names`; NaN leaves
+ * the row out. */
 gmmkl_status gmmkl_fit_groups(gmmkl_context *ctx, const gmmkl_data *data,
                               const gmmkl_value *membership, const gmmkl_value *names,
                               const gmmkl_options *options, const gmmkl_fit **fits);

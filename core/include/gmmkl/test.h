@@ -10,7 +10,8 @@
 #define GMMKL_MAX_COMPARED 2000  /* columns of samples */
 #define GMMKL_MAX_LEVELS 1000    /* of one of those columns */
 
-/* A label for each row: `membership` has a number per row, from 1 to the number of `names`. */
+/* A label for each row: `membership` has a number per row, from 1 to the number of `names`; NaN
+ * leaves the row out. */
 typedef struct {
   const char *argument; /* what messages call it */
   gmmkl_value membership, names;

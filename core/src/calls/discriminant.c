@@ -23,7 +23,7 @@ static gmmkl_status discriminate(gk_call *call) {
   gk_argument *in = call->in;
   const gmmkl_labels *by = in[BY].labels;
   const size_t rows = by ? by->names.count : in[ROWS].data->rows, count = in[FITS].count;
-  if (by) GK_TRY(gk_read_labels(call->ctx, in[ROWS].data, by, "recording", &(uint32_t *){NULL}));
+  if (by) GK_TRY(gk_read_labels(call->ctx, in[ROWS].data, by, &(uint32_t *){NULL}));
   if (!in[PRIORS].given) GK_TRY(default_priors(call, &in[PRIORS].value));
   double *labels = NULL, *posterior = NULL;
   if (!in[POSTERIOR].flag) GK_TRY(gk_return_array(call, NULL, gk_column_item(NULL, rows), &labels));

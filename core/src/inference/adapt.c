@@ -155,7 +155,7 @@ gmmkl_status gmmkl_adapt(gmmkl_context *ctx, const gmmkl_model *model, const gmm
   work.weighing = totals.weighing;
   const size_t groups = !by ? 1 : by->names.kind == GMMKL_WORDS ? by->names.count : 0;
   uint32_t *codes = NULL;
-  if (by) GK_TRY(gk_read_labels(ctx, &work.rows.data, by, "group", &codes));
+  if (by) GK_TRY(gk_read_labels(ctx, &work.rows.data, by, &codes));
   if (by) GK_TRY(gk_sort_into_groups(ctx, &work.rows.data, codes, groups, &work.groups));
   GK_TRY(gk_check_cells(ctx, "the adapted models", groups, gk_parameter_count(&work.base)));
   *results = work.results = GK_NEW(ctx, gmmkl_adapted, groups);

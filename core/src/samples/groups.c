@@ -64,8 +64,12 @@ gmmkl_status gmmkl_fit_groups(gmmkl_context *ctx, const gmmkl_data *data,
   work.seed = gk_plan_seed(ctx, &work.plan);
   const gmmkl_labels by = {ctx->host.spelling == GMMKL_SPELL_R ? "by" : "By", *membership, *names};
   uint32_t *codes = NULL;
-  GK_TRY(gk_read_labels(ctx, &work.rows.data, &by, "group", &codes));
+  GK_TRY(gk_read_labels(ctx, &work.rows.data, &by, &codes));
   GK_TRY(gk_sort_into_groups(ctx, &work.rows.data, codes, groups, &work.groups));
+  if (work.groups.starts[groups] < work.rows.data.rows) {
+    work.rows.data.rows = work.groups.starts[groups];
+    work.rows.data.index = work.groups.index;
+  }
   GK_TRY(gk_pool_columns(ctx, &work.plan, work.rows, &work.columns));
   const gmmkl_packet *outcomes = NULL;
   GK_TRY(gk_share(ctx, "Groups fitted", groups, fit_group, &work, &outcomes));

@@ -12,11 +12,14 @@ typedef struct {
 /* The rows' positions run from 0 to below this. */
 size_t gk_extent_of(const gmmkl_data *data);
 
-/* Checks labels, and gives them from 0, to be read like a column. Messages call one a `noun`. */
-gmmkl_status gk_read_labels(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_labels *labels,
-                            const char *noun, uint32_t **codes);
+#define GK_NO_LABEL UINT32_MAX
 
-/* By such codes, which are below `count`. Within a group, rows keep their order. */
+/* Checks labels, and gives them from 0, to be read like a column. A note counts the missing ones.
+ */
+gmmkl_status gk_read_labels(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_labels *labels,
+                            uint32_t **codes);
+
+/* By such codes. Within a group rows keep their order, and those without a label are in none. */
 gmmkl_status gk_sort_into_groups(gmmkl_context *ctx, const gmmkl_data *data, const uint32_t *codes,
                                  size_t count, gk_groups *groups);
 

@@ -84,11 +84,19 @@ static gmmkl_status drop_empty_rows(gmmkl_context *ctx, listing *list) {
   return GMMKL_OK;
 }
 
+static void drop_unlabelled_rows(listing *list, uint32_t *codes) {
+  for (size_t i = 0; codes && i < list->data.rows; i++) {
+    if (codes[i] != GK_NO_LABEL) continue;
+    codes[i] = 0;
+    list->weights[i] = 0;
+  }
+}
+
 /* Labels are for the rows in order, whatever index the data have. */
 static gmmkl_status read_labels(gmmkl_context *ctx, const listing *list, const gmmkl_labels *labels,
                                 uint32_t **codes) {
   const gmmkl_data rows = {.rows = list->data.rows, .label = list->data.label};
-  return gk_read_labels(ctx, &rows, labels, "label", codes);
+  return gk_read_labels(ctx, &rows, labels, codes);
 }
 
 static gmmkl_status list_rows(gmmkl_context *ctx, const gmmkl_study *study,
@@ -252,6 +260,8 @@ gmmkl_status gk_fill_pool(gmmkl_context *ctx, const gmmkl_study *study,
   GK_TRY(read_weights(ctx, fit_options, &list));
   if (gk_given(options, GK_GIVEN))
     GK_TRY(give_role(ctx, &list, options, GK_GIVEN, GK_COVARIATE, &(const size_t *){NULL}));
+  drop_unlabelled_rows(&list, list.group);
+  drop_unlabelled_rows(&list, list.subject);
   GK_TRY(drop_empty_rows(ctx, &list));
   GK_TRY(name_groups(ctx, study, &list, pool));
   GK_TRY(decide_weighing(ctx, &list, gk_option_value(fit_options, GK_WEIGHT_TYPE), pool));

@@ -116,7 +116,7 @@
 
 %!error <"By"> gmmfit (X, 1, "By", z(2:end))
 %!error <"By"> gmmfit (X, 1, "By", X)
-%!error <row 2> gmmfit (X, 1, "By", [1; NaN; z(3:end)])
+%!error <no row a label> gmmfit (X, 1, "By", NaN (size (z)))
 %!error <100% \\n> gmmfit (X, 2, "By", [{'100% \n'}; repmat({"rest"}, 200, 1)])
 
 %!testif ; gmmkl_test.statistics ()

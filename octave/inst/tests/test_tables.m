@@ -43,6 +43,17 @@
 %!assert (__gmm_groups__ ("By", 1, {" a\xE9", "a\xE9 ", " ", "b"}), [1; 1; NaN; 2])
 %!assert (gmmfit ({"\xB0 C "; 1; 2; 4}, 1).VariableNames, {"\xB0 C"})
 
+%!test
+%! rows = [table, [{"arm"; "NA"; ""}; repmat({"a"}, 78, 1)]];
+%! said = evalc ('fits = gmmfit (rows, 1, "By", "arm");');
+%! gmmkl_test.contains (said, "2 rows were left out");
+%! assert (fits{1}.mu, mean (X(3:end, :)), 1e-12);
+
+%!test
+%! plan = @(free) [{"plan"}; repelem({"free"; "paid"}, [free, 400 - free])];
+%! result = gmmcompare (plan (320), plan (160), "Serial", false, "NumPermutations", 19);
+%! assert (result.estimates.estimate(1), 0.8 * log (2) + 0.2 * log (1 / 3), 0.03);
+
 %!error <its columns are "u" and "v"> gmmfit (table, 1, "By", "arm")
 %!error <"<65" in row 81> gmmfit ([table; {"<65", 1}], 1)
 %!error <"Y" is mostly numbers> gmmcompare (table, [table; {"<65", 1}])

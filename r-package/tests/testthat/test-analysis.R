@@ -16,7 +16,6 @@ test_that("groups are fitted apart, however they are given", {
 test_that("bad groups are refused", {
   expect_refusal(gmm_fit(iris, 1, by = "species"), "argument", "\"by\"", "\"species\"")
   expect_error(gmm_fit(iris[1:4], 1, by = 1:3), "\"by\"", class = "gmmkl_error")
-  expect_error(gmm_fit(iris[1:4], 1, by = replace(iris$Species, 7, NA)), "7", class = "gmmkl_error")
   expect_error(gmm_fit(iris[1:4], 2, by = rep(c("many", "few"), c(149, 1))), "few",
                class = "gmmkl_error")
 })

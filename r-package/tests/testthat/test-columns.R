@@ -56,3 +56,24 @@ test_that("SPSS's missing codes are missing without haven", {
   expect_true(all(unclass(gmm_impute(gmm_fit(rows, 2), rows)$waiting) > 40))
   expect_identical(levels(as_labels(spss(c(1, 2, -99)))), c("1", "2"))
 })
+
+test_that("rows without a group or a subject are left out, with a message", {
+  rows <- cbind(faithful, arm = rep(c("a", "b"), each = 136), id = rep(1:16, each = 17))
+  rows$arm[1:2] <- c("", NA)
+  rows$id[3] <- NA
+  expect_message(fits <- gmm_fit(rows[1:3], 1, by = "arm"), "2 rows were left out")
+  expect_equal(fits, gmm_fit(rows[-(1:2), 1:3], 1, by = "arm"))
+  expect_message(adapted <- gmm_adapt(fits$a, rows, by = "arm"), "2 rows")
+  expect_equal(adapted$a$n, 134)
+  test <- function(rows) gmm_test(rows, group = "arm", subject = "id", B = 19, seed = 1)$statistic
+  expect_equal(suppressMessages(test(rows)), test(rows[-(1:3), ]))
+  expect_error(gmm_fit(faithful, 1, by = rep(NA, 272)), "no row a label")
+})
+
+test_that("categories are the same as text or as a factor, in a table or alone", {
+  plan <- function(free) rep(c("free", "paid"), c(free, 400 - free))
+  kl <- function(x, y) gmm_compare(x, y, B = 19, seed = 1, serial = FALSE)$estimates["kl", "estimate"]
+  expect_equal(kl(plan(320), plan(160)), 0.8 * log(2) + 0.2 * log(1 / 3), tolerance = 0.1)
+  expect_equal(kl(data.frame(v = factor(plan(320))), data.frame(v = paste0(" ", plan(160)))),
+               kl(plan(320), plan(160)))
+})
