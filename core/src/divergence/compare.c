@@ -28,7 +28,6 @@ static gk_pair reversed(const gk_pair *pair) {
   back.f = pair->g;
   back.g = pair->f;
   back.stream = pair->stream + 1;
-  back.memo = NULL;
   return back;
 }
 
@@ -89,6 +88,7 @@ gmmkl_status gk_find_bounds(gmmkl_context *ctx, const gk_plan *plan, const gk_pa
   GK_TRY(gk_share_widths(ctx, &way, sides, &floored));
   if (gk_same_density(ctx, &way.f->mixture, &way.g->mixture)) return ctx->status;
   GK_TRY(plan->measure->bounds(ctx, &way, bounds));
+  if (plan->measure->root) *bounds = (gk_bounds){sqrt(bounds->lower), sqrt(bounds->upper)};
   if (!gk_both_ways(plan)) return GMMKL_OK;
   const gk_pair back = reversed(&way);
   gk_bounds other;

@@ -25,6 +25,7 @@ typedef struct {
   double ceiling;          /* 0 if there is none */
   unsigned own_costs;
   bool symmetric;
+  bool root;   /* `bounds` are those of its square */
   bool metric; /* it grows in proportion to a small change, where the others grow as its square */
   bool always_integrated; /* even two Gaussians have no closed form */
 } gk_measure;

@@ -89,9 +89,9 @@ static gmmkl_status by_variable(gmmkl_context *ctx, job *work, size_t d, gmmkl_c
  * way. */
 static gmmkl_status share_out(gmmkl_context *ctx, const gk_draw_source *source,
                               gk_block_space *space, size_t rows, const void *data, double *sums) {
-  const gk_near_terms *f = &space->points->f;
+  const gk_near_terms *f = &space->f;
   gk_balanced_kl(space, rows, data, space->y);
-  const double *shares = gk_block_posteriors(space, f, space->points->weights, rows);
+  const double *shares = gk_block_posteriors(space, f, space->weights, rows);
   for (size_t place = 0; place < f->count; place++, shares += GK_BLOCK) {
     double *own = sums + f->components[place];
     *own += gk_dot(shares, space->y, rows);

@@ -3,6 +3,7 @@
 #include "inference/extra_component.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "linalg/linalg.h"
@@ -34,13 +35,9 @@ static void times_covariance(const gk_mixture *m, size_t c, const double *v, dou
 }
 
 /* Scales the axis to one sd of component c. */
-static void normalise(const gk_mixture *m, size_t c, double *axis) {
-  const double *whitener = gk_whitener(m, c);
-  double squares = 0;
-  for (size_t j = 0; j < m->d; j++)
-    squares +=
-        pow(m->diagonal ? whitener[j] * axis[j] : gk_dot(whitener + j * m->d, axis, j + 1), 2);
-  for (size_t j = 0; squares > 0 && j < m->d; j++) axis[j] /= sqrt(squares);
+static void normalise(search *s, const gk_mixture *m, size_t c) {
+  const double length = sqrt(gk_whiten(m, c, memcpy(s->work, s->axis, m->d * sizeof(double))));
+  for (size_t j = 0; length > 0 && j < m->d; j++) s->axis[j] /= length;
 }
 
 /* Starts towards a random row. The power method turns that to the longest axis, in units of the
@@ -51,14 +48,14 @@ static void find_axis(search *s, const gk_mixture *m, size_t c, size_t power_ste
     const double offset = gk_value_at(s->rows, row, j) - gk_mean(m, c)[j];
     s->axis[j] = isnan(offset) ? 0 : offset;
   }
-  normalise(m, c, s->axis);
+  normalise(s, m, c);
   for (size_t step = 0; step < power_steps; step++) {
     for (size_t j = 0; j < m->d; j++) {
       const double width = s->columns->each[j].width;
       s->work[j] = width > 0 ? s->axis[j] / width / width : 0;
     }
     times_covariance(m, c, s->work, s->axis);
-    normalise(m, c, s->axis);
+    normalise(s, m, c);
   }
 }
 

@@ -157,6 +157,16 @@ void gk_noise_term(const gk_mixture *m, const double *x, size_t rows, double *ou
   for (size_t i = 0; i < rows; i++) out[i] += complete;
 }
 
+double gk_whiten(const gk_mixture *m, size_t c, double *x) {
+  const double *whitener = gk_whitener(m, c);
+  double sum = 0;
+  for (size_t i = m->d; i-- > 0;) {
+    x[i] = m->diagonal ? whitener[i] * x[i] : gk_dot(whitener + i * m->d, x, i + 1);
+    sum += x[i] * x[i];
+  }
+  return sum;
+}
+
 void gk_times_transposed(const gk_mixture *m, const double *lower, const double *x, double *out) {
   for (size_t i = 0; i < m->d; i++) {
     out[i] = lower[gk_variance_at(m, i)] * x[i];

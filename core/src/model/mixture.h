@@ -128,6 +128,9 @@ void gk_noise_term(const gk_mixture *m, const double *x, size_t rows, double *ou
 void gk_log_term(const gk_mixture *m, size_t c, const double *mean, double offset, const double *x,
                  size_t rows, double *scratch, double *out);
 
+/* Replaces x by component c's whitener times it, and gives the squared length of that. */
+double gk_whiten(const gk_mixture *m, size_t c, double *x);
+
 /* out = lower' x, for one of the mixture's factors or whiteners. */
 void gk_times_transposed(const gk_mixture *m, const double *lower, const double *x, double *out);
 

@@ -5,24 +5,16 @@
 #include "divergence/integrate/near_terms.h"
 #include "divergence/pair/pair.h"
 
-/* What depends on f and the points alone, and so can serve against any g. */
-typedef struct {
-  gk_points_about at;
-  double *weights; /* of the points, where they have any */
-  gk_near_terms f;
-} gk_block_points;
-
 typedef struct {
   const gk_pair *pair;
-  gk_block_points *points; /* `own`, or in the memo */
-  gk_block_points own;
-  gk_near_terms g, rest;
+  gk_points_about at;
+  double *weights; /* of the points, where they have any */
+  gk_near_terms f, g, rest;
   double *z;      /* d columns, for standard normal numbers */
   double *picked; /* d columns, for the points that need the pair's `rest` */
   double *shares; /* see gk_block_posteriors() */
   double *delta;  /* log f - log g */
   double *y, *zeros, *scratch;
-  gk_memo *memo;
 } gk_block_space;
 
 /* One per slot of a parallel loop with that many tasks. */
@@ -46,16 +38,6 @@ gmmkl_status gk_draw(gmmkl_context *ctx, gk_block_space *space, const gk_draw_so
 
 /* The operations that so many blocks take. */
 double gk_block_cost(const gk_pair *pair, size_t blocks);
-
-/* Keeps blocks of draws from one f, with f's density there, for comparisons with many g. */
-gmmkl_status gk_memo_new(gmmkl_context *ctx, gk_memo **memo);
-
-/* Forgets all that it holds, and gets ready for f. */
-void gk_memo_reset(gk_memo *memo, const gk_mixture *f);
-
-/* Points the space at the block of this source that `key` names. True if it is filled in already;
- * otherwise the caller must draw it. */
-bool gk_recall(gk_block_space *space, const gk_draw_source *source, uint64_t key);
 
 /* gk_term() for the components of f and then of g, counted together. */
 const double *gk_term_column(gk_block_space *space, size_t term, size_t rows, double *spare);

@@ -35,7 +35,7 @@ static void choose_terms(const gk_block_space *space, size_t first, const gk_nea
     const double *column = among->columns + place * GK_BLOCK;
     for (size_t i = 0; i < GK_BLOCK; i++) posterior[i] = column[i] - among->log_total[i];
     gk_kernels()->exp(posterior, GK_BLOCK, posterior);
-    const double share = gk_dot(posterior, space->points->weights, GK_BLOCK);
+    const double share = gk_dot(posterior, space->weights, GK_BLOCK);
     if (!(share > LEAST_SHARE)) continue;
     size_t at = count;
     for (; at > 0 && shares[at - 1] < share; at--) {
@@ -86,7 +86,7 @@ static void add_control(const gk_controls *controls, gk_block_space *space, size
 }
 
 static void weigh(const gk_block_space *space, double *restrict column) {
-  const double *weights = space->points->weights;
+  const double *weights = space->weights;
   for (size_t i = 0; i < GK_BLOCK; i++) column[i] *= weights[i];
 }
 
@@ -156,7 +156,7 @@ gmmkl_status gk_fit_controls(gmmkl_context *ctx, const gk_draw_source *source,
                              gk_block_space *space, size_t count, const double *const *y,
                              gk_controls *controls, gk_regression *fits) {
   *controls = (gk_controls){.count = FIRST_TERM, .squared = {FIRST_TERM}};
-  choose_terms(space, 0, &space->points->f, controls);
+  choose_terms(space, 0, &space->f, controls);
   controls->squared[1] = space->g.count > 0 ? controls->count : FIRST_TERM;
   if (space->g.count > 0) choose_terms(space, space->pair->f->mixture.k, &space->g, controls);
 

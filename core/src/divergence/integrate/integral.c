@@ -44,17 +44,3 @@ double gk_length(const double *x, size_t count) {
   for (size_t i = 0; i < count; i++) length = hypot(length, x[i]);
   return length;
 }
-
-double gk_root_yardstick(double integral, double context) {
-  return 2 * own_size(integral, context);
-}
-
-void gk_take_root(gk_outcome *outcome) {
-  const double root = sqrt(outcome->estimate);
-  outcome->se = root > 0 ? outcome->se / (2 * root) : sqrt(outcome->se);
-  outcome->estimate = root;
-}
-
-gk_bounds gk_root_bounds(gk_bounds bounds) {
-  return (gk_bounds){sqrt(bounds.lower), sqrt(bounds.upper)};
-}

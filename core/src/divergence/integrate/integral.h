@@ -20,7 +20,7 @@ typedef struct gk_integral {
   const void *data;
   double known; /* an exact part of the value, to be added */
   double depth; /* if direct: about how far y can stray, where that is known, and otherwise 0 */
-  const struct gk_integral *rival; /* a direct integral of the same value, or NULL; two at most */
+  const struct gk_integral *rival;    /* a direct integral of the same value, or NULL */
   const struct gk_integral *shortcut; /* one that a short run may settle, or NULL */
   size_t count;
   const gk_draw_source *sources; /* those from f come first */
@@ -47,10 +47,5 @@ static inline double gk_aim(const gk_integral *integral, double value) {
 
 /* The root of the sum of squares, also where that sum would overflow. */
 double gk_length(const double *x, size_t count);
-
-/* For a measure that is the root of an integral. */
-double gk_root_yardstick(double integral, double context);
-void gk_take_root(gk_outcome *outcome);
-gk_bounds gk_root_bounds(gk_bounds bounds);
 
 #endif

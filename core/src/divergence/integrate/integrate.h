@@ -20,7 +20,7 @@ static inline gmmkl_status gk_integrate(gmmkl_context *ctx, const gk_integral *i
   return (integral->pair->f->mixture.d == 1 ? gk_quadrature : gk_stratified)(ctx, integral, out);
 }
 
-/* Adds to `sums` each row's vector times space->points->weights, at evaluated points. It runs in a
+/* Adds to `sums` each row's vector times space->weights, at evaluated points. It runs in a
  * parallel loop, and what it allocates is freed after each block. */
 typedef gmmkl_status gk_summand(gmmkl_context *ctx, const gk_draw_source *source,
                                 gk_block_space *space, size_t rows, const void *data, double *sums);

@@ -69,13 +69,9 @@ static gmmkl_status draw_task(gmmkl_context *ctx, size_t index, size_t slot, voi
   summary sum = {0, 0, 0};
   for (size_t s = 0; s < integral->count; s++)
     for (size_t done = 0; done < counts[s]; done += GK_BLOCK) {
-      /* The count is part of the key, since a remembered block has only so many rows. */
       const size_t count = gk_min(GK_BLOCK, counts[s] - done);
-      const uint64_t key = gk_child_seed(gk_random_bits(&random), s * GK_BLOCK + count - 1);
-      if (!gk_recall(space, integral->sources + s, key)) {
-        fill_uniform(space, &(gk_random){key}, gk_padded(count));
-        GK_TRY(gk_draw(ctx, space, integral->sources + s, 1, gk_padded(count)));
-      }
+      fill_uniform(space, &random, gk_padded(count));
+      GK_TRY(gk_draw(ctx, space, integral->sources + s, 1, gk_padded(count)));
       GK_TRY(add_points(ctx, integral, space, count, &sum));
     }
   work->summaries[index] = sum;
@@ -141,17 +137,15 @@ static gmmkl_status draw_mixed(gmmkl_context *ctx, size_t index, size_t slot, vo
   gk_block_space *space = work->spaces + slot;
   const gk_mixture *f = work->integral->sources->mixture;
   gk_random random = gk_random_stream(work->seed, UINT64_MAX - work->first_task - index);
-  if (!gk_recall(space, work->integral->sources, random.state)) {
-    fill_uniform(space, &random, GK_BLOCK);
-    gk_kernels()->normal_quantile(space->z, f->d * GK_BLOCK, space->z);
-    for (size_t i = 0; i < GK_BLOCK; i++) {
-      const size_t c = gk_random_pick(&random, work->cumulative, f->k);
-      place_draw(f, c, space->z + i, space->scratch, space->points->at.x + i);
-      GK_TRY(gk_poll(ctx, (double)(f->cells + 60 * f->d)));
-    }
-    space->points->at.radius = 0;
-    GK_TRY(gk_evaluate_f(ctx, space, f->means, GK_BLOCK));
+  fill_uniform(space, &random, GK_BLOCK);
+  gk_kernels()->normal_quantile(space->z, f->d * GK_BLOCK, space->z);
+  for (size_t i = 0; i < GK_BLOCK; i++) {
+    const size_t c = gk_random_pick(&random, work->cumulative, f->k);
+    place_draw(f, c, space->z + i, space->scratch, space->at.x + i);
+    GK_TRY(gk_poll(ctx, (double)(f->cells + 60 * f->d)));
   }
+  space->at.radius = 0;
+  GK_TRY(gk_evaluate_f(ctx, space, f->means, GK_BLOCK));
   work->summaries[index] = (summary){0, 0, 0};
   return add_points(ctx, work->integral, space, GK_BLOCK, work->summaries + index);
 }

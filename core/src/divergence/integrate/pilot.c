@@ -1,19 +1,16 @@
-/* The pilot of a stratified integral, which also chooses among the forms of KL. The direct one
+/* The pilot of a stratified integral, which also chooses between two forms of KL. The direct one
  * suits mixtures that differ a lot, since the controls then take out nearly all of log f - log g.
- * The paired one suits related mixtures. The balanced one is never negative, so its relative error
+ * The balanced one is never negative, so its relative error
  * stays bounded as the mixtures come close. */
 #include "base/memory.h"
 #include "divergence/integrate/strata.h"
 #include "divergence/pair/threads.h"
 
-enum { MOST_FORMS = 3 };
+enum { MOST_FORMS = 2 };
 static const double TYPICAL_DRAWS = 1000; /* from one source */
-/* A pilot does not show what Sobol' points will gain, and on the paired form they gain less. Chosen
- * on equal terms, it took up to twice the draws on the reference cases. */
-static const double PAIRED_FORM_PENALTY = 3;
 static const gk_depths UNLIMITED = {INFINITY, INFINITY};
 
-/* The integral and then its other forms, which have f's sources only. */
+/* The integral and then any rival, which has f's sources only. */
 typedef struct {
   size_t count;
   const gk_integral *integrals[MOST_FORMS];
@@ -34,10 +31,9 @@ static gmmkl_status pilot_task(gmmkl_context *ctx, size_t task, size_t slot, voi
   const gk_draw_source *source = work->integral->sources + s;
   gk_block_space *space = work->spaces + slot;
   GK_TRY(gk_stratum_block(ctx, work, space, s, true, 0));
-  double others[MOST_FORMS - 1][GK_BLOCK];
-  for (size_t i = 1; i < tried->count; i++)
-    tried->integrals[i]->y(space, GK_BLOCK, tried->integrals[i]->data, others[i - 1]);
-  const double *y[MOST_FORMS] = {space->y, others[0], others[1]};
+  double other[GK_BLOCK];
+  if (tried->count > 1) tried->integrals[1]->y(space, GK_BLOCK, tried->integrals[1]->data, other);
+  const double *y[MOST_FORMS] = {space->y, other};
   gk_controls controls;
   gk_regression fits[MOST_FORMS];
   GK_TRY(gk_fit_controls(ctx, source, space, tried->count, y, &controls, fits));
@@ -86,32 +82,22 @@ static forecast look_ahead(const gk_stratum *strata, size_t count, gk_depths lim
   return (forecast){value, se / sqrt(GK_BLOCK), draws + (double)(count * GK_BLOCK)};
 }
 
-/* The rival that is likely to need the fewest draws for `aim`. */
-static size_t best_rival(const forms *tried, size_t k, double aim, double *draws) {
-  *draws = look_ahead(tried->strata[1], k, UNLIMITED, aim).draws;
-  if (tried->count == 2) return 1;
-  const double second = PAIRED_FORM_PENALTY * look_ahead(tried->strata[2], k, UNLIMITED, aim).draws;
-  if (!(second < *draws)) return 1;
-  *draws = second;
-  return 2;
-}
-
-/* Runs the pilots of g's sources only if the integral itself may yet beat its rivals. */
+/* Runs the pilots of g's sources only if the integral itself may yet beat its rival. */
 static gmmkl_status choose_form(gmmkl_context *ctx, gk_strata *work, const forms *tried, size_t k) {
   /* Both guesses err on the low side, which favours the safer form. */
   const forecast seen = look_ahead(tried->strata[1], k, UNLIMITED, 1);
-  const double guess = fmax(tried->integrals[1]->known + seen.value - 3 * seen.se,
-                            look_ahead(work->strata, k, UNLIMITED, 1).value);
+  const double guess =
+      fmax(seen.value - 3 * seen.se, look_ahead(work->strata, k, UNLIMITED, 1).value);
   const double aim = gk_allowed_error(work->integral, guess);
-  double by_rival = 0;
-  const size_t best = best_rival(tried, k, aim, &by_rival), all = work->integral->count;
+  const double by_rival = look_ahead(tried->strata[1], k, UNLIMITED, aim).draws;
+  const size_t all = work->integral->count;
   const double more_strata = (double)(2 * (all - k) * GK_BLOCK);
   if (!(by_rival <= look_ahead(work->strata, k, work->limits, aim).draws + more_strata)) {
     GK_TRY(run(ctx, work, k, all, (forms){1, {work->integral}, {work->strata}}));
     if (!(by_rival <= look_ahead(work->strata, all, work->limits, aim).draws)) return GMMKL_OK;
   }
-  work->integral = tried->integrals[best];
-  work->strata = tried->strata[best];
+  work->integral = tried->integrals[1];
+  work->strata = tried->strata[1];
   work->limits = UNLIMITED;
   return GMMKL_OK;
 }

@@ -129,7 +129,7 @@ static gmmkl_status first_panels(gmmkl_context *ctx, const gk_integral *integral
 static void factors(const gk_integral *integral, gk_block_space *space, size_t rows,
                     double *density) {
   const gk_kernel_set *kernels = gk_kernels();
-  const double *log_f = space->points->f.log_total, *log_g = space->g.log_total;
+  const double *log_f = space->f.log_total, *log_g = space->g.log_total;
   if (integral->form == GK_BRIDGED) {
     for (size_t i = 0; i < rows; i++) {
       density[i] = 0.5 * (log_f[i] + log_g[i]) - integral->log_scale;
@@ -164,7 +164,7 @@ static gmmkl_status evaluate(gmmkl_context *ctx, const gk_integral *integral, co
     size_t rows = 0;
     for (const panel *p = first; p < end && p->anchor == anchor && rows < GK_BLOCK; p++)
       for (size_t i = 0; i < NODES; i++)
-        space->points->at.x[rows++] = p->from + (p->to - p->from) * r->nodes[i];
+        space->at.x[rows++] = p->from + (p->to - p->from) * r->nodes[i];
     GK_TRY(gk_evaluate_f(ctx, space, &anchor, rows));
     GK_TRY(gk_evaluate_g(ctx, space, rows));
     double density[GK_BLOCK];

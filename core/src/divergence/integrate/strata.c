@@ -41,14 +41,14 @@ static size_t next_lifted(const gk_strata *work, size_t s) {
 
 static bool has_column(const gk_block_space *space, size_t s) {
   const size_t k = space->pair->f->mixture.k;
-  return (s < k ? space->points->f.places[s] : space->g.places[s - k]) != SIZE_MAX;
+  return (s < k ? space->f.places[s] : space->g.places[s - k]) != SIZE_MAX;
 }
 
 static void allow_for_lifts(const gk_strata *work, gk_block_space *space) {
   size_t s = next_lifted(work, 0);
   if (s == work->integral->count) return;
   double top[GK_BLOCK], both[GK_BLOCK] = {0}, added[GK_BLOCK] = {0}, spare[GK_BLOCK];
-  const double *log_f = space->points->f.log_total, *log_g = space->g.log_total;
+  const double *log_f = space->f.log_total, *log_g = space->g.log_total;
   for (size_t i = 0; i < GK_BLOCK; i++) top[i] = log_f[i] > log_g[i] ? log_f[i] : log_g[i];
   add_term(log_f, 0, top, both);
   add_term(log_g, 0, top, both);
@@ -65,10 +65,8 @@ gmmkl_status gk_stratum_block(gmmkl_context *ctx, const gk_strata *work, gk_bloc
                               size_t s, bool pilot, size_t block) {
   const gk_draw_source *source = work->integral->sources + s;
   const uint64_t seed = gk_child_seed(work->seed, 2 * s + pilot);
-  if (!gk_recall(space, source, gk_child_seed(seed, block))) {
-    gk_sobol_block(&work->sobol, seed, block, space->z);
-    GK_TRY(gk_draw(ctx, space, source, gk_widening(work->sobol.d), GK_BLOCK));
-  }
+  gk_sobol_block(&work->sobol, seed, block, space->z);
+  GK_TRY(gk_draw(ctx, space, source, gk_widening(work->sobol.d), GK_BLOCK));
   GK_TRY(gk_evaluate_g(ctx, space, GK_BLOCK));
   work->integral->y(space, GK_BLOCK, work->integral->data, space->y);
   if (work->integral->form == GK_BALANCED) allow_for_lifts(work, space);

@@ -30,7 +30,7 @@ typedef struct {
   size_t draws; /* so far */
 } gk_strata;
 
-/* Runs a block per source, chooses between the integral and its other forms, and fits the controls.
+/* Runs a block per source, chooses between the integral and its rival, and fits the controls.
  * None of those draws goes into the estimate, which therefore stays unbiased. */
 gmmkl_status gk_run_pilot(gmmkl_context *ctx, gk_strata *work);
 

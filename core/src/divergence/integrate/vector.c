@@ -30,8 +30,7 @@ static gmmkl_status replicate(gmmkl_context *ctx, size_t r, size_t slot, void *s
                    space->z);
       GK_TRY(gk_draw(ctx, space, source, 1, rows));
       GK_TRY(gk_evaluate_g(ctx, space, rows));
-      for (size_t i = 0; i < rows; i++)
-        space->points->weights[i] = source->weight / (double)work->each;
+      for (size_t i = 0; i < rows; i++) space->weights[i] = source->weight / (double)work->each;
       GK_TRY(work->add(ctx, source, space, rows, work->integral->data, sums));
       gk_release(ctx, mark);
     }

@@ -32,7 +32,7 @@ static void take_out(const double *restrict share, const double *restrict own,
 
 static void paired(gk_block_space *space, size_t rows, const void *data, double *y) {
   const gk_partner *partners = data;
-  const gk_near_terms *f = &space->points->f;
+  const gk_near_terms *f = &space->f;
   const double *shares = gk_block_posteriors(space, f, NULL, rows);
   double spare[GK_BLOCK];
   gk_log_ratio(space, rows, NULL, y);
@@ -45,7 +45,7 @@ static void paired(gk_block_space *space, size_t rows, const void *data, double 
 
 void gk_posterior_entropy(gk_block_space *space, size_t rows, const void *data, double *y) {
   (void)data;
-  const gk_near_terms *f = &space->points->f;
+  const gk_near_terms *f = &space->f;
   const double *shares = gk_block_posteriors(space, f, NULL, rows);
   for (size_t i = 0; i < rows; i++) y[i] = 0;
   for (size_t at = 0; at < f->count * GK_BLOCK; at += GK_BLOCK)
@@ -56,12 +56,11 @@ void gk_posterior_entropy(gk_block_space *space, size_t rows, const void *data, 
  * posteriors r, the mean of sum_a r_a l_a under f is known: sum_a p_a (log(p_a / q_b) + K(a,b)).
  * What is left of log(f/g) is, for a one-to-one pairing, minus the KL between the two mixtures'
  * posteriors. That is 0 wherever both are sure of the component. */
-static gmmkl_status pair_up(gmmkl_context *ctx, const gk_pair *pair, gk_integral *integral,
-                            bool *one_to_one) {
+static gmmkl_status pair_up(gmmkl_context *ctx, const gk_pair *pair, gk_integral *integral) {
   const gk_side *f = pair->f, *g = pair->g;
   const gk_partner *partners = NULL;
   bool *taken = GK_NEW(ctx, bool, g->mixture.k);
-  *one_to_one = f->mixture.k == g->mixture.k;
+  bool one_to_one = f->mixture.k == g->mixture.k;
   GK_TRY(gk_integral_new(ctx, pair, GK_DIRECT, paired, integral));
   GK_TRY(gk_find_partners(ctx, f, g, &partners));
   integral->data = partners;
@@ -71,10 +70,10 @@ static gmmkl_status pair_up(gmmkl_context *ctx, const gk_pair *pair, gk_integral
     integral->known += f->mixture.weights[a] * (odds + kl);
     /* y strays about as far as an l_a does, whose variance is about 2 K. */
     integral->depth = fmax(integral->depth, fabs(odds) + kl + sqrt(2 * kl));
-    *one_to_one = *one_to_one && !taken[b];
+    one_to_one = one_to_one && !taken[b];
     taken[b] = true;
   }
-  if (!*one_to_one) integral->depth += gk_deepest_spike();
+  if (!one_to_one) integral->depth += gk_deepest_spike();
   return GMMKL_OK;
 }
 
@@ -83,11 +82,9 @@ gmmkl_status gk_integrate_kl(gmmkl_context *ctx, const gk_pair *pair, gk_outcome
   GK_TRY(gk_integral_new(ctx, pair, GK_BALANCED, gk_balanced_kl, &balanced));
   if (pair->f->mixture.d > 1) {
     GK_TRY(gk_integral_new(ctx, pair, GK_DIRECT, gk_log_ratio, &direct));
-    bool one_to_one = false;
-    GK_TRY(pair_up(ctx, pair, &by_pairs, &one_to_one));
+    GK_TRY(pair_up(ctx, pair, &by_pairs));
     balanced.shortcut = &by_pairs;
     balanced.rival = &direct;
-    if (one_to_one) direct.rival = &by_pairs;
   }
   return gk_integrate(ctx, &balanced, out);
 }

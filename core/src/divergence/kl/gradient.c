@@ -65,7 +65,7 @@ static void multiply_tile(const double *restrict a, const double *restrict b,
 
 /* What component c does to h, where `share` is dh/d(its log term) at each point. */
 static void add_component(block *b, const gk_mixture *m, size_t c, const double *share) {
-  const gk_points_about *at = &b->space->points->at;
+  const gk_points_about *at = &b->space->at;
   double *gap = b->space->scratch;
   (void)gk_mahalanobis(at->source.mixture, at->source.component, m, c, gap);
   gk_map_block(m, gk_whitener(m, c), gap, at->x, b->rows, b->standard);
@@ -102,15 +102,15 @@ static gmmkl_status add_block(gmmkl_context *ctx, const gk_draw_source *source,
   block b = {of, space, rows, sums, numbers, numbers + size, NULL};
   if (source->mixture == of) b.pull = numbers + 2 * size;
   gk_balanced_kl(space, rows, NULL, space->y);
-  const double value = gk_dot(space->y, space->points->weights, rows);
+  const double value = gk_dot(space->y, space->weights, rows);
   sums[gk_gradient_size(of) - 1] += value;
   for (size_t i = 0; i < rows; i++) slope[i] = fmin(-space->delta[i], -GK_EXP_FLOOR);
   gk_kernels()->exp(slope, rows, slope);
   for (size_t i = 0; i < rows; i++) {
     const double rise = space->delta[i] > GK_EXP_FLOOR ? space->delta[i] - space->y[i] : 0;
-    slope[i] = space->points->weights[i] * rise / (1 + slope[i]);
+    slope[i] = space->weights[i] * rise / (1 + slope[i]);
   }
-  GK_TRY(add_mixture(ctx, &b, &space->points->f, slope));
+  GK_TRY(add_mixture(ctx, &b, &space->f, slope));
   for (size_t i = 0; i < rows; i++) slope[i] = -slope[i];
   GK_TRY(add_mixture(ctx, &b, &space->g, slope));
   if (!b.pull) return GMMKL_OK;

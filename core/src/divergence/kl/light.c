@@ -12,21 +12,13 @@
  * to the balanced form, at most w (2 - log w). */
 static const double LEAST_RATIO = 50;
 
+/* The light components, or the others. */
 static gmmkl_status pick(gmmkl_context *ctx, const gk_mixture *m, const bool *light, bool wanted,
-                         gk_mixture *part) {
-  size_t count = 0;
-  for (size_t c = 0; c < m->k; c++) count += light[c] == wanted;
-  GK_TRY(gk_mixture_new(ctx, count, m->d, m->diagonal, part));
-  for (size_t c = 0, at = 0; c < m->k; c++)
-    if (light[c] == wanted) gk_component_copy(part, at++, m, c);
-  return GMMKL_OK;
-}
-
-static gmmkl_status heavy_side(gmmkl_context *ctx, const gk_mixture *m, const bool *light,
-                               gk_side *side) {
-  gk_mixture heavy;
-  GK_TRY(pick(ctx, m, light, false, &heavy));
-  return gk_side_new(ctx, &heavy, side);
+                         gk_side *side) {
+  gk_mixture part;
+  GK_TRY(gk_copy_components(ctx, m, &part));
+  for (size_t c = 0; c < m->k; c++) part.weights[c] *= light[c] == wanted;
+  return gk_side_new(ctx, &part, side);
 }
 
 static gmmkl_status lighten_g(gmmkl_context *ctx, double budget, bool *light, gk_lightened *out) {
@@ -38,9 +30,9 @@ static gmmkl_status lighten_g(gmmkl_context *ctx, double budget, bool *light, gk
   }
   if (total == 0) return GMMKL_OK;
   GK_TRY(pick(ctx, g, light, true, &out->rest));
-  GK_TRY(heavy_side(ctx, g, light, &out->sides[1]));
+  GK_TRY(pick(ctx, g, light, false, &out->sides[1]));
   out->pair.g = &out->sides[1];
-  out->pair.rest = &out->rest;
+  out->pair.rest = &out->rest.mixture;
   out->pair.rest_above = log(budget) - log(total);
   out->bias += budget;
   return GMMKL_OK;
@@ -66,9 +58,8 @@ static gmmkl_status lighten_f(gmmkl_context *ctx, double budget, bool *light, gk
     total += light[a] ? change : 0;
   }
   if (total == 0) return GMMKL_OK;
-  GK_TRY(heavy_side(ctx, f, light, &out->sides[0]));
+  GK_TRY(pick(ctx, f, light, false, &out->sides[0]));
   out->pair.f = &out->sides[0];
-  out->pair.memo = NULL;
   out->bias += total;
   return GMMKL_OK;
 }

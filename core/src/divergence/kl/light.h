@@ -7,8 +7,7 @@
 typedef struct {
   gk_pair pair;
   double bias; /* the most by which its KL can differ from the whole one; 0 if it is the whole */
-  gk_side sides[2];
-  gk_mixture rest;
+  gk_side sides[2], rest;
 } gk_lightened;
 
 /* Keeps the bias within `budget`. The weights that are left stay as they are. */

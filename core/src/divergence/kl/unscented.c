@@ -6,7 +6,6 @@
 #include "base/memory.h"
 #include "divergence/integrate/block.h"
 #include "divergence/kl/estimators.h"
-#include "divergence/pair/closed_forms.h"
 #include "linalg/linalg.h"
 
 enum { AXES_PER_BLOCK = GK_BLOCK / 2 };
@@ -27,9 +26,9 @@ static gmmkl_status find_axes(gmmkl_context *ctx, const gk_mixture *f, size_t a,
   return GMMKL_OK;
 }
 
-/* Each gives delta at the ends of `count` of component a's axes, from axis `first` on. */
-static gmmkl_status along_any_axes(gmmkl_context *ctx, gk_block_space *space, size_t a,
-                                   const double *axes, size_t first, size_t count) {
+/* Gives delta at the ends of `count` of component a's axes, from axis `first` on. */
+static gmmkl_status along_axes(gmmkl_context *ctx, gk_block_space *space, size_t a,
+                               const double *axes, size_t first, size_t count) {
   const gk_mixture *f = &space->pair->f->mixture;
   for (size_t j = 0; j < f->d; j++)
     for (size_t i = 0; i < 2 * count; i++) {
@@ -37,56 +36,23 @@ static gmmkl_status along_any_axes(gmmkl_context *ctx, gk_block_space *space, si
       const double reach = axes        ? axes[axis * f->d + j]
                            : axis == j ? sqrt((double)f->d) * gk_factor(f, a)[j]
                                        : 0;
-      space->points->at.x[j * GK_BLOCK + i] = i % 2 ? -reach : reach;
+      space->at.x[j * GK_BLOCK + i] = i % 2 ? -reach : reach;
     }
   GK_TRY(gk_evaluate_f(ctx, space, gk_mean(f, a), gk_padded(2 * count)));
   return gk_evaluate_g(ctx, space, gk_padded(2 * count));
 }
 
-/* Between diagonal models a point differs from m_a in one variable only, so its log densities
- * follow from the squared distances at m_a. */
-static void step_from_mean(const gk_mixture *f, size_t a, const double *distances, size_t first,
-                           size_t count, gk_near_terms *out) {
-  const gk_mixture *m = out->mixture;
-  double *terms = out->columns;
-  for (size_t c = 0; c < m->k; c++)
-    for (size_t j = first, i = 0; j < first + count; j++) {
-      const double gap = (gk_mean(f, a)[j] - gk_mean(m, c)[j]) * gk_whitener(m, c)[j];
-      const double step = sqrt((double)f->d) * gk_factor(f, a)[j] * gk_whitener(m, c)[j];
-      const double rest = m->log_peaks[c] - 0.5 * fmax(0, distances[c] - gap * gap);
-      terms[c * GK_BLOCK + i++] = fmax(rest - 0.5 * (gap + step) * (gap + step), GK_LOWEST_LOG);
-      terms[c * GK_BLOCK + i++] = fmax(rest - 0.5 * (gap - step) * (gap - step), GK_LOWEST_LOG);
-    }
-  gk_kernels()->log_sum_exp(terms, m->k, gk_padded(2 * count), out->log_total);
-}
-
-static gmmkl_status along_variables(gmmkl_context *ctx, gk_block_space *space, size_t a,
-                                    const double *distances, size_t first, size_t count) {
-  const gk_mixture *f = &space->pair->f->mixture, *g = &space->pair->g->mixture;
-  step_from_mean(f, a, distances, first, count, &space->points->f);
-  step_from_mean(f, a, distances + f->k, first, count, &space->g);
-  for (size_t i = 0; i < 2 * count; i++)
-    space->delta[i] = space->points->f.log_total[i] - space->g.log_total[i];
-  return gk_poll(ctx, (double)(100 * count * (f->k + g->k)));
-}
-
 gmmkl_status gk_kl_unscented(gmmkl_context *ctx, const gk_pair *pair, gk_outcome *out) {
-  const gk_mixture *f = &pair->f->mixture, *g = &pair->g->mixture;
-  const bool diagonal = f->diagonal && g->diagonal;
+  const gk_mixture *f = &pair->f->mixture;
   double *axes = f->diagonal ? NULL : GK_NEW(ctx, double, f->cells);
-  double *distances = GK_NEW(ctx, double, f->k + g->k);
   gk_block_space *space = NULL;
   GK_TRY(gk_block_spaces(ctx, pair, 1, &space));
   for (size_t a = 0; a < f->k; a++) {
     if (axes) GK_TRY(find_axes(ctx, f, a, axes, space->scratch));
-    for (size_t c = 0; diagonal && c < f->k + g->k; c++)
-      distances[c] =
-          gk_mahalanobis(f, a, c < f->k ? f : g, c < f->k ? c : c - f->k, space->scratch);
     double sum = 0;
     for (size_t first = 0; first < f->d; first += AXES_PER_BLOCK) {
       const size_t count = gk_min(AXES_PER_BLOCK, f->d - first);
-      GK_TRY(diagonal ? along_variables(ctx, space, a, distances, first, count)
-                      : along_any_axes(ctx, space, a, axes, first, count));
+      GK_TRY(along_axes(ctx, space, a, axes, first, count));
       for (size_t i = 0; i < 2 * count; i++) sum += space->delta[i];
     }
     out->estimate += f->weights[a] * sum / (double)(2 * f->d);

@@ -3,8 +3,10 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "divergence/integrate/integrate.h"
 #include "divergence/pair/closed_forms.h"
 #include "divergence/pair/costs.h"
+#include "divergence/pair/simplify.h"
 #include "linalg/linalg.h"
 
 /* Bridges that together hold less than this part of B are left out. */
@@ -73,7 +75,7 @@ static void bridge_factor(const gk_near_terms *terms, size_t rows, double *y) {
 static void bridged(gk_block_space *space, size_t rows, const void *data, double *y) {
   (void)data;
   for (size_t i = 0; i < rows; i++) y[i] = 1;
-  bridge_factor(&space->points->f, rows, y);
+  bridge_factor(&space->f, rows, y);
   bridge_factor(&space->g, rows, y);
 }
 
@@ -100,5 +102,27 @@ gmmkl_status gk_bridged_integral(gmmkl_context *ctx, const gk_pair *pair,
   }
   *integral = (gk_integral){pair,           GK_BRIDGED,         bridged,
                             .count = count, .sources = sources, .log_scale = log_scale};
+  return GMMKL_OK;
+}
+
+static double root_yardstick(double integral, double context) {
+  return 2 * fmax(fabs(integral), context);
+}
+
+gmmkl_status gk_bounded_measure(gmmkl_context *ctx, const gk_pair *pair, gk_integrand *shape,
+                                gk_bounder *bound, bool root, gk_outcome *out) {
+  gk_side sides[2];
+  gk_pair simple;
+  gk_bounds bounds;
+  gk_integral integral;
+  GK_TRY(gk_simplify(ctx, pair, sides, &simple));
+  GK_TRY(bound(ctx, &simple, &bounds));
+  GK_TRY(gk_integral_new(ctx, &simple, GK_BALANCED, shape, &integral));
+  if (root) integral.yardstick = root_yardstick;
+  if (pair->plain || !gk_bounds_meet(bounds)) GK_TRY(gk_integrate(ctx, &integral, out));
+  out->estimate = gk_confined(out->estimate, bounds);
+  if (!root) return GMMKL_OK;
+  out->estimate = sqrt(out->estimate);
+  out->se = out->estimate > 0 ? out->se / (2 * out->estimate) : sqrt(out->se);
   return GMMKL_OK;
 }

@@ -18,4 +18,8 @@ gmmkl_status gk_find_affinities(gmmkl_context *ctx, const gk_pair *pair, gk_affi
 gmmkl_status gk_bridged_integral(gmmkl_context *ctx, const gk_pair *pair,
                                  const gk_affinities *affinities, gk_integral *integral);
 
+/* A measure that is the balanced integral of `shape` within `bounds`, or the root of that. */
+gmmkl_status gk_bounded_measure(gmmkl_context *ctx, const gk_pair *pair, gk_integrand *shape,
+                                gk_bounder *bound, bool root, gk_outcome *out);
+
 #endif

@@ -27,14 +27,6 @@ static double far_distance(double integral, double log_scale) {
   return -integral * (log_scale + log(integral));
 }
 
-static gmmkl_status integrate_near(gmmkl_context *ctx, const gk_pair *pair,
-                                   double (*yardstick)(double, double), gk_outcome *out) {
-  gk_integral integral;
-  GK_TRY(gk_integral_new(ctx, pair, GK_BALANCED, hellinger_shape, &integral));
-  integral.yardstick = yardstick;
-  return gk_integrate(ctx, &integral, out);
-}
-
 /* The simplified pair, and its affinities. */
 typedef struct {
   gk_side sides[2];
@@ -51,14 +43,16 @@ gmmkl_status gk_bhattacharyya(gmmkl_context *ctx, const gk_pair *pair, gk_outcom
   problem p;
   GK_TRY(set_up(ctx, pair, &p));
   const gk_bounds bounds = p.affinities.distance;
+  gk_integral integral;
   if (!pair->plain && gk_bounds_meet(bounds)) {
     out->estimate = bounds.lower;
   } else if (bounds.lower < FAR) {
-    GK_TRY(integrate_near(ctx, &p.pair, near_distance, out));
+    GK_TRY(gk_integral_new(ctx, &p.pair, GK_BALANCED, hellinger_shape, &integral));
+    integral.yardstick = near_distance;
+    GK_TRY(gk_integrate(ctx, &integral, out));
     out->estimate = -log1p(-fmin(out->estimate, 1));
     out->se *= exp(gk_confined(out->estimate, bounds));
   } else {
-    gk_integral integral;
     GK_TRY(gk_bridged_integral(ctx, &p.pair, &p.affinities, &integral));
     integral.yardstick = far_distance;
     integral.context = integral.log_scale;
@@ -77,23 +71,13 @@ gmmkl_status gk_bhattacharyya_bounds(gmmkl_context *ctx, const gk_pair *pair, gk
   return GMMKL_OK;
 }
 
-static gk_bounds squared_hellinger(gk_bounds distance) {
-  return (gk_bounds){-expm1(-distance.lower), -expm1(-distance.upper)};
+gmmkl_status gk_squared_hellinger_bounds(gmmkl_context *ctx, const gk_pair *pair,
+                                         gk_bounds *bounds) {
+  GK_TRY(gk_bhattacharyya_bounds(ctx, pair, bounds));
+  *bounds = (gk_bounds){-expm1(-bounds->lower), -expm1(-bounds->upper)};
+  return GMMKL_OK;
 }
 
 gmmkl_status gk_hellinger(gmmkl_context *ctx, const gk_pair *pair, gk_outcome *out) {
-  problem p;
-  GK_TRY(set_up(ctx, pair, &p));
-  const gk_bounds bounds = squared_hellinger(p.affinities.distance);
-  if (pair->plain || !gk_bounds_meet(bounds))
-    GK_TRY(integrate_near(ctx, &p.pair, gk_root_yardstick, out));
-  out->estimate = gk_confined(out->estimate, bounds);
-  gk_take_root(out);
-  return GMMKL_OK;
-}
-
-gmmkl_status gk_hellinger_bounds(gmmkl_context *ctx, const gk_pair *pair, gk_bounds *bounds) {
-  GK_TRY(gk_bhattacharyya_bounds(ctx, pair, bounds));
-  *bounds = gk_root_bounds(squared_hellinger(*bounds));
-  return GMMKL_OK;
+  return gk_bounded_measure(ctx, pair, hellinger_shape, gk_squared_hellinger_bounds, true, out);
 }

@@ -1,8 +1,7 @@
 /* Jensen and Shannon's divergence, KL(f || m) / 2 + KL(g || m) / 2 with m = (f + g) / 2, and its
  * root. */
-#include "divergence/integrate/integrate.h"
+#include "divergence/measures/affinity.h"
 #include "divergence/measures/measures.h"
-#include "divergence/pair/simplify.h"
 
 static const double LOG_2 = 0.69314718055994531;
 
@@ -30,31 +29,10 @@ gmmkl_status gk_js_bounds(gmmkl_context *ctx, const gk_pair *pair, gk_bounds *bo
   return GMMKL_OK;
 }
 
-gmmkl_status gk_sqrt_js_bounds(gmmkl_context *ctx, const gk_pair *pair, gk_bounds *bounds) {
-  GK_TRY(gk_js_bounds(ctx, pair, bounds));
-  *bounds = gk_root_bounds(*bounds);
-  return GMMKL_OK;
-}
-
-static gmmkl_status integrate(gmmkl_context *ctx, const gk_pair *pair, bool root, gk_outcome *out) {
-  gk_side sides[2];
-  gk_pair simple;
-  gk_bounds bounds;
-  gk_integral integral;
-  GK_TRY(gk_simplify(ctx, pair, sides, &simple));
-  GK_TRY(gk_js_bounds(ctx, &simple, &bounds));
-  GK_TRY(gk_integral_new(ctx, &simple, GK_BALANCED, js_shape, &integral));
-  if (root) integral.yardstick = gk_root_yardstick;
-  if (pair->plain || !gk_bounds_meet(bounds)) GK_TRY(gk_integrate(ctx, &integral, out));
-  out->estimate = gk_confined(out->estimate, bounds);
-  if (root) gk_take_root(out);
-  return GMMKL_OK;
-}
-
 gmmkl_status gk_js(gmmkl_context *ctx, const gk_pair *pair, gk_outcome *out) {
-  return integrate(ctx, pair, false, out);
+  return gk_bounded_measure(ctx, pair, js_shape, gk_js_bounds, false, out);
 }
 
 gmmkl_status gk_sqrt_js(gmmkl_context *ctx, const gk_pair *pair, gk_outcome *out) {
-  return integrate(ctx, pair, true, out);
+  return gk_bounded_measure(ctx, pair, js_shape, gk_js_bounds, true, out);
 }

@@ -6,7 +6,6 @@
 
 gk_estimator gk_js, gk_sqrt_js, gk_cauchy_schwarz, gk_l2, gk_hellinger, gk_bhattacharyya, gk_mw2,
     gk_tv;
-gk_bounder gk_js_bounds, gk_sqrt_js_bounds, gk_hellinger_bounds, gk_bhattacharyya_bounds,
-    gk_tv_bounds;
+gk_bounder gk_js_bounds, gk_squared_hellinger_bounds, gk_bhattacharyya_bounds, gk_tv_bounds;
 
 #endif

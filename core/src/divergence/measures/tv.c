@@ -1,6 +1,6 @@
 /* Total variation, half the integral of |f - g|. One minus it is the mass that f and g share. */
 #include "base/memory.h"
-#include "divergence/integrate/integrate.h"
+#include "divergence/measures/affinity.h"
 #include "divergence/measures/measures.h"
 #include "divergence/pair/closed_forms.h"
 #include "divergence/pair/simplify.h"
@@ -36,17 +36,10 @@ gmmkl_status gk_tv(gmmkl_context *ctx, const gk_pair *pair, gk_outcome *out) {
   gk_pair simple;
   GK_TRY(gk_simplify(ctx, pair, sides, &simple));
   const gk_mixture *f = &simple.f->mixture, *g = &simple.g->mixture;
-  if (!pair->plain && differ_by_a_shift(f, g)) {
-    double *gap = GK_NEW(ctx, double, f->d);
-    GK_TRY(ctx->status);
-    out->estimate = erf(sqrt(gk_mahalanobis(f, 0, g, 0, gap) / 8));
-    return GMMKL_OK;
-  }
-  gk_bounds bounds;
-  gk_integral integral;
-  GK_TRY(gk_tv_bounds(ctx, &simple, &bounds));
-  GK_TRY(gk_integral_new(ctx, &simple, GK_BALANCED, tv_shape, &integral));
-  if (pair->plain || !gk_bounds_meet(bounds)) GK_TRY(gk_integrate(ctx, &integral, out));
-  out->estimate = gk_confined(out->estimate, bounds);
+  if (pair->plain || !differ_by_a_shift(f, g))
+    return gk_bounded_measure(ctx, &simple, tv_shape, gk_tv_bounds, false, out);
+  double *gap = GK_NEW(ctx, double, f->d);
+  GK_TRY(ctx->status);
+  out->estimate = erf(sqrt(gk_mahalanobis(f, 0, g, 0, gap) / 8));
   return GMMKL_OK;
 }

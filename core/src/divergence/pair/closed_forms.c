@@ -19,14 +19,8 @@ double gk_entropy(const gk_mixture *f, size_t a) {
 }
 
 double gk_mahalanobis(const gk_mixture *f, size_t a, const gk_mixture *g, size_t b, double *gap) {
-  const double *whitener = gk_whitener(g, b);
   for (size_t i = 0; i < f->d; i++) gap[i] = gk_mean(f, a)[i] - gk_mean(g, b)[i];
-  double sum = 0;
-  for (size_t i = f->d; i-- > 0;) {
-    gap[i] = g->diagonal ? whitener[i] * gap[i] : gk_dot(whitener + i * f->d, gap, i + 1);
-    sum += gap[i] * gap[i];
-  }
-  return sum;
+  return gk_whiten(g, b, gap);
 }
 
 void gk_relative_factor_row(const gk_mixture *f, size_t a, const gk_mixture *g, size_t b, size_t i,

@@ -13,8 +13,6 @@ typedef struct {
   uint64_t value;
 } gk_lazy_seed;
 
-typedef struct gk_memo gk_memo;
-
 typedef struct {
   const gk_side *f, *g;
   bool plain;   /* integrals are by plain Monte Carlo */
@@ -22,7 +20,6 @@ typedef struct {
   double tol;
   gk_lazy_seed *seed;
   uint64_t stream; /* tells apart the integrals that share a seed */
-  gk_memo *memo;   /* f's earlier draws, or NULL */
   /* More components of g, or NULL. They count only where log f - log g is above `rest_above`. */
   const gk_mixture *rest;
   double rest_above;

@@ -85,6 +85,5 @@ gmmkl_status gk_share_widths(gmmkl_context *ctx, gk_pair *pair, gk_side *sides, 
   GK_TRY(widen_side(ctx, g, f, usual, &sides[1], floored));
   pair->f = &sides[0];
   pair->g = &sides[1];
-  pair->memo = NULL;
   return GMMKL_OK;
 }

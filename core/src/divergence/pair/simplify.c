@@ -121,6 +121,5 @@ gmmkl_status gk_simplify(gmmkl_context *ctx, const gk_pair *pair, gk_side *sides
   for (size_t i = 0; i < 2; i++) GK_TRY(gk_side_new(ctx, &both[i], &sides[i]));
   simple->f = &sides[0];
   simple->g = &sides[1];
-  simple->memo = NULL;
   return GMMKL_OK;
 }

@@ -15,6 +15,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "divergence/integrate/sobol.h"
+#include "divergence/pair/costs.h"
 #include "inference/outlier/chi_square.h"
 #include "linalg/linalg.h"
 
@@ -33,8 +34,7 @@ static const double NEGLIGIBLE = 23;
 /* A block of lines, each through a component's mean, and each making two rays. */
 typedef struct {
   size_t count, sources[GK_BLOCK];
-  double *origins, *directions,
-      *ends; /* blocks; the first and last are about the first source's mean */
+  double *origins, *ends, *directions; /* blocks; the first two are about the first source's mean */
   size_t term_counts[GK_BLOCK];
   gk_parabola *others, *near; /* k for each line, and k for one ray */
   double *coloured, *shift, *zeros, *scratch;
@@ -211,22 +211,10 @@ static gmmkl_status survey_block(gmmkl_context *ctx, size_t block, size_t slot, 
   return GMMKL_OK;
 }
 
-static double log_total_volume(const gk_mixture *m) {
-  double largest = -INFINITY, sum = 0;
-  for (size_t c = 0; c < m->k; c++) largest = fmax(largest, m->log_dets[c] / 2);
-  for (size_t c = 0; c < m->k; c++) sum += exp(m->log_dets[c] / 2 - largest);
-  return largest + log(sum);
-}
-
 static size_t count_directions(const gk_mixture *m, size_t c, double log_volume) {
   if (m->d == 1) return 1;
   const double part = fmax(1 / (double)m->k, exp(m->log_dets[c] / 2 - log_volume));
   return (size_t)ceil(fmax(m->weights[c] * DIRECTIONS, fmin(GK_BLOCK, part * MOST_DIRECTIONS)));
-}
-
-static double length_along(const gk_mixture *m, size_t c, const double *normal, double *work) {
-  gk_times_transposed(m, gk_factor(m, c), normal, work);
-  return sqrt(gk_dot(work, work, m->d));
 }
 
 /* Whether a plane parts the region in which either term can reach a level from that in which the
@@ -238,14 +226,13 @@ static bool are_apart(const survey *s, size_t a, size_t b, double *work) {
   for (size_t j = 0; j < d; j++) gap[j] = gk_mean(m, a)[j] - gk_mean(m, b)[j];
   memset(normal, 0, d * sizeof(double));
   for (size_t i = 0; i < 2; i++) {
-    const double *whitener = gk_whitener(m, pair[i]);
-    for (size_t j = 0; j < d; j++)
-      white[j] = m->diagonal ? whitener[j] * gap[j] : gk_dot(whitener + j * d, gap, j + 1);
-    gk_times_transposed(m, whitener, white, pull);
+    (void)gk_whiten(m, pair[i], memcpy(white, gap, d * sizeof(double)));
+    gk_times_transposed(m, gk_whitener(m, pair[i]), white, pull);
     gk_add_scaled(normal, 1, pull, d);
   }
   for (size_t i = 0; i < 2; i++) {
-    const double sd = length_along(m, pair[i], normal, pull),
+    gk_times_transposed(m, gk_factor(m, pair[i]), normal, pull);
+    const double sd = sqrt(gk_dot(pull, pull, d)),
                  depth = fmax(m->log_peaks[pair[i]] - s->least_term - NEGLIGIBLE, 0);
     near[i] = sd * sqrt(2 * depth);
     far[i] = sd * sqrt(2 * (depth + NEGLIGIBLE));
@@ -257,9 +244,10 @@ static bool are_apart(const survey *s, size_t a, size_t b, double *work) {
  * a tile of them. */
 static gmmkl_status share_lines(gmmkl_context *ctx, survey *s, double *mass) {
   const gk_mixture *m = s->m;
-  const double log_volume = log_total_volume(m);
-  double *work = GK_NEW(ctx, double, 4 * m->d);
+  double *work = GK_NEW(ctx, double, 4 * m->d + m->k);
   GK_TRY(ctx->status);
+  gk_add_scaled(work, 0.5, m->log_dets, m->k);
+  const double log_volume = gk_log_total(work, m->k);
   for (size_t c = 0; c < m->k; c++) {
     const size_t lines = count_directions(m, c, log_volume);
     bool alone = lines > GK_TILE || m->k == 1;

@@ -11,6 +11,7 @@
 #include "base/options.h"
 #include "base/parallel.h"
 #include "divergence/integrate/sobol.h"
+#include "divergence/pair/costs.h"
 #include "inference/outlier/chi_square.h"
 #include "inference/outlier/level_mass.h"
 #include "kernels/kernels.h"
@@ -87,11 +88,8 @@ static double interpolate(const ladder *l, double log_density, double guide) {
 
 static gmmkl_status gaussian_part(gmmkl_context *ctx, const gk_mixture *m,
                                   const double *log_densities, size_t rows, double *p) {
-  ladder l = {m, gk_chi_square_of(m->d), -INFINITY, .step = LEVEL_STEP / gk_fineness(m)};
-  double sum = 0;
-  for (size_t c = 0; c < m->k; c++) l.top = fmax(l.top, m->log_peaks[c]);
-  for (size_t c = 0; c < m->k; c++) sum += exp(m->log_peaks[c] - l.top);
-  l.top += log(sum);
+  ladder l = {m, gk_chi_square_of(m->d), gk_log_total(m->log_peaks, m->k),
+              .step = LEVEL_STEP / gk_fineness(m)};
   for (size_t i = 0; i < rows; i++) {
     p[i] = guide_mass(&l, log_densities[i]);
     GK_TRY(gk_poll(ctx, 200 * (double)m->k));

@@ -4,7 +4,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -94,51 +93,41 @@ gmmkl_status gk_merge_within(gmmkl_context *ctx, gk_reduction *r, double distanc
   return GMMKL_OK;
 }
 
-typedef struct {
-  size_t guest, host;
-  double cost;
-} lodging;
-
-static int by_cost(const void *first, const void *second) {
-  const lodging *a = first, *b = second;
-  if (a->cost != b->cost) return a->cost < b->cost ? -1 : 1;
-  return a->guest < b->guest ? -1 : 1;
-}
-
-/* Lists the negligible components, each with its nearest among those that are not light. */
-static gmmkl_status find_lodgings(gmmkl_context *ctx, const gk_mixture *m, lodging *list,
-                                  size_t *count) {
-  size_t *hosts = GK_NEW(ctx, size_t, m->k), host_count = 0;
+/* Gives each light component its nearest among the others, and what joining that costs. */
+static gmmkl_status find_hosts(gmmkl_context *ctx, const gk_mixture *m, size_t *hosts,
+                               double *costs) {
+  size_t *heavy = GK_NEW(ctx, size_t, m->k), count = 0;
   double *scratch = GK_NEW(ctx, double, m->d);
   GK_TRY(ctx->status);
   for (size_t c = 0; c < m->k; c++)
-    if (m->weights[c] >= NEGLIGIBLE) hosts[host_count++] = c;
+    if (m->weights[c] >= NEGLIGIBLE) heavy[count++] = c;
   for (size_t c = 0; c < m->k; c++) {
-    if (m->weights[c] >= NEGLIGIBLE) continue;
-    lodging best = {c, hosts[0], DBL_MAX};
-    for (size_t i = 0; i < host_count; i++) {
-      const double cost = gk_guest_cost(m, c, hosts[i], best.cost, scratch);
-      if (cost < best.cost) best = (lodging){c, hosts[i], cost};
+    costs[c] = DBL_MAX;
+    hosts[c] = heavy[0];
+    for (size_t i = 0; m->weights[c] < NEGLIGIBLE && i < count; i++) {
+      const double cost = gk_guest_cost(m, c, heavy[i], costs[c], scratch);
+      if (cost < costs[c]) hosts[c] = heavy[i];
+      costs[c] = fmin(costs[c], cost);
       GK_TRY(gk_poll(ctx, 4 * (double)m->cells));
     }
-    best.cost *= m->weights[c];
-    if (best.cost < NEGLIGIBLE) list[(*count)++] = best;
+    costs[c] *= m->weights[c];
   }
-  qsort(list, *count, sizeof *list, by_cost);
   return GMMKL_OK;
 }
 
 gmmkl_status gk_absorb_negligible(gmmkl_context *ctx, gk_reduction *r, size_t wanted) {
   const gk_mark mark = gk_mark_now(ctx);
-  lodging *list = GK_NEW(ctx, lodging, r->m.k);
+  size_t *hosts = GK_NEW(ctx, size_t, r->m.k), *guests = GK_NEW(ctx, size_t, r->m.k), count = 0;
+  double *costs = GK_NEW(ctx, double, r->m.k);
   bool *changed = GK_NEW(ctx, bool, r->m.k);
-  size_t count = 0;
-  GK_TRY(find_lodgings(ctx, &r->m, list, &count));
+  GK_TRY(find_hosts(ctx, &r->m, hosts, costs));
+  GK_TRY(gk_order(ctx, costs, r->m.k, guests));
+  for (size_t c = 0; c < r->m.k; c++) count += costs[c] < NEGLIGIBLE;
   for (size_t i = 0; i < count && r->m.k - i > wanted; i++) {
     /* Any of the `wanted` costliest may yet deserve a place of its own. */
-    if (count - i <= wanted && list[i].cost > 0) break;
-    absorb(r, list[i].host, list[i].guest);
-    changed[list[i].host] = true;
+    if (count - i <= wanted && costs[guests[i]] > 0) break;
+    absorb(r, hosts[guests[i]], guests[i]);
+    changed[hosts[guests[i]]] = true;
     GK_TRY(gk_poll(ctx, 4 * (double)r->m.cells));
   }
   for (size_t c = 0; c < r->m.k; c++)
