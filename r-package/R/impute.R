@@ -34,11 +34,11 @@ gmm_impute <- function(model, x, draws = 0, seed = NULL, threads = NULL, covaria
     model, x, draws = draws, seed = seed, threads = threads, covariances = covariances,
     weights = weights, labels = labels
   )))
-  columns <- attr(values, "columns")
+  columns <- as.integer(attr(values, "columns"))
   complete <- function(copy) {
     own <- values[, (copy - 1) * length(columns) + seq_along(columns), drop = FALSE]
     if (!is.data.frame(x)) {
-      return(fill_gaps(x, c(outer(seq_len(nrow(own)), (columns - 1) * nrow(own), "+")), own))
+      return(fill_gaps(x, c(outer(seq_len(nrow(own)), (columns - 1L) * nrow(own), "+")), own))
     }
     for (j in seq_along(columns)) {
       x[[columns[j]]] <- fill_gaps(x[[columns[j]]], seq_len(nrow(own)), own[, j])
@@ -51,6 +51,7 @@ gmm_impute <- function(model, x, draws = 0, seed = NULL, threads = NULL, covaria
 
 # Puts `values` in those of `places` that are missing. A class stays if it stores plain doubles.
 fill_gaps <- function(x, places, values) {
+  if (is.double(x) && !is.object(x)) return(replace(x, places, values))
   if (is.character(x)) x <- suppressWarnings(as.double(x))
   gaps <- is_missing(x)[places] | inherits(x, "integer64") & is.na(x)[places]
   if (!any(gaps)) return(x)

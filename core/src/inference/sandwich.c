@@ -130,21 +130,45 @@ static void swap_rows(double *a, double *b, size_t length) {
   }
 }
 
-/* Gaussian elimination, which leaves the solutions in place of the right-hand sides that follow
- * each row's `size` numbers. A direction that the data leave open gets a huge answer. */
-static gmmkl_status solve(gmmkl_context *ctx, double *system, size_t size, size_t width) {
-  for (size_t a = 0; a < size; a++) {
+/* Gauss and Jordan's steps for columns `from` to `to` - 1. They act on those columns alone, and
+ * leave there the matrix that does the same to the others. */
+static gmmkl_status eliminate(gmmkl_context *ctx, double *system, size_t size, size_t width,
+                              size_t from, size_t to) {
+  for (size_t a = from; a < to; a++) {
     double *row = system + a * width, *best = row;
     for (double *other = row; other < system + size * width; other += width)
       if (fabs(other[a]) > fabs(best[a])) best = other;
     swap_rows(row, best, width);
     const double pivot = fabs(row[a]) > LEAST_PIVOT ? row[a] : LEAST_PIVOT;
-    for (size_t b = a; b < width; b++) row[b] /= pivot;
+    row[a] = 1;
+    for (size_t b = from; b < to; b++) row[b] /= pivot;
     for (double *other = system; other < system + size * width; other += width) {
-      if (other != row && other[a] != 0)
-        gk_add_scaled(other + a + 1, -other[a], row + a + 1, width - a - 1);
-      GK_TRY(gk_poll(ctx, 2 * (double)width));
+      if (other == row) continue;
+      const double factor = other[a];
+      other[a] = 0;
+      gk_add_scaled(other + from, -factor, row + from, to - from);
     }
+    GK_TRY(gk_poll(ctx, 100 * (double)size));
+  }
+  return GMMKL_OK;
+}
+
+/* Leaves the solutions in place of the right-hand sides that follow each row's `size` numbers. A
+ * direction that the data leave open gets a huge answer. */
+static gmmkl_status solve(gmmkl_context *ctx, double *system, size_t size, size_t width) {
+  enum { PANEL = 2 * GK_TILE };
+  double *held = GK_NEW(ctx, double, PANEL * width);
+  for (size_t from = 0, to = 0; from < size; from = to) {
+    to = gk_min(size, from + PANEL);
+    GK_TRY(eliminate(ctx, system, size, width, from, to));
+    memcpy(held, system + from * width, (to - from) * width * sizeof(double));
+    for (size_t a = from; a < to; a++)
+      memset(system + a * width + to, 0, (width - to) * sizeof(double));
+    GK_TRY(gk_add_product(ctx,
+                          (gk_product){system + to, width, size, width - to, to - from, 1,
+                                       gk_matrix(system + from, width), gk_matrix(held + to, width),
+                                       NULL},
+                          0));
   }
   return GMMKL_OK;
 }

@@ -1,5 +1,6 @@
 #include "divergence/measures/affinity.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "base/memory.h"
@@ -8,9 +9,6 @@
 #include "divergence/pair/costs.h"
 #include "divergence/pair/simplify.h"
 #include "linalg/linalg.h"
-
-/* Bridges that together hold less than this part of B are left out. */
-static const double NEGLIGIBLE = 1e-10;
 
 gmmkl_status gk_find_affinities(gmmkl_context *ctx, const gk_pair *pair, gk_affinities *out) {
   const size_t rows = pair->f->mixture.k, columns = pair->g->mixture.k;
@@ -83,7 +81,10 @@ gmmkl_status gk_bridged_integral(gmmkl_context *ctx, const gk_pair *pair,
                                  const gk_affinities *affinities, gk_integral *integral) {
   const size_t columns = pair->g->mixture.k, pairs = pair->f->mixture.k * columns;
   const double *logs = affinities->log_weights, log_scale = -affinities->distance.lower;
-  const double least = -affinities->distance.upper + log(NEGLIGIBLE / (double)pairs);
+  /* Bridges that together hold less than this part of B are left out. Quadrature has no `tol`. */
+  const double negligible = pair->f->mixture.d > 1 ? fmin(0.05 * pair->tol, 1e-4) : 1e-10;
+  const double least =
+      -affinities->distance.upper + log(fmax(negligible, DBL_EPSILON) / (double)pairs);
   size_t count = 0;
   for (size_t i = 0; i < pairs; i++) count += logs[i] >= least;
   gk_mixture *bridges = GK_NEW(ctx, gk_mixture, count);
