@@ -1,7 +1,7 @@
 /* Noise in use, imputation, outlier p-values and cut points. */
 #include <math.h>
 
-#include "inference/outlier/chi_square.h"
+#include "kernels/normal.h"
 #include "support/check.h"
 #include "support/models.h"
 

@@ -24,4 +24,16 @@ gmmkl_status gk_parallel(gmmkl_context *ctx, const char *what, size_t count, gk_
 /* How many threads to use when `wanted` were asked for; 0 asks for the default. */
 size_t gk_thread_count(const gmmkl_context *ctx, size_t wanted);
 
+/* On a busy machine, waiting for a thread can take milliseconds: more than most comparisons do. */
+static inline bool gk_worth_threads(double operations) { return operations > 2e7; }
+
+/* gk_parallel() if the operations are worth it, and otherwise every task here, in slot 0. */
+static inline gmmkl_status gk_parallel_if_large(gmmkl_context *ctx, double operations, size_t count,
+                                                gk_task task, void *shared) {
+  if (gk_worth_threads(operations)) return gk_parallel(ctx, NULL, count, task, shared);
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < count; i++) GK_TRY(task(ctx, i, 0, shared));
+  return GMMKL_OK;
+}
+
 #endif

@@ -1,8 +1,8 @@
 /* The points at which one component of a one-dimensional mixture gives way to the next. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/sort.h"
 #include "base/text.h"
 #include "gmmkl/distribution.h"
 #include "model/distribution.h"
@@ -11,12 +11,6 @@ typedef struct {
   double mean, sd, log_peak, weight;
   size_t number; /* from 1 */
 } bump;
-
-static int by_mean(const void *first, const void *second) {
-  const bump *a = first, *b = second;
-  if (a->mean != b->mean) return a->mean < b->mean ? -1 : 1;
-  return a->number < b->number ? -1 : 1;
-}
 
 /* Where b overtakes a: -Inf if b is always the likelier, and Inf if a is. In a's standard units u,
  * the log odds of b are (1 - r^2) u^2 / 2 + r q u + log(peak ratio) - q^2 / 2, with r the ratio of
@@ -64,12 +58,11 @@ gmmkl_status gmmkl_cuts(gmmkl_context *ctx, const gmmkl_model *model, gmmkl_tabl
   bool *leads = GK_NEW(ctx, bool, m.k);
   double *cuts = GK_NEW(ctx, double, 2 * m.k);
   gmmkl_column *columns = GK_NEW(ctx, gmmkl_column, 3);
-  GK_TRY(ctx->status);
-  size_t count = 0;
-  for (size_t c = 0; c < m.k; c++)
-    if (m.weights[c] > 0)
-      bumps[count++] = (bump){m.means[c], m.factors[c], m.log_peaks[c], m.weights[c], c + 1};
-  qsort(bumps, count, sizeof(bump), by_mean);
+  size_t *order = GK_NEW(ctx, size_t, m.k), count = 0;
+  GK_TRY(gk_order(ctx, m.means, m.k, order));
+  for (const size_t *c = order; c < order + m.k; c++)
+    if (m.weights[*c] > 0)
+      bumps[count++] = (bump){m.means[*c], m.factors[*c], m.log_peaks[*c], m.weights[*c], *c + 1};
   count = keep_largest(bumps, count, cuts);
   double *numbers = cuts + m.k;
   for (size_t i = 0; i < count; i++) {

@@ -87,11 +87,7 @@ void gk_set_peak(gk_mixture *m, size_t c);
 /* `box` is read only if the share is above 0. */
 void gk_set_noise(gk_mixture *m, double share, const double *box);
 
-/* Copies a model, with weights that sum to 1, and makes every check that needs no factoring. For a
- * diagonal model those are all. */
-gmmkl_status gk_take_numbers(gmmkl_context *ctx, const gmmkl_model *model, gk_mixture *m);
-
-/* The same, and then factors it. */
+/* Checks and copies a model, with weights that sum to 1, and factors it. */
 gmmkl_status gk_prepare(gmmkl_context *ctx, const gmmkl_model *model, gk_mixture *m);
 
 /* Removes components of weight 0, in place. What is left cannot be copied whole. */

@@ -90,7 +90,8 @@ static gmmkl_status check_noise(gmmkl_context *ctx, const gmmkl_model *model) {
   return GMMKL_OK;
 }
 
-gmmkl_status gk_take_numbers(gmmkl_context *ctx, const gmmkl_model *model, gk_mixture *m) {
+/* Makes every check that needs no factoring. For a diagonal model those are all. */
+static gmmkl_status take_numbers(gmmkl_context *ctx, const gmmkl_model *model, gk_mixture *m) {
   if (model->k == 0 || model->d == 0)
     return gk_fail_model(ctx, model->label, gk_print("a model needs a component and a variable"));
   GK_TRY(gk_mixture_new(ctx, model->k, model->d, model->diagonal, m));
@@ -108,7 +109,7 @@ gmmkl_status gk_take_numbers(gmmkl_context *ctx, const gmmkl_model *model, gk_mi
 }
 
 gmmkl_status gk_prepare(gmmkl_context *ctx, const gmmkl_model *model, gk_mixture *m) {
-  GK_TRY(gk_take_numbers(ctx, model, m));
+  GK_TRY(take_numbers(ctx, model, m));
   for (size_t c = 0; c < model->k; c++) {
     if (!gk_factorise(ctx, m, c))
       return gk_fail_model(
@@ -129,7 +130,7 @@ gmmkl_status gk_check_model(gmmkl_context *ctx, const gmmkl_model *model) {
 
 gmmkl_status gk_settle_model(gmmkl_context *ctx, gk_mark mark, gmmkl_model *model) {
   gk_mixture checked = {0};
-  GK_TRY((model->diagonal ? gk_take_numbers : gk_prepare)(ctx, model, &checked));
+  GK_TRY((model->diagonal ? take_numbers : gk_prepare)(ctx, model, &checked));
   gk_release_except(ctx, mark, checked.weights);
   model->weights = checked.weights;
   model->means = checked.means;

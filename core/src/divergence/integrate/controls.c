@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "divergence/integrate/integral.h"
-#include "divergence/integrate/quadratic.h"
+#include "divergence/pair/closed_forms.h"
 #include "linalg/linalg.h"
 
 enum { CONSTANT, SQUARE, FIRST_TERM };
@@ -49,17 +49,59 @@ static void choose_terms(const gk_block_space *space, size_t first, const gk_nea
   for (size_t i = 0; i < gk_max(count, 1); i++) controls->terms[controls->count++] = terms[i];
 }
 
+/* A log density in a source's standard coordinates z: constant - z' curvature z / 2 - slope' z. */
+typedef struct {
+  size_t d;
+  bool diagonal;
+  double *scratch, *slope, *curvature; /* its lower triangle, or its diagonal */
+} quadratic;
+
+/* Adds `sign` times the log of the term's weighted density, and returns that log's mean. With M =
+ * (the term's whitener) (the source's factor), it is the term's peak less |M z + gap|^2 / 2. */
+static double add_log_term(gmmkl_context *ctx, const gk_draw_source *source,
+                           const gk_draw_source *term, double sign, quadratic *q) {
+  const gk_mixture *f = source->mixture, *g = term->mixture;
+  const size_t d = q->d, a = source->component, b = term->component;
+  double *gap = q->scratch, *row = gap + d, squares = gk_mahalanobis(f, a, g, b, gap);
+  for (size_t i = 0; i < d && q->diagonal; i++) {
+    const double entry = gk_whitener(g, b)[i] * gk_factor(f, a)[i];
+    squares += entry * entry;
+    q->slope[i] += sign * gap[i] * entry;
+    q->curvature[i] += sign * entry * entry;
+  }
+  for (size_t i = 0; i < d && !q->diagonal && gk_poll(ctx, (double)(i * i)) == GMMKL_OK; i++) {
+    gk_relative_factor_row(f, a, g, b, i, row);
+    squares += gk_dot(row, row, i + 1);
+    if (sign == 0) continue;
+    gk_add_scaled(q->slope, sign * gap[i], row, i + 1);
+    for (size_t j = 0; j <= i; j++) gk_add_scaled(q->curvature + j * d, sign * row[j], row, j + 1);
+  }
+  return g->log_peaks[b] - 0.5 * squares;
+}
+
+static double variance_of(const quadratic *q) {
+  double sum = gk_dot(q->slope, q->slope, q->d);
+  if (q->diagonal) return sum + 0.5 * gk_dot(q->curvature, q->curvature, q->d);
+  for (size_t i = 0; i < q->d; i++) {
+    const double *row = q->curvature + i * q->d;
+    sum += gk_dot(row, row, i) + 0.5 * row[i] * row[i];
+  }
+  return sum;
+}
+
 static gmmkl_status find_means(gmmkl_context *ctx, const gk_draw_source *source,
                                const gk_block_space *space, gk_controls *controls) {
-  gk_quadratic difference;
   const gk_mixture *f = &space->pair->f->mixture, *g = &space->pair->g->mixture;
-  GK_TRY(gk_quadratic_new(ctx, f->d, f->diagonal && g->diagonal, &difference));
+  double *numbers = GK_NEW(ctx, double, 3 * f->d + gk_max(f->cells, g->cells));
+  GK_TRY(ctx->status);
+  quadratic difference = {f->d, f->diagonal && g->diagonal, numbers, numbers + 2 * f->d,
+                          numbers + 3 * f->d};
   for (size_t c = FIRST_TERM; c < controls->count; c++) {
     const double sign = (c == controls->squared[0]) - (c == controls->squared[1]);
     const gk_draw_source term = term_component(space->pair, controls->terms[c]);
-    controls->means[c] = gk_add_log_term(ctx, source, &term, sign, &difference);
+    controls->means[c] = add_log_term(ctx, source, &term, sign, &difference);
   }
-  controls->means[SQUARE] = gk_quadratic_variance(&difference);
+  controls->means[SQUARE] = variance_of(&difference);
   return ctx->status;
 }
 

@@ -1,9 +1,9 @@
 /* Plain Monte Carlo: the mean of y over independent draws, with se = sd / sqrt(n). */
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "base/random.h"
 #include "divergence/integrate/integrate.h"
 #include "divergence/pair/closed_forms.h"
-#include "divergence/pair/threads.h"
 #include "linalg/linalg.h"
 
 enum { TASKS_PER_ROUND = 512 };

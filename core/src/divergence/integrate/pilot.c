@@ -3,8 +3,8 @@
  * The balanced one is never negative, so its relative error
  * stays bounded as the mixtures come close. */
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "divergence/integrate/strata.h"
-#include "divergence/pair/threads.h"
 
 enum { MOST_FORMS = 2 };
 static const double TYPICAL_DRAWS = 1000; /* from one source */

@@ -3,8 +3,8 @@
  * rare sources are lifted to a least weight a_s, and y is scaled by (f + g) / sum_s a_s N_s. */
 #include "divergence/integrate/strata.h"
 
+#include "base/parallel.h"
 #include "base/random.h"
-#include "divergence/pair/threads.h"
 
 static const double LEAST_SHARE = 0.25; /* of an equal weight */
 static const double MOST_LIFT = 1e300;

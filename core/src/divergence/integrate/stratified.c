@@ -2,9 +2,9 @@
  * independent scramblings gives each stratum's variance. Each round doubles the draws of the strata
  * where that gains most, until the standard error is small enough. */
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "divergence/integrate/integrate.h"
 #include "divergence/integrate/strata.h"
-#include "divergence/pair/threads.h"
 
 enum { BLOCKS_PER_TASK = 4, MOST_TASKS_PER_STRATUM = 64 };
 enum { FIRST_BLOCKS = 12 }; /* in all: the means of much fewer are too skewed for an error bar */

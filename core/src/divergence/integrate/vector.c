@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "base/random.h"
 #include "divergence/integrate/integrate.h"
 #include "divergence/integrate/sobol.h"
-#include "divergence/pair/threads.h"
 
 typedef struct {
   const gk_integral *integral;

@@ -10,9 +10,9 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "divergence/measures/measures.h"
 #include "divergence/measures/transport.h"
-#include "divergence/pair/threads.h"
 #include "linalg/linalg.h"
 
 /* With fewer variables, a few rotations are faster than eigenvalues. */

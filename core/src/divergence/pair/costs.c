@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "divergence/pair/closed_forms.h"
-#include "divergence/pair/threads.h"
 #include "linalg/linalg.h"
 
 typedef struct {

@@ -16,7 +16,7 @@
 #include "base/parallel.h"
 #include "divergence/integrate/sobol.h"
 #include "divergence/pair/costs.h"
-#include "inference/outlier/chi_square.h"
+#include "kernels/normal.h"
 #include "linalg/linalg.h"
 
 /* DIRECTIONS are shared out by weight. A light component may yet own the tail, which at low levels

@@ -5,16 +5,16 @@
  * components would have below a level if they did not overlap, which is known exactly. */
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/options.h"
 #include "base/parallel.h"
+#include "base/sort.h"
 #include "divergence/integrate/sobol.h"
 #include "divergence/pair/costs.h"
-#include "inference/outlier/chi_square.h"
 #include "inference/outlier/level_mass.h"
 #include "kernels/kernels.h"
+#include "kernels/normal.h"
 #include "model/density.h"
 #include "model/patterns.h"
 #include "model/validate.h"
@@ -102,12 +102,7 @@ static gmmkl_status gaussian_part(gmmkl_context *ctx, const gk_mixture *m,
   return GMMKL_OK;
 }
 
-static int ascending(const void *first, const void *second) {
-  const double a = *(const double *)first, b = *(const double *)second;
-  return (a > b) - (a < b);
-}
-
-/* The Gaussians' log densities at even points of the noise's box, in ascending order. */
+/* The Gaussians' log densities at even points of the noise's box. */
 static gmmkl_status probe_box(gmmkl_context *ctx, const gk_mixture *m, double *probes) {
   gk_sobol sobol;
   double *x = GK_NEW(ctx, double, m->d *GK_BLOCK), *terms = GK_NEW(ctx, double, m->k *GK_BLOCK);
@@ -122,7 +117,6 @@ static gmmkl_status probe_box(gmmkl_context *ctx, const gk_mixture *m, double *p
     GK_TRY(gk_log_terms(ctx, m, x, GK_BLOCK, scratch, terms));
     gk_kernels()->log_sum_exp(terms, m->k, GK_BLOCK, probes + from);
   }
-  qsort(probes, NOISE_POINTS, sizeof *probes, ascending);
   return GMMKL_OK;
 }
 
@@ -130,12 +124,14 @@ static gmmkl_status probe_box(gmmkl_context *ctx, const gk_mixture *m, double *p
 static gmmkl_status add_noise_part(gmmkl_context *ctx, const gk_mixture *m,
                                    const double *log_densities, size_t rows, double *p) {
   double *probes = GK_NEW(ctx, double, NOISE_POINTS);
+  size_t *order = GK_NEW(ctx, size_t, NOISE_POINTS);
   GK_TRY(probe_box(ctx, m, probes));
+  GK_TRY(gk_order(ctx, probes, NOISE_POINTS, order));
   for (size_t i = 0; i < rows; i++) {
     size_t below = 0;
     for (size_t end = NOISE_POINTS; below < end;) {
       const size_t middle = (below + end) / 2;
-      if (probes[middle] <= log_densities[i])
+      if (probes[order[middle]] <= log_densities[i])
         below = middle + 1;
       else
         end = middle;

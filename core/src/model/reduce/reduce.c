@@ -5,7 +5,6 @@
 #include "base/options.h"
 #include "gmmkl/algebra.h"
 #include "model/algebra/derived.h"
-#include "model/reduce/refine.h"
 #include "model/reduce/runnalls.h"
 
 enum { BY_MERGING, BY_KL }; /* the choices of "method" */

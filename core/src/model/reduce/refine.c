@@ -2,7 +2,7 @@
  * points that stand for f. Each component of f gives Sobol' points and their mirror images,
  * adjusted to have exactly its mean and covariance. So g keeps f's moments, and only the sharing of
  * a component among several of g's is left to chance. Fresh points then check the gain. */
-#include "model/reduce/refine.h"
+#include "model/reduce/runnalls.h"
 
 #include <math.h>
 #include <string.h>
