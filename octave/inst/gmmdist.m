@@ -11,15 +11,15 @@
 ## measures and methods are those of @code{gmmdiv}.  A bounded measure that has reached its ceiling
 ## gives a warning.
 ##
-## Two fits of one population are far apart if the samples are small.  With @qcode{"By"} that bias
-## is removed: each sample is fitted in five folds, from one fit of all the rows, and is judged on
-## rows that those fits did not see.  The measure may then be @qcode{"kl"}, @qcode{"jeffreys"},
-## @qcode{"js"}, @qcode{"sqrt_js"}, @qcode{"hellinger"} or @qcode{"tv"}.
+## Two fits of one population are far apart if the samples are small.  With @qcode{"By"} there is no
+## such bias: the distances come from log ratios that are fitted directly, as in @code{gmmcompare},
+## and @var{X} may be any matrix or table that it takes.  The measure may then be @qcode{"kl"},
+## @qcode{"jeffreys"}, @qcode{"js"}, @qcode{"sqrt_js"}, @qcode{"hellinger"} or @qcode{"tv"}.
 ##
 ## @table @asis
 ## @item @qcode{"By"}
-## A number or a string for each row of @var{X}, for up to 5,000 samples of at least 5 rows.
-## @var{labels} gives their order in @var{D}.  Every column of @var{X} is a variable, so leave out
+## The name of a column, or a label for each row of @var{X}, for up to 5,000 samples of at least 5
+## rows.  @var{labels} gives their order in @var{D}.  Every other column is a variable, so leave out
 ## any that describe a whole sample, such as its condition.
 ##
 ## @item @qcode{"K"}, @qcode{"Fit"}, @qcode{"Weights"}, @qcode{"WeightType"}

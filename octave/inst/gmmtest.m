@@ -4,48 +4,67 @@
 ## @deftypefnx {} {@var{p} =} gmmtest (@var{X}, @var{k}, "Group", @var{g}, "Subject", @var{s})
 ## @deftypefnx {} {[@var{p}, @var{stats}] =} gmmtest (@dots{}, @var{name}, @var{value}, @dots{})
 ## Test whether the rows of @var{X} and of @var{Y}, or the groups of a study, come from the same
-## distribution.  Without an output, it also prints what differs.
+## distribution.  Either of @var{X} and @var{Y} may be a model.  Without an output, it also prints
+## what differs.
 ##
-## One mixture of @var{k} Gaussians is fitted to all the rows; BIC chooses among several @var{k}, by
-## default 1 to 9.  The test asks whether the groups pull its parameters in different directions, in
-## six aspects: the overall mean and covariance, each variable's own distribution, and the
-## components' weights, means and covariances.  Each is measured in standard deviations of its own
-## permutations, and the statistic is the 4-norm of those above 0, or else the largest.  The test is
-## exact however well the mixture fits; with sampling weights it is approximate.  @var{p} is
+## The test asks whether the groups differ in the features that @code{gmmcompare} uses: in averages,
+## spreads, shapes, levels, dependence, sub-populations or local density.  @var{k} is the number of
+## components behind those, or several to choose among.  Each kind is measured in standard
+## deviations of its own permutations, and the statistic is the 4-norm of those above 0.  For
+## independent, complete rows the test is exact, whatever their distribution.  @var{p} is
 ## (1 + count) / (B + 1), where count is how many of the B permutations gave a statistic at least as
-## large.  Rows with missing values are exchanged with rows that lack the same variables.
+## large.  If there are no more assignments than B, each is taken once.
+##
+## Rows are a matrix or a table: a cell array whose first row has the names, or a struct of columns.
+## Columns may hold numbers, logicals or text, and are matched by name.  One that cannot describe a
+## population, such as a name or a time stamp, is left out with a message, and so is one that a
+## sample lacks.  A column is compared at the coarser of the samples' precisions.  Gaps may depend
+## on the other columns, but not on the missing value itself.  The limits are 2,000 columns, and
+## 1,000 levels in one.
 ##
 ## @var{stats} has the fields @code{measure}, @code{statistic}, @code{p}, @code{null} (each
-## permutation's statistic), @code{null_median}, and @code{aspects} (each aspect's statistic and
-## adjusted p-value).  Two samples add @code{x_fit} and @code{y_fit}, and groups add @code{groups}
-## and @code{fits}.  @code{gmmplot (stats)} draws the null distribution.  The score test's fits
-## leave each group a little of every component, so a divergence between them can be far too low.
+## permutation's statistic), @code{null_median}, and @code{design}, which says what was taken to be
+## independent.  The score test adds the tables @code{aspects} and @code{variables}, with p-values
+## that allow for their other rows.  Two samples add @code{x_fit} and @code{y_fit}, and groups add
+## @code{groups} and @code{fits}.  The score test's fits leave each group a little of every
+## component, so a divergence between them can be far too low.  @code{gmmplot (stats)} draws the
+## null distribution.
 ##
 ## @table @asis
 ## @item @qcode{"Group"}
-## A number or a string for each row of @var{X}, for up to 100 groups.  @var{Y} is left out, or [].
+## The name of a column, or a label for each row of @var{X}, for up to 100 groups.  @var{Y} is left
+## out, or [].
 ##
 ## @item @qcode{"Subject"}
-## A number or a string for each row of @var{X}, and then of any @var{Y}.  Whole subjects are then
-## permuted, and one who is in several groups is compared with itself.  Equally many rows are drawn
-## from every subject.  One with under a tenth of the usual number is left out, with a warning.
+## The name of a column, or a label for each row of @var{X} and then of any @var{Y}.  Subjects are
+## then the units, and have equal weight.  One who is in several groups is compared with itself.
+## One with under a tenth of the usual number of rows is left out, with a warning.
+##
+## @item @qcode{"Given"}
+## The names or numbers of columns that hold covariates or batches.  The question is then whether
+## the samples differ at equal values of those.
+##
+## @item @qcode{"Serial"}
+## Whether the rows are in time order, so that stretches of them are the units.  By default they are
+## if neighbouring rows are alike, and that dies out well within a sample.  Rows that are sorted or
+## have a trend are taken as independent, with a message.
 ##
 ## @item @qcode{"NumPermutations"}
 ## B: 999 for the score test and 199 for a divergence, unless given.
 ##
 ## @item @qcode{"Measure"} (default @qcode{"score"})
 ## Or one of those of @code{gmmdiv}.  The statistic is then that divergence between the groups' own
-## fits, and every permutation repeats the fits.  That is slower and has less power, but its null
-## median says how large a divergence comes from fitting alone.
+## fits, and every permutation repeats the fits.  That is slower, has less power and takes numbers
+## only, but its null median says how large a divergence comes from fitting alone.
 ##
 ## @item @qcode{"Weights"}, @qcode{"WeightType"}
 ## As for @code{gmmfit}.  For two samples the weights are a column of both, or a cell array with a
 ## vector for each, in which [] stands for no weights.
 ##
 ## @item @qcode{"Fit"}
-## A cell array of @code{gmmfit}'s names and values, for every fit.  Covariances are full unless it
-## says otherwise, or there are at most two rows per variable.  These pairs may also stand in the
-## call itself, and then replace those in the cell array.
+## A cell array of @code{gmmfit}'s names and values.  The sub-populations then come from such a fit
+## of the pooled rows, instead of a rough one.  These pairs may also stand in the call itself, and
+## then replace those in the cell array.
 ##
 ## @item @qcode{"VariableNames"}
 ## A cell array with a name for each column of @var{X} and @var{Y}.

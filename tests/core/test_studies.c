@@ -75,7 +75,7 @@ static void small_studies_are_warned_of_or_refused(void **state) {
   assert_ok(ctx, test(ctx, 1, (design){6, sizes, .conditions = conditions}, 9, &result));
   assert_true(warned(ctx, "subjects", "the first is that of \"2\""));
   assert_true(warned(ctx, "subjects", "only 10 ways"));
-  assert_near(result.fits[0]->n, 2 * 40, 0);
+  assert_all_near(result.design.rows, ((const double[]){100, 150}), 2, 0);
   assert_refused(ctx, test(ctx, 1, (design){3, .sizes = UNEVEN}, 9, &result), GMMKL_BAD_DATA,
                  "too few subjects");
 }

@@ -1,5 +1,6 @@
 /* The score test and the refitting test, with rows as the units. */
 #include <math.h>
+#include <string.h>
 
 #include "support/studies.h"
 
@@ -63,10 +64,11 @@ static void the_refitted_statistic_is_the_divergence(void **state) {
   assert_true(result.null_median > 0 && result.null_median < 0.2);
 }
 
-static void assert_aspect(const gmmkl_test_result *result, size_t aspect, const char *name,
-                          bool found) {
-  assert_string_equal(result->aspects.columns[0].words[aspect], name);
-  assert_true((result->aspects.columns[2].numbers[aspect] <= 0.01) == found);
+static double p_of_aspect(const gmmkl_test_result *result, const char *name) {
+  for (size_t row = 0; row < result->aspects.rows; row++)
+    if (strcmp(result->aspects.columns[0].words[row], name) == 0)
+      return result->aspects.columns[2].numbers[row];
+  return NAN;
 }
 
 /* With 3,000 rows the units are bundles. */
@@ -79,9 +81,9 @@ static void the_aspect_that_differs_is_named(void **state) {
       x.columns[1][i] = r * x.columns[0][i] + sqrt(1 - r * r) * x.columns[1][i];
     const gmmkl_test_result result = test(ctx, &x, &y, "score", 99, 1, ONE_GAUSSIAN);
     assert_near(result.p_value, 0.01, 1e-15);
-    assert_aspect(&result, 0, "mean", false);
-    assert_aspect(&result, 1, "covariance", true);
-    assert_aspect(&result, 2, "margins", false);
+    assert_true(p_of_aspect(&result, "how the variables go together") <= 0.01);
+    assert_true(p_of_aspect(&result, "the variables' averages") > 0.01);
+    assert_true(p_of_aspect(&result, "the shapes of single variables") > 0.01);
   }
 }
 
@@ -107,19 +109,19 @@ static void units_order_and_the_scale_of_weights_change_nothing(void **state) {
   assert_near(statistics[1], statistics[0], 1e-4);
 }
 
-/* For a difference of z standard errors in the means, a block of one score has the cube root
- * |z|^(2/3), which under the null has the mean 0.8024 and the sd 0.4325. */
+/* The means of a hundred million observations are 7 standard errors apart, and then 0.7. */
 static void a_table_counts_as_its_observations(void **state) {
   gmmkl_context *ctx = *state;
   const sheet values = new_sheet(ctx, 3, 1);
   for (size_t i = 0; i < 3; i++) values.columns[0][i] = (double)i - 1;
-  const gmmkl_test_result result =
-      test(ctx, &values, &values, "score", 99, 1,
-           SET(ctx, {"k", NUMBERS(1)}, {"weight_type", WORDS("counts")},
-               {"weights", NUMBERS(25e6, 50e6, 25e6, 25e6 - 25e3, 50e6, 25e6 + 25e3)}));
-  const double z = 5e-4 / sqrt(0.5 * 2e-8);
-  assert_close(result.aspects.columns[1].numbers[0], (cbrt(z * z) - 0.8024) / 0.4325, 0.15);
-  assert_near(result.p_value, 0.01, 1e-15);
+  for (size_t clear = 0; clear < 2; clear++) {
+    const double moved = clear ? 35e3 : 35e2;
+    const gmmkl_test_result result =
+        test(ctx, &values, &values, "score", 99, 1,
+             SET(ctx, {"k", NUMBERS(1)}, {"weight_type", WORDS("counts")},
+                 {"weights", NUMBERS(25e6, 50e6, 25e6, 25e6 - moved, 50e6, 25e6 + moved)}));
+    assert_true(clear ? result.p_value == 0.01 : result.p_value > 0.2);
+  }
 }
 
 static void ties_count_against_the_difference(void **state) {
@@ -140,13 +142,12 @@ static void permutations_that_cannot_be_fitted_are_left_out(void **state) {
   assert_true(warned(ctx, "permutations", "of the 30 permutations could not be fitted"));
 }
 
-static void samples_with_no_pattern_in_common_are_refused(void **state) {
+static void a_column_without_values_in_one_sample_is_left_out(void **state) {
   gmmkl_context *ctx = *state;
   const sheet x = normal_sheet(ctx, 1, 20, 2), y = normal_sheet(ctx, 2, 20, 2);
   for (size_t i = 0; i < 20; i++) y.columns[1][i] = NAN;
-  assert_refused(ctx,
-                 gmmkl_test(ctx, &x.data, &y.data, NULL, ONE_GAUSSIAN, &(gmmkl_test_result){0}),
-                 GMMKL_BAD_DATA, "drop the columns that a sample lacks");
+  assert_int_equal(test(ctx, &x, &y, "score", 9, 1, ONE_GAUSSIAN).variables.rows, 1);
+  assert_true(warned(ctx, "note", "column 2 was left out, because"));
 }
 
 int main(void) {
@@ -157,6 +158,6 @@ int main(void) {
                                      TEST(a_table_counts_as_its_observations),
                                      TEST(ties_count_against_the_difference),
                                      TEST(permutations_that_cannot_be_fitted_are_left_out),
-                                     TEST(samples_with_no_pattern_in_common_are_refused)};
+                                     TEST(a_column_without_values_in_one_sample_is_left_out)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

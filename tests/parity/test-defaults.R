@@ -26,7 +26,6 @@ stated_default <- function(page, argument) {
 for (name in names(jobs)) {
   test_that(paste(name, "states the core's defaults"), {
     core <- gmmkl:::core_defaults(jobs[[name]])
-    if (name == "gmm_test") core$k <- gmmkl:::core_defaults("fit")$k
     signature <- formals(getExportedValue("gmmkl", name))
     page <- help_page(name)
     for (option in intersect(names(core), names(signature))) {

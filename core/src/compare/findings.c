@@ -221,7 +221,7 @@ gmmkl_status gk_publish_findings(gmmkl_context *ctx, const gk_setting *setting,
                                     own,
                                     own + fit.k,
                                     .covariances = own + fit.k * (1 + fit.d),
-                                    .names = pool->named ? names : NULL};
+                                    .names = pool->named || fit.d < pool->d ? names : NULL};
     GK_TRY(publish_rows(ctx, setting, findings, s, result));
   }
   gmmkl_column estimates[] = {{"measure", .words = measures},

@@ -18,8 +18,7 @@ static gmmkl_status decode_columns(gmmkl_context *ctx, const gk_pool *pool, cons
   const double **columns = GK_NEW(ctx, const double *, pool->d);
   const char **names = GK_NEW(ctx, const char *, pool->d);
   double *steps = GK_NEW(ctx, double, pool->d);
-  *data = (gmmkl_data){pool->rows, 0, columns, .names = pool->named ? names : NULL,
-                       .label = "the samples"};
+  *data = (gmmkl_data){pool->rows, 0, columns, .label = "the samples"};
   for (size_t j = 0; j < pool->d; j++) {
     const gk_pool_column *column = &pool->columns[j];
     if (only_measured && !column->measured) continue;
@@ -37,6 +36,7 @@ static gmmkl_status decode_columns(gmmkl_context *ctx, const gk_pool *pool, cons
     steps[data->d] = column->step;
     names[data->d++] = column->name;
   }
+  if (pool->named || data->d < pool->d) data->names = names;
   if (resolution->kind != GMMKL_ABSENT)
     *resolution = (gmmkl_value){GMMKL_NUMBERS, data->d, .numbers = steps};
   return ctx->status;

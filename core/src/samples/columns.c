@@ -177,7 +177,6 @@ gmmkl_status gk_code_columns(gmmkl_context *ctx, const gmmkl_data *data,
   for (size_t j = 0; j < data->d; j++) used += roles[j] != GK_UNUSED;
   pool->columns = GK_NEW(ctx, gk_pool_column, used);
   pool->codes = GK_NEW(ctx, uint32_t, gk_times(used, pool->rows));
-  pool->named = data->names != NULL;
   double *cells = GK_NEW(ctx, double, pool->rows), step = NAN;
   GK_TRY(ctx->status);
   for (size_t j = 0, place = 0; j < data->d; j++) {
@@ -186,6 +185,7 @@ gmmkl_status gk_code_columns(gmmkl_context *ctx, const gmmkl_data *data,
     GK_TRY(add_column(ctx, data, j, roles[j] == GK_COVARIATE, step, cells, pool));
   }
   for (size_t j = 0; j < pool->d; j++) variables += !pool->columns[j].given;
+  pool->named = data->names || pool->d < used;
   if (variables > 0) return GMMKL_OK;
   return gk_fail(ctx, GMMKL_BAD_DATA,
                  "no column of %s is left to compare; %s needs numbers or categories that every "

@@ -71,7 +71,7 @@ test_that("the score test is the default, and tidies without an estimate", {
   expect_equal(tidy(result)[1:4], data.frame(statistic = unname(result$statistic), p.value = 0.001,
                                              parameter = 999, measure = "score"))
   expect_false("estimate" %in% names(tidy(result)))
-  expect_equal(gmm_test(cars, cars, 1, B = 3, covariance = "diagonal")$fits$x$family, "diagonal")
+  expect_equal(gmm_test(trees[-1], trees[-1], 1, B = 3, serial = FALSE, covariance = "diagonal")$fits$x$family, "diagonal")
   expect_named(gmm_test(1:9, 3:20, 1, B = 3, method = "va")$statistic, "jeffreys")
   expect_refusal(gmm_test(1:9, 3:20, measure = "score", tol = 0.1), "argument", "\"tol\"")
 })
@@ -82,7 +82,7 @@ test_that("a test's tables and fits work as those of other results do", {
   expect_equal(glance(result), tidy(result))
   expect_equal(glance(result$fits)$nobs, rep(50, 3))
   expect_gt(mean(predict(result$fits, iris) == iris$Species), 0.9)
-  expect_refusal(tidy(result, conf.int = TRUE), "argument", "\"conf.int\"")
+  expect_refusal(tidy(result, sort = TRUE), "argument", "\"sort\"")
   expect_refusal(tidy(gmm_test(1:9, 3:20, 1, 3, "kl"), "aspects"), "argument", "\"what\"")
   expect_refusal(gmm_test(iris, by = "Species"), "argument", "\"group\"")
 })

@@ -6,20 +6,19 @@ test_that("a shift is measured, named and reported", {
   after <- setNames(data.frame(shifted(400, c(0, 1))), names(before))
   result <- gmm_compare(after, before[2:1], seed = 1)
   overlap <- integrate(function(ratio) dnorm(ratio, 0.5) * log1p(exp(-ratio)), -9, 9)$value
-  truth <- c(0.5, 0.5, 1, log(2) - overlap)
+  truth <- c(0.5, 0.5, 1, log(2) - overlap, 2 * pnorm(0.5) - 1)
   expect_true(all(result$estimates$conf.low < truth & truth < result$estimates$conf.high))
   expect_equal(result$variables$p.adjusted <= 0.05, c(FALSE, TRUE))
   expect_near(result$variables$estimate, c(0, 0.5), c(0.03, 0.15))
   expect_equal(result$p.value, gmm_test(after, before, seed = 1)$p.value)
   expect_equal(result$points$y, as.matrix(before))
-  expect_equal(tidy(result)$term, c("kl", "kl_reverse", "jeffreys", "js"))
+  expect_equal(tidy(result)$term, c("kl", "kl_reverse", "jeffreys", "js", "tv"))
   expect_equal(tidy(result, "components")$share_x, result$fits$x$weights)
   expect_equal(glance(result)$kl_reverse, result$estimates[2, 1])
-  expect_output(print(result), "x: after \\(n = 400\\).*1 of 2.*\n%s moved\\* ")
+  expect_output(print(result), "x: after \\(400 rows\\).*1 of 2.*\n%s moved\\* ")
   expect_equal(confint(result, "js")[, "97.5 %"], result$estimates$conf.high[4])
   expect_refusal(confint(result, level = 0.8), "argument", "0.95")
   expect_equal(summary(result)$variables, result$variables)
-  expect_refusal(gmm_compare(after, group = "still"), "argument", "two samples")
   narrower <- gmm_compare(after, before, level = 0.8, seed = 1)$estimates
   expect_true(all(narrower$conf.low > result$estimates$conf.low))
 })
@@ -85,8 +84,7 @@ test_that("sampling weights undo a biased design, whatever their scale", {
 
 test_that("a component stays on the sub-population that one sample lacks", {
   set.seed(5)
-  y <- rexp(1500)
-  result <- gmm_compare(c(rexp(1000), rnorm(500, 12)), y, seed = 1)
+  result <- gmm_compare(sample(c(rexp(500), rnorm(1000, 12))), rexp(1500), seed = 1)
   lacking <- which.max(result$fits$x$means)
   expect_lt(result$components$share_y[lacking], 0.005)
   expect_output(print(result), "x has rows where y has next to none.*Report\\s+Jensen-Shannon")
@@ -96,7 +94,8 @@ test_that("a sample of one value, and a copy of a sample, can be compared", {
   binary <- gmm_compare(rep(0, 100), rep(0:1, 50), seed = 1)$estimates
   expect_near(binary[c("kl", "js"), "estimate"], c(log(2), 0.75 * log(4 / 3)), 0.05)
   expect_equal(binary["kl_reverse", "conf.high"], Inf)
-  expect_lt(gmm_compare(qnorm(ppoints(200)), qnorm(ppoints(200)), 1)$estimates[1, "conf.high"], 0.2)
+  x <- qnorm(ppoints(200))
+  expect_lt(gmm_compare(x, x, 1, serial = FALSE)$estimates[1, "conf.high"], 0.2)
 })
 
 test_that("a fixed model does not bound the KL of samples that never meet", {
@@ -107,7 +106,8 @@ test_that("a fixed model does not bound the KL of samples that never meet", {
 test_that("constant and nearly empty columns have their own rows", {
   set.seed(6)
   x <- cbind(rnorm(50), 1, c(rnorm(3), rep(NA, 47)))
-  result <- suppressWarnings(gmm_compare(x, x[50:1, ] + cbind(rnorm(50), 0, 0), seed = 1))
-  expect_equal(result$variables$estimate[2:3], c(0, NaN))
-  expect_output(print(result), "Variables that differ")
+  result <- gmm_compare(x, x[50:1, ] + cbind(rnorm(50), 0, 0), seed = 1)
+  expect_equal(result$variables$conf.low[2:3], c(0, 0))
+  expect_equal(result$variables$missing_x, c(0, 0, 0.94))
+  expect_equal(colnames(result$fits$x$means), c("1", "3"))
 })
