@@ -29,9 +29,9 @@
 ## for each variable.  By default the criterion chooses it.  The fit has it as @code{NumFactors}.
 ##
 ## @item @qcode{"Labels"}
-## A label for each row, with NaN or empty text where it is unknown.  Labelled rows stay in their
-## components, which follow the sorted labels.  A larger @var{k} adds components for unlabelled
-## rows alone.
+## A label for each row, with NaN or empty text where it is unknown, or the name of the column that
+## holds them.  Labelled rows stay in their components, which follow the sorted labels.  A larger
+## @var{k} adds components for unlabelled rows alone.
 ##
 ## @item @qcode{"SharedCovariance"} (default @code{false})
 ## Whether all components have the same covariance.

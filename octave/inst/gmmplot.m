@@ -128,7 +128,7 @@ function [picture, options] = of_models (a, pairs)
     models = a(:)';
     labels = arrayfun (@(i) sprintf ("fits{%d}", i), 1:numel (a), "UniformOutput", false);
   endif
-  if (! isempty (pairs) && isnumeric (pairs{1}))
+  if (! isempty (pairs) && (isnumeric (pairs{1}) || is_table (pairs{1})))
     pairs = [{"Data"}, pairs];
   elseif (! isempty (pairs) && ! ischar (pairs{1}) && ! iscell (a))
     [models{2}, labels{2}] = deal (pairs{1}, "b");
@@ -202,24 +202,49 @@ function picture = of_profiles (a, options)
                           "Lower", limits{1}, "Upper", limits{2}, "Level", options.Level);
 endfunction
 
+function yes = is_table (X)
+  yes = ((isstruct (X) && isscalar (X) && ! isfield (X, "ComponentProportion"))
+         || (iscell (X) && ! isempty (X) && any (cellfun (@ischar, X(1, :)))));
+endfunction
+
+## A table's columns, as a cell array with a row of names, and the labels that BY gives or names.
+function [table, by] = unpack (table, by)
+  [parts, names, fault] = __gmm_table__ (table);
+  if (! isempty (fault))
+    error ("gmmkl:data", "gmmplot: \"Data\" must be a matrix of numbers or a table, not %s", fault);
+  endif
+  if ((is_word (by{1}) || iscellstr (by{1})) && all (ismember (by{1}, names)))
+    by = parts(nthargout (2, @ismember, by{1}, names));
+  endif
+  plain = ! cellfun (@iscell, parts);
+  parts(plain) = cellfun (@(part) num2cell (part(:)), parts(plain), "UniformOutput", false);
+  table = [names(:)'; horzcat(parts{:})];
+endfunction
+
 ## Divides the rows among the COUNT models, and names those after the groups.
 function options = by_group (options, count)
+  [X, by, header] = deal (options.Data, {options.By}, []);
   if (isempty (options.By))
+    options.Data = merge (is_table (X), {X}, X);
     return;
+  elseif (is_table (X))
+    [X, by] = unpack (X, by);
+    [header, X] = deal (X(1, :), X(2:end, :));
   endif
-  [membership, names] = __gmm_groups__ ("By", 1, options.By);
-  X = options.Data;
+  [membership, names] = __gmm_groups__ ("By", 1, by{:});
   if (is_real_array (X) && isvector (X) && numel (membership) > 1)
     X = X(:);
   endif
-  if (! is_real_array (X) || rows (X) != numel (membership) || numel (names) != count)
+  if (! (is_real_array (X) || iscell (header)) || rows (X) != numel (membership)
+      || numel (names) != count)
     error ("gmmkl:argument", "gmmplot: \"By\" must put each row of \"Data\" in one of %d groups",
            count);
   endif
   if (isnumeric (options.Weights) && numel (options.Weights) == rows (X))
     options.Weights = options.Weights(nthargout (2, @sort, membership));
   endif
-  options.Data = arrayfun (@(group) X(membership == group, :), 1:count, "UniformOutput", false);
+  options.Data = arrayfun (@(group) [header; X(membership == group, :)], 1:count,
+                           "UniformOutput", false);
   options.Names = merge (isempty (options.Names), names, options.Names);
 endfunction
 

@@ -90,11 +90,6 @@ gmm_fit <- function(x, k = NULL, covariance = NULL, shared = FALSE, start = NULL
                     resolution = NULL, criterion = "bic", by = NULL, seed = NULL, threads = NULL,
                     progress = NULL, cl = NULL, weight_type = NULL, noise = FALSE, prior = 0,
                     factors = NULL, labels = NULL) {
-  if (is.data.frame(x) && is.character(labels) && isTRUE(labels %in% names(x))) {
-    column <- labels
-    labels <- x[[column]]
-    x[[column]] <- NULL
-  }
   by <- by %||% grouping_columns(x)
   options <- fit_options(x, list(
     k = k, covariance = covariance,
@@ -122,7 +117,7 @@ fit_options <- function(x, options, labels = NULL) {
   if (is.null(options[["start"]]) && is.null(options[["resolution"]])) return(options)
   start <- label_codes(frame_to_matrix(options[["start"]]))
   if (is.list(start) || isS4(start)) start <- convert_model(start, "start")
-  not_variables <- unlist(Filter(is.character, c(list(options[["weights"]]), labels)))
+  not_variables <- unlist(Filter(is.character, c(options[c("weights", "labels")], labels)))
   variables <- setdiff(if (is.data.frame(x) || is.matrix(x)) colnames(x), not_variables)
   options$start <- if (is.matrix(start)) align_columns(start, variables) else start
   options$resolution <- align_resolution(options[["resolution"]], variables)

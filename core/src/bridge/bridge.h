@@ -43,6 +43,6 @@ gmmkl_status gk_read_text(gmmkl_context *ctx, bool factor, size_t rows, gk_table
 gmmkl_status gk_keep_columns(gmmkl_context *ctx, const bool *taken, gk_argument *rows);
 
 /* Reads all the call's labels, and leaves only variables in its rows. */
-gmmkl_status gk_read_all_labels(gk_call *call, const gmmkl_call *table);
+gmmkl_status gk_read_all_labels(gk_call *call, const gmmkl_call *table, gk_pairs rest);
 
 #endif

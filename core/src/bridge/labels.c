@@ -73,6 +73,21 @@ static gmmkl_status read_labels(gk_call *call, samples *all, gk_argument *labels
   return call->ctx->status;
 }
 
+static void take_known_labels(gk_call *call, samples *all, gk_pairs rest) {
+  const gmmkl_data *data = all->each[0]->data;
+  const char *option = gk_option_name(call->ctx, GK_LABELS);
+  size_t j = data->d;
+  for (size_t i = 0; i < rest.count; i++) {
+    if (!gk_same_name(call, rest.each[i].name, option)) continue;
+    const gmmkl_value word = gk_value_of(call, rest.each[i].object);
+    j = word.kind == GMMKL_WORDS && word.count == 1 ? find_column(data, *word.words) : data->d;
+  }
+  if (j == data->d) return;
+  const double *cells = data->columns[j] ? data->columns[j] : data->categories[j].codes;
+  all->taken[0][j] = cells != NULL;
+  if (cells) call->known_labels = (gmmkl_value){GMMKL_NUMBERS, data->rows, .numbers = cells};
+}
+
 /* The posterior package numbers its draws in columns of these names. */
 static gmmkl_status take_bookkeeping(gmmkl_context *ctx, const gmmkl_data *data, bool *taken) {
   static const char *const names[] = {".chain", ".iteration", ".draw"};
@@ -96,7 +111,7 @@ static gmmkl_status refuse_misread(const gk_call *call, const gk_argument *sampl
   return GMMKL_OK;
 }
 
-gmmkl_status gk_read_all_labels(gk_call *call, const gmmkl_call *table) {
+gmmkl_status gk_read_all_labels(gk_call *call, const gmmkl_call *table, gk_pairs rest) {
   samples all = {0};
   for (gk_argument *argument = call->in; argument < call->in + GK_MAX_ARGUMENTS; argument++) {
     if (!argument->data) continue;
@@ -107,6 +122,7 @@ gmmkl_status gk_read_all_labels(gk_call *call, const gmmkl_call *table) {
   for (size_t i = 0; all.count > 0 && i < GK_MAX_ARGUMENTS; i++)
     if (table->arguments[i].kind == GK_IN_LABELS && call->in[i].given)
       GK_TRY(read_labels(call, &all, &call->in[i]));
+  if (all.count > 0 && table->job == GMMKL_JOB_FIT) take_known_labels(call, &all, rest);
   for (size_t s = 0; s < all.count; s++) {
     gk_argument *rows = all.each[s];
     const bool sample = table->arguments[rows - call->in].kind != GK_IN_ROWS;

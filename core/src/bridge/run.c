@@ -46,7 +46,7 @@ static gmmkl_status read_arguments(gk_call *call, const gmmkl_call *table, gk_pa
     if (!model) model = argument->models ? argument->models[0] : argument->model;
   }
   const bool for_model = table->arguments[1].kind == GK_IN_ROWS && model;
-  return labelled || (has_rows && !for_model) ? gk_read_all_labels(call, table) : GMMKL_OK;
+  return labelled || (has_rows && !for_model) ? gk_read_all_labels(call, table, *rest) : GMMKL_OK;
 }
 
 gmmkl_status gmmkl_run(gmmkl_context *ctx, const gmmkl_reader *reader, const gmmkl_call *table,

@@ -2,6 +2,9 @@
 #include "bridge/bridge.h"
 
 static gmmkl_status read_setting(gk_call *call, gmmkl_input input, gmmkl_value *value) {
+  *value = call->known_labels;
+  if (value->numbers && gk_same_name(call, input.name, gk_option_name(call->ctx, GK_LABELS)))
+    return GMMKL_OK;
   const bool start = gk_same_name(call, input.name, gk_spelled(call, "start", "Start"));
   const gmmkl_form form = start ? gk_form(call, input.object) : GMMKL_FORM_ARRAY;
   if (form == GMMKL_FORM_ARRAY || form == GMMKL_FORM_LIST) {

@@ -104,9 +104,8 @@ gmmkl_status gk_read_text(gmmkl_context *ctx, bool factor, size_t rows, gk_table
     *column = (gk_table_column){column->object, .numbers = look_up(ctx, text, rows, numbers)};
   } else if (counts[NUMBER] + counts[NUMBER_WITH_COMMA] > counts[WORD]) {
     const size_t l = (size_t)text->codes[odd] - 1;
-    *column = (gk_table_column){
-        column->object, .misread = true,
-        .type = odd_cell(ctx, text->levels[l], kinds[l], odd, numbers_above == 0)};
+    column->misread = true;
+    column->type = odd_cell(ctx, text->levels[l], kinds[l], odd, numbers_above == 0);
   }
   return ctx->status;
 }

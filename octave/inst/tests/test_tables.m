@@ -54,6 +54,20 @@
 %! result = gmmcompare (plan (320), plan (160), "Serial", false, "NumPermutations", 19);
 %! assert (result.estimates.estimate(1), 0.8 * log (2) + 0.2 * log (1 / 3), 0.03);
 
+%!test
+%! known = [{"z"; "b"}; repmat({""}, 78, 1); {"a"}];
+%! assert (gmmfit ([known, table], 2, "Labels", "z", "Seed", 1),
+%!         gmmfit (table, 2, "Labels", known(2:end), "Seed", 1));
+
+%!testif ; gmmkl_test.can_plot ()
+%! guard = gmmkl_test.hidden_figure ();
+%! rows = [fliplr(table), [{"arm"}; repelem({"b"; "a"}, 40)]];
+%! fits = gmmfit (rows, 1, "By", "arm");
+%! drawn = @(varargin) get (findobj (gmmplot (varargin{:}), "type", "line"), "xdata");
+%! assert (drawn (a, rows), drawn (a, X));
+%! assert (drawn (a, struct ("v", X(:, 2), "u", X(:, 1))), drawn (a, X));
+%! assert (drawn (fits, rows, "By", "arm"), drawn (fits, fliplr (X), "By", rows(2:end, 3)));
+
 %!error <its columns are "u" and "v"> gmmfit (table, 1, "By", "arm")
 %!error <"<65" in row 81> gmmfit ([table; {"<65", 1}], 1)
 %!error <"Y" is mostly numbers> gmmcompare (table, [table; {"<65", 1}])
