@@ -1,6 +1,6 @@
-/* Matrices of divergences. A task is a run of pairs within one row, and all pairs share one seed.
- * Jeffreys' divergence is put together from KL in both directions, and any other symmetric measure
- * within one list from a triangle. */
+/* Matrices of divergences. A task is a rectangle of pairs, whose band of rows stays in the cache.
+ * All pairs share one seed. Jeffreys' divergence is put together from KL in both directions, and
+ * any other symmetric measure within one list from a triangle. */
 #include <math.h>
 
 #include "base/memory.h"
@@ -14,7 +14,7 @@
 #include "model/variables.h"
 
 /* Runs are short enough to give every thread work, however few the rows. */
-enum { LEAST_TASKS = 64 };
+enum { LEAST_TASKS = 64, BAND = 8 };
 
 typedef struct {
   size_t count;
@@ -25,7 +25,8 @@ typedef struct {
 /* Each model of one list against each of another. */
 typedef struct {
   const list *from, *to;
-  size_t width, runs; /* of a task, and tasks in a row */
+  size_t height, width; /* of a task */
+  size_t runs;          /* tasks side by side */
 } sweep;
 
 typedef struct {
@@ -39,21 +40,27 @@ typedef struct {
 
 typedef struct {
   const sweep *sweep;
-  size_t row, left, width;
-} run;
+  size_t top, height, left, width;
+} rectangle;
 
-static size_t task_count(const sweep *s) { return s->from ? s->from->count * s->runs : 0; }
-
-static sweep sweep_of(const list *from, const list *to) {
-  const size_t width = gk_ceil_div(to->count, gk_ceil_div(LEAST_TASKS, from->count));
-  return (sweep){from, to, width, gk_ceil_div(to->count, width)};
+static size_t task_count(const sweep *s) {
+  return s->from ? gk_ceil_div(s->from->count, s->height) * s->runs : 0;
 }
 
-static run run_of(const job *work, size_t task) {
+static sweep sweep_of(const list *from, const list *to) {
+  const size_t height = from->count < BAND * LEAST_TASKS / 2 ? 1 : BAND;
+  size_t runs = 1;
+  while (runs < to->count && runs * from->count < LEAST_TASKS * height) runs++;
+  const size_t width = gk_max(1, gk_ceil_div(to->count, runs));
+  return (sweep){from, to, height, width, gk_ceil_div(to->count, width)};
+}
+
+static rectangle rectangle_of(const job *work, size_t task) {
   const sweep *s = work->sweeps;
   if (task >= task_count(s)) task -= task_count(s++);
-  const size_t left = task % s->runs * s->width;
-  return (run){s, task / s->runs, left, gk_min(s->width, s->to->count - left)};
+  const size_t top = task / s->runs * s->height, left = task % s->runs * s->width;
+  return (rectangle){s, top, gk_min(s->height, s->from->count - top), left,
+                     gk_min(s->width, s->to->count - left)};
 }
 
 static gmmkl_status prepare_side(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
@@ -73,25 +80,28 @@ static gmmkl_status prepare_side(gmmkl_context *ctx, size_t task, size_t slot, v
   return GMMKL_OK;
 }
 
-/* A task's packet is its values, how many were capped and floored, and the worst relative error. */
-static gmmkl_status compare_run(gmmkl_context *ctx, size_t task, size_t slot, void *shared,
-                                gmmkl_packet *result) {
+/* A task's packet is its values by column, then how many were capped and floored, and the worst
+ * relative error. */
+static gmmkl_status compare_rectangle(gmmkl_context *ctx, size_t task, size_t slot, void *shared,
+                                      gmmkl_packet *result) {
   (void)slot;
   const job *work = shared;
-  const run at = run_of(work, task);
-  double *values = GK_NEW(ctx, double, at.width + 3), *next = values;
+  const rectangle at = rectangle_of(work, task);
+  const gk_side *rows = at.sweep->from->sides + at.top;
+  double *values = GK_NEW(ctx, double, at.height * at.width + 3), *next = values;
   GK_TRY(ctx->status);
   gk_lazy_seed seed = {.value = work->seed};
-  gk_pair pair = gk_pair_for(&work->plan, at.sweep->from->sides + at.row,
-                             at.sweep->to->sides + at.left, &seed);
+  gk_pair pair = gk_pair_for(&work->plan, NULL, NULL, &seed);
   gk_tally tally = {0};
-  for (; next < values + at.width; pair.g++) {
-    gk_outcome out = {0};
-    if (work->triangle ? pair.f < pair.g : pair.f != pair.g || !work->plan.measure->symmetric)
-      GK_TRY(gk_compare_one_way(ctx, &work->plan, &pair, &out));
-    gk_tally_add(&tally, &work->plan, &out);
-    *next++ = out.estimate;
-  }
+  for (size_t column = at.left; column < at.left + at.width; column++)
+    for (pair.f = rows; pair.f < rows + at.height; pair.f++) {
+      gk_outcome out = {0};
+      pair.g = at.sweep->to->sides + column;
+      if (work->triangle ? pair.f < pair.g : pair.f != pair.g || !work->plan.measure->symmetric)
+        GK_TRY(gk_compare_one_way(ctx, &work->plan, &pair, &out));
+      gk_tally_add(&tally, &work->plan, &out);
+      *next++ = out.estimate;
+    }
   *next++ = (double)tally.capped;
   *next++ = (double)tally.floored;
   *next++ = tally.worst_error;
@@ -99,20 +109,21 @@ static gmmkl_status compare_run(gmmkl_context *ctx, size_t task, size_t slot, vo
   return GMMKL_OK;
 }
 
-static gmmkl_status gather(gmmkl_context *ctx, const job *work, run at, gmmkl_packet packet,
+static gmmkl_status gather(gmmkl_context *ctx, const job *work, rectangle at, gmmkl_packet packet,
                            double *matrix, gk_tally *tally) {
   gk_reader in = {ctx, packet};
-  const double *next = gk_get_numbers(&in, at.width);
-  tally->capped += gk_get_size(&in, at.width);
-  tally->floored += gk_get_size(&in, at.width);
+  const double *next = gk_get_numbers(&in, at.height * at.width);
+  tally->capped += gk_get_size(&in, at.height * at.width);
+  tally->floored += gk_get_size(&in, at.height * at.width);
   tally->worst_error = fmax(tally->worst_error, gk_get(&in));
   GK_TRY(gk_poll(ctx, 20 * (double)packet.count));
   const bool back = at.sweep != work->sweeps,
              mirrored = work->one_list && work->plan.measure->symmetric;
-  for (size_t column = at.left; column < at.left + at.width; column++, next++) {
-    if (!back) matrix[column * work->x.count + at.row] += *next;
-    if (back || mirrored) matrix[at.row * work->x.count + column] += *next;
-  }
+  for (size_t column = at.left; column < at.left + at.width; column++)
+    for (size_t row = at.top; row < at.top + at.height; row++, next++) {
+      if (!back) matrix[column * work->x.count + row] += *next;
+      if (back || mirrored) matrix[row * work->x.count + column] += *next;
+    }
   return GMMKL_OK;
 }
 
@@ -178,9 +189,9 @@ gmmkl_status gmmkl_dist(gmmkl_context *ctx, const gmmkl_model *const *x, size_t 
   const size_t tasks = task_count(&work.sweeps[0]) + task_count(&work.sweeps[1]);
   const gmmkl_packet *packets = NULL;
   gk_tally tally = {0};
-  GK_TRY(gk_share(ctx, "Blocks of pairs compared", tasks, compare_run, &work, &packets));
+  GK_TRY(gk_share(ctx, "Blocks of pairs compared", tasks, compare_rectangle, &work, &packets));
   for (size_t task = 0; task < tasks; task++)
-    GK_TRY(gather(ctx, &work, run_of(&work, task), packets[task], values, &tally));
+    GK_TRY(gather(ctx, &work, rectangle_of(&work, task), packets[task], values, &tally));
   *result = (gmmkl_matrix){x_count,
                            columns,
                            values,

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "divergence/pair/closed_forms.h"
 #include "linalg/linalg.h"
 
 /* S = W + g g', so log |S| = log |W| + log(1 + g' W^-1 g), which holds its digits however far apart
@@ -41,13 +40,16 @@ double gk_squared_distance(const gk_mixture *m, size_t c, const double *point, d
 double gk_guest_cost(const gk_mixture *m, size_t guest, size_t host, double limit,
                      double *scratch) {
   const size_t d = m->d;
+  const double *whitener = gk_whitener(m, host), *factor = gk_factor(m, guest);
   const double distance = gk_squared_distance(m, host, gk_mean(m, guest), limit, scratch);
   double trace = 0;
   if (!(distance < limit)) return limit;
   for (size_t i = 0; i < d; i++) {
-    if (!m->diagonal) gk_relative_factor_row(m, guest, m, host, i, scratch);
-    trace += m->diagonal ? gk_covariance(m, guest)[i] / gk_covariance(m, host)[i]
-                         : gk_dot(scratch, scratch, i + 1);
+    const size_t length = m->diagonal ? 1 : i + 1;
+    for (size_t j = 0; j < length; j++) scratch[j] = m->diagonal ? whitener[i] * factor[i] : 0;
+    for (size_t j = 0; !m->diagonal && j <= i; j++)
+      gk_add_scaled(scratch, whitener[i * d + j], factor + j * d, j + 1);
+    trace += gk_dot(scratch, scratch, length);
   }
   const double spread = trace - (double)d + m->log_dets[host] - m->log_dets[guest];
   return fmin(distance + fmax(spread, 0), limit);

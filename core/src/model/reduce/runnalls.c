@@ -106,8 +106,10 @@ static gmmkl_status find_hosts(gmmkl_context *ctx, const gk_mixture *m, size_t *
     hosts[c] = heavy[0];
     for (size_t i = 0; m->weights[c] < NEGLIGIBLE && i < count; i++) {
       const double cost = gk_guest_cost(m, c, heavy[i], costs[c], scratch);
-      if (cost < costs[c]) hosts[c] = heavy[i];
-      costs[c] = fmin(costs[c], cost);
+      if (cost < costs[c]) {
+        hosts[c] = heavy[i];
+        costs[c] = cost;
+      }
       GK_TRY(gk_poll(ctx, 4 * (double)m->cells));
     }
     costs[c] *= m->weights[c];
