@@ -81,6 +81,20 @@ static void shares_give_their_own_divergences(void **state) {
   assert_all_near(result.components.columns[1].numbers, ((const double[]){0.2, 0.8}), 2, 0.002);
 }
 
+/* It lies at one end, and then between two others. */
+static void a_cluster_that_one_sample_lacks_has_no_bound(void **state) {
+  const double tables[][9] = {{180, 1, 0, 0, 1, 0, 20, 1, 9}, {90, 1, 0, 90, 1, 30, 20, 1, 15}};
+  for (size_t t = 0; t < GK_COUNT(tables); t++) {
+    const sheet x = make_clusters(*state, 1, 3, 1, tables[t]),
+                y = make_clusters(*state, 2, 2, 1, tables[t]);
+    const gmmkl_comparison result = compare(*state, &x, &y, NULL);
+    assert_true(isinf(row_of(&result.estimates, KL).high));
+    assert_true(isinf(row_of(&result.estimates, JEFFREYS).high));
+    assert_true(holds(row_of(&result.estimates, REVERSE), -log(0.9)));
+    assert_true(row_of(&result.estimates, REVERSE).high < 0.5);
+  }
+}
+
 /* The ratio at the values seen would give 0.25. */
 static void missing_values_still_count(void **state) {
   const sheet x = make_clusters(*state, 1, 1, 2, (const double[]){1000, 1, 0, 1}),
@@ -103,10 +117,12 @@ static void bad_requests_are_refused(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {
-      TEST(the_intervals_cover), TEST(the_bias_of_fitting_is_removed),
-      TEST(shares_give_their_own_divergences),
+  const struct CMUnitTest tests[] = {TEST(the_intervals_cover),
+                                     TEST(the_bias_of_fitting_is_removed),
+                                     TEST(shares_give_their_own_divergences),
 
-      TEST(missing_values_still_count), TEST(bad_requests_are_refused)};
+                                     TEST(a_cluster_that_one_sample_lacks_has_no_bound),
+                                     TEST(missing_values_still_count),
+                                     TEST(bad_requests_are_refused)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,6 +10,11 @@
 /* A step of the log ratio is no tail's from this size on, if size times rows reaches the second. */
 static const double LEAST_STEP = 2, LEAST_ROWS_BY_STEP = 40;
 
+/* Rows this many times as far from the other side's mean as its last row are a cluster of their
+ * own, if there are so many for each row on the way. A Cauchy tail shows that once in 60,000 times.
+ */
+static const double FAR = 1.5, FAR_ROWS = 10;
+
 /* For each unreached row, the log ratio may be so much larger than was fitted. */
 static const double UNREACHED_ERROR = 2;
 
@@ -77,6 +82,48 @@ static gmmkl_status find_absences(gmmkl_context *ctx, const gk_features *feature
   return GMMKL_OK;
 }
 
+static bool has_far_rows(const gk_features *f, const gk_contrast *c, size_t j, size_t side) {
+  const double *values = f->pool->columns[j].values;
+  const uint32_t *codes = gk_codes_of(f->pool, f->completed.codes, j);
+  const gk_pool_rows own = gk_rows_of_side(c, side), other = gk_rows_of_side(c, 1 - side);
+  uint32_t ends[2] = {UINT32_MAX, 0};
+  double mean = 0, counts[2][2] = {{0}};
+  for (size_t i = 0; i < other.count; i++) {
+    const uint32_t code = codes[other.rows[i]];
+    ends[0] = code < ends[0] ? code : ends[0];
+    ends[1] = code > ends[1] ? code : ends[1];
+    mean += other.weights[i] * values[code];
+  }
+  mean /= c->sizes[1 - side];
+  for (size_t i = 0; i < own.count; i++) {
+    const uint32_t code = codes[own.rows[i]], end = code > ends[1];
+    if (code >= ends[0] && code <= ends[1]) continue;
+    counts[end][fabs(values[code] - mean) > FAR * fabs(values[ends[end]] - mean)] += own.weights[i];
+  }
+  return counts[0][1] >= FAR_ROWS * (1 + counts[0][0]) ||
+         counts[1][1] >= FAR_ROWS * (1 + counts[1][0]);
+}
+
+/* A smooth term shows no step, so a cluster that one side lacks is also sought in the columns, and
+ * in the posteriors, where a half counts as a step. */
+static gmmkl_status find_lone_clusters(gmmkl_context *ctx, const gk_features *f,
+                                       const gk_contrast *c, bool *absent) {
+  const size_t n = c->rows.count, k = gk_populations(f);
+  double *posteriors = NULL, *values = GK_NEW(ctx, double, n);
+  GK_TRY(gk_posteriors_of(ctx, f, c->rows, &posteriors));
+  for (size_t side = 0; side < 2; side++) {
+    for (size_t j = 0; j < f->m; j++) absent[side] |= has_far_rows(f, c, f->measured[j], side);
+    for (size_t part = 0; k > 1 && part < k; part++) {
+      const gk_mark mark = gk_mark_now(ctx);
+      for (size_t i = 0; i < n; i++)
+        values[i] = (side == 0 ? 2 : -2) * LEAST_STEP * posteriors[i * k + part];
+      GK_TRY(find_separation(ctx, c, values, side, absent + side));
+      gk_release(ctx, mark);
+    }
+  }
+  return gk_poll(ctx, (double)(8 * n * (f->m + k)));
+}
+
 gmmkl_status gk_gaussian_of(gmmkl_context *ctx, const gk_features *features, gk_pool_rows rows,
                             gk_mixture *m) {
   double size = 0;
@@ -104,6 +151,7 @@ gmmkl_status gk_allow_for_tails(gmmkl_context *ctx, const gk_features *features,
   const gk_contrast *c = fit->contrast;
   bool absent[2] = {false, false};
   GK_TRY(find_absences(ctx, features, fit, absent));
+  if (fit->count > 0 && !c->pool->has_given) GK_TRY(find_lone_clusters(ctx, features, c, absent));
   for (size_t side = 0; side < 2 && fit->count > 0; side++) {
     double share = 0, kl = each[side].estimate;
     GK_TRY(unreached_share(ctx, fit, side, &share));
