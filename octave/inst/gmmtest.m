@@ -55,7 +55,8 @@
 ## @item @qcode{"Measure"} (default @qcode{"score"})
 ## Or one of those of @code{gmmdiv}.  The statistic is then that divergence between the groups' own
 ## fits, and every permutation repeats the fits.  That is slower, has less power and takes numbers
-## only, but its null median says how large a divergence comes from fitting alone.
+## only, but its null median says how large a divergence comes from fitting alone.  It draws equally
+## many rows of every subject.
 ##
 ## @item @qcode{"Weights"}, @qcode{"WeightType"}
 ## As for @code{gmmfit}.  For two samples the weights are a column of both, or a cell array with a

@@ -87,7 +87,7 @@ above 0. For independent, complete rows the test is exact, whatever their distri
 If \code{measure} names a divergence, the statistic is that divergence between the groups' own fits
 (with more than two groups, its mean over the pairs), and every permutation repeats the fits.
 That is slower, has less power and takes numbers only, but its null median says how large a
-divergence comes from fitting alone.
+divergence comes from fitting alone. It draws equally many rows of every subject.
 
 The p-value is (1 + count) / (B + 1), where the count is of permutations that reach the observed
 value, ties included. If there are no more assignments than \code{B}, each is taken once.

@@ -49,9 +49,25 @@ static double p_of_unlike_subjects(gmmkl_context *ctx, uint64_t seed) {
   return p_of(ctx, seed, (design){16, UNEVEN, IN_TURN, .means = means}, 9);
 }
 
+/* Without even sizes, the small subjects' fit alone would be far from the others'. */
+static double p_of_uneven_refits(gmmkl_context *ctx, uint64_t seed) {
+  const size_t sizes[] = {12, 12, 12, 12, 12, 110, 110, 110, 110, 110};
+  const sheet x = draw(ctx, seed, (design){10, .sizes = sizes}, 8);
+  const gmmkl_labels groups = label_stretches(ctx, 2, (const size_t[]){60, 550}, NULL),
+                     subjects = label_stretches(ctx, 10, sizes, NULL);
+  gmmkl_test_result result;
+  assert_ok(ctx, gmmkl_test_study(ctx, &x.data, NULL, &groups, &subjects,
+                                  OPTIONS(ctx, GMMKL_JOB_TEST, {"measure", WORDS("jeffreys")},
+                                          {"B", NUMBERS(9)}, {"seed", NUMBERS((double)seed)}),
+                                  SET(ctx, {"k", NUMBERS(1)}), &result));
+  assert_near(result.fits[1]->n, 60, 1e-9);
+  return result.p_value;
+}
+
 static void neither_size_nor_subject_passes_for_a_condition(void **state) {
   assert_uniform_p(*state, 100, p_of_uneven_sizes);
   assert_uniform_p(*state, 100, p_of_unlike_subjects);
+  assert_uniform_p(*state, 100, p_of_uneven_refits);
 }
 
 static void a_subject_in_two_conditions_is_compared_with_itself(void **state) {

@@ -82,9 +82,9 @@ static gmmkl_status tabulate(gmmkl_context *ctx, size_t rows, gmmkl_column *colu
 static gmmkl_status publish_variables(gmmkl_context *ctx, const gk_setting *setting,
                                       const gk_findings *findings, gmmkl_comparison *result) {
   const size_t d = setting->variable_count, count = setting->level_count;
-  const char **names = GK_NEW(ctx, const char *, 2 * (d + count)), **moved = names + d, **owners = moved + d,
-                                                **levels = owners + count;
+  const char **names = GK_NEW(ctx, const char *, 2 * (d + count));
   GK_TRY(ctx->status);
+  const char **moved = names + d, **owners = moved + d, **levels = owners + count;
   for (size_t v = 0, at = 0; v < d; v++) {
     const gk_pool_column *column = &setting->pool.columns[setting->variables[v]];
     double most = -1;

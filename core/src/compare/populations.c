@@ -37,22 +37,22 @@ static void compare_share(const gk_contrast *c, const double *posteriors, size_t
     variance += sums[u] * sums[u] * (1 + 2 / c->freedom);
   for (size_t s = 0; s < 2; s++) {
     row[(GK_SHARE_X + s) * step] = counts[s] / (c->sizes[s] + (double)step * added[s]);
-    variance += step > 1 ? added[s] / (counts[s] * counts[s]) : 0;
+    variance += added[s] / (counts[s] * counts[s]);
   }
-  const double ratio = step > 1 ? log(row[GK_SHARE_X * step] / row[GK_SHARE_Y * step]) : 0,
-               reach =
-                   step > 1 ? sqrt(variance) * gk_student_quantile((1 + level) / 2, c->freedom) : 0;
+  const double ratio = log(row[GK_SHARE_X * step] / row[GK_SHARE_Y * step]),
+               reach = sqrt(variance) * gk_student_quantile((1 + level) / 2, c->freedom);
   row[GK_LOG_RATIO * step] = ratio;
   row[GK_RATIO_LOW * step] = ratio - reach;
   row[GK_RATIO_HIGH * step] = ratio + reach;
-  row[GK_SHARE_P * step] = step > 1 ? two_sided_p(ratio / sqrt(variance), c->freedom) : 1;
+  row[GK_SHARE_P * step] = two_sided_p(ratio / sqrt(variance), c->freedom);
 }
 
 static gmmkl_status compare_shares(gmmkl_context *ctx, const gk_contrast *c,
                                    const double *posteriors, size_t parts, double level,
                                    double *table) {
   double *sums = GK_NEW(ctx, double, gk_unit_count(c));
-  for (size_t part = 0; sums && part < parts; part++) {
+  if (parts == 1) table[GK_SHARE_X] = table[GK_SHARE_Y] = table[GK_SHARE_P] = 1;
+  for (size_t part = 0; sums && parts > 1 && part < parts; part++) {
     compare_share(c, posteriors + part, parts, level, sums, table + part);
     GK_TRY(gk_poll(ctx, 30 * (double)c->rows.count));
   }

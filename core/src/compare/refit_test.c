@@ -11,6 +11,7 @@
 #include "compare/permutations.h"
 #include "compare/refits.h"
 #include "samples/study.h"
+#include "samples/urn.h"
 
 typedef struct {
   const gk_pool *pool;
@@ -46,6 +47,28 @@ static void write_split(gk_writer *out, const void *source) {
   }
 }
 
+/* A fit of few rows varies more than one of many, so subjects of unequal size are not exchangeable.
+ * Equally many rows of each, drawn at random, are. */
+static gmmkl_status even_out_subjects(gmmkl_context *ctx, const gk_pool *pool, gk_units *units) {
+  double *copies = GK_NEW(ctx, double, 2 * pool->rows), fewest = INFINITY;
+  GK_TRY(ctx->status);
+  for (size_t u = 0; u < units->count; u++) {
+    double size = 0;
+    for (size_t at = units->starts[u]; at < units->starts[u + 1]; at++)
+      size += copies[at] = gk_copies_of(pool, units->rows[at]);
+    fewest = fmin(fewest, size);
+  }
+  gk_random random = gk_pool_stream(pool, GK_SEED_UNITS, 1);
+  for (size_t u = 0; u < units->count; u++) {
+    const size_t from = units->starts[u], count = units->starts[u + 1] - from;
+    double *taken = copies + pool->rows, *weights = units->weights + from, total = 0;
+    gk_draw_from_urn(copies + from, count, fewest, &random, taken);
+    for (size_t i = 0; i < count; i++) total += weights[i] *= taken[i] / copies[from + i];
+    for (size_t i = 0; i < count; i++) weights[i] *= fewest / total;
+  }
+  return gk_poll(ctx, 100 * (double)pool->rows);
+}
+
 /* The rows of a group's units, shuffled: fits see their order, which at first is the user's. */
 static gmmkl_status gather(gmmkl_context *ctx, const job *work, const uint32_t *groups, size_t g,
                            gk_random random, gk_rows *rows, double *size) {
@@ -55,6 +78,7 @@ static gmmkl_status gather(gmmkl_context *ctx, const job *work, const uint32_t *
   GK_TRY(ctx->status);
   for (size_t u = 0; u < units->count; u++)
     for (size_t at = units->starts[u]; groups[u] == g && at < units->starts[u + 1]; at++) {
+      if (units->weights[at] == 0) continue;
       const size_t row = units->rows[at], other = gk_random_below(&random, count + 1);
       if (weights[row] == 0) {
         index[count++] = index[other];
@@ -68,7 +92,7 @@ static gmmkl_status gather(gmmkl_context *ctx, const job *work, const uint32_t *
   rows->data.index = index;
   rows->data.rows = count;
   rows->data.label = work->pool->names[g];
-  *size = sum * sum / squares;
+  *size = work->pool->kind == GK_SUBJECTS ? 1 : sum * sum / squares;
   return GMMKL_OK;
 }
 
@@ -144,7 +168,7 @@ static gmmkl_status read_fits(gmmkl_context *ctx, const job *work, gk_reader *in
   return GMMKL_OK;
 }
 
-/* Uneven weights or subjects leave each split with sample sizes of its own, and a divergence that
+/* Uneven weights leave each split with sample sizes of its own, and a divergence that
  * comes from fitting alone grows with their inverses. So each is scaled to the observed sizes. */
 static gmmkl_status read_null(gmmkl_context *ctx, const job *work, const gmmkl_packet *packets,
                               double noise, gmmkl_test_result *result) {
@@ -179,6 +203,7 @@ gmmkl_status gk_refit_test(gmmkl_context *ctx, const gk_pool *pool, const uint32
   job work = {pool, comparison, .asked = result->permutations};
   GK_TRY(gk_prepare_fitting(ctx, pool, codes, false, fit_options, &work.fitting));
   GK_TRY(gk_units_new(ctx, pool, codes, gk_all_groups(pool), &work.units));
+  if (pool->kind == GK_SUBJECTS) GK_TRY(even_out_subjects(ctx, pool, &work.units));
   result->permutations = gk_permutations_of(&work.units, work.asked);
   result->design.enumerated = work.units.ways <= (double)work.asked;
   const gmmkl_packet *packets = NULL;

@@ -26,7 +26,6 @@ typedef struct {
   gk_column_role *roles;
   uint32_t *group, *subject;
   double *weights;
-  bool has_gaps;
 } listing;
 
 gmmkl_status gk_begin_pool_job(gmmkl_context *ctx, gmmkl_job job, const gmmkl_options **options,
@@ -70,6 +69,7 @@ static gmmkl_status read_weights(gmmkl_context *ctx, const gmmkl_options *fit_op
   return GMMKL_OK;
 }
 
+/* Gives the weight 0 to rows without a value or a label. */
 static gmmkl_status drop_empty_rows(gmmkl_context *ctx, listing *list) {
   const gmmkl_data *data = &list->data;
   bool *holds = GK_NEW(ctx, bool, data->rows);
@@ -77,19 +77,16 @@ static gmmkl_status drop_empty_rows(gmmkl_context *ctx, listing *list) {
   for (size_t j = 0; j < data->d; j++) {
     const double *cells = list->roles[j] == GK_UNUSED ? NULL : gk_cells_of(data, j);
     for (size_t i = 0; cells && i < data->rows; i++)
-      *(isnan(cells[gk_position(data, i)]) ? &list->has_gaps : holds + i) = true;
+      holds[i] |= !isnan(cells[gk_position(data, i)]);
     GK_TRY(gk_poll(ctx, 4 * (double)data->rows));
   }
-  for (size_t i = 0; i < data->rows; i++) list->weights[i] *= holds[i];
-  return GMMKL_OK;
-}
-
-static void drop_unlabelled_rows(listing *list, uint32_t *codes) {
-  for (size_t i = 0; codes && i < list->data.rows; i++) {
-    if (codes[i] != GK_NO_LABEL) continue;
-    codes[i] = 0;
-    list->weights[i] = 0;
+  for (size_t i = 0; i < data->rows; i++) {
+    const bool labelled = list->group[i] != GK_NO_LABEL;
+    if (!labelled) list->group[i] = 0;
+    if (!holds[i] || !labelled || (list->subject && list->subject[i] == GK_NO_LABEL))
+      list->weights[i] = 0;
   }
+  return GMMKL_OK;
 }
 
 /* Labels are for the rows in order, whatever index the data have. */
@@ -202,6 +199,19 @@ static gmmkl_status name_groups(gmmkl_context *ctx, const gmmkl_study *study, co
   return GMMKL_OK;
 }
 
+/* A column with nothing but gaps is left out. */
+static bool has_gaps(const listing *list) {
+  const gmmkl_data *data = &list->data;
+  for (size_t j = 0; j < data->d; j++) {
+    const double *cells = gk_cells_of(data, j);
+    bool found[2] = {false, false};
+    for (size_t i = 0; cells && i < data->rows; i++)
+      found[isnan(cells[gk_position(data, i)]) != 0] |= list->weights[i] > 0;
+    if (found[0] && found[1]) return true;
+  }
+  return false;
+}
+
 static size_t rows_for(double weight, double weight_of_row) {
   return weight > 0 ? (size_t)fmax(1, round(weight / weight_of_row)) : 0;
 }
@@ -216,8 +226,8 @@ static gmmkl_status arrange_rows(gmmkl_context *ctx, const listing *list, gk_poo
     total += list->weights[i];
   }
   GK_TRY(gk_order(ctx, keys, n, order));
-  const double each =
-      pool->counted && list->has_gaps ? fmax(1, total / MOST_SPREAD_ROWS) : INFINITY;
+  const bool spread = pool->counted && has_gaps(list);
+  const double each = spread ? fmax(1, total / MOST_SPREAD_ROWS) : INFINITY;
   for (size_t i = 0; i < n; i++) pool->rows += rows_for(list->weights[i], each);
   pool->origin = GK_NEW(ctx, size_t, pool->rows);
   pool->group = GK_NEW(ctx, uint32_t, pool->rows);
@@ -234,7 +244,7 @@ static gmmkl_status arrange_rows(gmmkl_context *ctx, const listing *list, gk_poo
       pool->starts[list->group[i] + 1] = next + 1;
     }
   }
-  if (pool->counted && !list->has_gaps)
+  if (pool->counted && !spread)
     pool->copies = gk_clone(ctx, pool->weights, pool->rows, sizeof(double));
   for (size_t i = 0; pool->copies && i < pool->rows; i++)
     pool->copies[i] = fmax(1, round(pool->copies[i]));
@@ -260,8 +270,6 @@ gmmkl_status gk_fill_pool(gmmkl_context *ctx, const gmmkl_study *study,
   GK_TRY(read_weights(ctx, fit_options, &list));
   if (gk_given(options, GK_GIVEN))
     GK_TRY(give_role(ctx, &list, options, GK_GIVEN, GK_COVARIATE, &(const size_t *){NULL}));
-  drop_unlabelled_rows(&list, list.group);
-  drop_unlabelled_rows(&list, list.subject);
   GK_TRY(drop_empty_rows(ctx, &list));
   GK_TRY(name_groups(ctx, study, &list, pool));
   GK_TRY(decide_weighing(ctx, &list, gk_option_value(fit_options, GK_WEIGHT_TYPE), pool));
