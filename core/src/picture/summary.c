@@ -248,11 +248,10 @@ gmmkl_status gk_draw_summary(gk_canvas *canvas, const gk_stored_comparison *c,
       c->variable_count == 1 && scene->data_count > 0 && !*gk_given_text(c->design).text;
   if (!lone) GK_TRY(draw_divergences(&s));
   if (!lone && gk_count_of(c->ratios[0]) > 0) GK_TRY(draw_log_ratios(&s));
+  const size_t *rows = chosen ? chosen : c->ranking;
+  if (!chosen) count = lone ? 1 : gk_min(c->differing, MOST_PANELS);
+  for (size_t i = 0; i < count; i++) GK_TRY(draw_variable(&s, rows[i]));
   if (paired) GK_TRY(draw_pair(&s, pair));
-  for (size_t i = 0; chosen && i < count; i++) GK_TRY(draw_variable(&s, chosen[i]));
-  /* Those that differ, and then what fills the last row. */
-  for (size_t i = 0; !chosen && i < c->variable_count && canvas->panel_count < 2 + MOST_PANELS; i++)
-    if (lone || i < c->differing || canvas->panel_count % 2 == 1)
-      GK_TRY(draw_variable(&s, c->ranking[i]));
-  return GMMKL_OK;
+  const bool gap = !chosen && canvas->panel_count % 2 == 1 && count < c->variable_count;
+  return gap ? draw_variable(&s, rows[count]) : GMMKL_OK;
 }

@@ -80,10 +80,12 @@ function properties = look (layer, options, scale)
                     "marker", marker, "markersize", 0.8 * sizes, "markerfacecolor", colour};
     otherwise
       dot = merge (uses_gnuplot (), 1.7, 2.4) / scale;  # "." is drawn smaller than the others
+      face = merge (strcmp (marker, "ring"), [1, 1, 1],
+                    merge (strcmp (layer.marker, "series"), colour, "none"));
       properties = {"color", colour, "linestyle", "none", "linewidth", 1.5 * widths, ...
                     "marker", strrep(marker, "ring", "o"), ...
                     "markersize", sizes * layer.size * merge(strcmp (marker, "."), dot, 1), ...
-                    "markerfacecolor", merge(strcmp (marker, "ring"), [1, 1, 1], "none")};
+                    "markerfacecolor", face};
   endswitch
 endfunction
 

@@ -131,8 +131,8 @@
 ## A title keeps the line beneath it, which here says that a wild value is left out.
 %!testif ; gmmkl_test.can_plot ()
 %! guard = gmmkl_test.hidden_figure ();
-%! assert (xlim (gmmplot (a, [X; 1e6, 0, 0], "Variables", 1, "Title", "Heights"))(2) < 20);
-%! cellfun (@(part) gmmkl_test.contains (rendered (), part), {"Heights", "Extreme values"});
+%! assert (xlim (gmmplot (a, [X; 1e6, 0, 0], "Variables", 1, "Title", '"2 m"'))(2) < 20);
+%! cellfun (@(part) gmmkl_test.contains (rendered (), part), {'"2 m"', "Extreme values"});
 
 ## Profiles are standardised by the mixture's moments, and their bars are gmmconfint's intervals.
 %!testif ; gmmkl_test.can_plot ()
