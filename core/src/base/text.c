@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/memory.h"
+
 enum { LONGEST_QUOTE = 300 };
 
 static size_t character_start(const char *text, size_t at) {
@@ -24,6 +26,11 @@ gk_text gk_print(const char *format, ...) {
   gk_format(result.text, sizeof result.text, format, arguments);
   va_end(arguments);
   return result;
+}
+
+const char *gk_keep_text(gmmkl_context *ctx, const char *text) {
+  const char *copy = gk_clone(ctx, text, strlen(text) + 1, 1);
+  return copy ? copy : "";
 }
 
 gk_text gk_quote(const char *word) {

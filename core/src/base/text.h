@@ -15,6 +15,9 @@ void gk_format(char *buffer, size_t size, const char *format, va_list arguments)
 
 gk_text gk_print(const char *format, ...) GK_PRINTF(1);
 
+/* A copy that lasts as long as the context, or "" if memory is short. */
+const char *gk_keep_text(gmmkl_context *ctx, const char *text);
+
 /* A user's text, in double quotes. */
 gk_text gk_quote(const char *word);
 

@@ -70,7 +70,7 @@ static gmmkl_status prepare(gmmkl_context *ctx, const gmmkl_options *fit_options
   for (size_t j = 0; j < pool->d; j++) {
     if (pool->columns[j].given) continue;
     setting->variables[setting->variable_count++] = j;
-    setting->level_count += pool->columns[j].levels ? pool->columns[j].count : 0;
+    setting->level_count += pool->columns[j].measured ? 0 : pool->columns[j].count;
   }
   return find_clusters(ctx, setting);
 }

@@ -90,11 +90,12 @@ static gmmkl_status publish_variables(gmmkl_context *ctx, const gk_setting *sett
     double most = -1;
     names[v] = column->name;
     moved[v] = "";
-    for (size_t l = 0; column->levels && l < column->count; l++, at++) {
+    for (size_t l = 0; !column->measured && l < column->count; l++, at++) {
       /* Of two levels, the second is the one that a flag marks. */
       const double change = fabs(findings->levels[at] - findings->levels[count + at]);
       owners[at] = column->name;
-      levels[at] = column->levels[l];
+      levels[at] =
+          column->levels ? column->levels[l] : gk_keep_text(ctx, gk_number(column->values[l]).text);
       if (change > most - 1e-12) moved[v] = levels[at];
       most = fmax(most, change);
     }
@@ -165,7 +166,7 @@ static gmmkl_status name_visits(gmmkl_context *ctx, const gk_pool *pool,
     for (size_t i = pool->starts[*g]; i < pool->starts[*g + 1]; i = gk_visit_end(pool, i)) {
       const char *own = pool->subject_names[pool->unit[i]];
       const gk_text both = gk_print("%s.%s", own, pool->names[*g]);
-      *next++ = result->design.paired ? gk_clone(ctx, both.text, strlen(both.text) + 1, 1) : own;
+      *next++ = result->design.paired ? gk_keep_text(ctx, both.text) : own;
     }
   return ctx->status;
 }
@@ -211,6 +212,9 @@ gmmkl_status gk_publish_findings(gmmkl_context *ctx, const gk_setting *setting,
   GK_TRY(gk_describe_design(ctx, pool, findings->groups, 2, &result->design));
   result->design.enumerated = findings->summary[GK_ENUMERATED] != 0;
   for (size_t j = 0; j < fit.d; j++) names[j] = pool->columns[setting->features.measured[j]].name;
+  /* Where a column is left out, only their numbers tell which the others are. */
+  const bool named =
+      pool->named || fit.d < pool->d || strcmp(names[fit.d - 1], gk_print("%zu", fit.d).text) != 0;
   for (size_t s = 0; s < 2; s++) {
     const double *own = findings->fits[s];
     result->sizes[s] = result->design.effective[s];
@@ -221,7 +225,7 @@ gmmkl_status gk_publish_findings(gmmkl_context *ctx, const gk_setting *setting,
                                     own,
                                     own + fit.k,
                                     .covariances = own + fit.k * (1 + fit.d),
-                                    .names = pool->named || fit.d < pool->d ? names : NULL};
+                                    .names = named ? names : NULL};
     GK_TRY(publish_rows(ctx, setting, findings, s, result));
   }
   gmmkl_column estimates[] = {{"measure", .words = measures},

@@ -13,7 +13,7 @@ typedef struct {
   const gk_features *given;     /* or NULL */
   size_t reference, permutations;
   size_t variable_count, *variables; /* the columns that are not given */
-  size_t level_count;                /* of all those that have levels */
+  size_t level_count;                /* of all those that are not measured */
   size_t cluster_count, *clusters;   /* each sub-population's, from 0 */
   double level;
 } gk_setting;

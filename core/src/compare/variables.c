@@ -129,11 +129,11 @@ gmmkl_status gk_estimate_variables(gmmkl_context *ctx, const gk_setting *setting
             : shift_of(column, gk_codes_of(pool, setting->features.completed.codes, j), balanced);
     for (size_t s = 0; s < 2; s++) {
       row[(GK_MISSING_X + s) * d] = gk_missing_share(pool, findings->groups[s], j);
-      if (column->levels)
+      if (!column->measured)
         find_level_shares(pool, j, gk_rows_of_side(balanced, s),
                           findings->levels + s * setting->level_count + level);
     }
-    level += column->levels ? column->count : 0;
+    level += column->measured ? 0 : column->count;
     GK_TRY(gk_poll(ctx, 20 * (double)contrast->rows.count));
   }
   return GMMKL_OK;

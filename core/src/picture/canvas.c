@@ -5,7 +5,6 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
-#include "report/page.h"
 
 /* 160 MB of coordinates: six variables of 6,000 components, and more than a page can show. */
 enum { MAX_POINTS = 10000000 };

@@ -19,7 +19,7 @@ size_t gk_numeric_column(const gmmkl_scene *scene, const char *name) {
   /* A variable without a name is listed by its number. */
   const size_t j = (size_t)strtoul(name + strcspn(name, "0123456789"), NULL, 10) - 1;
   const bool unnamed = j < fit->d && !(fit->names && fit->names[j] && *fit->names[j]);
-  return unnamed ? j : !fit->names && fit->d == 1 ? 0 : SIZE_MAX;
+  return unnamed ? j : SIZE_MAX;
 }
 
 static gmmkl_status draw_contours(gk_canvas *canvas, const gk_stored_comparison *c,

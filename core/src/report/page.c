@@ -61,11 +61,6 @@ void gk_end_paragraph(gk_page *page) {
   append(page, "\n");
 }
 
-const char *gk_keep_text(gmmkl_context *ctx, const char *text) {
-  const char *copy = gk_clone(ctx, text, strlen(text) + 1, 1);
-  return copy ? copy : "";
-}
-
 gk_sheet gk_new_sheet(gk_page *page, const char *align, size_t rows) {
   const size_t capacity = (rows + 1) * strlen(align);
   const char **cells = GK_NEW(page->ctx, const char *, capacity);

@@ -33,9 +33,6 @@ void gk_add_cell(gk_sheet *sheet, const char *format, ...) GK_PRINTF(2);
 /* The first row has the heads. A column with nothing under its head is left out. */
 void gk_write_sheet(const gk_sheet *sheet);
 
-/* A copy that lasts as long as the context, or "" if memory is short. */
-const char *gk_keep_text(gmmkl_context *ctx, const char *text);
-
 /* Numbers as both hosts spell them, with "Inf" and "NA". */
 gk_text gk_fixed(double number, int decimals);
 gk_text gk_significant(double number, int digits);

@@ -39,3 +39,10 @@ test_that("a study's printouts and pictures name its subjects, levels and groups
   expect_output(print(groups), "from \"before\". The furthest is \"drug\"")
   expect_shown(plot(groups), "drug", "sham", "Differs most in kind")
 })
+
+test_that("unnamed columns keep their numbers when the fits leave one out", {
+  set.seed(1)
+  result <- gmm_compare(cbind(0:1, rnorm(100)), cbind(0:1, rnorm(100, 2)), k = 1)
+  expect_equal(colnames(result$fits$x$means), "2")
+  expect_shown(plot(result), "% of rows", "1, % of rows")
+})
