@@ -36,6 +36,14 @@ enum { GK_ONLY_LOWER = 1, GK_A_UPPER = 2, GK_B_LOWER = 4 };
 /* On the context's threads, if it is large. `zeros` is a sum of those three, or 0. */
 gmmkl_status gk_add_product(gmmkl_context *ctx, gk_product product, unsigned zeros);
 
+/* out = a b, where a is rows x inner and b is inner x columns. */
+gmmkl_status gk_multiply(gmmkl_context *ctx, double *out, size_t rows, size_t columns, size_t inner,
+                         gk_strided a, gk_strided b);
+
+/* out = a s a' for a symmetric s, which `out` may be. `work` is one more matrix. */
+gmmkl_status gk_congruence(gmmkl_context *ctx, const double *a, const double *s, size_t d,
+                           double *work, double *out);
+
 /* a = lower lower', from a's lower triangle; the two may be the same array. False unless a is
  * positive definite beyond rounding. */
 bool gk_cholesky(gmmkl_context *ctx, const double *a, size_t d, double *lower);

@@ -1,5 +1,6 @@
 /* Large products, in squares that are shared among the threads. */
 #include <math.h>
+#include <string.h>
 
 #include "base/parallel.h"
 #include "linalg/linalg.h"
@@ -62,5 +63,26 @@ gmmkl_status gk_add_product(gmmkl_context *ctx, gk_product product, unsigned zer
   const size_t squares = gk_ceil_div(product.rows, side) * work.across;
   if (shared) return gk_parallel(ctx, NULL, squares, add_square, &work);
   for (size_t square = 0; square < squares; square++) GK_TRY(add_square(ctx, square, 0, &work));
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_multiply(gmmkl_context *ctx, double *out, size_t rows, size_t columns, size_t inner,
+                         gk_strided a, gk_strided b) {
+  memset(out, 0, rows * columns * sizeof(double));
+  return gk_add_product(ctx, (gk_product){out, columns, rows, columns, inner, 1, a, b, NULL}, 0);
+}
+
+gmmkl_status gk_congruence(gmmkl_context *ctx, const double *a, const double *s, size_t d,
+                           double *work, double *out) {
+  if (d >= GK_WIDE) {
+    GK_TRY(gk_multiply(ctx, work, d, d, d, gk_matrix(a, d), gk_matrix(s, d)));
+    GK_TRY(gk_multiply(ctx, out, d, d, d, gk_matrix(work, d), gk_transposed(a, d)));
+  } else {
+    for (size_t i = 0; i < d; i++)
+      for (size_t j = 0; j < d; j++) work[i * d + j] = gk_dot(a + i * d, s + j * d, d);
+    for (size_t i = 0; i < d; i++)
+      for (size_t j = 0; j <= i; j++) out[i * d + j] = gk_dot(work + i * d, a + j * d, d);
+  }
+  gk_mirror(out, d);
   return GMMKL_OK;
 }

@@ -26,15 +26,9 @@ gmmkl_status gk_gradient_of_step(gmmkl_context *ctx, const gk_mixture *m, double
     }
     if (m->diagonal) continue;
     gk_gram_of_lower(ctx, gk_whitener(m, c), d, precision);
-    for (size_t i = 0; i < d; i++) {
-      const double *row = precision + i * d;
-      to.mean[i] = weight * gk_dot(row, from.mean, d);
-      for (size_t j = 0; j < d; j++) product[j] = gk_dot(row, from.covariance + j * d, d);
-      for (size_t j = 0; j <= i; j++)
-        to.covariance[i * d + j] = 0.5 * weight * gk_dot(product, precision + j * d, d);
-      if (d >= GK_WIDE) GK_TRY(gk_poll(ctx, 3 * (double)(d * d)));
-    }
-    gk_mirror(to.covariance, d);
+    GK_TRY(gk_congruence(ctx, precision, from.covariance, d, product, to.covariance));
+    for (size_t i = 0; i < d; i++) to.mean[i] = weight * gk_dot(precision + i * d, from.mean, d);
+    for (size_t i = 0; i < m->cells; i++) to.covariance[i] *= 0.5 * weight;
   }
   return GMMKL_OK;
 }

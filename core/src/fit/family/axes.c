@@ -65,17 +65,9 @@ gmmkl_status gk_project_on_columns(gmmkl_context *ctx, gk_projection *p) {
 }
 
 static gmmkl_status turn_scatters(gmmkl_context *ctx, frame *f) {
-  const size_t d = f->d;
-  for (size_t c = 0; c < f->k; c++) {
-    const double *axes = f->axes + c * f->stride, *scatter = gk_covariance(f->p->m, c);
-    double *turned = f->turned + c * d * d;
-    for (size_t a = 0; a < d; a++) {
-      for (size_t j = 0; j < d; j++) f->work[j] = gk_dot(axes + a * d, scatter + j * d, d);
-      for (size_t b = 0; b <= a; b++)
-        turned[a * d + b] = turned[b * d + a] = gk_dot(f->work, axes + b * d, d);
-      if (d >= GK_WIDE) GK_TRY(gk_poll(ctx, 3 * (double)(d * d)));
-    }
-  }
+  for (size_t c = 0; c < f->k; c++)
+    GK_TRY(gk_congruence(ctx, f->axes + c * f->stride, gk_covariance(f->p->m, c), f->d, f->work,
+                         f->turned + c * f->d * f->d));
   return GMMKL_OK;
 }
 
@@ -223,15 +215,11 @@ static gmmkl_status compose(gmmkl_context *ctx, frame *f) {
   const size_t d = f->d;
   for (size_t c = 0; c < f->k; c++) {
     const double *axes = f->axes + c * f->stride, *variances = f->on.variances + c * d;
-    double *covariance = gk_covariance(m, c), *columns = f->turned;
     for (size_t a = 0; a < d; a++)
-      for (size_t i = 0; i < d; i++) columns[i * d + a] = axes[a * d + i];
-    for (size_t i = 0; i < d; i++) {
-      for (size_t a = 0; a < d; a++) f->work[a] = variances[a] * columns[i * d + a];
-      for (size_t j = 0; j <= i; j++)
-        covariance[i * d + j] = covariance[j * d + i] = gk_dot(f->work, columns + j * d, d);
-      if (d >= GK_WIDE) GK_TRY(gk_poll(ctx, (double)(d * d)));
-    }
+      for (size_t j = 0; j < d; j++) f->work[a * d + j] = variances[a] * axes[a * d + j];
+    GK_TRY(gk_multiply(ctx, gk_covariance(m, c), d, d, d, gk_transposed(axes, d),
+                       gk_matrix(f->work, d)));
+    gk_mirror(gk_covariance(m, c), d);
     if (!gk_factorise(ctx, m, c)) GK_TRY(gk_apply_floors(ctx, m, c, gk_floors_of(f->p->floors, c)));
   }
   if (m->axes) memcpy(m->axes, f->axes, (f->stride ? f->k : 1) * m->cells * sizeof(double));

@@ -32,12 +32,6 @@ typedef struct {
   double *small, *values;                  /* S between the axes, and its eigenvalues */
 } factoring;
 
-static gmmkl_status multiply(gmmkl_context *ctx, double *out, size_t rows, size_t columns,
-                             size_t inner, gk_strided a, gk_strided b) {
-  memset(out, 0, rows * columns * sizeof(double));
-  return gk_add_product(ctx, (gk_product){out, columns, rows, columns, inner, 1, a, b, NULL}, 0);
-}
-
 static void scale(factoring *f, const double *covariance) {
   const size_t d = f->d;
   for (size_t j = 0; j < d; j++) f->roots[j] = sqrt(f->uniquenesses[j]);
@@ -89,14 +83,14 @@ static gmmkl_status improve_loadings(gmmkl_context *ctx, factoring *f) {
   const gk_strided scaled = gk_matrix(f->scaled, d), axes = gk_matrix(f->axes, d);
   for (size_t a = 0; a < q; a++)
     for (size_t j = 0; j < d; j++) f->images[a * d + j] = f->loadings[a * d + j] / f->roots[j];
-  GK_TRY(multiply(ctx, f->axes, q, d, d, gk_matrix(f->images, d), scaled));
+  GK_TRY(gk_multiply(ctx, f->axes, q, d, d, gk_matrix(f->images, d), scaled));
   orthonormalise(f->axes, q, d);
-  GK_TRY(multiply(ctx, f->images, q, d, d, axes, scaled));
+  GK_TRY(gk_multiply(ctx, f->images, q, d, d, axes, scaled));
   for (size_t a = 0; a < q; a++)
     for (size_t b = 0; b <= a; b++)
       f->small[a * q + b] = f->small[b * q + a] = gk_dot(f->axes + a * d, f->images + b * d, d);
   GK_TRY(gk_eigen(ctx, f->small, q, f->values));
-  GK_TRY(multiply(ctx, f->images, q, d, q, gk_matrix(f->small, q), axes));
+  GK_TRY(gk_multiply(ctx, f->images, q, d, q, gk_matrix(f->small, q), axes));
   for (size_t a = 0; a < q; a++) {
     /* An idle factor keeps a trace of its direction, for the next sweep to go on from. */
     const double excess = fmax(f->values[a] - 1, 1e-20), root = sqrt(excess);
@@ -105,7 +99,8 @@ static gmmkl_status improve_loadings(gmmkl_context *ctx, factoring *f) {
       f->axes[a * d + j] = -excess / (1 + excess) * f->images[a * d + j];
     }
   }
-  GK_TRY(multiply(ctx, f->precision, d, d, q, gk_transposed(f->axes, d), gk_matrix(f->images, d)));
+  GK_TRY(
+      gk_multiply(ctx, f->precision, d, d, q, gk_transposed(f->axes, d), gk_matrix(f->images, d)));
   for (size_t j = 0; j < d; j++) f->precision[j * (d + 1)] += 1;
   return GMMKL_OK;
 }
@@ -134,7 +129,8 @@ static gmmkl_status improve_uniquenesses(gmmkl_context *ctx, factoring *f, doubl
       gk_add_scaled(f->precision + i * d, -t / (1 + t * p[j]) * p[i], p, d);
     GK_TRY(gk_poll(ctx, 4 * (double)(d * d)));
   }
-  GK_TRY(multiply(ctx, f->product, d, d, d, gk_matrix(f->precision, d), gk_matrix(f->scaled, d)));
+  GK_TRY(
+      gk_multiply(ctx, f->product, d, d, d, gk_matrix(f->precision, d), gk_matrix(f->scaled, d)));
   for (size_t j = 0; j < d; j++) {
     const double *p = f->precision + j * d;
     if (p[j] > 0.7) move_uniqueness(f, j, gk_dot(f->product + j * d, p, d) - p[j], gain);
@@ -162,8 +158,8 @@ static gmmkl_status project_component(gmmkl_context *ctx, gk_projection *p, size
     GK_TRY(improve_loadings(ctx, f));
     GK_TRY(improve_uniquenesses(ctx, f, &gain));
   }
-  GK_TRY(multiply(ctx, covariance, d, d, f->q, gk_transposed(f->loadings, d),
-                  gk_matrix(f->loadings, d)));
+  GK_TRY(gk_multiply(ctx, covariance, d, d, f->q, gk_transposed(f->loadings, d),
+                     gk_matrix(f->loadings, d)));
   gk_mirror(covariance, d);
   for (size_t j = 0; j < d; j++) covariance[j * (d + 1)] += f->uniquenesses[j];
   return gk_factorise(ctx, p->m, c) ? GMMKL_OK : gk_apply_floors(ctx, p->m, c, floors);

@@ -1,26 +1,23 @@
 #include "fit/search/moves.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "base/memory.h"
 #include "base/sort.h"
 #include "fit/family/floors.h"
 #include "fit/search/from_labels.h"
-#include "fit/search/merge.h"
-#include "fit/search/split.h"
 #include "model/algebra/merge.h"
 #include "model/density.h"
+#include "model/reduce/merge_cost.h"
 
-enum { FREEZING_VARIABLES = 6 };
+enum { FREEZING_VARIABLES = 6, MOST_PAIRS = 24 };
 
 struct gk_moves {
   const gk_search_rows *search_rows;
   const gk_rules *rules;
   const gk_mixture *fit;
-  gk_scaled_rows points; /* of the subsample, in the units of a typical component */
-  gk_mergers mergers;
-  double *split_chances; /* running sums over the components */
-  size_t best_split;
+  size_t *pairs;             /* b * k + a for a < b, the cheapest to merge first */
   double *subsample_classes; /* each row's likeliest component, from 1 */
   double *classes;
   const gk_cell *dense_cell; /* or NULL */
@@ -36,31 +33,14 @@ typedef struct {
   gk_random random;
 } move;
 
-/* In these units a component that covers two clusters is long, whatever the columns' spreads. */
-static gmmkl_status scale_by_components(gmmkl_context *ctx, gk_moves *moves) {
-  const gk_mixture *m = moves->fit;
-  const gk_search_rows *search_rows = moves->search_rows;
-  double *units = GK_NEW(ctx, double, m->d);
-  GK_TRY(ctx->status);
-  for (size_t j = 0; j < m->d; j++)
-    for (size_t c = 0; c < m->k; c++)
-      units[j] += m->weights[c] * sqrt(gk_covariance(m, c)[gk_variance_at(m, j)]);
-  return gk_scale_rows(ctx, &search_rows->subsample->rows, search_rows->columns, units,
-                       &moves->points);
-}
-
-static gmmkl_status rate_splits(gmmkl_context *ctx, gk_moves *moves) {
-  const gk_scaled_rows *points = &moves->points;
-  uint32_t *halves = GK_NEW(ctx, uint32_t, points->count);
-  double best = 0, sum = 0, promise = 0;
-  for (size_t c = 0; c < moves->fit->k; c++) {
-    GK_TRY(gk_find_halves(ctx, points, moves->subsample_classes, c, c, halves, &promise));
-    moves->split_chances[c] = sum += pow(fmax(promise, 0), 1.5);
-    if (promise <= best) continue;
-    best = promise;
-    moves->best_split = c;
+static gmmkl_status rank_pairs(gmmkl_context *ctx, const gk_mixture *m, size_t *pairs) {
+  double *costs = GK_NEW(ctx, double, m->k * m->k), *scratch = GK_NEW(ctx, double, m->cells + m->d);
+  for (size_t at = 0; at < m->k * m->k; at++) {
+    const size_t a = at % m->k, b = at / m->k;
+    GK_TRY(gk_poll(ctx, (double)(5 * m->cells + 15 * m->d)));
+    costs[at] = a < b ? fmin(gk_merge_cost(ctx, m, a, b, scratch), DBL_MAX) : INFINITY;
   }
-  return GMMKL_OK;
+  return gk_order(ctx, costs, m->k * m->k, pairs);
 }
 
 gmmkl_status gk_moves_new(gmmkl_context *ctx, const gk_search_rows *search_rows,
@@ -70,13 +50,10 @@ gmmkl_status gk_moves_new(gmmkl_context *ctx, const gk_search_rows *search_rows,
   gk_moves *made = *moves = GK_NEW(ctx, gk_moves, 1);
   double *log_density = GK_NEW(ctx, double, sample->rows);
   GK_TRY(ctx->status);
-  *made = (gk_moves){.search_rows = search_rows,
-                     .rules = rules,
-                     .fit = fit,
-                     .split_chances =
-                         GK_NEW(ctx, double, fit->k),
-                                .classes = GK_NEW(ctx, double, sample->rows),
-                                                  .worst_rows = GK_NEW(ctx, size_t, sample->rows)};
+  *made = (gk_moves){.search_rows = search_rows, .rules = rules, .fit = fit};
+  made->pairs = GK_NEW(ctx, size_t, fit->k * fit->k);
+  made->classes = GK_NEW(ctx, double, sample->rows);
+  made->worst_rows = GK_NEW(ctx, size_t, sample->rows);
   made->subsample_classes =
       subsample == sample ? made->classes : GK_NEW(ctx, double, subsample->rows);
   GK_TRY(gk_evaluate(ctx, fit, sample,
@@ -85,10 +62,7 @@ gmmkl_status gk_moves_new(gmmkl_context *ctx, const gk_search_rows *search_rows,
     GK_TRY(gk_evaluate(ctx, fit, subsample, (gk_evaluation){.labels = made->subsample_classes}));
   made->dense_cell = gk_densest_cell(&search_rows->cells, log_density);
   GK_TRY(gk_order(ctx, log_density, sample->rows, made->worst_rows));
-  GK_TRY(gk_rank_mergers(ctx, fit, &search_rows->subsample->rows, made->subsample_classes,
-                         &made->mergers));
-  GK_TRY(scale_by_components(ctx, made));
-  return rate_splits(ctx, made);
+  return rank_pairs(ctx, fit, made->pairs);
 }
 
 /* A place in a list, near its top more often than not. */
@@ -134,43 +108,6 @@ static gmmkl_status split_at_random(gmmkl_context *ctx, move *mv) {
   scale_covariance(mv->start, mv->freed, 1 - 0.5 / (double)mv->start->d);
   move_towards(mv, c, row, -fraction);
   move_towards(mv, mv->freed, row, fraction);
-  return ctx->status;
-}
-
-static gmmkl_status split_lengthwise(gmmkl_context *ctx, move *mv) {
-  const gk_moves *moves = mv->moves;
-  gk_mixture *m = mv->start;
-  size_t c =
-      mv->first ? moves->best_split : gk_random_pick(&mv->random, moves->split_chances, m->k);
-  /* Splitting what was just merged mostly leads back. */
-  for (size_t tries = 0; tries < 3 && (c == mv->host || c == mv->freed); tries++)
-    c = gk_random_pick(&mv->random, moves->split_chances, m->k);
-  if (c == mv->freed) c = mv->host;
-  const size_t space =
-      mv->first ? GK_SPACE_COUNT : gk_random_below(&mv->random, GK_SPACE_COUNT + 2);
-  const gk_scaled_rows *points =
-      space < GK_SPACE_COUNT ? &moves->search_rows->spaces[space] : &moves->points;
-  uint32_t *halves = GK_NEW(ctx, uint32_t, points->count);
-  double promise = 0;
-  GK_TRY(gk_find_halves(ctx, points, moves->subsample_classes, c, c == mv->host ? mv->freed : c,
-                        halves, &promise));
-  if (promise < 0) return split_at_random(ctx, mv);
-  gk_mixture two;
-  GK_TRY(gk_mixture_new(ctx, 2, m->d, m->diagonal, &two));
-  GK_TRY(gk_mixture_from_labels(ctx, points->rows, halves, moves->search_rows->columns,
-                                moves->rules, 1, &two));
-  for (size_t half = 0; half < 2; half++) two.weights[half] *= m->weights[c];
-  gk_component_copy(m, c, &two, 0);
-  gk_component_copy(m, mv->freed, &two, 1);
-  return GMMKL_OK;
-}
-
-/* For a component with heavy tails, or with another inside it. */
-static gmmkl_status split_core_from_halo(gmmkl_context *ctx, move *mv) {
-  const size_t c = class_of(mv, random_row(mv));
-  branch(mv, c, 0.3);
-  scale_covariance(mv->start, c, 0.6);
-  scale_covariance(mv->start, mv->freed, 2);
   return ctx->status;
 }
 
@@ -222,7 +159,7 @@ static gmmkl_status seed_on_peak(gmmkl_context *ctx, move *mv) {
       make_narrow(mv, j, value, pow((column->peak_to - column->peak_from) / 2, 2));
       return GMMKL_OK;
     }
-  return split_lengthwise(ctx, mv);
+  return split_at_random(ctx, mv);
 }
 
 /* With many variables, each row pulls its own component towards it enough to stay there, and EM
@@ -246,17 +183,20 @@ static gmmkl_status loosen(gmmkl_context *ctx, move *mv) {
 gmmkl_status gk_make_move(gmmkl_context *ctx, const gk_moves *moves, size_t index, uint64_t seed,
                           gk_mixture *start) {
   static gmmkl_status (*const kinds[])(gmmkl_context *, move *) = {
-      split_lengthwise,     seed_on_unlikely_row, split_at_random, seed_on_peak,
-      split_core_from_halo, seed_on_unlikely_row, loosen,          split_lengthwise};
+      split_at_random, seed_on_unlikely_row, split_at_random, seed_on_peak,
+      split_at_random, seed_on_unlikely_row, loosen,          split_at_random};
   const gk_mark mark = gk_mark_now(ctx);
   const bool on_cell = index == 5 && moves->dense_cell;
   move mv = {.moves = moves,
              .start = start,
              .first = index < 2 || on_cell,
              .random = gk_random_stream(seed, index)};
-  const struct gk_merger merger = moves->mergers.each[pick_rank(&mv, moves->mergers.count)];
-  mv.host = merger.heavier;
-  mv.freed = merger.lighter;
+  const size_t k = start->k,
+               pair =
+                   moves->pairs[pick_rank(&mv, gk_min(MOST_PAIRS, gk_min(2 * k, k * (k - 1) / 2)))];
+  const bool lighter = moves->fit->weights[pair / k] <= moves->fit->weights[pair % k];
+  mv.host = lighter ? pair % k : pair / k;
+  mv.freed = lighter ? pair / k : pair % k;
   gk_mixture_copy(start, moves->fit);
   gk_absorb(start, mv.host, start, mv.freed);
   const size_t kind = index % GK_COUNT(kinds);

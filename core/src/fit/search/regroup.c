@@ -8,7 +8,7 @@
 #include "fit/em/em.h"
 #include "fit/em/parameters.h"
 #include "fit/search/from_labels.h"
-#include "fit/search/split.h"
+#include "fit/search/scaled_rows.h"
 #include "linalg/linalg.h"
 #include "model/algebra/merge.h"
 #include "model/density.h"
@@ -16,7 +16,7 @@
 
 /* A cut leaves halves that are too narrow where they overlap. Those 1.2 standard deviations apart
  * had their whole gain after 16 iterations. */
-enum { MOST_SPLIT_STEPS = 24 };
+enum { CUT_STEPS = 8, MOST_SPLIT_STEPS = 24 };
 
 typedef struct {
   const gk_rows *rows;
@@ -203,17 +203,16 @@ static gmmkl_status try_split(gmmkl_context *ctx, survey *s, size_t c, gk_mixtur
   gk_scaled_rows points;
   GK_TRY(rows_of(ctx, s, c, c, &own));
   const size_t n = own.data.rows;
-  double *classes = GK_NEW(ctx, double, n), promise = 0, gain = 0;
+  const double fewest = 2 * (m->diagonal ? GK_FEWEST_ROWS : (double)m->d + 1);
+  if ((double)n < 2 * fewest) return GMMKL_OK;
   uint32_t *labels = GK_NEW(ctx, uint32_t, n);
-  GK_TRY(ctx->status);
-  for (size_t i = 0; i < n; i++) classes[i] = 1;
+  gk_random random = gk_random_stream(~s->seed, c);
+  double gain = 0;
   GK_TRY(whiten(ctx, &s->typical, &own, &points));
-  GK_TRY(gk_find_halves(ctx, &points, classes, 0, 0, labels, &promise));
-  if (promise < 0) return GMMKL_OK;
+  GK_TRY(gk_kmeans(ctx, &points, 2, (gk_kmeans_style){2, CUT_STEPS}, &random, labels));
   GK_TRY(fit_halves(ctx, s, &own, labels, two));
   /* A half on too few rows would win as a spike. */
-  if (fmin(two->weights[0], two->weights[1]) * (double)n < 2 * (m->diagonal ? 4 : (double)m->d + 1))
-    return GMMKL_OK;
+  if (fmin(two->weights[0], two->weights[1]) * (double)n < fewest) return GMMKL_OK;
   for (size_t half = 0; half < 2; half++) gk_component_copy(&s->halves[half], c, two, half);
   GK_TRY(loss_of_merging(ctx, &own, *two, &gain));
   s->split_losses[c] = -gain;

@@ -12,8 +12,9 @@ static gmmkl_status new_space(gmmkl_context *ctx, const gk_rows *rows, gk_scaled
   return ctx->status;
 }
 
-gmmkl_status gk_scale_rows(gmmkl_context *ctx, const gk_rows *rows, const gk_columns *columns,
-                           const double *units, gk_scaled_rows *points) {
+/* Each column over its own unit. */
+static gmmkl_status scale_rows(gmmkl_context *ctx, const gk_rows *rows, const gk_columns *columns,
+                               const double *units, gk_scaled_rows *points) {
   GK_TRY(new_space(ctx, rows, points));
   for (size_t j = 0; j < points->d; j++) {
     const gk_column *column = &columns->each[j];
@@ -77,7 +78,7 @@ gmmkl_status gk_scale_rows_all_ways(gmmkl_context *ctx, const gk_rows *rows,
   for (gk_space space = GK_BY_SPREAD; space <= GK_BY_WIDTH; space++) {
     for (size_t j = 0; j < columns->d; j++)
       units[j] = space == GK_BY_WIDTH ? columns->each[j].width : columns->each[j].spread;
-    GK_TRY(gk_scale_rows(ctx, rows, columns, units, &spaces[space]));
+    GK_TRY(scale_rows(ctx, rows, columns, units, &spaces[space]));
   }
   spaces[GK_HALF_WHITENED] = spaces[GK_BY_SPREAD];
   spaces[GK_WHITENED] = spaces[GK_BY_WIDTH];

@@ -26,10 +26,6 @@ static inline size_t gk_point_at(const gk_scaled_rows *points, size_t i, size_t 
   return (i / GK_BLOCK * points->d + j) * GK_BLOCK + i % GK_BLOCK;
 }
 
-/* Each column over its own unit. */
-gmmkl_status gk_scale_rows(gmmkl_context *ctx, const gk_rows *rows, const gk_columns *columns,
-                           const double *units, gk_scaled_rows *points);
-
 /* Fills all the spaces. Without `whiten`, the last two repeat the first two. */
 gmmkl_status gk_scale_rows_all_ways(gmmkl_context *ctx, const gk_rows *rows,
                                     const gk_columns *columns, bool whiten,

@@ -65,16 +65,12 @@ static gmmkl_status find_typical(gmmkl_context *ctx, const gk_columns *columns,
 }
 
 /* The logarithms of component c's variances along its principal axes, in the typical one's units.
- * `work` has d * d numbers. */
+ * `work` has two matrices. */
 static gmmkl_status log_spectrum(gmmkl_context *ctx, const gk_mixture *m, size_t c,
                                  const gk_mixture *typical, double *work, double *logs) {
   const size_t d = m->d;
-  for (size_t i = 0; !m->diagonal && i < d; i++) {
-    for (size_t j = 0; j < d; j++)
-      logs[j] = gk_dot(typical->whiteners + i * d, gk_covariance(m, c) + j * d, i + 1);
-    for (size_t j = 0; j <= i; j++)
-      work[i * d + j] = work[j * d + i] = gk_dot(typical->whiteners + j * d, logs, j + 1);
-  }
+  if (!m->diagonal)
+    GK_TRY(gk_congruence(ctx, typical->whiteners, gk_covariance(m, c), d, work + m->cells, work));
   if (!m->diagonal) GK_TRY(gk_eigen(ctx, work, d, logs));
   double rest = m->log_dets[c] - typical->log_dets[0];
   /* The least eigenvalues may be lost in rounding, but their product is known. */
@@ -156,7 +152,7 @@ gmmkl_status gk_small_component_penalty(gmmkl_context *ctx, const gk_columns *co
     *per_row += fmax(0, GK_FEWEST_ROWS - rows * share) * 0.5 * log(fmax(rows, 1)) / rows;
     if (complete * support >= 2 * gk_enough_rows(gk_rank_of(rules, m))) continue;
     if (!logs) {
-      logs = GK_NEW(ctx, double, m->d + m->cells);
+      logs = GK_NEW(ctx, double, m->d + 2 * m->cells);
       GK_TRY(find_typical(ctx, columns, rules, m, rows, &typical));
     }
     GK_TRY(log_spectrum(ctx, m, c, &typical, logs + m->d, logs));
