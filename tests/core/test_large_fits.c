@@ -112,6 +112,15 @@ static void growing_samples_keep_a_rare_cluster(void **state) {
 }
 
 /* Wider than a panel of the blocked factorisations, weighted, and far from the origin. */
+/* On the search's sample, needless components gain enough to pass for real ones. */
+static void all_the_rows_decide_on_k(void **state) {
+  gmmkl_context *ctx = *state;
+  const sheet x =
+      make_clusters(ctx, 1, 2, 3, (const double[]){200000, 1, 0, 0, 0, 200000, 2, 9, 0, 0});
+  const gmmkl_fit *fit = must_fit(ctx, &x.data, SET(ctx, {"k", NUMBERS(2, 4, 6)}));
+  assert_int_equal(fit->model.k, 2);
+}
+
 static void one_gaussian_is_the_sample_moments(void **state) {
   gmmkl_context *ctx = *state;
   enum { ROWS = 211, WIDE = 29 };
@@ -157,6 +166,7 @@ int main(void) {
       TEST(many_components_end_on_the_exact_likelihood),
       TEST(tol_and_max_iter_shorten_the_search),
       TEST(growing_samples_keep_a_rare_cluster),
+      TEST(all_the_rows_decide_on_k),
       TEST(one_gaussian_is_the_sample_moments),
       TEST(sorting_is_stable_at_every_depth),
   };

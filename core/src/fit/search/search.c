@@ -35,13 +35,10 @@ typedef struct {
   uint64_t seed;
 } search;
 
-/* How many passes over the sample fit into about a millisecond. */
-static double cheapness_of(const search *s) {
-  const gk_rows *sample = &s->search_rows->sample->rows;
+double gk_cheapness(const gk_rows *rows, const gk_rules *rules) {
   /* An incomplete row costs about five complete ones. */
-  const size_t rows = 5 * sample->data.rows - 4 * sample->complete;
-  return 1e7 / (double)rows /
-         gk_row_cost(s->rules->k, sample->data.d, gk_stored_diagonal(s->rules->family));
+  return 1e7 / (double)(5 * rows->data.rows - 4 * rows->complete) /
+         gk_row_cost(rules->k, rows->data.d, gk_stored_diagonal(rules->family));
 }
 
 /* The full effort while passes are cheap. Beyond that, a few components keep at least a quarter of
@@ -54,7 +51,7 @@ static budget plan_budget(const search *s) {
   const size_t k = s->rules->k;
   if (k == 1) return (budget){.starts = 1, .continued = 1, .improved = 1};
   const bool quick = s->effort.depth == GK_QUICK_SEARCH;
-  const double cheapness = cheapness_of(s);
+  const double cheapness = gk_cheapness(&s->search_rows->sample->rows, s->rules);
   const double share = fmin(quick ? 1.0 / 6 : 1, share_of_effort(k, cheapness));
   const size_t starts = gk_max(1, (size_t)(share * BATCH)), patience = (size_t)(share * 32);
   const bool one_run = starts == 1 && s->effort.warm_start_count > 0 && !s->effort.starts;
@@ -78,7 +75,8 @@ static gk_short_runs runs_on(const search *s, const gk_sample *sample) {
   if (s->effort.depth >= GK_FEW_STARTS)
     stopping.tol = fmax(stopping.tol, 0.05 / s->search_rows->sample->total);
   if (s->rules->k >= MANY_COMPONENTS)
-    stopping.tol = fmax(stopping.tol, fmin(1e-3, 1e-6 / cheapness_of(s)));
+    stopping.tol = fmax(stopping.tol,
+                        fmin(1e-3, 1e-6 / gk_cheapness(&s->search_rows->sample->rows, s->rules)));
   return (gk_short_runs){.columns = s->search_rows->columns,
                          .rules = s->rules,
                          .sample = sample,

@@ -35,6 +35,9 @@ typedef struct {
   double rows_passed;
 } gk_maxima;
 
+/* How many passes over the rows fit into about a millisecond. */
+double gk_cheapness(const gk_rows *rows, const gk_rules *rules);
+
 /* The best few maxima on the sample. */
 gmmkl_status gk_find_maxima(gmmkl_context *ctx, const gk_search_rows *search_rows,
                             const gk_rules *rules, gk_effort effort, gk_maxima *found);

@@ -12,7 +12,8 @@
 #include "fit/select/ranking.h"
 #include "model/reduce/runnalls.h"
 
-/* A winner that only one start has found is searched again, until that has failed so often. */
+/* A winner that only one start has found is searched again, until that has failed so often, if a
+ * pass takes under a tenth of a millisecond. */
 enum { MOST_WARM_STARTS = 2, MOST_SEARCHES = 8, PATIENCE = 3 };
 
 typedef struct entry {
@@ -76,14 +77,18 @@ static double best_value(const family_search *s) {
   return winner(s) ? value_of(s, winner(s)) : INFINITY;
 }
 
+/* A sample's noise is magnified to the size of the data. */
+static double magnification(const family_search *s) {
+  const double rows = gk_totals_size(&s->driver->totals);
+  return s->setup->whole ? 1 : fmax(1, rows / s->setup->sample->total);
+}
+
 /* What the whole search may still take off a criterion. Maxima differ only in the parameters that
- * a single Gaussian lacks. A sample's noise is magnified to the size of the data. */
+ * a single Gaussian lacks. */
 static double margin_of(const family_search *s, const entry *e) {
   gk_rules single = e->candidate->rules;
   single.k = 1;
-  const double magnified =
-      s->setup->whole ? 1 : gk_totals_size(&s->driver->totals) / s->setup->sample->total;
-  return fmax(magnified, 1) * 0.5 *
+  return magnification(s) * 0.5 *
          (parameters_of(s, e) - gk_free_parameters(&single, s->driver->totals.d));
 }
 
@@ -265,20 +270,29 @@ static gmmkl_status share_solutions(gmmkl_context *ctx, family_search *s) {
 /* The one that would be best if a search gained half its margin, and has had none, or is an unsure
  * winner. */
 static entry *next_to_search(const family_search *s) {
-  const gk_search_rows *rows = &s->setup->search_rows;
+  const gk_rows *rows = &s->setup->search_rows.sample->rows;
   entry *next = NULL;
   double least = INFINITY;
   const double best = best_value(s);
   for (entry *e = s->entries; e < s->end; e++) {
     const double value = value_of(s, e), optimistic = value - margin_of(s, e) / 2;
     const bool unsure = value == best && e->candidate->starts.at_best <= 1 &&
-                        e->searches < PATIENCE && rows->subsample == rows->sample;
+                        e->searches < PATIENCE && gk_cheapness(rows, &e->candidate->rules) > 10;
     if (k_of(e) == 1 || (e->searches > 0 && !unsure)) continue;
     if (value > best + margin_of(s, e) || optimistic >= least) continue;
     least = optimistic;
     next = e;
   }
   return next;
+}
+
+/* A search makes a needless component gain up to three times what its parameters would by chance.
+ * On a sample that can pass for a lead, so all the rows must decide. */
+static bool may_yet_win(const family_search *s, const entry *e) {
+  if (!has_fit(e)) return false;
+  const double extra = parameters_of(s, winner(s)) - parameters_of(s, e);
+  return value_of(s, e) - best_value(s) <=
+         fmax(e->searches > 0 ? margin_of(s, e) : 2, 2 * extra * (magnification(s) - 1));
 }
 
 static gmmkl_status list_entries(gmmkl_context *ctx, gk_candidate *candidates, size_t count,
@@ -315,9 +329,7 @@ gmmkl_status gk_search_families(gmmkl_context *ctx, gk_fit_setup *setup, size_t 
     e->searches = value_of(&s, e) < before - 0.1 ? 1 : e->searches + 1;
     GK_TRY(share_solutions(ctx, &s));
   }
-  const double best = best_value(&s);
   for (entry *e = s.entries; e < s.end; e++)
-    if (value_of(&s, e) > best + (e->searches > 0 ? margin_of(&s, e) : 2))
-      e->candidate->state = has_fit(e) ? GK_BEHIND : GK_RULED_OUT;
+    if (!may_yet_win(&s, e)) e->candidate->state = has_fit(e) ? GK_BEHIND : GK_RULED_OUT;
   return GMMKL_OK;
 }
