@@ -115,9 +115,9 @@ static void growing_samples_keep_a_rare_cluster(void **state) {
 /* On the search's sample, needless components gain enough to pass for real ones. */
 static void all_the_rows_decide_on_k(void **state) {
   gmmkl_context *ctx = *state;
-  const sheet x =
-      make_clusters(ctx, 1, 2, 3, (const double[]){200000, 1, 0, 0, 0, 200000, 2, 9, 0, 0});
-  const gmmkl_fit *fit = must_fit(ctx, &x.data, SET(ctx, {"k", NUMBERS(2, 4, 6)}));
+  const sheet x = make_clusters(
+      ctx, 2, 2, 5, (const double[]){200000, 1, 0, 0, 0, 0, 0, 200000, 2, 9, 0, 0, 0, 0});
+  const gmmkl_fit *fit = must_fit(ctx, &x.data, SET(ctx, {"k", NUMBERS(2, 4)}));
   assert_int_equal(fit->model.k, 2);
 }
 

@@ -170,7 +170,7 @@ static gmmkl_status run_round(gmmkl_context *ctx, family_search *s) {
 /* One full covariance for all, and a diagonal one for each. */
 static bool is_cheap(const family_search *s, const entry *e) {
   const gk_family *family = e->candidate->rules.family;
-  if (s->driver->totals.d == 1 || k_of(e) == 1) return true;
+  if (k_of(e) == 1) return true;
   return family->shared ? family->shape == GK_FULL && !gk_has_factors(family)
                         : family->separate && family->shape == GK_DIAGONAL;
 }
