@@ -13,8 +13,8 @@
 ## size.  @code{gmmclassify} gives each row's cluster, and @code{gmmplot} draws them.
 ##
 ## NaN marks a missing value.  The options are those of @code{gmmfit} for the components, such as
-## @qcode{"Weights"}, @qcode{"Noise"} or @qcode{"Seed"}.  Here @qcode{"Prior"} is 1 by default, and
-## @qcode{"CovarianceType"} is diagonal, factor or full.
+## @qcode{"Weights"}, @qcode{"Noise"} or @qcode{"Seed"}.  Here @qcode{"Prior"} is at most 1 by
+## default, and @qcode{"CovarianceType"} is diagonal, factor or full.
 ##
 ## @example
 ## @group

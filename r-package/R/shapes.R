@@ -10,13 +10,13 @@
 #'   missing.
 #' @param k The number of clusters, or `NULL` to find it.
 #' @param ... Options of [gmm_fit()] for the components, such as `weights`, `noise` or `seed`. Here
-#'   `prior` is 1 by default, and `covariance` is diagonal, factor or full.
+#'   `prior` is at most 1 by default, and `covariance` is diagonal, factor or full.
 #' @return A model for each cluster, with its number of rows as `n`. They are named by their
 #'   numbers, and work as fits by group do: see [gmmkl_fits].
 #' @seealso [plot.gmmkl_fits()], [gmm_dist()].
 #' @examples
 #' events <- quakes[c("long", "lat")]
-#' zones <- gmm_clusters(events)
+#' zones <- gmm_clusters(events, 2)
 #' zones
 #' table(predict(zones, events))
 #' plot(zones, events)

@@ -13,7 +13,7 @@ missing.}
 \item{k}{The number of clusters, or \code{NULL} to find it.}
 
 \item{...}{Options of \code{\link[=gmm_fit]{gmm_fit()}} for the components, such as \code{weights}, \code{noise} or \code{seed}. Here
-\code{prior} is 1 by default, and \code{covariance} is diagonal, factor or full.}
+\code{prior} is at most 1 by default, and \code{covariance} is diagonal, factor or full.}
 }
 \value{
 A model for each cluster, with its number of rows as \code{n}. They are named by their
@@ -29,7 +29,7 @@ Clusters that cross each other, or that share one broad background, are not told
 }
 \examples{
 events <- quakes[c("long", "lat")]
-zones <- gmm_clusters(events)
+zones <- gmm_clusters(events, 2)
 zones
 table(predict(zones, events))
 plot(zones, events)

@@ -20,6 +20,8 @@ static const double LEAST_OVERLAP = 0.01; /* of neighbours, as a share of the sm
 static const double LEAST_SADDLE = 0.25;  /* as a share of the lower peak's density */
 static const double VALLEY_DEPTH = 2;     /* in standard errors */
 
+static const double LEAST_CLUSTER = 2.5; /* one row or two make none */
+
 typedef struct {
   const gk_mixture *m;
   const gk_rows *rows;
@@ -185,30 +187,44 @@ static double remote_overlap(const gk_mixture *m, size_t a, size_t b) {
   return 1e-200 / squares;
 }
 
-/* Stray rows join first, or they would outlast real clusters. */
+static void pool_links(joining *j, size_t first, size_t second) {
+  const size_t k = j->m->k;
+  for (size_t c = 0; c < k; c++)
+    j->overlaps[c * k + first] = j->overlaps[first * k + c] += j->overlaps[second * k + c];
+  j->sizes[first] += j->sizes[second];
+}
+
+/* Stray rows join first, or they would outlast real clusters. If none are `wanted`, only they do.
+ */
 static gmmkl_status join_down_to(gmmkl_context *ctx, joining *j, size_t wanted) {
   const size_t k = j->m->k;
+  const double stray = wanted ? GK_FEWEST_ROWS : LEAST_CLUSTER;
   double *links = j->overlaps, *sizes = j->sizes;
+  size_t left = k;
   for (size_t c = 0; c < k; c++) sizes[c] = fmax(sizes[c], 1e-10);
   for (size_t at = 0; at < k * k; at++)
     links[at] += sizes[at / k] * sizes[at % k] * remote_overlap(j->m, at / k, at % k);
-  for (size_t left = k; left > wanted; left--) {
+  for (size_t c = 0; c < k; c++) {
+    if (j->leaders[c] == c) continue;
+    pool_links(j, j->leaders[c], c);
+    left--;
+  }
+  for (; left > gk_max(1, wanted); left--) {
     size_t first = 0, second = 0;
     double best = -1, smallest = INFINITY;
     for (size_t c = 0; c < k; c++)
       if (j->leaders[c] == c) smallest = fmin(smallest, sizes[c]);
+    if (!wanted && smallest >= stray) break;
     for (size_t a = 0; a < k; a++)
       for (size_t b = a + 1; j->leaders[a] == a && b < k; b++) {
         const double link = links[a * k + b] / (sizes[a] * sizes[b]);
-        const bool waits = smallest < GK_FEWEST_ROWS && fmin(sizes[a], sizes[b]) >= GK_FEWEST_ROWS;
+        const bool waits = smallest < stray && fmin(sizes[a], sizes[b]) >= stray;
         if (j->leaders[b] != b || link <= best || waits) continue;
         best = link;
         first = a;
         second = b;
       }
-    for (size_t c = 0; c < k; c++)
-      links[c * k + first] = links[first * k + c] += links[second * k + c];
-    sizes[first] += sizes[second];
+    pool_links(j, first, second);
     unite(j, first, second);
     GK_TRY(gk_poll(ctx, 4 * (double)(k * k)));
   }
@@ -225,7 +241,8 @@ gmmkl_status gk_join_components(gmmkl_context *ctx, const gk_mixture *m, const g
   GK_TRY(ctx->status);
   joining j = {m, rows, row_worth, sizes, sizes + k, sizes + k + k * k, leaders};
   GK_TRY(measure_overlaps(ctx, &j));
-  GK_TRY(wanted ? join_down_to(ctx, &j, wanted) : join_unless_parted(ctx, &j));
+  if (!wanted) GK_TRY(join_unless_parted(ctx, &j));
+  GK_TRY(join_down_to(ctx, &j, wanted));
   gk_release(ctx, mark);
   return GMMKL_OK;
 }

@@ -79,13 +79,13 @@ static gmmkl_status recognise_rows(gmmkl_context *ctx, const gmmkl_fit *fit, con
   if (!holds_a_value(&work->rows)) return GMMKL_OK;
   GK_TRY(gk_rows_for_model(ctx, &fit->model, data, options, purpose, &rows, &totals));
   work->rows.weights = rows.weights;
-  if (totals.missing != (double)fit->missing || fit->missing == 0) return GMMKL_OK;
+  if (totals.missing != (double)fit->missing) return GMMKL_OK;
   GK_TRY(gk_recall_fit(ctx, &fit->model, data, options, purpose, &work->fit));
   GK_TRY(gk_statistics_new(ctx, &work->fit.m, &sums));
   GK_TRY(gk_add_pass(ctx, &work->fit.rows, &work->fit.m, &sums));
   const double mean = *sums.loglik / totals.weight_sum;
   work->fitted = fabs(mean - fit->loglik / fit->n) <= 1e-8 * (1 + fabs(mean));
-  if (!work->fitted && gk_totals_size(&totals) > FEWEST_DONORS)
+  if (!work->fitted && fit->missing > 0 && gk_totals_size(&totals) > FEWEST_DONORS)
     gk_warn(
         ctx, "mismatch",
         "%s has as many gaps as the rows that were fitted, but another likelihood, so the draws "

@@ -32,6 +32,11 @@ test_that("weighted rows are known by their weights", {
   expect_no_warning(expect_gt(min(drawn(fit, x, "Ozone", draws = 5, weights = weights)), 0))
 })
 
+test_that("rows are known as fitted when only empty ones have gaps", {
+  x <- cbind(c(1:20, NA))
+  expect_true(all(drawn(gmm_fit(x, 1), x, 1, draws = 9) %in% 1:20))
+})
+
 test_that("a few new rows get the model's own draws", {
   values <- drawn(gmm_fit(faithful, 2), cbind(eruptions = 2:3, waiting = c(50, NA)), 2, draws = 9)
   expect_length(unique(values), 9)

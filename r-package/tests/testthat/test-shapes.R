@@ -23,6 +23,17 @@ test_that("a flat, a skewed or a rounded population is one cluster", {
   expect_length(gmm_clusters(rpois(5000, 3)), 1)
 })
 
+test_that("one wild row is no cluster", {
+  expect_length(gmm_clusters(rbind(faithful, c(100, 1000)), seed = 1), 2)
+})
+
+test_that("clusters differ across the thin directions of correlated columns", {
+  set.seed(4)
+  z <- rep(1:2, 75)
+  x <- runif(150, 0, 10) + cbind(0.5 * z, -0.5 * z, 0, 0) + rnorm(600, 0, 0.1)
+  expect_gt(agreement(gmm_clusters(x, 2), x, z), 0.98)
+})
+
 test_that("clusters are found with gaps, and in a table of counts", {
   set.seed(3)
   z <- rep(1:2, 250)
