@@ -136,5 +136,18 @@
 %! r = gmmcompare (X, Y, 1, "Weights", {3 * ones(400, 1), []}, "WeightType", "counts");
 %! assert (r.n, [1200, 300]);
 
+## Tables, in groups, given a batch that is uneven between them.
+%!test
+%! arm = [repmat({"new"}, 400, 1); repmat({"old"}, 150, 1); repmat({"same"}, 150, 1)];
+%! late = [mod(1:400, 4) > 0, mod(1:300, 4) == 0]';
+%! rows = struct ("arm", {arm}, "late", late, "value", [X(:, 1); Y(:, 1)] + 3 * late);
+%! r = gmmcompare (rows, "Group", "arm", "Reference", "old", "Given", "late", "Seed", 1);
+%! assert ({r.groups(:), r.reference}, {{"new"; "same"}, "old"});
+%! assert (cellfun (@(one) one.estimates.estimate(1), r.comparisons(:)), [0.5; 0], 0.25);
+
+%!test
+%! r = gmmcompare (gmm (1, [0, 0], [1, 1]), X, "Seed", 1);
+%! assert (r.estimates.estimate(1), 0.5, 0.15);
+
 %!error <"Level"> gmmcompare (X, Y, "Level", 95)
 %!error <"Y" has 3 rows> gmmcompare (X, Y(1:3, :))

@@ -1,7 +1,6 @@
 /* A request past a limit, or too large for memory, is refused before the work begins. Here memory
  * is capped by the size of one allocation, and time by the number of polls, each about 1 ms. */
-#include "support/check.h"
-#include "support/models.h"
+#include "support/studies.h"
 
 enum { MOST_BYTES = 200000000, MOST_POLLS = 100 };
 
@@ -105,8 +104,36 @@ static void fits_past_the_limits(void **state) {
   assert_refused(ctx, fit_shape(ctx, 500000, 2000, 100), GMMKL_NO_MEMORY, "MB");
 }
 
+static void samples_past_the_limits(void **state) {
+  enum { LEVELS = GMMKL_MAX_LEVELS + 1 };
+  gmmkl_context *ctx = capped(state);
+  size_t sizes[LEVELS];
+  for (size_t l = 0; l < LEVELS; l++) sizes[l] = 5;
+  const gmmkl_labels labels = label_stretches(ctx, LEVELS, sizes, NULL),
+                     more =
+                         label_stretches(ctx, 2, sizes, (const size_t[]){1, GMMKL_MAX_SAMPLES + 1});
+  const gmmkl_categories text = {LEVELS, labels.names.words, labels.membership.numbers};
+  const sheet x = normal_sheet(ctx, 1, 10, 1);
+  const gmmkl_data wide = {500000, GMMKL_MAX_COMPARED + 1, .columns = NULL},
+                   coded = {labels.membership.count, 1, (const double *[]){NULL},
+                            .categories = &text};
+  assert_refused(ctx, gmmkl_compare(ctx, &wide, &wide, NULL, NULL, NULL), GMMKL_TOO_LARGE,
+                 "2001 columns; the limit is 2000");
+  assert_refused(ctx, gmmkl_compare(ctx, &coded, &coded, NULL, NULL, NULL), GMMKL_TOO_LARGE,
+                 "1001 levels, and the limit is 1000");
+  assert_refused(ctx, gmmkl_test_study(ctx, &x.data, NULL, &labels, NULL, NULL, NULL, NULL),
+                 GMMKL_TOO_LARGE, "from 2 to 100");
+  assert_refused(
+      ctx,
+      gmmkl_run_comparisons(ctx, &(gmmkl_study){&x.data, .groups = &more}, NULL, NULL, NULL, NULL),
+      GMMKL_TOO_LARGE, "from 2 to 5000");
+  assert_refused(ctx, gmmkl_dist_data(ctx, &x.data, &more, NULL, NULL, NULL), GMMKL_TOO_LARGE,
+                 "the limit is 5000");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {TEST(models_past_the_limits), TEST(options_past_the_limits),
-                                     TEST(results_past_the_limits), TEST(fits_past_the_limits)};
+                                     TEST(results_past_the_limits), TEST(fits_past_the_limits),
+                                     TEST(samples_past_the_limits)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

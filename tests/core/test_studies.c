@@ -146,27 +146,12 @@ static void distant_samples_keep_their_distances(void **state) {
   assert_close(m.values[2], 10000, 0.2);
 }
 
-static void too_many_labels_are_refused(void **state) {
-  gmmkl_context *ctx = *state;
-  const size_t sizes[] = {5, 5};
-  const sheet x = normal_sheet(ctx, 1, 10, 1);
-  const gmmkl_labels groups = label_stretches(ctx, 2, sizes,
-                                              (const size_t[]){1, GMMKL_MAX_CONDITIONS + 1}),
-                     samples =
-                         label_stretches(ctx, 2, sizes, (const size_t[]){1, GMMKL_MAX_SAMPLES + 1});
-  assert_refused(ctx, gmmkl_test_study(ctx, &x.data, NULL, &groups, NULL, NULL, NULL, NULL),
-                 GMMKL_TOO_LARGE, "from 2 to 100");
-  assert_refused(ctx, gmmkl_dist_data(ctx, &x.data, &samples, NULL, NULL, NULL), GMMKL_TOO_LARGE,
-                 "the limit is 5000");
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {TEST(neither_size_nor_subject_passes_for_a_condition),
                                      TEST(a_subject_in_two_conditions_is_compared_with_itself),
                                      TEST(small_studies_are_warned_of_or_refused),
                                      TEST(distances_estimate_the_populations_divergences),
                                      TEST(samples_of_one_population_are_close),
-                                     TEST(distant_samples_keep_their_distances),
-                                     TEST(too_many_labels_are_refused)};
+                                     TEST(distant_samples_keep_their_distances)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

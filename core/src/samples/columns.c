@@ -15,6 +15,9 @@
 /* Text of this many levels, of which most occur once, names its rows. */
 enum { FEWEST_NAMES = 20 };
 
+/* One of two samples has too few values in a column below this, if most of its rows lack one. */
+static const double FEWEST_VALUES = 10;
+
 /* Values this close, against their size and against the column's spread, differ by arithmetic. */
 static const double LAST_BITS = 1e-14, SPREAD_BITS = 1e-10;
 
@@ -101,13 +104,19 @@ static const char *unfit_content(const gk_pool *pool, const double *cells, bool 
   return column->count >= FEWEST_NAMES && 2 * (double)column->count > observations ? "names" : NULL;
 }
 
-static const char *group_without(const gk_pool *pool, const double *cells) {
+/* Says which group has too few values, or nothing. Among many groups, one that has any is not
+ * reason enough to take the column from the others. */
+static gk_text find_shortage(const gk_pool *pool, const double *cells, bool given) {
   for (size_t g = 0; g < pool->groups; g++) {
-    size_t i = pool->starts[g];
-    while (i < pool->starts[g + 1] && isnan(cells[i])) i++;
-    if (i == pool->starts[g + 1]) return pool->names[g];
+    double counts[2] = {0};
+    for (size_t i = pool->starts[g]; i < pool->starts[g + 1]; i++)
+      counts[isnan(cells[i]) != 0] += gk_copies_of(pool, i);
+    if (counts[0] == 0) return gk_print("%s has no value in it", gk_quote(pool->names[g]).text);
+    if (pool->groups == 2 && !given && counts[0] < fmin(FEWEST_VALUES, counts[1]))
+      return gk_print("%s has a value in only %.0f of its rows", gk_quote(pool->names[g]).text,
+                      counts[0]);
   }
-  return NULL;
+  return (gk_text){""};
 }
 
 static gmmkl_status name_levels(gmmkl_context *ctx, const gmmkl_categories *text,
@@ -143,10 +152,8 @@ static gmmkl_status add_column(gmmkl_context *ctx, const gmmkl_data *data, size_
     if (isinf(cells[i])) return gk_refuse_infinite(ctx, data, pool->origin[i], j);
     gaps = gaps || isnan(cells[i]);
   }
-  const char *lacking = group_without(pool, cells);
-  if (lacking)
-    return leave_out(ctx, data, j, given,
-                     gk_print("%s has no value in it", gk_quote(lacking).text));
+  const gk_text shortage = find_shortage(pool, cells, given);
+  if (*shortage.text) return leave_out(ctx, data, j, given, shortage);
   const gk_text number = gk_print("%zu", j + 1);
   gk_pool_column column = {
       .given = given, .step = step, .name = data->names ? data->names[j] : NULL};

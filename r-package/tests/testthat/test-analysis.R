@@ -71,7 +71,8 @@ test_that("the score test is the default, and tidies without an estimate", {
   expect_equal(tidy(result)[1:4], data.frame(statistic = unname(result$statistic), p.value = 0.001,
                                              parameter = 999, measure = "score"))
   expect_false("estimate" %in% names(tidy(result)))
-  expect_equal(gmm_test(trees[-1], trees[-1], 1, B = 3, serial = FALSE, covariance = "diagonal")$fits$x$family, "diagonal")
+  diagonal <- gmm_test(cars, cars, 1, B = 3, serial = FALSE, covariance = "diagonal")
+  expect_equal(diagonal$fits$x$family, "diagonal")
   expect_named(gmm_test(1:9, 3:20, 1, B = 3, method = "va")$statistic, "jeffreys")
   expect_refusal(gmm_test(1:9, 3:20, measure = "score", tol = 0.1), "argument", "\"tol\"")
 })

@@ -103,11 +103,63 @@ test_that("a fixed model does not bound the KL of samples that never meet", {
   expect_equal(gmm_compare(rnorm(100, 30), rnorm(100), k = 1)$estimates$conf.high[1], Inf)
 })
 
-test_that("constant and nearly empty columns have their own rows", {
+test_that("a constant column has its own row, and a nearly empty one is left out", {
   set.seed(6)
-  x <- cbind(rnorm(50), 1, c(rnorm(3), rep(NA, 47)))
-  result <- gmm_compare(x, x[50:1, ] + cbind(rnorm(50), 0, 0), seed = 1)
-  expect_equal(result$variables$conf.low[2:3], c(0, 0))
-  expect_equal(result$variables$missing_x, c(0, 0, 0.94))
-  expect_equal(colnames(result$fits$x$means), c("1", "3"))
+  draw <- function() cbind(rnorm(50), 1, c(rnorm(3), rep(NA, 47)), rnorm(50))
+  expect_message(result <- gmm_compare(draw(), draw()), "column 3 .* only 3 of its rows")
+  expect_equal(result$variables$variable, c("1", "2", "4"))
+  expect_equal(result$variables$estimate[2], 0)
+  expect_equal(colnames(result$fits$x$means), c("1", "4"))
+})
+
+test_that("typing a default changes nothing, and the whole is no less than a part", {
+  set.seed(9)
+  x <- shifted(100, c(1, rep(0, 7)))
+  y <- shifted(100, rep(0, 8))
+  result <- gmm_compare(x, y, B = 99, seed = 1)
+  typed <- gmm_compare(x, y, k = 1:9, B = 99, seed = 1, covariance = "full", serial = FALSE)
+  expect_equal(typed$estimates, result$estimates)
+  expect_lte(max(result$variables$estimate), result$estimates["kl", "estimate"])
+  expect_true(all(result$variables$p.adjusted[result$variables$conf.low > 0] <= 0.05))
+})
+
+test_that("a change in dependence alone names the pair, however many the variables", {
+  set.seed(10)
+  x <- shifted(300, rep(0, 5))
+  x[, 4] <- 0.8 * x[, 2] + 0.6 * x[, 4]
+  first <- gmm_compare(x, shifted(300, rep(0, 5)), B = 99)$pairs[1, ]
+  expect_equal(c(first$first, first$second), c("2", "4"))
+  expect_near(unlist(first[c("p.adjusted", "cor_x", "cor_y")]), c(0.01, 0.8, 0), c(0.02, 0.1, 0.2))
+  together <- (shifted(100, rep(0, 41)) + rnorm(100)) / sqrt(2)
+  expect_lte(gmm_test(together, shifted(100, rep(0, 41)), B = 99)$p.value, 0.02)
+})
+
+test_that("each row gets its log ratio, in the data's order", {
+  set.seed(11)
+  x <- replace(rnorm(800, 1), 7, NA)
+  ratios <- gmm_compare(x, rnorm(800), B = 19)$log_ratios$x
+  expect_equal(which(is.na(ratios)), 7)
+  expect_lt(mean(abs(ratios - (x - 0.5)), na.rm = TRUE), 0.25)
+})
+
+test_that("a matrix from rows agrees with the comparisons, for few samples and for many", {
+  set.seed(12)
+  means <- c(0, 0, 0.5, 1, 0.5, 0, 1, 1.5)
+  rows <- data.frame(id = rep(1:8, each = 500), v = rnorm(4000, rep(means, each = 500)),
+                     kind = sample(c("a", "b"), 4000, TRUE))
+  two <- rows[rows$id %in% c(1, 4), ]
+  expect_equal(gmm_dist(two, "kl", by = "id", seed = 1)[2:3],
+               gmm_compare(two, group = "id", seed = 1)$estimates$estimate[1:2], tolerance = 0.1)
+  many <- as.matrix(gmm_dist(rows, by = "id"))
+  each <- glance(gmm_compare(rows, group = "id", B = 19))
+  expect_near(many[-1, 1], each$jeffreys, 0.05 + 0.2 * means[-1]^2)
+  expect_near(many, as.matrix(dist(means))^2, 0.15 + 0.3 * as.matrix(dist(means))^2)
+})
+
+test_that("neither a wild value nor gaps decide a distance", {
+  set.seed(13)
+  apart <- function(x, y) c(gmm_dist(rbind(x, y), by = rep(1:2, each = 800)))
+  y <- shifted(800, c(0, 1))
+  expect_near(apart(replace(shifted(800, c(0, 0)), 801, 9999), y), 1, 0.3)
+  expect_near(apart(replace(shifted(800, c(0, 0)), 800 + sample(800, 400), NA), y), 1, 0.35)
 })

@@ -74,9 +74,8 @@ gmmkl_status options_for(job_run *run, gmmkl_job job, gmmkl_options **options) {
 }
 
 const test_job *job_at(size_t index) {
-  static const test_job *const topics[] = {compare_jobs, divergence_jobs, file_jobs,
-                                           fit_jobs,     inference_jobs,  model_jobs,
-                                           picture_jobs, study_jobs};
+  static const test_job *const topics[] = {compare_jobs,   divergence_jobs, file_jobs,   fit_jobs,
+                                           inference_jobs, model_jobs,      picture_jobs};
   for (size_t topic = 0; topic < GK_COUNT(topics); topic++)
     for (const test_job *job = topics[topic]; job->run; job++)
       if (index-- == 0) return job;

@@ -33,7 +33,7 @@ enum { K = 2 };
 #define JOB(function) {#function, function}
 // clang-format on
 extern const test_job compare_jobs[], divergence_jobs[], file_jobs[], fit_jobs[], inference_jobs[],
-    model_jobs[], picture_jobs[], study_jobs[];
+    model_jobs[], picture_jobs[];
 
 void digest(job_run *run, const double *numbers, size_t count);
 void digest_model(job_run *run, const gmmkl_model *m);

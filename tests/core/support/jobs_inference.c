@@ -106,10 +106,18 @@ static gmmkl_status completions(job_run *run) {
   return GMMKL_OK;
 }
 
-const test_job inference_jobs[] = {JOB(adaptation),
-                                   JOB(standard_errors),
-                                   JOB(tied_covariances),
-                                   JOB(labelled_factors),
-                                   JOB(joined_components),
-                                   JOB(completions),
-                                   {0}};
+static gmmkl_status test_of_k(job_run *run) {
+  gmmkl_options *options = NULL, *fit_options = NULL;
+  gmmkl_table table;
+  GK_TRY(options_for(run, GMMKL_JOB_LRT, &options));
+  GK_TRY(options_for(run, GMMKL_JOB_FIT, &fit_options));
+  GK_TRY(gmmkl_set_number(run->ctx, options, "B", 2));
+  GK_TRY(gmmkl_set_number(run->ctx, fit_options, "k", 1));
+  GK_TRY(gmmkl_lrt(run->ctx, &run->in->gappy, options, fit_options, &table));
+  digest_table(run, &table);
+  return GMMKL_OK;
+}
+
+const test_job inference_jobs[] = {
+    JOB(adaptation),        JOB(standard_errors), JOB(tied_covariances), JOB(labelled_factors),
+    JOB(joined_components), JOB(completions),     JOB(test_of_k),        {0}};
