@@ -6,7 +6,9 @@
 ## Fit a mixture of @var{k} Gaussians to the rows of @var{X} by maximum likelihood.
 ##
 ## A vector is one variable.  NaN and NA mark missing values, which are fitted exactly and not
-## dropped.  @var{X} may also be data in pieces, from @code{gmmchunks}.
+## dropped.  @var{X} may also be data in pieces, from @code{gmmchunks}, or a table: a cell array
+## whose first row has the names, as @code{csv2cell} gives it, or a struct of columns.  Every
+## function that takes rows takes a table, and options may name its columns.
 ##
 ## Several values of @var{k}, @qcode{"CovarianceType"} or @qcode{"SharedCovariance"} are compared,
 ## and the best fit is returned.  @code{gmmfit (@var{X})} chooses @var{k} and the family of
@@ -80,7 +82,8 @@
 ## rounding.  By default each tied value gets a width from its neighbours.
 ##
 ## @item @qcode{"By"}
-## A group for each row: numbers, logical values, strings or the rows of a char matrix.
+## A group for each row: numbers, logical values, strings or the rows of a char matrix; or the names
+## of columns that hold them.  Rows without a group are left out, with a message.
 ## @var{models} is then a cell array with a fit for each of the sorted @var{groups}.
 ##
 ## @item @qcode{"VariableNames"}

@@ -31,7 +31,7 @@ internals.o: internals.cc internals.h $(PUBLIC)
 	$(MKOCTFILE) --mex -o $@ $^ $(OCTAVE_LIBRARIES) $(OPENMP) -lm
 
 stub.mex: stub.o
-	$(MKOCTFILE) --mex -o $@ $<
+	$(MKOCTFILE) --mex -o $@ $< $(OCTAVE_LIBRARIES)
 
 $(STUBS): stub.mex
 	cp $< $@

@@ -34,9 +34,9 @@
 gmm_dist <- function(x, measure = "jeffreys", method = "auto", y = NULL, tol = 1e-2, ..., by = NULL,
                      k = NULL, fit = list(), weights = NULL, weight_type = NULL, cl = NULL) {
   by <- by %||% grouping_columns(x)
-  if (is.null(by)) {
-    if (!is_plain_list(x) && is.null(y)) refuse("x", "a list of models, or data with \"by\"", x)
-    if (!is_plain_list(x)) x <- list(convert_model(x, "x"))
+  if (is.null(by) && !is_plain_list(x)) {
+    if (is.null(y)) refuse("x", "a list of models, or data with \"by\"", x)
+    x <- list(convert_model(x, "x"))
   }
   if (!is.null(y) && !is_plain_list(y)) y <- list(convert_model(y, "y"))
   result <- share_out(cl, run_dist, fit_arguments(list(
@@ -45,7 +45,10 @@ gmm_dist <- function(x, measure = "jeffreys", method = "auto", y = NULL, tol = 1
     tol = if (!missing(tol)) tol, k = k, fit = fit, weights = weights,
     weight_type = weight_type, ...
   )))
-  rows <- if (is.null(by)) names(x) else attr(result, "Labels")
+  as_distances(result, if (is.null(by)) names(x) else attr(result, "Labels"), y)
+}
+
+as_distances <- function(result, rows, y) {
   if (!is.matrix(result)) {
     return(structure(c(result), Size = attr(result, "Size"), Labels = rows, Diag = FALSE,
                      Upper = FALSE, method = attr(result, "method"), class = "dist"))

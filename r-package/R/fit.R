@@ -46,7 +46,8 @@
 #'   are found for tied values. 0 is no rounding.
 #' @param criterion `"bic"`, `"aic"` or `"icl"`: what chooses among several candidates.
 #' @param by A group for each row, a list of such vectors to cross, or the names of the columns that
-#'   hold them. One mixture is fitted per group, with the floors of the pooled rows.
+#'   hold them. Rows without a group are left out, with a message.
+#'   One mixture is fitted per group, with the floors of the pooled rows.
 #' @param seed A whole number that fixes the result, and leaves R's generator alone.
 #' @param threads The most threads to use. The default is every core, or `OMP_NUM_THREADS`. With
 #'   `cl` it is per worker, and by default the workers of a machine share its cores.

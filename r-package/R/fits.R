@@ -42,7 +42,7 @@ predict.gmmkl_fits <- function(object, newdata, type = "class", priors = NULL, t
     priors = in_group_order(priors, names(fits), "priors")
   ))
   recordings <- attr(result, "recordings")
-  if (posterior) return(matrix(result, ncol = length(fits), dimnames = list(recordings, names(fits))))
+  if (posterior) return(array(result, dim(result), list(recordings, names(fits))))
   stats::setNames(factor(c(result), seq_along(fits), names(fits)), recordings)
 }
 

@@ -66,7 +66,8 @@ are found for tied values. 0 is no rounding.}
 \item{criterion}{\code{"bic"}, \code{"aic"} or \code{"icl"}: what chooses among several candidates.}
 
 \item{by}{A group for each row, a list of such vectors to cross, or the names of the columns that
-hold them. One mixture is fitted per group, with the floors of the pooled rows.}
+hold them. Rows without a group are left out, with a message.
+One mixture is fitted per group, with the floors of the pooled rows.}
 
 \item{seed}{A whole number that fixes the result, and leaves R's generator alone.}
 

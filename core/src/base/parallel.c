@@ -61,8 +61,8 @@ static bool is_fork(void) {
 enum { MOST_THREADS_PER_CORE = 4 };
 
 static size_t default_thread_count(void) {
-  static atomic_size_t allowed; /* read once, since that takes longer than a small call */
-  if (atomic_load(&allowed) == 0)
+  static atomic_size_t allowed;   /* read once, since that takes longer than a small call */
+  if (atomic_load(&allowed) == 0) /* NOLINTNEXTLINE(concurrency-mt-unsafe): before any threads */
     atomic_store(&allowed, getenv("OMP_NUM_THREADS") ? SIZE_MAX : gk_cpu_quota(""));
   return gk_min((size_t)omp_get_max_threads(), atomic_load(&allowed));
 }

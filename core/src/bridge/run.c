@@ -24,6 +24,20 @@ static bool is_empty(const gmmkl_value *value) {
   return (value->kind == GMMKL_NUMBERS || value->kind == GMMKL_WORDS) && value->count == 0;
 }
 
+static gmmkl_status read_argument(gk_call *call, const gmmkl_call *table, size_t i, bool labelled,
+                                  const gmmkl_model *model) {
+  gk_argument *argument = &call->in[i];
+  gk_input_kind kind = table->arguments[i].kind;
+  if (kind == GK_IN_SAMPLE_OR_LIST) kind = labelled ? GK_IN_SAMPLE : GK_IN_MODELS;
+  if (call->matlab && i == 0 && kind == GK_IN_SAMPLE) argument->label = "X";
+  const bool fitted = table->job == GMMKL_JOB_FIT && kind == GK_IN_ROWS;
+  if (fitted && gk_form(call, argument->object) == GMMKL_FORM_PIECES) return GMMKL_OK;
+  GK_TRY(gk_read(call, kind, model, argument));
+  if (call->matlab && i >= table->required && is_empty(&argument->value))
+    *argument = (gk_argument){.label = argument->label};
+  return GMMKL_OK;
+}
+
 static gmmkl_status read_arguments(gk_call *call, const gmmkl_call *table, gk_pairs *rest) {
   bool labelled = false, has_rows = false;
   for (size_t i = 0; i < GK_MAX_ARGUMENTS; i++) {
@@ -33,17 +47,9 @@ static gmmkl_status read_arguments(gk_call *call, const gmmkl_call *table, gk_pa
   if (call->matlab && has_rows) call->variable_names = gk_take(call, rest, "VariableNames");
   const gmmkl_model *model = NULL;
   for (size_t i = 0; i < GK_MAX_ARGUMENTS; i++) {
-    gk_argument *argument = &call->in[i];
-    gk_input_kind kind = table->arguments[i].kind;
-    if (!argument->given) continue;
-    if (kind == GK_IN_SAMPLE_OR_LIST) kind = labelled ? GK_IN_SAMPLE : GK_IN_MODELS;
-    if (call->matlab && i == 0 && kind == GK_IN_SAMPLE) argument->label = "X";
-    const bool fitted = table->job == GMMKL_JOB_FIT && kind == GK_IN_ROWS;
-    if (fitted && gk_form(call, argument->object) == GMMKL_FORM_PIECES) continue;
-    GK_TRY(gk_read(call, kind, model, argument));
-    if (call->matlab && i >= table->required && is_empty(&argument->value))
-      *argument = (gk_argument){.label = argument->label};
-    if (!model) model = argument->models ? argument->models[0] : argument->model;
+    if (!call->in[i].given) continue;
+    GK_TRY(read_argument(call, table, i, labelled, model));
+    if (!model) model = call->in[i].models ? call->in[i].models[0] : call->in[i].model;
   }
   const bool for_model = table->arguments[1].kind == GK_IN_ROWS && model;
   return labelled || (has_rows && !for_model) ? gk_read_all_labels(call, table, *rest) : GMMKL_OK;

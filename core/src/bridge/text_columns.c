@@ -1,6 +1,7 @@
 /* A table's column of text: categories, or numbers that a reader left as text. */
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,7 +15,8 @@ static const char *trimmed(gmmkl_context *ctx, const char *text) {
   while (length > 0 && strchr(BLANKS, text[length - 1])) length--;
   if (text[length] == '\0') return text;
   char *copy = GK_NEW(ctx, char, length + 1);
-  return copy ? memcpy(copy, text, length) : "";
+  if (copy) (void)snprintf(copy, length + 1, "%s", text);
+  return copy ? copy : "";
 }
 
 static int by_text(const void *a, const void *b) {
@@ -60,7 +62,7 @@ static gmmkl_status tidy_levels(gmmkl_context *ctx, bool factor, size_t rows,
     codes[l] = !*words[l] ? NAN : first_alike[l] == l ? (double)distinct : codes[first_alike[l]];
   }
   *text = (gmmkl_categories){distinct, kept, look_up(ctx, text, rows, codes)};
-  return ctx->status;
+  return text->codes ? GMMKL_OK : GMMKL_NO_MEMORY;
 }
 
 typedef enum { WORD, NUMBER, NUMBER_WITH_COMMA } cell_kind;

@@ -38,6 +38,14 @@ static size_t set_of(const double *membership, size_t sets, size_t row) {
                                                                  : SIZE_MAX;
 }
 
+static void add_by_set(const double *logs, size_t rows, const double *membership, size_t sets,
+                       double *sums) {
+  for (size_t i = 0; i < rows; i++) {
+    const size_t set = set_of(membership, sets, i);
+    if (set < sets && !isnan(logs[i])) sums[set] += logs[i];
+  }
+}
+
 gmmkl_status gmmkl_discriminate_sets(gmmkl_context *ctx, const gmmkl_model *const *models,
                                      size_t count, const gmmkl_value *priors,
                                      const gmmkl_data *data, const double *membership, size_t sets,
@@ -62,9 +70,7 @@ gmmkl_status gmmkl_discriminate_sets(gmmkl_context *ctx, const gmmkl_model *cons
     double *terms = posterior ? posterior + g * sets : scratch;
     GK_TRY(gmmkl_density(ctx, &aligned[g], &columns, options, true, logs));
     for (size_t s = 0; s < sets; s++) terms[s] = log_priors[g];
-    for (size_t i = 0; i < rows; i++)
-      if (!isnan(logs[i]) && set_of(membership, sets, i) < sets)
-        terms[set_of(membership, sets, i)] += logs[i];
+    add_by_set(logs, rows, membership, sets, terms);
     for (size_t s = 0; s < sets; s++) {
       if (g > 0 && terms[s] <= top[s]) continue;
       top[s] = terms[s];

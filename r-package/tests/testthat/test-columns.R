@@ -30,7 +30,8 @@ test_that("labels of 16 digits stay distinct", {
 })
 
 test_that("blanks around a label do not count", {
-  expect_identical(as_labels(c(" \u00e9", "\u00e9 ", " ", NA)), factor(c("\u00e9", "\u00e9", NA, NA)))
+  expect_identical(as_labels(c(" \u00e9", "\u00e9 ", " ", NA)),
+                   factor(c("\u00e9", "\u00e9", NA, NA)))
 })
 
 test_that("draws are taken without their bookkeeping", {
@@ -72,7 +73,7 @@ test_that("rows without a group or a subject are left out, with a message", {
 
 test_that("categories are the same as text or as a factor, in a table or alone", {
   plan <- function(free) rep(c("free", "paid"), c(free, 400 - free))
-  kl <- function(x, y) gmm_compare(x, y, B = 19, seed = 1, serial = FALSE)$estimates["kl", "estimate"]
+  kl <- function(x, y) gmm_compare(x, y, B = 19, seed = 1, serial = FALSE)$estimates$estimate[1]
   expect_equal(kl(plan(320), plan(160)), 0.8 * log(2) + 0.2 * log(1 / 3), tolerance = 0.1)
   expect_equal(kl(data.frame(v = factor(plan(320))), data.frame(v = paste0(" ", plan(160)))),
                kl(plan(320), plan(160)))

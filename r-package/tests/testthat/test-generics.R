@@ -119,7 +119,7 @@ test_that("methods take what their generics' callers pass, and no misspelt argum
 
 test_that("a component may be deleted by hand", {
   fit <- gmm_fit(faithful$waiting, 2)
-  fit[c("weights", "means", "covariances")] <- list(1, fit$means[1, , drop = FALSE], array(30, c(1, 1, 1)))
+  fit[c("weights", "means", "covariances")] <- list(1, fit$means[1], 30)
   expect_equal(dgmm(50, fit), dnorm(50, fit$means[1], sqrt(30)))
   expect_output(print(fit), "1 component")
 })
