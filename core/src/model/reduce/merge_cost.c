@@ -24,19 +24,6 @@ static double merged_log_det(gmmkl_context *ctx, const gk_mixture *m, size_t a, 
   return gk_log_det(within, m->d) + log1p(gk_dot(gap, gap, m->d));
 }
 
-double gk_squared_distance(const gk_mixture *m, size_t c, const double *point, double limit,
-                           double *scratch) {
-  const double *whitener = gk_whitener(m, c);
-  double distance = 0;
-  for (size_t i = 0; i < m->d && distance <= limit; i++) {
-    scratch[i] = point[i] - gk_mean(m, c)[i];
-    const double z =
-        m->diagonal ? whitener[i] * scratch[i] : gk_dot(whitener + i * m->d, scratch, i + 1);
-    distance += z * z;
-  }
-  return distance;
-}
-
 double gk_guest_cost(const gk_mixture *m, size_t guest, size_t host, double limit,
                      double *scratch) {
   const size_t d = m->d;
