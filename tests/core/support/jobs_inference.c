@@ -11,7 +11,7 @@ static gmmkl_status adaptation(job_run *run) {
   GK_TRY(gmmkl_set(run->ctx, options, "update", all));
   GK_TRY(gmmkl_adapt(run->ctx, &run->in->f, &run->in->gappy, &by, options, &results));
   for (size_t i = 0; i < by.names.count; i++) digest_model(run, &results[i].model);
-  GK_TRY(gmmkl_set(run->ctx, options, "memory", NUMBERS(100)));
+  GK_TRY(gmmkl_set_number(run->ctx, options, "memory", 100));
   GK_TRY(gmmkl_adapt(run->ctx, &run->in->f, &run->in->gappy, NULL, options, &results));
   digest_model(run, &results->model);
   return GMMKL_OK;

@@ -68,7 +68,7 @@ static gmmkl_status reduce_by_kl(job_run *run) {
   GK_TRY(gmmkl_reduce_by(run->ctx, &three, NUMBERS(2), options, &reduced));
   digest_model(run, reduced.model);
   digest(run, reduced.map, three.k);
-  GK_TRY(gmmkl_set(run->ctx, options, "within", NUMBERS(2)));
+  GK_TRY(gmmkl_set_number(run->ctx, options, "within", 2));
   GK_TRY(gmmkl_reduce_by(run->ctx, &three, NUMBERS(3), options, &reduced));
   digest_model(run, reduced.model);
   return GMMKL_OK;
