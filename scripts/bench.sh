@@ -22,6 +22,8 @@ if command -v micromamba >/dev/null &&
   conda_environment "$build/conda/python" scikit-learn pillow; then
   BENCH_PYTHON=$build/conda/python/bin/python
 fi
+# OpenBLAS then picks the best kernels that the processor has.
+unset OPENBLAS_CORETYPE
 export BENCH_PROGRAMS=$build/bench OMP_NUM_THREADS=2 OPENBLAS_NUM_THREADS=2
 cd tests/bench
 Rscript bench.R "$@"

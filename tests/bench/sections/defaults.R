@@ -25,10 +25,8 @@ job <- function(call, n, d, ours, gaps = 0, theirs = NULL, prepare = function(x)
            Ratio = if (is.null(peer)) "" else times(peer / taken)))
 }
 
-odd <- c(TRUE, FALSE)
 fit <- function(x, ...) gmm_fit(x)
 mclust_fit <- function(x) Mclust(x, verbose = FALSE)
-compare <- function(x, ...) gmm_compare(x[odd, ], x[!odd, ])
 three_components <- function(x) gmm_fit(head(x, 2000), 3)
 
 rbind(
@@ -36,13 +34,6 @@ rbind(
   job("gmm_fit", 2000, 30, fit, theirs = mclust_fit),
   job("gmm_fit", 600, 50, fit, theirs = mclust_fit),
   job("gmm_fit", 2000, 10, fit, gaps = 0.2),
-  job("gmm_compare", 2000, 4, compare),
-  job("gmm_compare", 2e5, 4, compare),
-  job("gmm_compare", 4000, 30, compare),
-  job("gmm_compare", 2000, 10, compare, gaps = 0.2),
-  job("gmm_test", 2000, 40, function(x, ...) gmm_test(x[odd, ], x[!odd, ])),
-  job("gmm_dist(by = 20 subjects)", 20000, 40,
-      function(x, ...) gmm_dist(x, by = rep_len(1:20, nrow(x)))),
   job("gmm_lrt", 500, 10, function(x, ...) gmm_lrt(x), gaps = 0.2),
   job("confint", 10000, 20, function(x, model) confint(model, data = x), gaps = 0.2,
       prepare = three_components),

@@ -42,11 +42,19 @@ outliers <- function(d, k) {
                max(errors)))
 }
 
+one_outlier <- function(d, k) {
+  model <- scattered(d, k)
+  x <- rgmm(1, model)
+  best <- interleave(list(p = function() seconds(predict(model, x, "p.value", threads = 1))), 2)
+  line(sprintf("The p-value of one row, d = %d, k = %s", d, count(k)), best$p, "")
+}
+
 rbind(
   line("`gmmaffine`, d = 4, k = 4", steps[1], faster(steps[1], steps[3], "plain Octave")),
   line("`gmmupdate`, with two values measured", steps[2],
        faster(steps[2], steps[4], "plain Octave")),
   line("Merge 1,000 components to 10, d = 4, with 900 negligible", merges$light,
        faster(merges$light, merges$heavy, "with none negligible")),
-  by_kl(2, 40, 5), by_kl(4, 100, 10), outliers(2, 5), outliers(10, 5)
+  by_kl(2, 40, 5), by_kl(4, 100, 10), outliers(2, 5), outliers(10, 5),
+  one_outlier(10, 64), one_outlier(10, size(10000, 100))
 )
