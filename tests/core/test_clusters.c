@@ -30,6 +30,10 @@ static void few_observations_show_no_valley(void **state) {
   assert_leaders(*state, means, 0, 0.01, (const size_t[]){0, 0, 2, 3});
 }
 
+static void valleys_come_before_overlaps(void **state) {
+  assert_leaders(*state, (const double[]){0, 1.8, 3.6, 7.6}, 2, 1, (const size_t[]){0, 0, 0, 3});
+}
+
 static void the_nearest_join_first_however_far(void **state) {
   const double means[] = {0, 5000, 1000, 5100};
   assert_leaders(*state, means, 3, 1, (const size_t[]){0, 1, 2, 1});
@@ -37,8 +41,8 @@ static void the_nearest_join_first_however_far(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {TEST(a_valley_parts_clusters),
-                                     TEST(few_observations_show_no_valley),
-                                     TEST(the_nearest_join_first_however_far)};
+  const struct CMUnitTest tests[] = {
+      TEST(a_valley_parts_clusters), TEST(few_observations_show_no_valley),
+      TEST(valleys_come_before_overlaps), TEST(the_nearest_join_first_however_far)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

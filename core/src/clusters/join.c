@@ -1,9 +1,10 @@
 /* With r the posteriors, the overlap of two components is the sum of r_a r_b over the rows. It
  * counts the rows that lie where the two meet.
  *
- * For a given number of clusters, joining is by average linkage on the overlaps. Without one,
- * neighbours are joined unless a valley parts them. Gaussians in a row cannot make a flat density,
- * so the model has a valley between any two, and the rows themselves must show it. */
+ * Neighbours are joined unless a valley parts them. Gaussians in a row cannot make a flat density,
+ * so the model has a valley between any two, and the rows themselves must show it. For a given
+ * number of clusters, average linkage on the overlaps goes on from there, or from the components if
+ * the valleys part too few. */
 #include "clusters/join.h"
 
 #include <math.h>
@@ -231,6 +232,16 @@ static gmmkl_status join_down_to(gmmkl_context *ctx, joining *j, size_t wanted) 
   return GMMKL_OK;
 }
 
+static size_t count_clusters(const joining *j) {
+  size_t count = 0;
+  for (size_t leader = 0; leader < j->m->k; leader++) {
+    double size = 0;
+    for (size_t c = leader; c < j->m->k; c++) size += j->leaders[c] == leader ? j->sizes[c] : 0;
+    count += size >= GK_FEWEST_ROWS;
+  }
+  return count;
+}
+
 gmmkl_status gk_join_components(gmmkl_context *ctx, const gk_mixture *m, const gk_rows *rows,
                                 double row_worth, size_t wanted, size_t *leaders) {
   const size_t k = m->k;
@@ -241,7 +252,9 @@ gmmkl_status gk_join_components(gmmkl_context *ctx, const gk_mixture *m, const g
   GK_TRY(ctx->status);
   joining j = {m, rows, row_worth, sizes, sizes + k, sizes + k + k * k, leaders};
   GK_TRY(measure_overlaps(ctx, &j));
-  if (!wanted) GK_TRY(join_unless_parted(ctx, &j));
+  GK_TRY(join_unless_parted(ctx, &j));
+  if (count_clusters(&j) < wanted)
+    for (size_t c = 0; c < k; c++) leaders[c] = c;
   GK_TRY(join_down_to(ctx, &j, wanted));
   gk_release(ctx, mark);
   return GMMKL_OK;

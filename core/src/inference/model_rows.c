@@ -6,8 +6,7 @@
 /* Columns that hold no numbers stay out of the way, unless the model asks for one. */
 static gmmkl_status bind(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_data *data,
                          const gmmkl_value *weights, gk_rows *rows) {
-  const bool column =
-      weights->count == 1 && (weights->kind == GMMKL_WORDS || (data->d > 1 && data->rows != 1));
+  const bool column = gk_weights_name_a_column(data, weights);
   gmmkl_data own;
   if (column && !(model->names && data->names)) {
     GK_TRY(gk_bind_rows(ctx, data, weights, rows));

@@ -1,23 +1,26 @@
-# Clusters in labelled data, beside mclust with the true number.
+# Clusters in labelled data, beside mclust with the true number. Simulated sets are drawn afresh for
+# each run.
 suppressMessages(library(mclust))
 library(mlbench)
 
-compare_on <- function(name, x, labels) {
-  k <- length(unique(labels))
-  index <- function(found) sprintf("%.2f", adjustedRandIndex(found, labels))
-  quiet <- function(code) suppressMessages(suppressWarnings(code))
-  unaided <- quiet(gmm_clusters(x, seed = 1))
-  row(list(Data = name, Classes = k, mclust = index(Mclust(x, k, verbose = FALSE)$classification),
-           "With k" = index(predict(quiet(gmm_clusters(x, k, seed = 1)), x)),
-           "Without k" = sprintf("%s, from %d", index(predict(unaided, x)), length(unaided))))
+indices <- function(set) {
+  k <- length(unique(set$classes))
+  ours <- function(k) predict(suppressWarnings(gmm_clusters(set$x, k)), set$x)
+  found <- list(Mclust(set$x, k, verbose = FALSE)$classification, ours(k), ours(NULL))
+  vapply(found, adjustedRandIndex, 0, set$classes)
 }
 
-drawn <- function(name, set) list(name, set$x, set$classes)
-set.seed(1)
-sets <- list(
-  drawn("Two spirals", mlbench.spirals(1000, 1.5, 0.05)),
-  drawn("Cassini", mlbench.cassini(1000)),
-  list("thyroid", thyroid[-1], thyroid$Diagnosis),
-  list("crabs", MASS::crabs[4:8], paste(MASS::crabs$sp, MASS::crabs$sex))
+compare_on <- function(name, draw) {
+  set.seed(1)
+  means <- sprintf("%.2f", rowMeans(replicate(size(10, 1), indices(draw()))))
+  row(list(Data = name, "mclust with k" = means[1], "With k" = means[2], "Without k" = means[3]))
+}
+
+crabs <- MASS::crabs
+rbind(
+  compare_on("Two spirals", function() mlbench.spirals(1000, 1.5, 0.05)),
+  compare_on("Cassini", function() mlbench.cassini(1000)),
+  compare_on("banknote", function() list(x = banknote[-1], classes = banknote$Status)),
+  compare_on("thyroid", function() list(x = thyroid[-1], classes = thyroid$Diagnosis)),
+  compare_on("crabs", function() list(x = crabs[4:8], classes = paste(crabs$sp, crabs$sex)))
 )
-do.call(rbind, lapply(head(sets, size(Inf, 1)), do.call, what = compare_on))
