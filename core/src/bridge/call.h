@@ -55,6 +55,7 @@ typedef struct {
   const gmmkl_figures *figures;
   gmmkl_data *data;
   gk_table_column *columns; /* of data that came as a table */
+  gmmkl_data whole;         /* before the columns of labels were taken out */
   const gmmkl_labels *labels;
 } gk_argument;
 

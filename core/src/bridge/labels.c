@@ -127,6 +127,7 @@ gmmkl_status gk_read_all_labels(gk_call *call, const gmmkl_call *table, gk_pairs
     gk_argument *rows = all.each[s];
     const bool sample = table->arguments[rows - call->in].kind != GK_IN_ROWS;
     if (sample || !call->in[0].model) GK_TRY(take_bookkeeping(call->ctx, rows->data, all.taken[s]));
+    rows->whole = *rows->data;
     if (rows->data->names) GK_TRY(gk_keep_columns(call->ctx, all.taken[s], rows));
     if (sample) GK_TRY(refuse_misread(call, rows));
   }

@@ -1,11 +1,28 @@
 /* The calls that compare samples, and that test whether they differ. */
+#include "base/options.h"
 #include "bridge/call.h"
+#include "model/data.h"
 
 enum { X, Y, GROUP, SUBJECT };
 
-static gmmkl_study study_of(const gk_argument *in) {
-  return (gmmkl_study){in[X].data,         in[Y].data,  in[GROUP].labels,
-                       in[SUBJECT].labels, in[X].model, in[Y].model};
+/* Some columns will be left out, so numbers are turned into the names that they have now. */
+static gmmkl_status read_study(gk_call *call, gmmkl_study *study) {
+  const gk_argument *in = call->in;
+  *study = (gmmkl_study){in[X].data,         in[Y].data,  in[GROUP].labels,
+                         in[SUBJECT].labels, in[X].model, in[Y].model};
+  const gmmkl_data *data = &in[in[X].data ? X : Y].whole;
+  gmmkl_value *given = &call->options->given[GK_GIVEN];
+  if (given->kind != GMMKL_NUMBERS || !data->names) return GMMKL_OK;
+  const size_t *places = NULL;
+  const char **names = GK_NEW(call->ctx, const char *, given->count);
+  GK_TRY(gk_find_variables(call->ctx, gk_columns_of(data), gk_option_name(call->ctx, GK_GIVEN),
+                           given, &places));
+  for (size_t i = 0; i < given->count; i++) {
+    names[i] = data->names[places[i]];
+    if (!*names[i]) return GMMKL_OK;
+  }
+  *given = (gmmkl_value){GMMKL_WORDS, given->count, .words = names};
+  return GMMKL_OK;
 }
 
 static gmmkl_item design_item(gk_call *call, const gmmkl_design *design) {
@@ -66,7 +83,8 @@ static gmmkl_item comparison_item(gk_call *call, const gmmkl_comparison *r) {
 }
 
 static gmmkl_status compare(gk_call *call) {
-  const gmmkl_study study = study_of(call->in);
+  gmmkl_study study;
+  GK_TRY(read_study(call, &study));
   const gmmkl_comparison *each = NULL;
   size_t count = 0;
   GK_TRY(gmmkl_run_comparisons(call->ctx, &study, call->options, call->fit_options, &count, &each));
@@ -104,7 +122,8 @@ static void add_fits(gk_call *call, const gmmkl_test_result *test, gmmkl_item *s
 }
 
 static gmmkl_status test(gk_call *call) {
-  const gmmkl_study study = study_of(call->in);
+  gmmkl_study study;
+  GK_TRY(read_study(call, &study));
   gmmkl_test_result r;
   GK_TRY(gmmkl_run_test(call->ctx, &study, call->options, call->fit_options, &r));
   gmmkl_item stats = GK_RECORD;
@@ -122,13 +141,10 @@ static gmmkl_status test(gk_call *call) {
   return gk_return(call, NULL, stats);
 }
 
-#define STUDY                                                                                      \
-  {                                                                                                \
-    {"x", "X", GK_IN_SAMPLE_OR_MODEL}, {"y", "Y", GK_IN_SAMPLE_OR_MODEL},                          \
-        {"group", "Group", GK_IN_LABELS}, {                                                        \
-      "subject", "Subject", GK_IN_LABELS                                                           \
-    }                                                                                              \
-  }
+// clang-format off
+#define STUDY {{"x", "X", GK_IN_SAMPLE_OR_MODEL}, {"y", "Y", GK_IN_SAMPLE_OR_MODEL}, \
+               {"group", "Group", GK_IN_LABELS}, {"subject", "Subject", GK_IN_LABELS}}
+// clang-format on
 
 const gmmkl_call gk_call_compare = {compare,
                                     "[result, report] = gmmcompare (X, Y, k, ...)",

@@ -31,7 +31,7 @@ static gmmkl_status split_cells(gmmkl_context *ctx, job *work, const gk_pool_col
     work->keys[i] = work->cells[i] + column->ranks[codes[gk_pool_row(work->rows, i)]];
   GK_TRY(gk_order(ctx, work->keys, n, work->order));
   double cell = 0;
-  for (size_t from = 0, to = 0; from < n; from = to, cell++) {
+  for (size_t from = 0, to = 0; from < n; from = to) {
     double total = 0, passed = 0;
     for (; to < n && work->cells[order[to]] == work->cells[order[from]]; to++)
       total += work->rows.weights[order[to]];
@@ -45,6 +45,7 @@ static gmmkl_status split_cells(gmmkl_context *ctx, job *work, const gk_pool_col
       work->cells[order[at]] = cell;
       passed += work->rows.weights[order[at]];
     }
+    cell++;
   }
   return GMMKL_OK;
 }

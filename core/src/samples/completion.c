@@ -208,7 +208,8 @@ static gmmkl_status complete_rows(gmmkl_context *ctx, chain *work, size_t from, 
     for (size_t i = from; i < to; i++)
       if (!hidden[i]) c.order[donors++] = i;
     for (size_t i = from; i < to; i++) {
-      const size_t source = hidden[i] ? c.order[gk_random_below(&work->random, donors)] : i;
+      const size_t source =
+          hidden[i] && donors > 0 ? c.order[gk_random_below(&work->random, donors)] : i;
       set_code(work, i, j, pool->codes[j * pool->rows + source]);
     }
   }

@@ -80,12 +80,10 @@ static gmmkl_status drop_empty_rows(gmmkl_context *ctx, listing *list) {
       holds[i] |= !isnan(cells[gk_position(data, i)]);
     GK_TRY(gk_poll(ctx, 4 * (double)data->rows));
   }
-  for (size_t i = 0; i < data->rows; i++) {
-    const bool labelled = list->group[i] != GK_NO_LABEL;
-    if (!labelled) list->group[i] = 0;
-    if (!holds[i] || !labelled || (list->subject && list->subject[i] == GK_NO_LABEL))
+  for (size_t i = 0; i < data->rows; i++)
+    if (!holds[i] || list->group[i] == GK_NO_LABEL ||
+        (list->subject && list->subject[i] == GK_NO_LABEL))
       list->weights[i] = 0;
-  }
   return GMMKL_OK;
 }
 
@@ -98,16 +96,12 @@ static gmmkl_status read_labels(gmmkl_context *ctx, const listing *list, const g
 
 static gmmkl_status list_rows(gmmkl_context *ctx, const gmmkl_study *study,
                               const gk_column_role *roles, listing *list) {
-  const size_t d = gk_max(study->x->d, study->y ? study->y->d : 0);
-  if (d > GMMKL_MAX_COMPARED)
-    return gk_fail(ctx, GMMKL_TOO_LARGE, "the samples have %zu columns; the limit is %d", d,
-                   GMMKL_MAX_COMPARED);
   list->data = *study->x;
   if (study->y) GK_TRY(gk_stack(ctx, *study->x, *study->y, &list->data));
   if (!study->y && !roles) GK_TRY(gk_leave_out_row_numbers(ctx, &list->data));
   const size_t n = list->data.rows;
-  list->roles =
-      roles ? gk_clone(ctx, roles, d, sizeof *roles) : GK_NEW(ctx, gk_column_role, list->data.d);
+  list->roles = roles ? gk_clone(ctx, roles, list->data.d, sizeof *roles)
+                      : GK_NEW(ctx, gk_column_role, list->data.d);
   list->weights = GK_NEW(ctx, double, n);
   list->group = GK_NEW(ctx, uint32_t, n);
   GK_TRY(ctx->status);
@@ -180,18 +174,20 @@ static gmmkl_status drop_stray_groups(gmmkl_context *ctx, listing *list, gk_pool
   return GMMKL_OK;
 }
 
-static gmmkl_status name_groups(gmmkl_context *ctx, const gmmkl_study *study, const listing *list,
+static gmmkl_status name_groups(gmmkl_context *ctx, const gmmkl_study *study, listing *list,
                                 gk_pool *pool) {
   const size_t count = pool->groups = study->groups ? study->groups->names.count : 1 + !!study->y;
   pool->names = GK_NEW(ctx, const char *, count + 2);
   pool->labels = GK_NEW(ctx, size_t, count);
   pool->sizes = GK_NEW(ctx, double, count);
   pool->starts = GK_NEW(ctx, size_t, count + 1);
-  pool->label_sizes = GK_NEW(ctx, size_t, count + 1);
+  pool->label_sizes = GK_NEW(ctx, size_t, count);
   pool->places = GK_NEW(ctx, size_t, pool->listed = list->data.rows);
   GK_TRY(ctx->status);
-  for (size_t i = 0; i < pool->listed; i++)
-    pool->places[i] = pool->label_sizes[gk_min(list->group[i], count)]++;
+  for (size_t i = 0; i < pool->listed; i++) {
+    if (list->group[i] != GK_NO_LABEL) pool->places[i] = pool->label_sizes[list->group[i]]++;
+    if (list->group[i] == GK_NO_LABEL) list->group[i] = 0;
+  }
   pool->names[0] = study->x->label ? study->x->label : "x";
   pool->names[1] = study->y && study->y->label ? study->y->label : "y";
   for (size_t g = 0; study->groups && g < count; g++)
@@ -247,7 +243,7 @@ static gmmkl_status arrange_rows(gmmkl_context *ctx, const listing *list, gk_poo
   if (pool->counted && !spread)
     pool->copies = gk_clone(ctx, pool->weights, pool->rows, sizeof(double));
   for (size_t i = 0; pool->copies && i < pool->rows; i++)
-    pool->copies[i] = fmax(1, round(pool->copies[i]));
+    pool->copies[i] = fmax(1, floor(pool->copies[i] + 1e-6));
   return ctx->status;
 }
 
@@ -265,6 +261,10 @@ static void scale_weights(gk_pool *pool) {
 gmmkl_status gk_fill_pool(gmmkl_context *ctx, const gmmkl_study *study,
                           const gmmkl_options *options, const gmmkl_options *fit_options,
                           gk_pool *pool) {
+  const size_t d = gk_max(study->x->d, study->y ? study->y->d : 0);
+  if (d > GMMKL_MAX_COMPARED)
+    return gk_fail(ctx, GMMKL_TOO_LARGE, "the samples have %zu columns; the limit is %d", d,
+                   GMMKL_MAX_COMPARED);
   listing list = {0};
   GK_TRY(list_rows(ctx, study, pool->roles, &list));
   GK_TRY(read_weights(ctx, fit_options, &list));

@@ -28,7 +28,8 @@ static gmmkl_status check_design(gmmkl_context *ctx, const gmmkl_study *study, s
   if (model && study->subjects)
     return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"%s\" cannot go with a model, which has no subjects",
                    study->subjects->argument);
-  const size_t count = study->groups ? study->groups->names.count : 2;
+  if (!study->groups) return GMMKL_OK;
+  const size_t count = study->groups->names.count;
   if (count >= 2 && count <= most_groups) return GMMKL_OK;
   return gk_fail(ctx, count < 2 ? GMMKL_BAD_ARGUMENT : GMMKL_TOO_LARGE,
                  "\"%s\" must have from 2 to %zu different labels, not %zu",

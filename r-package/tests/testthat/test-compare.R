@@ -140,6 +140,8 @@ test_that("each row gets its log ratio, in the data's order", {
   ratios <- gmm_compare(x, rnorm(800), B = 19)$log_ratios$x
   expect_equal(which(is.na(ratios)), 7)
   expect_lt(mean(abs(ratios - (x - 0.5)), na.rm = TRUE), 0.25)
+  grouped <- suppressMessages(gmm_compare(rnorm(90), group = rep(c("a", NA, "b"), 30), B = 1))
+  expect_equal(lengths(grouped$log_ratios), c(x = 30, y = 30))
 })
 
 test_that("a matrix from rows agrees with the comparisons, for few samples and for many", {

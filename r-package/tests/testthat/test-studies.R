@@ -34,6 +34,12 @@ test_that("covariates explain what they can, and no more", {
                  "argument", "score test")
 })
 
+test_that("the numbers of given columns are those of the table as it came", {
+  rows <- data.frame(arm = 1:2, a = sin(1:60), b = cos(1:60), c = tan(1:60))
+  result <- gmm_test(rows, group = "arm", given = 2, serial = FALSE, B = 1)
+  expect_equal(result$design$given, "a")
+})
+
 test_that("an uneven batch is no condition", {
   set.seed(2)
   expect_lte(alarms(30, function() {
