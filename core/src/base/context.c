@@ -83,8 +83,15 @@ void gk_warn(gmmkl_context *ctx, const char *kind, const char *format, ...) {
   va_start(arguments, format);
   gk_format(text, GK_MESSAGE_SIZE, format, arguments);
   va_end(arguments);
-  for (size_t i = 0; i < ctx->warning_count; i++)
+  size_t alike = 0;
+  for (size_t i = 0; i < ctx->warning_count; i++) {
     if (strcmp(ctx->warnings[i].text, text) == 0) return;
+    alike += strcmp(ctx->warnings[i].kind, kind) == 0;
+  }
+  /* One kind must leave room for the others. */
+  if (alike > GK_MAX_WARNINGS / 2) return;
+  if (alike == GK_MAX_WARNINGS / 2)
+    (void)snprintf(text, GK_MESSAGE_SIZE, "further messages of this kind are not shown");
   ctx->warnings[ctx->warning_count++].kind = kind;
 }
 

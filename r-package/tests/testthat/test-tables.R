@@ -68,6 +68,12 @@ test_that("columns that describe no population are named, and decide nothing", {
   expect_refusal(gmm_compare(data.frame(v = 1:9), data.frame(v = letters)), "mismatch", "\"v\"")
 })
 
+test_that("many columns that are left out hide no warning", {
+  x <- data.frame(a = sin(1:30), b = 1:30 / 7, matrix(0, 30, 20))
+  said <- capture_messages(expect_warning(gmm_test(x, x[1:2] + 9, given = "b"), "overlap"))
+  expect_match(said[length(said)], "further messages")
+})
+
 test_that("gaps that depend on another column are no difference, and are reported apart", {
   set.seed(7)
   draw <- function(a = rnorm(200)) cbind(a, b = 0.8 * a + 0.6 * rnorm(200))
