@@ -5,8 +5,8 @@
 ## Find clusters of any shape in the rows of @var{X}, each a Gaussian mixture.
 ##
 ## A component is not a cluster: a skewed, curved or heavy-tailed cluster takes several.  This fits
-## as many components as BIC wants, and joins them into @var{k} clusters by how much they overlap.
-## Without @var{k}, neighbouring components are joined unless the rows show a valley between them.
+## as many components as BIC wants, and joins neighbours unless the rows show a valley between them.
+## With @var{k}, the number of clusters, their overlap decides what the valleys leave open.
 ## Clusters that cross each other, or that share one broad background, are not told apart.
 ##
 ## @var{models} is a cell array with a model for each cluster, whose @code{NumObservations} is its

@@ -1,8 +1,8 @@
 #' Find clusters of any shape
 #'
 #' A component is not a cluster: a skewed, curved or heavy-tailed cluster takes several. This fits
-#' as many components as BIC wants, and joins them by how much they overlap. Without `k`,
-#' neighbouring components are joined unless the rows show a valley between them.
+#' as many components as BIC wants, and joins neighbours unless the rows show a valley between them.
+#' With `k`, their overlap decides what the valleys leave open.
 #'
 #' Clusters that cross each other, or that share one broad background, are not told apart.
 #'

@@ -21,8 +21,8 @@ numbers, and work as fits by group do: see \link{gmmkl_fits}.
 }
 \description{
 A component is not a cluster: a skewed, curved or heavy-tailed cluster takes several. This fits
-as many components as BIC wants, and joins them by how much they overlap. Without \code{k},
-neighbouring components are joined unless the rows show a valley between them.
+as many components as BIC wants, and joins neighbours unless the rows show a valley between them.
+With \code{k}, their overlap decides what the valleys leave open.
 }
 \details{
 Clusters that cross each other, or that share one broad background, are not told apart.

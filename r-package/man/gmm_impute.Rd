@@ -42,9 +42,9 @@ draws from that distribution. A noise component counts.
 }
 \details{
 Conditional means are the best single guesses, but vary less than the real values do. For an
-analysis of the completed data, use draws. A fit's draws are values that \code{x} holds in that column,
-if it has at least 30 of them or is what was fitted. For the rows that were fitted, they also
-carry the fit's uncertainty, as Rubin's rules need.
+analysis of the completed data, use draws. A fit's draws are values that \code{x} holds in that
+column, if it has at least 30 of them or is what was fitted. For the rows that were fitted, they
+also carry the fit's uncertainty, as Rubin's rules need.
 
 This is also regression by a mixture: fit the predictors and the responses together, and pass new
 rows whose responses are \code{NA}.

@@ -129,7 +129,7 @@ static gmmkl_status choose_components(gmmkl_context *ctx, job *work, gk_rows row
 }
 
 static gmmkl_status fit_components(gmmkl_context *ctx, job *work, size_t fewest) {
-  if (work->rows.data.rows <= 2 * SAMPLE || fewest > SAMPLE / 40)
+  if (work->rows.data.rows <= 2 * (size_t)SAMPLE || fewest > SAMPLE / 40)
     return choose_components(ctx, work, work->rows, fewest);
   gk_sample sample;
   GK_TRY(gk_view_evenly(ctx, &work->rows, SAMPLE, work->seed, &sample));

@@ -195,6 +195,21 @@ static void pool_links(joining *j, size_t first, size_t second) {
   j->sizes[first] += j->sizes[second];
 }
 
+/* Its place among the overlaps. One of the two is smaller than `limit`. */
+static size_t closest_pair(const joining *j, double limit) {
+  const size_t k = j->m->k;
+  size_t closest = 0;
+  double best = -1;
+  for (size_t a = 0; a < k; a++)
+    for (size_t b = a + 1; j->leaders[a] == a && b < k; b++) {
+      const double link = j->overlaps[a * k + b] / (j->sizes[a] * j->sizes[b]);
+      if (j->leaders[b] != b || link <= best || fmin(j->sizes[a], j->sizes[b]) >= limit) continue;
+      best = link;
+      closest = a * k + b;
+    }
+  return closest;
+}
+
 /* Stray rows join first, or they would outlast real clusters. If none are `wanted`, only they do.
  */
 static gmmkl_status join_down_to(gmmkl_context *ctx, joining *j, size_t wanted) {
@@ -211,20 +226,12 @@ static gmmkl_status join_down_to(gmmkl_context *ctx, joining *j, size_t wanted) 
     left--;
   }
   for (; left > gk_max(1, wanted); left--) {
-    size_t first = 0, second = 0;
-    double best = -1, smallest = INFINITY;
+    double smallest = INFINITY;
     for (size_t c = 0; c < k; c++)
       if (j->leaders[c] == c) smallest = fmin(smallest, sizes[c]);
     if (!wanted && smallest >= stray) break;
-    for (size_t a = 0; a < k; a++)
-      for (size_t b = a + 1; j->leaders[a] == a && b < k; b++) {
-        const double link = links[a * k + b] / (sizes[a] * sizes[b]);
-        const bool waits = smallest < stray && fmin(sizes[a], sizes[b]) >= stray;
-        if (j->leaders[b] != b || link <= best || waits) continue;
-        best = link;
-        first = a;
-        second = b;
-      }
+    const size_t at = closest_pair(j, smallest < stray ? stray : HUGE_VAL), first = at / k,
+                 second = at % k;
     pool_links(j, first, second);
     unite(j, first, second);
     GK_TRY(gk_poll(ctx, 4 * (double)(k * k)));

@@ -181,12 +181,12 @@ gmmkl_status gk_imputation_new(gmmkl_context *ctx, const gmmkl_model *model, con
   const size_t draws = (size_t)gk_option_number(options, GK_COMPLETIONS), d = model->d;
   const size_t rows = gk_times(data->rows, gk_max(1, draws)), *positions = NULL;
   const bool covaried = gk_option_number(options, GK_GAP_COVARIANCES) != 0;
+  GK_TRY(gk_match_variables(ctx, gk_variables_of(model), gk_columns_of(data), true, &positions));
+  GK_TRY(gk_pick_columns(ctx, data, positions, d, picked));
   if (covaried && draws > 0)
     return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
                    "covariances go with conditional means, not with \"%s\"",
                    gk_option_name(ctx, GK_COMPLETIONS));
-  GK_TRY(gk_match_variables(ctx, gk_variables_of(model), gk_columns_of(data), true, &positions));
-  GK_TRY(gk_pick_columns(ctx, data, positions, d, picked));
   GK_TRY(gk_check_cells(ctx, "the completed rows", rows, data->d));
   if (covaried) GK_TRY(gk_check_cells(ctx, "the rows' covariances", rows, d * d));
   size_t *columns = GK_NEW(ctx, size_t, d);

@@ -1,7 +1,8 @@
 test_that("labelled rows give their classes' moments, however the labels come", {
   means <- unname(rowsum(as.matrix(iris[1:4]), iris$Species)) / 50
   expect_equal(unname(gmm_fit(iris, labels = "Species")$means), means)
-  expect_equal(unname(gmm_fit(iris[1:4], labels = 4 - as.integer(iris$Species))$means), means[3:1, ])
+  reversed <- gmm_fit(iris[1:4], labels = 4 - as.integer(iris$Species))
+  expect_equal(unname(reversed$means), means[3:1, ])
 })
 
 test_that("partial labels give a fixed point of EM in which they are held", {
