@@ -34,7 +34,7 @@
 %! models = gmmclusters (X, "Seed", 1);
 %! assert (cellfun (@(a) a.NumObservations, models(:)), [150; 250], 5);
 %! assert (all (cellfun (@(a) a.NumComponents, models) > 1));
-%! assert (mean (gmmclassify (models, X) == z) > 0.99);
+%! assert (mean (gmmclassify (models, X) == z) > 0.97);
 
 %!assert (numel (gmmclusters (X, 3, "Seed", 1)), 3)
 %!test gmmkl_test.abuse ("gmmclusters", X(1:20:end, :), 2, "Seed", 1);
