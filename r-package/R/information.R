@@ -1,28 +1,49 @@
-#' Entropy and mutual information of a mixture
+#' Entropy of a mixture
 #'
-#' `gmm_entropy()` gives the differential entropy, the mean of -log f(x) over f. `gmm_mi()` gives
-#' the mutual information between two sets of the model's variables. Both are in nats.
+#' The differential entropy, the mean of -log f(x) over f, in nats.
 #'
-#' Both are exact for one Gaussian, and the entropy also for components that lie far apart. The
-#' entropy of one variable comes from quadrature. Otherwise they sample, as [gmm_kl()] does.
-#'
-#' An entropy's size depends on the units, so its `tol` is a standard error in nats. For mutual
-#' information `tol` is a share of the estimate; with more than 32 components, of at least 0.1 nats.
+#' It is exact for one Gaussian and for components that lie far apart, and comes from quadrature in
+#' one variable. Otherwise it samples, as [gmm_kl()] does. An entropy's size depends on the units,
+#' so `tol` is a standard error in nats.
 #'
 #' @param model A model, or anything that [as_gmm()] takes.
-#' @param a,b Two sets of variables with none in common, by name or number. By default `b` is all
-#'   the variables that are not in `a`.
 #' @param ... Any of `n`, `tol`, `details`, `seed`, `threads` and `progress`, as for [gmm_kl()].
 #' @return A number or, with `details = TRUE`, a data frame with the standard error and guaranteed
 #'   bounds, as from [gmm_kl()]. These concern the model only, not the error of fitting it.
+#' @seealso [gmm_mi()]
 #' @examples
-#' fit <- gmm_fit(faithful, 2)
-#' gmm_entropy(fit)
-#' gmm_mi(fit, "eruptions", "waiting", details = TRUE)
+#' gmm_entropy(gmm_fit(faithful, 2))
 #' @export
 gmm_entropy <- function(model, ...) .Call(C_entropy, list(model, ...))
 
-#' @rdname gmm_entropy
+#' Mutual information
+#'
+#' How much two sets of variables tell of each other, in nats: in the population behind some rows,
+#' or in a model.
+#'
+#' **Rows** must be independent, and may have numbers, logicals, factors, text and gaps. Mixtures of
+#' many sizes are fitted to random halves of them, and judged on the other halves. Dependence that
+#' no fit finds is not counted, so the lower limit is surer than the upper. The p-value is that of a
+#' permutation test of independence, and is at least 0.001. A row that lacks all of one set takes no
+#' part, and of more than 100,000 rows a random sample is used.
+#'
+#' **For a model** the result is exact for one Gaussian, and otherwise sampled as in [gmm_kl()]. Its
+#' error concerns the model only. A fit can be far from its data's information, so give the rows if
+#' you have them.
+#'
+#' @param model Rows, as a data frame or a matrix; or a model, or anything that [as_gmm()] takes.
+#' @param a,b Two sets of variables with none in common, by name or number. By default `b` is all
+#'   the variables that are not in `a`.
+#' @param ... Any of `seed`, `threads` and `progress`. For rows, also `weights` and `weight_type`,
+#'   as for [gmm_fit()], and the interval's `level`, by default 0.95. For a model, also `n`, `tol`
+#'   and `details`, as for [gmm_kl()]; `tol` is a share of the estimate, and with more than 32
+#'   components, of at least 0.1 nats.
+#' @return For rows, a data frame of one row: `estimate`, `conf.low`, `conf.high` and `p.value`. For
+#'   a model, a number or, with `details = TRUE`, a data frame as from [gmm_kl()].
+#' @examples
+#' gmm_mi(iris, "Species", c("Sepal.Length", "Sepal.Width"))
+#' gmm_mi(as.data.frame(Titanic), "Survived", "Sex", weights = "Freq", weight_type = "counts")
+#' gmm_mi(gmm(c(0.7, 0.3), rbind(c(0, 0), c(3, 2)), diag(2)), 1, 2)
 #' @export
 gmm_mi <- function(model, a, b = NULL, ...) .Call(C_mi, list(model, a, b = b, ...))
 

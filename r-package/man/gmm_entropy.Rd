@@ -2,38 +2,30 @@
 % Please edit documentation in R/information.R
 \name{gmm_entropy}
 \alias{gmm_entropy}
-\alias{gmm_mi}
-\title{Entropy and mutual information of a mixture}
+\title{Entropy of a mixture}
 \usage{
 gmm_entropy(model, ...)
-
-gmm_mi(model, a, b = NULL, ...)
 }
 \arguments{
 \item{model}{A model, or anything that \code{\link[=as_gmm]{as_gmm()}} takes.}
 
 \item{...}{Any of \code{n}, \code{tol}, \code{details}, \code{seed}, \code{threads} and \code{progress}, as for \code{\link[=gmm_kl]{gmm_kl()}}.}
-
-\item{a, b}{Two sets of variables with none in common, by name or number. By default \code{b} is all
-the variables that are not in \code{a}.}
 }
 \value{
 A number or, with \code{details = TRUE}, a data frame with the standard error and guaranteed
 bounds, as from \code{\link[=gmm_kl]{gmm_kl()}}. These concern the model only, not the error of fitting it.
 }
 \description{
-\code{gmm_entropy()} gives the differential entropy, the mean of -log f(x) over f. \code{gmm_mi()} gives
-the mutual information between two sets of the model's variables. Both are in nats.
+The differential entropy, the mean of -log f(x) over f, in nats.
 }
 \details{
-Both are exact for one Gaussian, and the entropy also for components that lie far apart. The
-entropy of one variable comes from quadrature. Otherwise they sample, as \code{\link[=gmm_kl]{gmm_kl()}} does.
-
-An entropy's size depends on the units, so its \code{tol} is a standard error in nats. For mutual
-information \code{tol} is a share of the estimate; with more than 32 components, of at least 0.1 nats.
+It is exact for one Gaussian and for components that lie far apart, and comes from quadrature in
+one variable. Otherwise it samples, as \code{\link[=gmm_kl]{gmm_kl()}} does. An entropy's size depends on the units,
+so \code{tol} is a standard error in nats.
 }
 \examples{
-fit <- gmm_fit(faithful, 2)
-gmm_entropy(fit)
-gmm_mi(fit, "eruptions", "waiting", details = TRUE)
+gmm_entropy(gmm_fit(faithful, 2))
+}
+\seealso{
+\code{\link[=gmm_mi]{gmm_mi()}}
 }

@@ -4,7 +4,7 @@
 jobs <- c(gmm_fit = "fit", gmm_kl = "kl", gmm_similarity = "kl", gmm_divergence = "divergence",
           gmm_dist = "dist", gmm_test = "test", gmm_explain = "explain",
           gmm_compare = "compare", gmm_adapt = "adapt", gmm_lrt = "lrt", gmm_impute = "impute",
-          gmm_entropy = "entropy", gmm_mi = "entropy", gmm_kl_gradient = "gradient",
+          gmm_entropy = "entropy", gmm_mi = "mi", gmm_kl_gradient = "gradient",
           gmm_reduce = "reduce")
 
 sections <- function(rd, tag) Filter(function(part) identical(attr(part, "Rd_tag"), tag), rd)

@@ -115,6 +115,7 @@ gmmkl_status gmmkl_refuse(gmmkl_context *ctx, gmmkl_status status, const char *l
   X(IMPUTE, "impute")                                                                              \
   X(OUTLIER, "outlier")                                                                            \
   X(ENTROPY, "entropy") /* gmmkl_entropy, gmmkl_mi */                                              \
+  X(MI, "mi")           /* gmmkl_mi_data */                                                        \
   X(GRADIENT, "gradient")                                                                          \
   X(REDUCE, "reduce")
 

@@ -80,6 +80,17 @@ gmmkl_status gmmkl_dist_data(gmmkl_context *ctx, const gmmkl_data *data,
                              const gmmkl_labels *samples, const gmmkl_options *options,
                              const gmmkl_options *fit_options, gmmkl_matrix *result);
 
+typedef struct {
+  double estimate, lower, upper; /* in nats */
+  double p_value;                /* of independence, at least 0.001 */
+} gmmkl_information;
+
+/* The mutual information between two sets of columns in the population behind independent rows.
+ * `a` and `b` are as for gmmkl_mi(). */
+gmmkl_status gmmkl_mi_data(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_value *a,
+                           const gmmkl_value *b, const gmmkl_options *options,
+                           gmmkl_information *result);
+
 /* The bootstrap test of each k against the next, or of a single k against k + 1. The columns are k,
  * statistic and p.value. */
 gmmkl_status gmmkl_lrt(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_options *options,

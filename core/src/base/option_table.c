@@ -8,7 +8,7 @@
 enum { GMMKL_JOBS(JOB_BIT) COMPARING = KL | DIVERGENCE | DIST | TEST | EXPLAIN };
 
 enum {
-  LONG = FIT | COMPARING | COMPARE | LRT | ENTROPY | GRADIENT,
+  LONG = FIT | COMPARING | COMPARE | LRT | ENTROPY | MI | GRADIENT,
   RANDOM = LONG | SAMPLE | IMPUTE
 };
 
@@ -44,8 +44,8 @@ static const gk_option_row rows[] = {
   {GK_MAX_ITER, FIT, "max_iter", "MaxIter", GK_WHOLE, .most = 1e9, NUMBER(2000)},
   {GK_TOL, FIT, "tol", "TolFun", GK_REAL, .most = DBL_MAX, NUMBER(1e-10)},
   {GK_RIDGE, FIT, "ridge", "RegularizationValue", GK_REAL, .most = 1e300, NUMBER(0)},
-  {GK_WEIGHTS, FIT | ADAPT, "weights", "Weights", .type = GK_ANY},
-  {GK_WEIGHT_TYPE, FIT | ADAPT, "weight_type", "WeightType", GK_WORD,
+  {GK_WEIGHTS, FIT | ADAPT | MI, "weights", "Weights", .type = GK_ANY},
+  {GK_WEIGHT_TYPE, FIT | ADAPT | MI, "weight_type", "WeightType", GK_WORD,
    CHOICES("counts", "sampling")},
   {GK_FIXED, FIT, "fixed", "Fixed", GK_WORD, .several = true,
    CHOICES("weights", "means", "covariances")},
@@ -57,14 +57,14 @@ static const gk_option_row rows[] = {
   {GK_MEASURE, DIST, "measure", "Measure", GK_WORD, WORD("jeffreys")},
   {GK_METHOD, KL | DIVERGENCE, "method", "Method", GK_WORD, .several = true, WORD("auto")},
   {GK_METHOD, DIST | TEST, "method", "Method", GK_WORD, WORD("auto")},
-  {GK_DRAWS, COMPARING | ENTROPY | GRADIENT, "n", "NumDraws", GK_WHOLE, .least = 1,
+  {GK_DRAWS, COMPARING | ENTROPY | MI | GRADIENT, "n", "NumDraws", GK_WHOLE, .least = 1,
    .most = GMMKL_MAX_DRAWS},
-  {GK_TOL, KL | DIVERGENCE | EXPLAIN | ENTROPY, "tol", "Tol", GK_REAL, .most = DBL_MAX,
+  {GK_TOL, KL | DIVERGENCE | EXPLAIN | ENTROPY | MI, "tol", "Tol", GK_REAL, .most = DBL_MAX,
    NUMBER(1e-3)},
   {GK_TOL, DIST | TEST, "tol", "Tol", GK_REAL, .most = DBL_MAX, NUMBER(1e-2)},
   {GK_TOL, GRADIENT, "tol", "Tol", GK_REAL, .most = DBL_MAX},
   {GK_WRT, GRADIENT, "wrt", "Wrt", GK_WORD, CHOICES("f", "g"), WORD("g")},
-  {GK_DETAILS, KL | DIVERGENCE | ENTROPY, "details", "Details", GK_FLAG, NUMBER(0)},
+  {GK_DETAILS, KL | DIVERGENCE | ENTROPY | MI, "details", "Details", GK_FLAG, NUMBER(0)},
   {GK_BY, EXPLAIN, "by", "By", GK_WORD, CHOICES("variable", "component"), WORD("variable")},
   {GK_MEASURE, TEST, "measure", "Measure", GK_WORD, WORD("score")},
   {GK_PERMUTATIONS, TEST, "B", "NumPermutations", GK_WHOLE, .least = 1, .most = 1e6},
@@ -74,7 +74,7 @@ static const gk_option_row rows[] = {
   {GK_SERIAL, TEST | COMPARE, "serial", "Serial", .type = GK_FLAG},
   {GK_REFERENCE, COMPARE, "reference", "Reference", .type = GK_ANY},
   {GK_BOOTSTRAPS, LRT, "B", "NumBootstraps", GK_WHOLE, .least = 1, .most = 1e6, NUMBER(199)},
-  {GK_LEVEL, COMPARE | CONFINT, "level", "Level", GK_REAL, .least = 0.5, .most = 0.9999,
+  {GK_LEVEL, COMPARE | CONFINT | MI, "level", "Level", GK_REAL, .least = 0.5, .most = 0.9999,
    NUMBER(0.95)},
   {GK_COMPLETIONS, IMPUTE, "draws", "NumDraws", GK_WHOLE, .most = 1e5, NUMBER(0)},
   {GK_GAP_COVARIANCES, IMPUTE, "covariances", NULL, GK_FLAG, NUMBER(0)},

@@ -46,4 +46,13 @@ static inline size_t gk_random_pick(gk_random *random, const double *cumulative,
   return low;
 }
 
+/* Fills `order` with 0 to count - 1 in random order. */
+static inline void gk_shuffle(gk_random *random, size_t count, size_t *order) {
+  for (size_t i = 0; i < count; i++) {
+    const size_t other = gk_random_below(random, i + 1);
+    order[i] = order[other];
+    order[other] = i;
+  }
+}
+
 #endif

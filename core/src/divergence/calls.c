@@ -85,8 +85,10 @@ gmmkl_status gmmkl_similarity(gmmkl_context *ctx, const gmmkl_model *f, const gm
 }
 
 const char *gmmkl_error_note(const gmmkl_context *ctx) {
-#define NOTE(compare)                                                                              \
-  "Errors and bounds concern the models only, not the data behind them. For fits, " compare        \
-  " gives an interval."
-  return ctx->host.spelling == GMMKL_SPELL_R ? NOTE("gmm_compare()") : NOTE("gmmcompare");
+#define NOTE(calls)                                                                                \
+  "Errors and bounds concern the models only, not the data behind them. For an interval, give "    \
+  "the rows "                                                                                      \
+  "to " calls "."
+  return ctx->host.spelling == GMMKL_SPELL_R ? NOTE("gmm_compare() or gmm_mi()")
+                                             : NOTE("gmmcompare or gmmmi");
 }

@@ -109,32 +109,6 @@ gmmkl_status gmmkl_entropy(gmmkl_context *ctx, const gmmkl_model *model,
   return GMMKL_OK;
 }
 
-/* The positions of a's variables and then of b's, which are by default all the others. */
-static gmmkl_status read_sets(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_value *a,
-                              const gmmkl_value *b, size_t *positions, size_t *counts) {
-  const size_t *in_a = NULL, *in_b = NULL;
-  bool *taken = GK_NEW(ctx, bool, model->d);
-  GK_TRY(ctx->status);
-  GK_TRY(gk_find_variables(ctx, gk_variables_of(model), "a", a, &in_a));
-  if (b->kind != GMMKL_ABSENT)
-    GK_TRY(gk_find_variables(ctx, gk_variables_of(model), "b", b, &in_b));
-  size_t count = 0;
-  for (; count < a->count; count++) taken[positions[count] = in_a[count]] = true;
-  for (size_t i = 0; i < (in_b ? b->count : model->d); i++) {
-    const size_t j = in_b ? in_b[i] : i;
-    if (in_b && taken[j])
-      return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
-                     "variable %s is in both \"a\" and \"b\", and its information about itself is "
-                     "infinite",
-                     gk_variable(model->names, j).text);
-    if (!taken[j]) positions[count++] = j;
-  }
-  counts[0] = a->count;
-  counts[1] = count - a->count;
-  if (counts[1] > 0) return GMMKL_OK;
-  return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"a\" has every variable, which leaves none for \"b\"");
-}
-
 /* Writes component c of a marginal into the product's component `at`, from variable `first` on. */
 static void place(gk_mixture *product, size_t at, size_t first, const gk_mixture *m, size_t c) {
   const size_t width = m->diagonal ? 1 : m->d;
@@ -200,7 +174,7 @@ gmmkl_status gmmkl_mi(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_
   GK_TRY(gk_plan_from(ctx, options, 0, &plan));
   GK_TRY(gk_check_model(ctx, model));
   size_t *positions = GK_NEW(ctx, size_t, model->d), counts[3] = {0};
-  GK_TRY(read_sets(ctx, model, a, b, positions, counts));
+  GK_TRY(gk_find_two_sets(ctx, gk_variables_of(model), a, b, positions, counts));
   counts[2] = counts[0] + counts[1];
   entropy_parts parts[3];
   for (size_t i = 0; i < 3; i++) {

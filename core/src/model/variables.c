@@ -203,3 +203,27 @@ gmmkl_status gk_find_variables(gmmkl_context *ctx, gk_variables among, const cha
   *positions = found;
   return GMMKL_OK;
 }
+
+gmmkl_status gk_find_two_sets(gmmkl_context *ctx, gk_variables among, const gmmkl_value *a,
+                              const gmmkl_value *b, size_t *positions, size_t *counts) {
+  const size_t *in_a = NULL, *in_b = NULL;
+  bool *taken = GK_NEW(ctx, bool, among.count);
+  GK_TRY(ctx->status);
+  GK_TRY(gk_find_variables(ctx, among, "a", a, &in_a));
+  if (b->kind != GMMKL_ABSENT) GK_TRY(gk_find_variables(ctx, among, "b", b, &in_b));
+  size_t count = 0;
+  for (; count < a->count; count++) taken[positions[count] = in_a[count]] = true;
+  for (size_t i = 0; i < (in_b ? b->count : among.count); i++) {
+    const size_t j = in_b ? in_b[i] : i;
+    if (in_b && taken[j])
+      return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
+                     "variable %s is in both \"a\" and \"b\", and its information about itself is "
+                     "infinite",
+                     gk_variable(among.names, j).text);
+    if (!taken[j]) positions[count++] = j;
+  }
+  counts[0] = a->count;
+  counts[1] = count - a->count;
+  if (counts[1] > 0) return GMMKL_OK;
+  return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"a\" has every variable, which leaves none for \"b\"");
+}

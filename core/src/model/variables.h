@@ -37,4 +37,8 @@ gmmkl_status gk_align(gmmkl_context *ctx, gk_variables reference, const gmmkl_mo
 gmmkl_status gk_find_variables(gmmkl_context *ctx, gk_variables among, const char *argument,
                                const gmmkl_value *choice, const size_t **positions);
 
+/* The positions of a's variables and then of b's, which are by default all the others. */
+gmmkl_status gk_find_two_sets(gmmkl_context *ctx, gk_variables among, const gmmkl_value *a,
+                              const gmmkl_value *b, size_t *positions, size_t *counts);
+
 #endif

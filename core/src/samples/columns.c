@@ -139,8 +139,9 @@ static gmmkl_status leave_out(gmmkl_context *ctx, const gmmkl_data *data, size_t
   return GMMKL_OK;
 }
 
-static gmmkl_status add_column(gmmkl_context *ctx, const gmmkl_data *data, size_t j, bool given,
-                               double step, double *cells, gk_pool *pool) {
+static gmmkl_status add_column(gmmkl_context *ctx, const gmmkl_data *data, size_t j,
+                               gk_column_role role, double step, double *cells, gk_pool *pool) {
+  const bool given = role == GK_COVARIATE;
   const double *source = gk_cells_of(data, j);
   if (!source)
     return leave_out(
@@ -156,14 +157,15 @@ static gmmkl_status add_column(gmmkl_context *ctx, const gmmkl_data *data, size_
   if (*shortage.text) return leave_out(ctx, data, j, given, shortage);
   const gk_text number = gk_print("%zu", j + 1);
   gk_pool_column column = {
-      .given = given, .step = step, .name = data->names ? data->names[j] : NULL};
+      .source = j, .given = given, .step = step, .name = data->names ? data->names[j] : NULL};
   if (!column.name || !*column.name)
     column.name = gk_clone(ctx, number.text, strlen(number.text) + 1, 1);
   const gmmkl_categories *text = gk_text_of(data, j);
   if (!text) GK_TRY(gk_match_precision(ctx, pool, step, cells));
   GK_TRY(assign_codes(ctx, pool, cells, &column, pool->codes + pool->d * pool->rows));
   if (text) GK_TRY(name_levels(ctx, text, &column));
-  const char *content = given ? NULL : unfit_content(pool, cells, data->d == 1, &column);
+  const char *content =
+      role != GK_VARIABLE ? NULL : unfit_content(pool, cells, data->d == 1, &column);
   if (content) return leave_out(ctx, data, j, given, gk_print("it holds %s", content));
   if (text && column.count > GMMKL_MAX_LEVELS)
     return gk_fail(ctx, GMMKL_TOO_LARGE,
@@ -189,7 +191,7 @@ gmmkl_status gk_code_columns(gmmkl_context *ctx, const gmmkl_data *data,
   for (size_t j = 0, place = 0; j < data->d; j++) {
     if (roles[j] == GK_UNUSED) continue;
     GK_TRY(gk_given_step(ctx, resolution, used, place++, &step));
-    GK_TRY(add_column(ctx, data, j, roles[j] == GK_COVARIATE, step, cells, pool));
+    GK_TRY(add_column(ctx, data, j, roles[j], step, cells, pool));
   }
   for (size_t j = 0; j < pool->d; j++) variables += !pool->columns[j].given;
   pool->named = data->names || pool->d < used;

@@ -26,6 +26,7 @@ enum {
 typedef struct {
   const char *name;          /* its number, if it has none */
   const char *const *levels; /* NULL for numbers */
+  size_t source;             /* its place among the columns that came */
   bool given;
   bool measured; /* numbers, with more than two values */
   double step;   /* that the option "resolution" gave, or NaN */
@@ -36,7 +37,8 @@ typedef struct {
   double *scores; /* their normal quantiles, standardised */
 } gk_pool_column;
 
-typedef enum { GK_VARIABLE, GK_COVARIATE, GK_UNUSED } gk_column_role;
+/* A variable that the user has chosen stays even if it looks like an identifier. */
+typedef enum { GK_VARIABLE, GK_CHOSEN, GK_COVARIATE, GK_UNUSED } gk_column_role;
 
 typedef enum { GK_ROWS, GK_SUBJECTS, GK_STRETCHES } gk_unit_kind;
 

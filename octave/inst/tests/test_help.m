@@ -31,7 +31,8 @@
 %!             "gmmtest", "test"; "gmmexplain", "explain"; "gmmrnd", "sample"
 %!             "gmmcompare", "compare"; "gmmadapt", "adapt"; "gmmconfint", "confint"
 %!             "gmmlrt", "lrt"; "gmmimpute", "impute"; "gmmoutlier", "outlier"
-%!             "gmmentropy", "entropy"; "gmmklgradient", "gradient"; "gmmreduce", "reduce"}'
+%!             "gmmentropy", "entropy"; "gmmklgradient", "gradient"; "gmmreduce", "reduce"
+%!             "gmmmi", "mi"}'
 %!   text = get_help_text (pair{1});
 %!   defaults = __gmm_defaults__ (pair{2});
 %!   for option = setdiff (fieldnames (defaults)', {"Details"})

@@ -1,3 +1,42 @@
+test_that("a table of counts gives the information of its shares, and Pearson's verdict", {
+  counts <- margin.table(HairEyeColor, 1:2)
+  shares <- counts / sum(counts)
+  table <- as.data.frame(HairEyeColor)
+  mi <- function(b) gmm_mi(table, "Eye", b, weights = "Freq", weight_type = "counts", seed = 1)
+  hair <- mi("Hair")
+  expect_named(hair, c("estimate", "conf.low", "conf.high", "p.value"))
+  expect_near(hair$estimate, sum(shares * log(shares / outer(rowSums(shares), colSums(shares)))),
+              0.02)
+  expect_equal(hair$p.value, 0.001)
+  expect_gt(mi("Sex")$p.value, 0.3)
+})
+
+test_that("sampling weights undo the dependence that the sampling made", {
+  set.seed(1)
+  rows <- matrix(rnorm(4000), ncol = 2)
+  chance <- ifelse(rows[, 1] * rows[, 2] > 0, 0.9, 0.3)
+  kept <- runif(2000) < chance
+  expect_gt(gmm_mi(rows[kept, ], 1)$conf.low, 0.04)
+  weighted <- gmm_mi(rows[kept, ], 1, weights = 1 / chance[kept], weight_type = "sampling")
+  expect_lt(weighted$estimate, 0.01)
+  expect_equal(weighted$conf.low, 0)
+})
+
+test_that("an identifier takes part only if it is asked for", {
+  rows <- data.frame(id = 1:150, iris[c("Species", "Sepal.Width")])
+  expect_message(without <- gmm_mi(rows, "Species", seed = 1), "identifiers")
+  expect_lt(without$estimate, 0.4)
+  expect_gt(gmm_mi(rows, "Species", "id", seed = 1)$estimate, 0.9)
+})
+
+test_that("rows and models refuse each other's options, and a model's details point to rows", {
+  model <- gmm(1, c(0, 0), diag(2))
+  expect_refusal(gmm_mi(iris, 1, tol = 0.1), "argument", "for a model")
+  expect_refusal(gmm_mi(model, 1, level = 0.9), "argument", "for rows")
+  expect_refusal(gmm_mi(iris[1:9, ], 1), "data", "at least 10 rows")
+  expect_match(attr(gmm_mi(model, 1, details = TRUE), "note"), "models only.*rows to .*gmm_mi")
+})
+
 test_that("entropy and mutual information have their closed forms", {
   model <- gmm(1, c(x = 0, y = 0, z = 0), rbind(c(1, 0.6, 0), c(0.6, 1, 0), c(0, 0, 4)))
   expect_equal(gmm_entropy(model), 1.5 * log(2 * pi * exp(1)) + log(1.6))

@@ -68,6 +68,16 @@ static gmmkl_status information(job_run *run) {
   return GMMKL_OK;
 }
 
+static gmmkl_status information_in_rows(job_run *run) {
+  gmmkl_options *options = NULL;
+  gmmkl_information mi;
+  GK_TRY(options_for(run, GMMKL_JOB_MI, &options));
+  GK_TRY(gmmkl_mi_data(run->ctx, &run->in->gappy, NUMBERS(1),
+                       &(gmmkl_value){GMMKL_ABSENT, .count = 0}, options, &mi));
+  digest(run, (double[]){mi.estimate, mi.lower, mi.upper, mi.p_value}, 4);
+  return GMMKL_OK;
+}
+
 static gmmkl_status by_components(job_run *run) {
   const job_inputs *in = run->in;
   gmmkl_options *options = NULL;
@@ -102,6 +112,12 @@ static gmmkl_status masses_and_light_components(job_run *run) {
   return GMMKL_OK;
 }
 
-const test_job divergence_jobs[] = {
-    JOB(methods),     JOB(measures),      JOB(kl_and_explanations),         JOB(matrices),
-    JOB(information), JOB(by_components), JOB(masses_and_light_components), {0}};
+const test_job divergence_jobs[] = {JOB(methods),
+                                    JOB(measures),
+                                    JOB(kl_and_explanations),
+                                    JOB(matrices),
+                                    JOB(information),
+                                    JOB(information_in_rows),
+                                    JOB(by_components),
+                                    JOB(masses_and_light_components),
+                                    {0}};
