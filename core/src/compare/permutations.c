@@ -10,7 +10,6 @@
 #include "base/parallel.h"
 #include "base/share.h"
 #include "linalg/linalg.h"
-#include "ratio/tune.h"
 
 /* Permutations of their own standardise the statistics, to 5% of an sd, so that they do not hang on
  * the number that was asked for. A batch of permutations is one product of matrices. */
@@ -23,7 +22,7 @@ typedef struct {
   const gk_permuting *test;
   size_t asked, permutations, lines, width, statistics, most_hypotheses;
   double *by_unit; /* a row of that width for each unit */
-  double floor;
+
   double *totals;                   /* of each line, over all units */
   double *inverse_squares;          /* of each line */
   double *roots, *centres, *scales; /* of the statistics in the calibrating splits */
@@ -54,7 +53,8 @@ double gk_p_value(double least, const double *null, size_t count, bool enumerate
 static factors factors_of(const job *work, const double *group_sums) {
   const double *own = group_sums + work->width - 2, *all = work->totals + work->width - 2;
   const double share = own[1] / (own[0] * own[0]), several = share < 0.999 ? share : 0;
-  return (factors){1 / own[0], (1 / own[0] - 1 / all[0]) / (1 - several), several, own[1] / all[1]};
+  return (factors){1 / own[0], (1 / own[0] - 1 / all[0]) / (1 - several), several,
+                   (1 - several) * (work->test->alike ? own[0] / all[0] : own[1] / all[1])};
 }
 
 /* `sums` has a row for each group: of the lines, of each probe's squares, and of the masses. */
@@ -62,20 +62,24 @@ static void measure_split(const job *work, const double *sums, double *out) {
   const gk_permuting *test = work->test;
   const size_t groups = test->units->groups;
   factors each[GMMKL_MAX_CONDITIONS];
-  double noises[GK_BLOCK_KINDS] = {0};
+  double noises[GK_BLOCK_KINDS] = {0}, unexplained = 1;
   for (size_t g = 0; g < groups; g++) each[g] = factors_of(work, sums + g * work->width);
   for (size_t p = 0, from = 0; p < test->probe_count; from += test->probes[p++].lines) {
     const gk_probe probe = test->probes[p];
     const double all = work->totals[work->lines + p];
+    const bool alike = test->alike && probe.block != GK_BLOCK_KINDS;
     double between = 0, noise = 1e-300, peak = 0;
     for (size_t g = 0; g < groups; g++) {
       const double *own = sums + g * work->width,
                    squares = gk_dot(own + from, own + from, probe.lines),
                    within = own[work->lines + p] - each[g].own_mean * squares,
-                   least = work->floor * each[g].pooled * all;
+                   pooled = each[g].pooled * all;
       between += each[g].between * squares;
-      noise += each[g].within * (within > least ? within : least);
+      noise += each[g].within * (alike ? pooled : within > 0.01 * pooled ? within : 0.01 * pooled);
     }
+    /* As in any regression, only the part of a contrast that the regressors leave can vary. */
+    if (p == 0) unexplained = fmax(0.1, 1 - between / (double)(groups - 1));
+    noise *= unexplained;
     out[gk_of_probe(p)] = between / noise;
     if (probe.block == GK_BLOCK_KINDS) continue;
     out[gk_sum_of_block(probe.block)] += between;
@@ -170,8 +174,8 @@ static double judge_family(const job *work, const gk_hypotheses *family, const d
   memset(each, 0, family->count * sizeof *each);
   for (const struct gk_member *m = family->members; m < family->members + family->member_count;
        m++) {
-    const double z =
-        (roots[m->statistic] - work->centres[m->statistic]) * work->scales[m->statistic];
+    const double z = m->weight * (roots[m->statistic] - work->centres[m->statistic]) *
+                     work->scales[m->statistic];
     each[m->hypothesis] += z > 0 ? (z * z) * (z * z) : 0;
   }
   for (size_t h = 0; h < family->count; h++)
@@ -254,7 +258,7 @@ gmmkl_status gk_permute(gmmkl_context *ctx, gk_permuting *test, size_t asked) {
   for (size_t p = 0; p < test->probe_count; p++) work.lines += test->probes[p].lines;
   for (size_t f = 0; f < test->family_count; f++)
     work.most_hypotheses = gk_max(work.most_hypotheses, test->families[f].count);
-  work.floor = TUNE("FLOOR", 0.01);
+
   work.width = work.lines + test->probe_count + 2;
   double *observed = GK_NEW(ctx, double, work.statistics);
   const gmmkl_packet *batches = NULL;
@@ -263,6 +267,7 @@ gmmkl_status gk_permute(gmmkl_context *ctx, gk_permuting *test, size_t asked) {
   GK_TRY(gk_share(ctx, "Batches of permutations", gk_ceil_div(work.permutations, BATCH), run_batch,
                   &work, &batches));
   GK_TRY(measure_splits(ctx, &work, asked, 0, 1, observed));
+  for (size_t s = 0; s < work.statistics; s++) observed[s] /= cbrt(test->unseen);
   for (size_t f = 0; f < test->family_count; f++)
     GK_TRY(conclude(ctx, &work, batches, observed, f));
   return GMMKL_OK;

@@ -13,7 +13,8 @@ typedef struct {
 } gk_probe;
 
 static inline bool gk_has_peak(gk_block_kind kind) {
-  return kind == GK_SCORES || kind == GK_SPREADS || kind == GK_LEVELS || kind == GK_PRODUCTS;
+  return kind == GK_SCORES || kind == GK_SPREADS || kind == GK_STRETCH || kind == GK_LEVELS ||
+         kind == GK_PRODUCTS;
 }
 
 static inline size_t gk_sum_of_block(gk_block_kind kind) { return kind; }
@@ -25,6 +26,7 @@ typedef struct {
   size_t count, member_count;
   struct gk_member {
     size_t hypothesis, statistic;
+    double weight;
   } * members;
   bool joint; /* they add up to one test, instead of the strongest alone */
   /* Results: for each hypothesis, for the family, and for the family in each permutation. */
@@ -35,9 +37,11 @@ typedef struct {
   const gk_units *units;
   const double *masses;
   size_t probe_count, family_count;
-  const gk_probe *probes;
+  const gk_probe *probes; /* the first holds the regressors that were taken out of the others */
   gk_hypotheses *families;
   uint64_t seed;
+  bool alike;    /* the groups' units are, under the null, so that their variances may be pooled */
+  double unseen; /* the observed groups have so many times the variance that they show */
 } gk_permuting;
 
 /* With no more ways to assign the units than were asked for, it takes each once. */

@@ -85,8 +85,9 @@ gmmkl_status gk_sum_over_units(gmmkl_context *ctx, const gk_features *features,
   const size_t lines =
       features->count + extra->gappy_count + extra->paired_count * (extra->paired_count - 1) / 2;
   GK_TRY(gk_check_cells(ctx, "the table of the units' features", units->count, lines));
-  *sums = (gk_unit_sums){
-      units, lines, GK_NEW(ctx, double, lines * units->count), GK_NEW(ctx, double, units->count)};
+  *sums = (gk_unit_sums){units, lines,
+                         GK_NEW(ctx, double, lines * units->count),
+                                .masses = GK_NEW(ctx, double, units->count)};
   GK_TRY(ctx->status);
   for (size_t u = 0; u < units->count; u++)
     for (size_t at = units->starts[u]; at < units->starts[u + 1]; at++)
@@ -115,33 +116,51 @@ static void centre_in_cells(const gk_unit_sums *sums, double *line) {
   drop_if_spent(line, units->count, squares);
 }
 
-/* By least squares, where a sum's variance is in proportion to its mass. False if the line is 0. */
-static bool regress_on(gk_unit_sums *sums, size_t line, double *scratch) {
+/* By least squares, where a sum's variance is in proportion to its mass. */
+static void regress_on(gk_unit_sums *sums, size_t line, double *weighted) {
   const size_t n = sums->units->count;
-  double *x = memcpy(scratch, sums->values + line * n, n * sizeof *scratch),
-         *weighted = scratch + n;
-  for (size_t u = 0; u < n; u++) weighted[u] = x[u] / sums->masses[u];
-  const double norm = gk_dot(x, weighted, n);
-  for (double *y = sums->values; norm > 0 && y < sums->values + sums->lines * n; y += n) {
+  const double *own = sums->values + line * n;
+  double *x = sums->regressors + sums->removed * n, norm = 0;
+  for (size_t u = 0; u < n; u++) norm += own[u] * own[u] / sums->masses[u];
+  if (norm == 0) return;
+  for (size_t u = 0; u < n; u++) weighted[u] = (x[u] = own[u] / sqrt(norm)) / sums->masses[u];
+  for (double *y = sums->values; y < sums->values + sums->lines * n; y += n) {
     const double squares = gk_dot(y, y, n);
-    gk_add_scaled(y, -gk_dot(y, weighted, n) / norm, x, n);
+    gk_add_scaled(y, -gk_dot(y, weighted, n), x, n);
     drop_if_spent(y, n, squares);
   }
-  return norm > 0;
+  sums->removed++;
+}
+
+/* A model that was fitted to the sample matches it in its own scores, which therefore vary less
+ * than the permutations suppose, and would hide what differs. */
+static bool is_explained(const gk_features *f, const gk_piece *piece) {
+  const size_t fitted = f->pool->fitted_components;
+  if (piece->column != GK_NO_COLUMN)
+    return f->pool->columns[piece->column].given || (fitted > 0 && piece->kind == GK_SPREADS);
+  return fitted >= (piece->frame > 0 ? f->k : 1) && (piece->frame == 0 || !f->one_population);
 }
 
 gmmkl_status gk_adjust_sums(gmmkl_context *ctx, const gk_features *features, gk_unit_sums *sums) {
-  static const gk_block_kind kinds[] = {GK_SCORES, GK_LEVELS, GK_SPREADS, GK_CURVES};
+  /* Each kind is taken out while that leaves so many degrees of freedom for each line. */
+  static const struct {
+    gk_block_kind kind;
+    size_t freedom;
+  } kinds[] = {{GK_SCORES, 2}, {GK_LEVELS, 2},  {GK_MEAN, 4},     {GK_SHARES, 4},
+               {GK_MEANS, 4},  {GK_SPREADS, 4}, {GK_PRODUCTS, 4}, {GK_COMPONENT_PRODUCTS, 4},
+               {GK_RADII, 4},  {GK_CURVES, 10}};
   const size_t n = sums->units->count, freedom = n - sums->units->cells;
-  double *scratch = GK_NEW(ctx, double, 2 * n);
+  const bool adjusted = features->pool->has_given || features->pool->fitted_components > 0;
+  double *scratch = GK_NEW(ctx, double, n);
+  sums->regressors = GK_NEW(ctx, double, adjusted ? gk_min(freedom / 2, features->count) * n : 0);
   GK_TRY(ctx->status);
   for (size_t line = 0; line < sums->lines; line++) centre_in_cells(sums, sums->values + line * n);
-  /* The first two kinds may take half the degrees of freedom, and the finer ones a tenth. */
-  for (size_t k = 0, used = 0; k < GK_COUNT(kinds); k++)
+  for (size_t k = 0; adjusted && k < GK_COUNT(kinds); k++)
     for (const gk_piece *p = features->pieces; p < features->pieces + features->piece_count; p++) {
-      if (p->kind != kinds[k] || !features->pool->columns[p->column].given) continue;
-      for (size_t j = 0; j < p->range.count && (used + 1) * (k < 2 ? 2 : 10) <= freedom; j++) {
-        used += regress_on(sums, p->range.from + j, scratch);
+      if (p->kind != kinds[k].kind || !is_explained(features, p)) continue;
+      for (size_t j = 0; j < p->range.count && (sums->removed + 1) * kinds[k].freedom <= freedom;
+           j++) {
+        regress_on(sums, p->range.from + j, scratch);
         GK_TRY(gk_poll(ctx, (double)(8 * n * sums->lines)));
       }
     }

@@ -18,13 +18,15 @@ typedef struct {
   size_t lines;   /* the features, the gaps, and the lower triangle of the pairs */
   double *values; /* a line has a sum for each unit */
   double *masses; /* each unit's weight */
+  size_t removed;
+  double *regressors; /* so many orthonormal lines, which adjusting has taken out of all others */
 } gk_unit_sums;
 
 gmmkl_status gk_sum_over_units(gmmkl_context *ctx, const gk_features *features,
                                const gk_extra_lines *extra, const gk_units *units,
                                gk_unit_sums *sums);
 
-/* Leaves what neither the cells nor the given columns explain. */
+/* Leaves what is explained neither by the cells, the given columns, nor the fitting of a model. */
 gmmkl_status gk_adjust_sums(gmmkl_context *ctx, const gk_features *features, gk_unit_sums *sums);
 
 /* Replaces more lines than there are units by as many as those, with the same inner products

@@ -47,13 +47,15 @@ static gmmkl_status estimate_alone(gmmkl_context *ctx, size_t v, size_t slot, vo
 
 /* A variable that surely differs raises the whole, since its own estimate has less noise. One that
  * may be the largest of many by chance is held down to the whole instead. */
-static void reconcile(divergences *own, size_t count, gk_divergence *whole) {
+static void reconcile(divergences *own, size_t count, double level, gk_divergence *whole,
+                      double *lows) {
   for (size_t v = 0; v < count; v++) {
     if (gk_interval_of(own[v].each, GK_JS, 1 - 0.05 / (double)count).low == 0) continue;
     for (gk_ratio_measure m = 0; m < GK_MEASURES; m++) {
       if (own[v].each[m].estimate > whole[m].estimate)
-        whole[m].below += fmax(0, own[v].each[m].below - whole[m].below);
+        whole[m].below = fmax(whole[m].below, own[v].each[m].below);
       whole[m].estimate = fmax(whole[m].estimate, own[v].each[m].estimate);
+      lows[m] = fmax(lows[m], gk_interval_of(own[v].each, m, level).low);
       if (isinf(own[v].each[m].above)) whole[m].above = INFINITY;
     }
   }
@@ -111,10 +113,13 @@ gmmkl_status gk_estimate_variables(gmmkl_context *ctx, const gk_setting *setting
   gk_divergence *all = memcpy(work.own[d].each, whole->each, sizeof whole->each);
   work.own[0] = work.own[d];
   if (d > 1) GK_TRY(gk_parallel(ctx, "Variables", d, estimate_alone, &work));
-  reconcile(work.own, d, all);
-  for (gk_ratio_measure m = 0; m < (gk_ratio_measure)GK_REPORTED_MEASURES; m++)
-    put_interval(gk_interval_of(all, m, setting->level), GK_REPORTED_MEASURES,
-                 findings->estimates + m);
+  double lows[GK_MEASURES] = {0};
+  reconcile(work.own, d, setting->level, all, lows);
+  for (gk_ratio_measure m = 0; m < (gk_ratio_measure)GK_REPORTED_MEASURES; m++) {
+    gk_interval interval = gk_interval_of(all, m, setting->level);
+    interval.low = fmax(interval.low, lows[m]);
+    put_interval(interval, GK_REPORTED_MEASURES, findings->estimates + m);
+  }
   for (size_t v = 0, level = 0; v < d; v++) {
     const size_t j = setting->variables[v];
     const gk_pool_column *column = &pool->columns[j];

@@ -48,8 +48,9 @@ static void add_columns(gk_features *f) {
   }
   for (size_t j = 0; j < f->m; j++) {
     begin_piece(f, GK_CURVES, f->measured[j], 0);
-    for (size_t order = 0; order < GK_COSINES; order++)
-      add(f, f->lines.curves + j * GK_COSINES + order, 0, 1 / sqrt(1 + (double)order / 2));
+    for (size_t order = 0; order < GK_CURVE_LINES; order++)
+      add(f, f->lines.curves + j * GK_CURVE_LINES + order, 0,
+          order < GK_COSINES ? 1 / sqrt(1 + (double)order / 2) : 0.25);
   }
   for (const size_t *j = f->columns; j < f->columns + f->d; j++)
     for (size_t l = 0, found = 0; l < f->level_count; l++) {
@@ -87,6 +88,8 @@ static void add_mixture(gk_features *f) {
     add(f, gk_frame_line(f, c) + GK_POSTERIOR_LINE, 0, scale_of_share(f->mixture.weights[c - 1]));
   }
   add_lines(f, GK_SHIFT, 0, f->lines.shift, f->q);
+  begin_piece(f, GK_STRETCH, GK_NO_COLUMN, 0);
+  for (size_t j = 0; j < f->q; j++) add(f, f->lines.shift + j, f->lines.coordinates + j, 1);
   for (size_t c = 1; c <= f->k; c++)
     add_lines(f, GK_MEANS, c, gk_frame_line(f, c) + GK_WHITENED_LINES + f->q, f->q);
   add_lines(f, GK_RADII, 0, f->lines.shift + f->q, 1);

@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 #include "ratio/screen.h"
-#include "ratio/tune.h"
 
 enum { STARTS = 2 };
 
@@ -140,7 +139,7 @@ static double design_effect(const job *work, const found *f) {
 static void propose(const job *work, const found *f, gk_box *box, gk_proposal *proposal) {
   const gk_features *features = work->screening->features;
   const gk_contrast *contrast = work->screening->fit->contrast;
-  double cost = TUNE("BOXC", 1.5), parameters = 1, gaps = 1;
+  double cost = 1.5, parameters = 1, gaps = 1;
   for (size_t cut = 0; cut < f->box.count; cut++) {
     const gk_pool_column *column = &features->pool->columns[f->box.cuts[cut].column];
     const double values = (double)gk_min(column->count, GK_BINS);

@@ -9,10 +9,12 @@
 #include "base/memory.h"
 #include "linalg/linalg.h"
 #include "ratio/screen.h"
-#include "ratio/tune.h"
 
 /* Real rows have heavier tails, so the edge is also measured on a few draws of noise. */
 enum { MEASURED_DRAWS = 4 };
+
+/* A direction counts from so many sds beyond the edge. */
+static const double EDGE_SDS = 1.5;
 
 /* Leaves the eigenvectors in `matrix`, and the squared eigenvalues in `squares`. */
 static gmmkl_status decompose(gmmkl_context *ctx, const double *scores, size_t q, double *matrix,
@@ -31,7 +33,7 @@ gmmkl_status gk_find_directions(gmmkl_context *ctx, const gk_screening *screenin
   const size_t q = features->q;
   const double *scores = screening->scores + piece->range.from * GK_DRAWS_OF_NOISE,
                gaps = gk_gap_noise(features, GK_NO_COLUMN), order = (double)q,
-               margin = 1 + TUNE("DIRZ", 1.5) * 2.5 * cbrt(order) / (2 * order);
+               margin = 1 + EDGE_SDS * 2.5 * cbrt(order) / (2 * order);
   double *vectors = GK_NEW(ctx, double, 2 * q * q),
                            *squares = GK_NEW(ctx, double, 2 * q), variance = 0;
   GK_TRY(ctx->status);
@@ -49,8 +51,8 @@ gmmkl_status gk_find_directions(gmmkl_context *ctx, const gk_screening *screenin
     measured += gaps * fmax(squares[q], squares[2 * q - 1]) / MEASURED_DRAWS;
   }
   edge = fmax(edge, measured);
-  *proposal = (gk_proposal){.term = {features, .directions = kept, .frame = piece->frame,
-                                     .noise = gaps * order * TUNE("DIRN", 1)}};
+  *proposal = (gk_proposal){
+      .term = {features, .directions = kept, .frame = piece->frame, .noise = gaps * order}};
   for (size_t a = 0; a < q; a++) {
     if (squares[a] < fmax(margin * edge, largest / 4)) continue;
     memcpy(kept + proposal->term.size++ * q, vectors + a * q, q * sizeof(double));

@@ -7,7 +7,6 @@
 #include "linalg/linalg.h"
 #include "ratio/screen.h"
 #include "ratio/tails.h"
-#include "ratio/tune.h"
 
 /* Each measure's size beside KL for close populations, and its largest value. Total variation's is
  * its greatest, by Pinsker's inequality. */
@@ -19,6 +18,10 @@ static const struct {
 /* The measures whose variance is found from each row's influence. Jeffreys' is the first two's sum.
  */
 enum { INFLUENCED = GK_JS + 1 };
+
+/* What the features miss makes an estimate err low: by about what shrinking took from the terms,
+ * and by a share of it that no number of rows removes. Drawn values miss more. */
+static const double MISFIT = 0.02, MISFIT_OF_DRAWS = 0.3;
 
 double gk_ratio_function(gk_ratio_measure measure, double r) {
   const double size = fabs(r);
@@ -120,47 +123,52 @@ static gmmkl_status find_variances(gmmkl_context *ctx, const gk_contrast *c, con
   return GMMKL_OK;
 }
 
+/* `before` is the reading of the given columns, and `variance` that of the difference. */
+static gk_divergence read_measure(gk_ratio_measure m, const reading *before, const reading *after,
+                                  const gk_unfitted *unfitted, double variance, double gaps) {
+  const double ceiling = MEASURES[m].ceiling, base = MEASURES[m].factor * before->unit;
+  const double unit = isinf(ceiling) ? fmin(MEASURES[m].factor * after->unit, 4 * base) : base;
+  const double fitted = fmin(fmax(0, after->values[m] - before->values[m]), ceiling),
+               more = unit * unfitted->remainder;
+  const double estimate =
+      fitted + (isinf(ceiling) ? more : (fitted - ceiling) * expm1(-more / ceiling));
+  const double room = 1 - estimate / ceiling, least_slope = 4 * base * unfitted->noise;
+  const double misfit = estimate * room * (MISFIT + MISFIT_OF_DRAWS * (1 - 1 / gaps)) +
+                        (1.5 - room) * base * fmax(0, after->shrunk - before->shrunk);
+  return (gk_divergence){
+      .estimate = estimate,
+      .slope = fmax(least_slope, gaps * variance / fmax(estimate * room, least_slope)),
+      .ceiling = ceiling,
+      .sd_below = unit * hypot(sqrt(after->parameters), more > 0 ? unfitted->hidden : 0),
+      .sd_above = unit * hypot(sqrt(after->parameters), unfitted->hidden),
+      .below = base * unfitted->chosen * unfitted->noise,
+      .above = misfit};
+}
+
 gmmkl_status gk_estimate_ratio(gmmkl_context *ctx, const gk_contrast *contrast,
                                const gk_features *features, const gk_features *given,
                                gk_ratio *ratio) {
   gk_logistic *fit = GK_NEW(ctx, gk_logistic, 1);
   GK_TRY(ctx->status);
-  gk_unfitted unfitted = {0};
+  gk_unfitted of_given = {0}, unfitted;
   reading before, after;
   GK_TRY(gk_logistic_new(ctx, contrast, fit));
-  if (given) GK_TRY(gk_grow_ratio(ctx, given, fit, &unfitted));
+  if (given) GK_TRY(gk_grow_ratio(ctx, given, fit, &of_given));
   GK_TRY(read_fit(ctx, fit, &before));
-  const double given_remainder = unfitted.remainder;
-  ratio->given_overlap = 1 - sqrt(fmax(0, before.values[GK_TV]));
   GK_TRY(gk_keep_ratio(ctx, fit, &ratio->of_given));
+  ratio->given_overlap = 1 - sqrt(fmax(0, before.values[GK_TV]));
   GK_TRY(gk_grow_ratio(ctx, features, fit, &unfitted));
   GK_TRY(read_fit(ctx, fit, &after));
   GK_TRY(gk_keep_ratio(ctx, fit, &ratio->of_all));
+  unfitted.remainder = fmax(0, unfitted.remainder - of_given.remainder);
   double variances[GK_MEASURES] = {0};
   GK_TRY(find_variances(ctx, contrast, &after, &before, variances));
-  const double gaps = gk_gap_noise(features, GK_NO_COLUMN);
-  for (gk_ratio_measure m = 0; m < GK_MEASURES; m++) {
-    const double ceiling = MEASURES[m].ceiling,
-                 unit = MEASURES[m].factor *
-                        (isinf(ceiling) ? fmin(after.unit, 4 * before.unit) : before.unit),
-                 fitted = fmin(fmax(0, after.values[m] - before.values[m]), ceiling),
-                 more = unit * fmax(0, unfitted.remainder - given_remainder),
-                 estimate =
-                     fitted + (isinf(ceiling) ? more : (fitted - ceiling) * expm1(-more / ceiling)),
-                 base = MEASURES[m].factor * before.unit, room = 1 - estimate / ceiling;
-    ratio->each[m] = (gk_divergence){
-        .estimate = estimate,
-        .slope = fmax(4 * base * unfitted.noise,
-                      gaps * variances[m] / fmax(estimate * room, 4 * base * unfitted.noise)),
-        .ceiling = ceiling,
-        .sd_below = unit * hypot(sqrt(after.parameters), more > 0 ? unfitted.hidden : 0),
-        .sd_above = unit * hypot(sqrt(after.parameters), TUNE("HID", 1) * unfitted.hidden),
-        .below = base * unfitted.chosen * unfitted.noise,
-        .above = estimate * room * (TUNE("MISFIT", 0.03) + TUNE("GAPS", 0.3) * (1 - 1 / gaps)) +
-                 TUNE("SHR", 0.5) * base * fmax(0, after.shrunk - before.shrunk),
-        .freedom = contrast->freedom};
-  }
   gk_divergence *each = ratio->each;
+  for (gk_ratio_measure m = 0; m < GK_MEASURES; m++) {
+    each[m] = read_measure(m, &before, &after, &unfitted, variances[m],
+                           gk_gap_noise(features, GK_NO_COLUMN));
+    each[m].freedom = contrast->freedom;
+  }
   GK_TRY(gk_allow_for_tails(ctx, features, fit, each));
   each[GK_JEFFREYS].estimate = each[GK_KL].estimate + each[GK_KL_REVERSE].estimate;
   each[GK_JEFFREYS].below = each[GK_KL].below + each[GK_KL_REVERSE].below;

@@ -8,7 +8,6 @@
 
 #include "base/memory.h"
 #include "linalg/linalg.h"
-#include "ratio/tune.h"
 
 enum { UPDATES = 4 };
 
@@ -78,9 +77,7 @@ static double judge(const gk_quadratic_fit *local, gk_logistic *fit, size_t t, s
       term->term.noise * (local->pulls ? design_effect(local, fit, (gk_range){from, size}) : 1);
   const double kept = squares / trace,
                ratio = gk_dot(local->target + from, local->target + from, size) /
-                       (term->variance * (term->noise * trace +
-                                          TUNE("HYP", 0) * term->variance * term->spread /
-                                              (term->variance * term->spread + TUNE("HYPS", 10))));
+                       (term->variance * term->noise * trace);
   if (kept < LEAST_KEPT && ratio < 1) return 0;
   const double factor =
       ratio < 1 ? 1 + (ratio - 1) / fmax(kept, 0.3) : pow(ratio, 1 / fmax(kept, 0.5));

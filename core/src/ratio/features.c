@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
-#include "kernels/normal.h"
+#include "fit/ties/tally.h"
 #include "linalg/linalg.h"
 #include "ratio/rough_fit.h"
 
@@ -20,25 +20,44 @@ static const double LEAST_TIE = 0.02;
 /* A row lies in about so many bumps of each kind. */
 enum { OVERLAP = 4 };
 
-/* A column keeps its own scale, in which Gaussian tails extend exactly, unless it is far from any
- * mixture of a few Gaussians: skewed, heavy-tailed, or piled on one value. */
-static gmmkl_status choose_places(gmmkl_context *ctx, const gk_pool_column *column,
-                                  const double **places) {
-  const double *values = column->values, range = values[column->count - 1] - values[0];
-  double *own = GK_NEW(ctx, double, column->count), moments[5] = {0}, pile = 0;
-  GK_TRY(ctx->status);
-  for (size_t v = 0; v < column->count; v++) own[v] = (values[v] - values[0]) / range;
-  const double mean = gk_dot(own, column->shares, column->count);
+/* Gives the skewness and the kurtosis. */
+static void standardise(const gk_pool_column *column, double *places, double shape[2]) {
+  const double mean = gk_dot(places, column->shares, column->count);
+  double moments[5] = {0};
   for (size_t v = 0; v < column->count; v++) {
     double power = column->shares[v];
-    own[v] -= mean;
-    for (size_t order = 1; order < 5; order++) moments[order] += power *= own[v];
-    pile = pile > column->shares[v] ? pile : column->shares[v];
+    places[v] -= mean;
+    for (size_t order = 1; order < 5; order++) moments[order] += power *= places[v];
   }
   const double sd = sqrt(moments[2]);
-  for (size_t v = 0; v < column->count; v++) own[v] /= sd;
-  const bool plain = fabs(moments[3]) < pow(sd, 3) && moments[4] < 6.5 * pow(sd, 4) && pile < 0.3;
-  *places = plain ? own : column->scores;
+  for (size_t v = 0; v < column->count; v++) places[v] /= sd;
+  shape[0] = moments[3] / pow(sd, 3);
+  shape[1] = moments[4] / pow(sd, 4);
+}
+
+/* A column keeps its own scale, in which Gaussian tails extend exactly, unless it is far from any
+ * mixture of a few Gaussians: skewed, heavy-tailed, or piled on one value. Normal scores mend that,
+ * but would close the gap before a distant cluster, which an inverse hyperbolic sine keeps open. */
+static gmmkl_status choose_places(gmmkl_context *ctx, const gk_pool_column *column,
+                                  const double **places) {
+  const size_t count = column->count, middle = gk_nearest(column->ranks, count, 0.5);
+  const double *values = column->values, *ranks = column->ranks;
+  double *own = GK_NEW(ctx, double, count), shape[2], pile = 0;
+  GK_TRY(ctx->status);
+  *places = own;
+  for (size_t v = 0; v < count; v++) {
+    own[v] = (values[v] - values[0]) / (values[count - 1] - values[0]);
+    pile = pile > column->shares[v] ? pile : column->shares[v];
+  }
+  standardise(column, own, shape);
+
+  if (fabs(shape[0]) < 1 && shape[1] < 6.5 && pile < 0.3) return GMMKL_OK;
+  const size_t upper = gk_nearest(ranks, count, (1 + ranks[gk_min(middle + 1, count - 1)]) / 2),
+               lower = gk_nearest(ranks, count, ranks[gk_max(middle, 1) - 1] / 2);
+  const double scale = fmax(values[upper] - values[middle], values[middle] - values[lower]);
+  for (size_t v = 0; v < count; v++)
+    own[v] = column->scores[v] + asinh((values[v] - values[middle]) / scale);
+  standardise(column, own, shape);
   return GMMKL_OK;
 }
 
@@ -78,8 +97,6 @@ static double spread_out(const gk_features *f, size_t j, uint32_t code, gk_rando
   const gk_pool_column *column = &f->pool->columns[f->measured[j]];
   const double *places = f->places[j], u = gk_uniform(random) - 0.5;
   if (column->shares[code] < LEAST_TIE) return places[code];
-  if (places == column->scores)
-    return gk_normal_quantile(column->ranks[code] + 0.999 * u * column->shares[code]);
   return places[code] +
          u * fmin(code > 0 ? places[code] - places[code - 1] : INFINITY,
                   code + 1 < column->count ? places[code + 1] - places[code] : INFINITY);
@@ -170,7 +187,7 @@ static void lay_out_lines(gk_features *f) {
   f->lines.scores = 1;
   f->lines.spreads = f->lines.scores + f->m;
   f->lines.curves = f->lines.spreads + f->m;
-  f->lines.levels = f->lines.curves + f->m * GK_COSINES;
+  f->lines.levels = f->lines.curves + f->m * GK_CURVE_LINES;
   f->lines.coordinates = f->lines.levels + f->level_count;
   f->lines.frames = f->lines.coordinates + f->q;
   f->lines.shift = gk_frame_line(f, f->k + 1);

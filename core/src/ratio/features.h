@@ -15,7 +15,7 @@
 typedef enum {
   GK_SCORES,       /* each measured column's normal score */
   GK_SPREADS,      /* its square, on the column's own scale */
-  GK_CURVES,       /* cosines of its rank */
+  GK_CURVES,       /* cosines of its rank, and Hermite's cubic of its score for skewness */
   GK_LEVELS,       /* indicators of a column's levels, or of its much repeated values */
   GK_INTERACTIONS, /* a common level times the scores, and times other levels */
   GK_MEAN,         /* the scores of one Gaussian: the whitened row, */
@@ -23,6 +23,7 @@ typedef enum {
   GK_PRODUCTS,     /* and the products of its coordinates */
   GK_SHARES,       /* the scores of the mixture: the posteriors, */
   GK_SHIFT,        /* one shift of all components, */
+  GK_STRETCH,      /* one change of scale of them all, */
   GK_MEANS,        /* and the same three as above for each component */
   GK_RADII,
   GK_COMPONENT_PRODUCTS,
@@ -94,7 +95,7 @@ static inline size_t gk_frame_line(const gk_features *features, size_t frame) {
   return features->lines.frames + frame * (GK_WHITENED_LINES + 3 * features->q);
 }
 
-enum { GK_COSINES = 6 };
+enum { GK_COSINES = 6, GK_CURVE_LINES = GK_COSINES + 1 };
 
 /* Each kind of bump has four times as many as the last. */
 static inline size_t gk_bumps_of(gk_block_kind kind) {

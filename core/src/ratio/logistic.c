@@ -6,14 +6,12 @@
 #include "base/parallel.h"
 #include "linalg/linalg.h"
 #include "ratio/evidence.h"
-#include "ratio/tune.h"
 
 /* A step costs p^2 for each row, and the stored features at most a gigabyte. */
 enum { MOST_COEFFICIENTS = 700, MOST_STORED = 1 << 28, MOST_STEPS = 30 };
 
 /* The variance that a term adds to the log ratio: at first, and at most. */
-static const double FIRST_VARIANCE = 0.5;
-#define MOST_VARIANCE TUNE("MOSTV", 100)
+static const double FIRST_VARIANCE = 0.5, MOST_VARIANCE = 100;
 
 typedef enum { SUM, COMBINE, CURVATURE } pass_kind;
 

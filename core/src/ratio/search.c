@@ -7,10 +7,13 @@
 
 #include "base/memory.h"
 #include "ratio/screen.h"
-#include "ratio/tune.h"
 
 /* Round r admits the best 1 + r / 2 candidates. */
 enum { ROUNDS = 12, MOST_TRIED = ROUNDS * ROUNDS, LARGEST_TERM = 400 };
+
+/* Tails extend best by the terms of Gaussians, so the first is one of those unless another has so
+ * many times its gain. The fit stops at a gain in log-likelihood that no interval would show. */
+static const double GAUSSIAN_PREFERENCE = 4, TOLERANCE = 0.05;
 
 /* Each block's best range, the directions of two blocks, and a box. */
 enum { DIRECTIONS = GK_BLOCK_KINDS, BOX = DIRECTIONS + 4, PROPOSALS };
@@ -32,7 +35,7 @@ static bool was_tried(const search *work, gk_range range) {
 
 /* A large block that enters by chance brings more error than a small one. */
 static double cost_of(gk_signal signal, size_t rivals) {
-  return TUNE("C0", 1) + log((double)rivals) + TUNE("CM", 0.3) * log(signal.freedom);
+  return 1 + log((double)rivals) + 0.3 * log(signal.freedom);
 }
 
 static gk_signal consider(search *work, gk_block_kind kind, gk_range range, size_t column,
@@ -90,10 +93,10 @@ static gmmkl_status propose(gmmkl_context *ctx, const gk_features *features, con
   GK_TRY(gk_screen(ctx, work->fit, features, &work->screening));
   for (gk_block_kind kind = 0; kind < GK_BLOCK_KINDS; kind++)
     if (features->blocks[kind].count > 0) consider_block(work, kind);
-  /* Tails extend best by the terms of Gaussians, so those go first unless others are far better. */
+
   static const gk_block_kind gaussian[] = {GK_SPREADS, GK_MEAN, GK_RADIUS, GK_PRODUCTS};
   for (size_t i = 0; work->fit->count == 0 && i < GK_COUNT(gaussian); i++)
-    work->proposals[gaussian[i]].gain *= TUNE("PRI", 4);
+    work->proposals[gaussian[i]].gain *= GAUSSIAN_PREFERENCE;
   for (const gk_piece *piece = features->pieces; piece < features->pieces + features->piece_count;
        piece++) {
     if (piece->kind != GK_PRODUCTS && piece->kind != GK_COMPONENT_PRODUCTS) continue;
@@ -120,18 +123,6 @@ static gmmkl_status admit(gmmkl_context *ctx, search *work, size_t most, gk_mark
   }
   GK_TRY(gk_release_but_kept(ctx, mark, &keeper));
   for (const gk_proposal *p = chosen; p < chosen + *admitted; p++) {
-    if (TUNE("TRACE", 0)) {
-      int kind = -1;
-      for (int k = 0; k < GK_BLOCK_KINDS && p->term.range.count; k++)
-        if (p->term.features->blocks[k].count &&
-            p->term.range.from >= p->term.features->blocks[k].from)
-          kind = k;
-      printf("  %s kind %d size %zu gain %.1f\n",
-             p->term.box          ? "box"
-             : p->term.directions ? "dir"
-                                  : "range",
-             kind, p->term.box ? p->term.box->count : p->term.size, p->gain);
-    }
     if (p->term.range.count > 0) work->tried[work->tried_count++] = p->term.range;
     if (gk_has_room(work->fit, p->term.size)) GK_TRY(gk_add_term(ctx, work->fit, p->term));
     work->unfitted->chosen = fmax(work->unfitted->chosen, 2 * (p->cost + log(GK_BLOCK_KINDS)));
@@ -149,14 +140,7 @@ gmmkl_status gk_grow_ratio(gmmkl_context *ctx, const gk_features *features, gk_l
     const gk_mark mark = gk_mark_now(ctx);
     GK_TRY(propose(ctx, features, bins, &work));
     GK_TRY(admit(ctx, &work, round < ROUNDS ? 1 + round / 2 : 0, mark, &admitted));
-    if (admitted > 0) GK_TRY(gk_converge(ctx, fit, TUNE("TOL", 0.05)));
-    if (TUNE("TRACE", 0)) {
-      printf("round %zu k=%zu p=%zu ll=%.1f:", round, features->k, fit->p, fit->loglik);
-      for (size_t t = 0; t < fit->count; t++)
-        printf(" [%zu v%.2g e%.1f]", fit->terms[t].term.size,
-               fit->terms[t].variance * fit->terms[t].spread, fit->terms[t].parameters);
-      printf("\n");
-    }
+    if (admitted > 0) GK_TRY(gk_converge(ctx, fit, TOLERANCE));
   }
   return GMMKL_OK;
 }

@@ -39,15 +39,18 @@ static void write_columns(const gk_features *f, const size_t *rows, double *shee
     const gk_pool_column *column = &f->pool->columns[f->measured[j]];
     const uint32_t *codes = gk_codes_of(f->pool, f->completed.codes, f->measured[j]);
     const double scale = sqrt((double)f->q / (double)f->m), most = (1 + REACH) * (1 + REACH);
+    double *curves = sheet + (f->lines.curves + j * GK_CURVE_LINES) * GK_BLOCK;
     for (size_t i = 0; i < GK_BLOCK; i++) {
       const uint32_t code = codes[rows[i]];
       const double place = f->places[j][code], square = place * place;
+      const double score = column->scores[code], held = score < -3 ? -3 : score > 3 ? 3 : score;
       ranks[i] = column->ranks[code];
-      sheet[(f->lines.scores + j) * GK_BLOCK + i] = column->scores[code];
+      curves[GK_COSINES * GK_BLOCK + i] = held * (held * held - 3);
+      sheet[(f->lines.scores + j) * GK_BLOCK + i] = score;
       sheet[(f->lines.spreads + j) * GK_BLOCK + i] = (square < most ? square : most) - 1;
       coordinates[j % f->q * GK_BLOCK + i] += scale * place;
     }
-    write_cosines(ranks, sheet + (f->lines.curves + j * GK_COSINES) * GK_BLOCK);
+    write_cosines(ranks, curves);
   }
   for (size_t l = 0; l < f->level_count; l++) {
     const gk_level_of level = f->levels[l];

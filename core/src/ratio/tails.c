@@ -16,7 +16,7 @@ static const double LEAST_STEP = 2, LEAST_ROWS_BY_STEP = 40;
 static const double FAR = 1.5, FAR_ROWS = 10;
 
 /* For each unreached row, the log ratio may be so much larger than was fitted. */
-static const double UNREACHED_ERROR = 2;
+static const double UNREACHED_ERROR = 1.5;
 
 /* The share of one side that lies where less than one row of the other is expected. */
 static gmmkl_status unreached_share(gmmkl_context *ctx, const gk_logistic *fit, size_t side,

@@ -50,8 +50,9 @@ typedef struct {
 
   size_t rows, d;
   gk_pool_column *columns;
-  uint32_t *codes; /* column after column */
-  size_t model;    /* which of two samples was drawn from a model, from 1, or else 0 */
+  uint32_t *codes;          /* column after column */
+  size_t model;             /* which of two samples was drawn from a model, from 1, or else 0 */
+  size_t fitted_components; /* that model's, if it was fitted to the other sample, or else 0 */
   bool named, has_gaps, has_given;
 
   /* Rows stand group by group, and within that subject by subject, or else in their own order. */

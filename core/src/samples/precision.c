@@ -24,6 +24,7 @@ typedef struct {
 
 static bool lies_on(double value, double step) {
   const double steps = value / step, nearest = round(steps);
+  if (nearest == 0) return value == 0;
   return fabs(steps) < 1e15 && (fabs(steps - nearest) < 1e-6 ||
                                 (fabs(steps) < 1e5 && (double)(float)(nearest * step) == value));
 }

@@ -12,14 +12,14 @@
 /* Stretches of five memories show nine tenths of a mean's variance. */
 static const double MEMORIES = 5;
 
-enum { FEWEST_ROWS = 30, FEWEST_STRETCHES = 8, MOST_STRETCHES = 128 };
+enum { FEWEST_ROWS = 30, FEWEST_STRETCHES = 8, MOST_STRETCHES = 128, MOST_PARTS = 32 };
 
 /* How often independent rows are taken for a series. */
 static const double FALSE_ALARM = 0.002;
 
 /* Dependence has died out well within a sample if that holds so many memories. Sorted rows have a
  * memory of a third of their number, and a random walk one of about a sixth. */
-static const double FEWEST_MEMORIES = 12;
+static const double FEWEST_MEMORIES = 8;
 
 /* Geyer's initial positive sequence, on means of ever more rows so that long lags cost little. It
  * overwrites the centred `series`. */
@@ -61,21 +61,50 @@ static double first_autocorrelation(const double *series, size_t n) {
   return expected > 1e-9 ? gk_dot(series, series + 1, n - 1) / fmax(sqrt(squares), expected) : 0;
 }
 
-/* The longest memory among the columns that show one, and which column has it. */
-static gmmkl_status find_memory(gmmkl_context *ctx, const gk_pool *pool, size_t g, double critical,
-                                double *memory, size_t *column) {
+/* A series shows its dependence all along, but rows that come in a few blocks only at their
+ * borders. So most short parts, each about its own mean, must show a third of the whole's. */
+static bool depends_throughout(const double *series, size_t n) {
+  const size_t parts = gk_min(MOST_PARTS, gk_ceil_div(n, FEWEST_ROWS));
+  const double whole = gk_dot(series, series + 1, n - 1) / gk_dot(series, series, n);
+  size_t showing = 0;
+  for (size_t part = 0; part < parts; part++) {
+    const size_t from = part * n / parts, to = (part + 1) * n / parts;
+    double mean = 0, squares = 0, steps = 0;
+    for (size_t i = from; i < to; i++) mean += series[i] / (double)(to - from);
+    for (size_t i = from; i < to; i++) squares += (series[i] - mean) * (series[i] - mean);
+    for (size_t i = from + 1; i < to; i++)
+      steps += (series[i] - series[i - 1]) * (series[i] - series[i - 1]);
+    showing += squares > 1e-12 && 1 - steps / (2 * squares) > whole / 3;
+  }
+  return 2 * showing > parts;
+}
+
+typedef struct {
+  double memory;  /* the longest of the columns that are series */
+  size_t sorted;  /* a column that is none, though its neighbours are alike, or SIZE_MAX */
+  bool has_trend; /* its dependence does not die out */
+} dependence;
+
+static gmmkl_status find_dependence(gmmkl_context *ctx, const gk_pool *pool, size_t g, bool told,
+                                    dependence *found) {
   const size_t n = pool->starts[g + 1] - pool->starts[g];
+  const double critical =
+      -gk_normal_quantile((told ? 0.2 : FALSE_ALARM) / (double)(2 * pool->d * pool->groups));
   const gk_mark mark = gk_mark_now(ctx);
   double *series = GK_NEW(ctx, double, n);
   GK_TRY(ctx->status);
-  *memory = 1;
-  for (size_t at = 0; n >= FEWEST_ROWS && at < 2 * pool->d; at++) {
+  *found = (dependence){1, SIZE_MAX, false};
+  for (size_t at = 0; n >= FEWEST_ROWS && at < 2 * pool->d && !found->has_trend; at++) {
     if (pool->columns[at / 2].given) continue;
     load_series(pool, g, at / 2, at % 2, series);
-    const double own = first_autocorrelation(series, n) > critical ? memory_of(series, n) : 1;
-    if (own > *memory) *column = at / 2;
-    *memory = fmax(*memory, own);
     GK_TRY(gk_poll(ctx, 20 * (double)n));
+    if (first_autocorrelation(series, n) <= critical) continue;
+    const bool throughout = told || depends_throughout(series, n);
+    const double memory = memory_of(series, n);
+    found->has_trend = !told && FEWEST_MEMORIES * memory > (double)n;
+    if (found->has_trend || !throughout) found->sorted = at / 2;
+    if (found->has_trend || throughout)
+      found->memory = found->has_trend ? 1 : fmax(found->memory, memory);
   }
   gk_release(ctx, mark);
   return GMMKL_OK;
@@ -103,23 +132,21 @@ gmmkl_status gk_find_stretches(gmmkl_context *ctx, const gmmkl_options *options,
   const bool told = gk_given(options, GK_SERIAL),
              serial = gk_option_number(options, GK_SERIAL) != 0;
   if (pool->kind != GK_ROWS || (told && !serial) || (!told && pool->counted)) return GMMKL_OK;
-  const double chance = (told ? 0.2 : FALSE_ALARM) / (double)(2 * pool->d * pool->groups);
   pool->memory = GK_NEW(ctx, double, pool->groups);
   GK_TRY(ctx->status);
   double longest = 1;
-  for (size_t g = 0, column = 0; g < pool->groups; g++) {
-    GK_TRY(find_memory(ctx, pool, g, -gk_normal_quantile(chance), pool->memory + g, &column));
-    if (!told &&
-        FEWEST_MEMORIES * pool->memory[g] > (double)(pool->starts[g + 1] - pool->starts[g]) &&
-        pool->memory[g] > 1) {
+  bool noted = false;
+  for (size_t g = 0; g < pool->groups; g++) {
+    dependence found;
+    GK_TRY(find_dependence(ctx, pool, g, told, &found));
+    longest = fmax(longest, pool->memory[g] = found.memory);
+    if (found.memory == 1 && found.sorted != SIZE_MAX && !noted)
       gk_warn(ctx, "note",
               "the rows of %s are sorted or have a trend, as in column %s, and were taken as "
               "independent; if they are in time order, set \"%s\"",
-              gk_quote(pool->names[g]).text, gk_quote(pool->columns[column].name).text,
+              gk_quote(pool->names[g]).text, gk_quote(pool->columns[found.sorted].name).text,
               gk_option_name(ctx, GK_SERIAL));
-      pool->memory[g] = 1;
-    }
-    longest = fmax(longest, pool->memory[g]);
+    noted = noted || (found.memory == 1 && found.sorted != SIZE_MAX);
   }
   return told || longest > 1 ? cut_stretches(ctx, longest, pool) : GMMKL_OK;
 }

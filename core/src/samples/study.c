@@ -58,6 +58,28 @@ static gmmkl_status extend_weights(gmmkl_context *ctx, gmmkl_data *sample, size_
   return GMMKL_OK;
 }
 
+/* EM leaves a model with the mean of its rows, which others match only by a rare chance. */
+static gmmkl_status recognise_fit(gmmkl_context *ctx, const gmmkl_model *model,
+                                  const gmmkl_data *sample, const double *weights, gk_pool *pool) {
+  gmmkl_data own;
+  GK_TRY(gk_columns_for(ctx, (gk_variables){model->d, model->names, .label = model->label}, sample,
+                        &own));
+  for (size_t j = 0; j < model->d; j++) {
+    double mean = 0, sum = 0, squares = 0;
+    for (size_t c = 0; c < model->k; c++)
+      mean += model->weights[c] * model->means[c * model->d + j];
+    for (size_t i = 0; i < own.rows; i++) {
+      const double residual =
+          (weights ? weights[i] : 1) * (own.columns[j][gk_position(&own, i)] - mean);
+      sum += residual;
+      squares += residual * residual;
+    }
+    if (!(sum * sum < 1e-4 * squares)) return GMMKL_OK;
+  }
+  pool->fitted_components = model->k;
+  return GMMKL_OK;
+}
+
 static gmmkl_status draw_model(gmmkl_context *ctx, gmmkl_study *study, gmmkl_options *fit_options,
                                gk_pool *pool) {
   const bool first = study->x_model != NULL;
@@ -80,7 +102,8 @@ static gmmkl_status draw_model(gmmkl_context *ctx, gmmkl_study *study, gmmkl_opt
                           &fit_options->given[GK_WEIGHTS]));
   *study = (gmmkl_study){first ? drawn : sample, .y = first ? sample : drawn};
   pool->model = first ? 1 : 2;
-  return GMMKL_OK;
+  const double *weights = fit_options->given[GK_WEIGHTS].numbers;
+  return recognise_fit(ctx, model, sample, weights && first ? weights + n : weights, pool);
 }
 
 static gmmkl_status check_subjects(gmmkl_context *ctx, const gk_pool *pool, const char *argument) {

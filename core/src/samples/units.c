@@ -10,13 +10,14 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
+
 #include "samples/cells.h"
 #include "samples/subjects.h"
 #include "samples/urn.h"
 
 /* More bundles than this gained no power that could be measured. In a layer, no group has more than
  * IMBALANCE times the rows of another. */
-enum { BUNDLES = 160, IMBALANCE = 8 };
+enum { BUNDLES = 256, IMBALANCE = 8 };
 
 /* Rows, by their places among the grouped ones, with the observations that are still to be dealt.
  */
@@ -123,6 +124,8 @@ static void list_visits(builder *b, const heap *heaps) {
       while (to < heaps[g].count &&
              gk_same_visit(b->pool, first, gk_pool_row(b->grouped.rows, places[to])))
         to++;
+      /* The start of a stretch still depends on the last one, and is left out. */
+      if (b->pool->kind == GK_STRETCHES) from += (to - from + 1) / 4;
       add_unit(b, g, (heap){to - from, places + from, heaps[g].copies + from});
     }
   end_stratum(b->units);
