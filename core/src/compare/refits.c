@@ -193,9 +193,7 @@ gmmkl_status gk_refuse_integration(gmmkl_context *ctx, const gmmkl_options *opti
                                    const char *job) {
   const gk_option id = gk_integration_option(options);
   if (id == GK_OPTION_COUNT) return GMMKL_OK;
-  const gk_option_row *row = gk_option_row_after(options->job, NULL);
-  while (row->id != id) row = gk_option_row_after(options->job, row);
   return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
                  "\"%s\" is for divergences between models, and has no use in %s",
-                 ctx->host.spelling == GMMKL_SPELL_R ? row->r_name : row->matlab_name, job);
+                 gk_option_name_in(ctx, options->job, id), job);
 }

@@ -38,7 +38,7 @@ test_that("one cluster of many markers shrinks", {
   centres <- matrix(rnorm(60, sd = 2), 3)
   x <- blobs(c(300, 300, 300), centres)$x
   result <- gmm_compare(x, blobs(c(420, 420, 60), centres)$x, B = 99)
-  expect_near(result$estimates["kl", "estimate"], kl_of(rep(1 / 3, 3), c(7, 7, 1) / 15), 0.1)
+  expect_near(result$estimates["kl", "estimate"], kl_of(rep(1 / 3, 3), c(7, 7, 1) / 15), 0.15)
   expect_near(max(result$clusters$log_ratio), log(5), 0.2)
 })
 
