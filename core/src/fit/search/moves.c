@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
+#include "fit/em/estep.h"
 #include "fit/family/floors.h"
 #include "fit/search/from_labels.h"
 #include "model/algebra/merge.h"
@@ -33,14 +34,36 @@ typedef struct {
   gk_random random;
 } move;
 
-static gmmkl_status rank_pairs(gmmkl_context *ctx, const gk_mixture *m, size_t *pairs) {
-  double *costs = GK_NEW(ctx, double, m->k * m->k), *scratch = GK_NEW(ctx, double, m->cells + m->d);
-  for (size_t at = 0; at < m->k * m->k; at++) {
-    const size_t a = at % m->k, b = at / m->k;
+static size_t pairs_listed(size_t k) { return gk_min(MOST_PAIRS, gk_min(2 * k, k * (k - 1) / 2)); }
+
+/* Runnalls' cost makes the short list. It overrates components that overlap, which are the very
+ * ones to merge, so the list is then ordered by the likelihood that is lost. */
+static gmmkl_status rank_pairs(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *m,
+                               size_t *pairs) {
+  const size_t k = m->k;
+  double *costs = GK_NEW(ctx, double, k * k), *scratch = GK_NEW(ctx, double, m->cells + m->d);
+  gk_mixture merged;
+  gk_pass *pass = NULL;
+  GK_TRY(gk_mixture_new(ctx, k, m->d, m->diagonal, &merged));
+  GK_TRY(gk_pass_new(ctx, rows, m, &pass));
+  for (size_t at = 0; at < k * k; at++) {
+    costs[at] =
+        at % k < at / k ? fmin(gk_merge_cost(ctx, m, at % k, at / k, scratch), DBL_MAX) : INFINITY;
     GK_TRY(gk_poll(ctx, (double)(5 * m->cells + 15 * m->d)));
-    costs[at] = a < b ? fmin(gk_merge_cost(ctx, m, a, b, scratch), DBL_MAX) : INFINITY;
   }
-  return gk_order(ctx, costs, m->k * m->k, pairs);
+  GK_TRY(gk_order(ctx, costs, k * k, pairs));
+  for (size_t i = 0; i < k * k; i++) costs[pairs[i]] = i < pairs_listed(k) ? DBL_MAX : INFINITY;
+  for (const size_t *pair = pairs; pair < pairs + pairs_listed(k); pair++) {
+    const gk_statistics *sums = NULL;
+    gk_mixture_copy(&merged, m);
+    gk_absorb(&merged, *pair % k, m, *pair / k);
+    merged.weights[*pair / k] = 0;
+    gk_set_peak(&merged, *pair / k);
+    if (!gk_factorise(ctx, &merged, *pair % k)) continue;
+    GK_TRY(gk_pass_run(ctx, pass, &merged, &sums));
+    costs[*pair] = fmin(-*sums->loglik, DBL_MAX);
+  }
+  return gk_order(ctx, costs, k * k, pairs);
 }
 
 gmmkl_status gk_moves_new(gmmkl_context *ctx, const gk_search_rows *search_rows,
@@ -62,7 +85,7 @@ gmmkl_status gk_moves_new(gmmkl_context *ctx, const gk_search_rows *search_rows,
     GK_TRY(gk_evaluate(ctx, fit, subsample, (gk_evaluation){.labels = made->subsample_classes}));
   made->dense_cell = gk_densest_cell(&search_rows->cells, log_density);
   GK_TRY(gk_order(ctx, log_density, sample->rows, made->worst_rows));
-  return rank_pairs(ctx, fit, made->pairs);
+  return rank_pairs(ctx, &search_rows->subsample->rows, fit, made->pairs);
 }
 
 /* A place in a list, near its top more often than not. */
@@ -108,6 +131,15 @@ static gmmkl_status split_at_random(gmmkl_context *ctx, move *mv) {
   scale_covariance(mv->start, mv->freed, 1 - 0.5 / (double)mv->start->d);
   move_towards(mv, c, row, -fraction);
   move_towards(mv, mv->freed, row, fraction);
+  return ctx->status;
+}
+
+/* For a component with heavy tails, or with another inside it. */
+static gmmkl_status split_core_from_halo(gmmkl_context *ctx, move *mv) {
+  const size_t c = class_of(mv, random_row(mv));
+  branch(mv, c, 0.3);
+  scale_covariance(mv->start, c, 0.6);
+  scale_covariance(mv->start, mv->freed, 2);
   return ctx->status;
 }
 
@@ -183,17 +215,15 @@ static gmmkl_status loosen(gmmkl_context *ctx, move *mv) {
 gmmkl_status gk_make_move(gmmkl_context *ctx, const gk_moves *moves, size_t index, uint64_t seed,
                           gk_mixture *start) {
   static gmmkl_status (*const kinds[])(gmmkl_context *, move *) = {
-      split_at_random, seed_on_unlikely_row, split_at_random, seed_on_peak,
-      split_at_random, seed_on_unlikely_row, loosen,          split_at_random};
+      split_at_random,      seed_on_unlikely_row, split_at_random, seed_on_peak,
+      split_core_from_halo, seed_on_unlikely_row, loosen,          split_at_random};
   const gk_mark mark = gk_mark_now(ctx);
   const bool on_cell = index == 5 && moves->dense_cell;
   move mv = {.moves = moves,
              .start = start,
              .first = index < 2 || on_cell,
              .random = gk_random_stream(seed, index)};
-  const size_t k = start->k,
-               pair =
-                   moves->pairs[pick_rank(&mv, gk_min(MOST_PAIRS, gk_min(2 * k, k * (k - 1) / 2)))];
+  const size_t k = start->k, pair = moves->pairs[pick_rank(&mv, pairs_listed(k))];
   const bool lighter = moves->fit->weights[pair / k] <= moves->fit->weights[pair % k];
   mv.host = lighter ? pair % k : pair / k;
   mv.freed = lighter ? pair / k : pair % k;
