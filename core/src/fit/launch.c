@@ -43,12 +43,12 @@ static gmmkl_status admit_candidates(gmmkl_context *ctx, const gk_fit_setup *set
     gk_candidate *candidate = &driver->candidates[i];
     const size_t k = plan->rules[i].k;
     candidate->rules = gk_with_floors(plan->rules[i], driver->columns);
+    /* With more variables than rows, a step costs d^3 for little data: too slow to try unasked. */
+    const bool slow =
+        plan->automatic && candidate->rules.factors > 0 && rows <= (double)driver->totals.d;
     if (k > driver->distinct_rows)
       candidate->state = GK_FEW_DISTINCT_ROWS;
-    else if (rows < (double)gk_rows_needed(&candidate->rules, driver->totals.d))
-      candidate->state = GK_FEW_ROWS;
-    /* With more variables than rows, a step costs d^3 for little data: too slow to try unasked. */
-    else if (plan->automatic && candidate->rules.factors > 0 && rows <= (double)driver->totals.d)
+    else if (slow || rows < (double)gk_rows_needed(&candidate->rules, driver->totals.d))
       candidate->state = GK_FEW_ROWS;
     any = any || candidate->state == GK_FITTED;
     if (k < smallest->rules.k) smallest = candidate;

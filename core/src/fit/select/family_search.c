@@ -167,8 +167,8 @@ static gmmkl_status run_round(gmmkl_context *ctx, family_search *s) {
   return GMMKL_OK;
 }
 
-/* One full covariance for all, and a diagonal one for each. */
-static bool is_cheap(const family_search *s, const entry *e) {
+/* One full covariance for all, a diagonal one for each, or a single Gaussian. */
+static bool is_cheap(const entry *e) {
   const gk_family *family = e->candidate->rules.family;
   if (k_of(e) == 1) return true;
   return family->shared ? family->shape == GK_FULL && !gk_has_factors(family)
@@ -237,7 +237,7 @@ static void schedule_promising(family_search *s) {
   update_estimates(s);
   for (entry *e = s->entries; e < s->end; e++) {
     if (!e->promising || must_wait(s, e)) continue;
-    const bool freest = e == s->entries || k_of(e - 1) < k_of(e);
+    const bool freest = (e == s->entries || k_of(e - 1) < k_of(e)) && !e->candidate->rules.factors;
     schedule(s, e, freest ? GK_QUICK_SEARCH : GK_FEW_STARTS);
     if (e->effort.starts != 1) e->effort.starts = 2;
   }
@@ -318,7 +318,7 @@ gmmkl_status gk_search_families(gmmkl_context *ctx, gk_fit_setup *setup, size_t 
   family_search s = {setup, setup->driver, .given = given};
   GK_TRY(list_entries(ctx, s.driver->candidates + first, s.driver->plan->count - first, &s));
   for (entry *e = s.entries; e < s.end; e++)
-    if (is_cheap(&s, e)) schedule(&s, e, GK_FEW_STARTS);
+    if (is_cheap(e)) schedule(&s, e, GK_FEW_STARTS);
   GK_TRY(run_round(ctx, &s));
   GK_TRY(share_solutions(ctx, &s));
   for (size_t searched = 0; searched < MOST_SEARCHES && next_to_search(&s); searched++) {

@@ -166,7 +166,7 @@ gmmkl_status gk_find_more_components(gmmkl_context *ctx, gk_fit_setup *setup, gk
                                  best->on_sample.icl_penalty);
   /* On a grid of clusters, the criterion is level until most have a component each. */
   for (double before = least;;) {
-    descent down, other = {.value = INFINITY};
+    descent down, other = {setup, .value = INFINITY};
     const size_t reached = largest.k;
     largest.k *= reached == driver->plan->largest.k ? 4 : 2;
     GK_TRY(gk_search_rows_new(ctx, setup->search_rows.sample, driver->columns, &largest,
