@@ -6,7 +6,7 @@
 #include "support/check.h"
 #include "support/results.h"
 
-static const gmmkl_value absent = {GMMKL_ABSENT};
+static const gmmkl_value absent = {.kind = GMMKL_ABSENT};
 
 #define assert_contains(text, part)                                                                \
   do {                                                                                             \

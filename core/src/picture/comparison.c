@@ -51,8 +51,8 @@ static gmmkl_status choose_rows(gmmkl_context *ctx, const gk_stored_comparison *
   GK_TRY(ctx->status);
   for (size_t i = 0; i < c->variable_count; i++)
     names[i] = gk_cell_word(c->variables, "variable", i);
-  return gk_find_variables(ctx, (gk_variables){c->variable_count, names, "comparison"}, "variables",
-                           variables, chosen);
+  return gk_find_variables(ctx, (gk_variables){c->variable_count, names, .label = "comparison"},
+                           "variables", variables, chosen);
 }
 
 static gmmkl_status check_scene(gmmkl_context *ctx, const gmmkl_scene *scene) {

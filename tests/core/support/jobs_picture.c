@@ -21,7 +21,7 @@ static gmmkl_status draw(job_run *run) {
 }
 
 static gmmkl_status describe_results(job_run *run) {
-  const gmmkl_value absent = {GMMKL_ABSENT};
+  const gmmkl_value absent = {.kind = GMMKL_ABSENT};
   const gmmkl_model *const fits[] = {&study_fit, &study_fit};
   const gmmkl_data points = {3, 1, .columns = (const double *const[]){fits[0]->means}};
   const gmmkl_scene scene = {2, 2, fits, .data = (const gmmkl_data[]){points, points}};

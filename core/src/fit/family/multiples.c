@@ -88,7 +88,7 @@ gmmkl_status gk_project_equal_volumes(gmmkl_context *ctx, gk_projection *p) {
   m.axes = NULL;
   change_units(&m, units, false);
   GK_TRY(gk_project_on_own_axes(
-      ctx, &(gk_projection){&m, p->shares, {floors, m.d}, NULL, gk_equal_volume_variances}));
+      ctx, &(gk_projection){&m, p->shares, {floors, m.d}, .rule = gk_equal_volume_variances}));
   change_units(&m, units, true);
   gk_release(ctx, mark);
   for (size_t c = 0; c < m.k; c++)
