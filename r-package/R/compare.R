@@ -26,8 +26,8 @@
 #'   called adjusted allow for the other rows of their table.
 #'   \describe{
 #'   \item{`estimates`}{`estimate`, `conf.low` and `conf.high` for `kl` (of `x` from `y`),
-#'     `kl_reverse`, `jeffreys` (their sum), `js` and `tv`. One minus the total variation `tv` is the
-#'     share of the two populations that overlaps.}
+#'     `kl_reverse`, `jeffreys` (their sum), `js` and `tv`. One minus the total variation `tv` is
+#'     the share of the two populations that overlaps.}
 #'   \item{`p.value`, `aspects`}{Those of [gmm_test()].}
 #'   \item{`variables`}{For each variable alone: the `estimate` of KL with its interval,
 #'     `p.adjusted`, `js`, `jeffreys` (the population stability index), the shares `missing_x` and
@@ -37,8 +37,8 @@
 #'   \item{`pairs`}{Up to 20 pairs of variables, those that go together most differently first, with
 #'     `p.adjusted` and the correlations of their normal scores.}
 #'   \item{`components`, `clusters`}{For each component, and for each cluster of them: `share_x`,
-#'     `share_y`, their `log_ratio` with its interval and `p.share`, and `p.adjusted` for a difference
-#'     in share, place or shape.}
+#'     `share_y`, their `log_ratio` with its interval and `p.share`, and `p.adjusted` for a
+#'     difference in share, place or shape.}
 #'   \item{`fits`}{Models of the measured columns of `x` and `y`, whose components correspond. They
 #'     describe the samples; the divergence between them has the bias of fitting.}
 #'   \item{`shares`}{With `subject`, a matrix of subjects by components.}
@@ -49,11 +49,11 @@
 #'   \item{`points`, `point_ratios`}{Up to 1,000 rows of each sample, for `plot()`. Remove them
 #'     before sharing a result whose data are private.}
 #'   }
-#'   With more than two groups, a list of class `"gmmkl_comparisons"` holds the `comparisons` and the
-#'   name of the `reference`, whose rows then get no `log_ratios`.
+#'   With more than two groups, a list of class `"gmmkl_comparisons"` holds the `comparisons` and
+#'   the name of the `reference`, whose rows then get no `log_ratios`.
 #'
-#'   `tidy()` gives one of the tables, `summary()` a list of the main ones, `confint()` the limits as a
-#'   matrix, and `glance()` a row for each comparison.
+#'   `tidy()` gives one of the tables, `summary()` a list of the main ones, `confint()` the limits
+#'   as a matrix, and `glance()` a row for each comparison.
 #' @seealso [gmm_kl()] for the divergence between two given models.
 #' @examples
 #' result <- gmm_compare(iris[51:100, 1:4], iris[101:150, 1:4])
@@ -99,7 +99,8 @@ as_comparison <- function(result, labels) {
   structure(result, class = "gmmkl_comparison")
 }
 
-comparison_tables <- c("estimates", "variables", "components", "clusters", "levels", "pairs", "aspects")
+comparison_tables <- c("estimates", "variables", "components", "clusters", "levels", "pairs",
+                       "aspects")
 
 #' @rdname gmm_compare
 #' @param what The name of one of the tables.
@@ -133,7 +134,8 @@ summary.gmmkl_comparison <- function(object, ...) {
 #' @rdname gmm_compare
 #' @param parm Names or numbers of rows of `estimates`; all by default.
 #' @export
-confint.gmmkl_comparison <- function(object, parm = rownames(object$estimates), level = object$level, ...) {
+confint.gmmkl_comparison <- function(object, parm = rownames(object$estimates),
+                                     level = object$level, ...) {
   refuse_dots(...)
   check_comparison(object)
   if (!identical(level, object$level)) {

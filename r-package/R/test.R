@@ -31,8 +31,8 @@
 #' With `given`, the question is whether the samples differ at equal values of those columns.
 #'
 #' If neighbouring rows are alike, and that dies out well within a sample, the rows are taken to be
-#' in time order, and stretches of them are the units. Rows that are sorted or have a trend are taken
-#' as independent, with a message.
+#' in time order, and stretches of them are the units. Rows that are sorted or have a trend are
+#' taken as independent, with a message.
 #'
 #' @param x,y Vectors, matrices or data frames. One may be a model. With `group`, leave out `y`.
 #'   Every column is a variable, but for those that the other arguments name. For `tidy()` and
@@ -59,8 +59,8 @@
 #'   `design`, which says what was taken to be independent, and `fits`, a model of each group's
 #'   measured columns (see [gmmkl_fits]). The score test adds the data frames `aspects` and
 #'   `variables`, with p-values that allow for their other rows. Its `fits` start from the pooled
-#'   rows' mixture, under a prior worth two rows a component, so a divergence between them can be far
-#'   too low. A group that cannot be fitted has `NULL`, and `fits` is then a plain list.
+#'   rows' mixture, under a prior worth two rows a component, so a divergence between them can be
+#'   far too low. A group that cannot be fitted has `NULL`, and `fits` is then a plain list.
 #'
 #'   `glance()` gives one row, and so does `tidy()` unless it is asked for a table.
 #' @seealso [gmm_compare()] for the size of the difference, [plot.gmmkl_test()] for a picture.

@@ -91,8 +91,8 @@ A list of class \code{"gmmkl_comparison"}. Divergences are in nats, and p-values
 called adjusted allow for the other rows of their table.
 \describe{
 \item{\code{estimates}}{\code{estimate}, \code{conf.low} and \code{conf.high} for \code{kl} (of \code{x} from \code{y}),
-\code{kl_reverse}, \code{jeffreys} (their sum), \code{js} and \code{tv}. One minus the total variation \code{tv} is the
-share of the two populations that overlaps.}
+\code{kl_reverse}, \code{jeffreys} (their sum), \code{js} and \code{tv}. One minus the total variation \code{tv} is
+the share of the two populations that overlaps.}
 \item{\code{p.value}, \code{aspects}}{Those of \code{\link[=gmm_test]{gmm_test()}}.}
 \item{\code{variables}}{For each variable alone: the \code{estimate} of KL with its interval,
 \code{p.adjusted}, \code{js}, \code{jeffreys} (the population stability index), the shares \code{missing_x} and
@@ -102,8 +102,8 @@ deviations within the samples, and the \code{level} whose share changed most.}
 \item{\code{pairs}}{Up to 20 pairs of variables, those that go together most differently first, with
 \code{p.adjusted} and the correlations of their normal scores.}
 \item{\code{components}, \code{clusters}}{For each component, and for each cluster of them: \code{share_x},
-\code{share_y}, their \code{log_ratio} with its interval and \code{p.share}, and \code{p.adjusted} for a difference
-in share, place or shape.}
+\code{share_y}, their \code{log_ratio} with its interval and \code{p.share}, and \code{p.adjusted} for a
+difference in share, place or shape.}
 \item{\code{fits}}{Models of the measured columns of \code{x} and \code{y}, whose components correspond. They
 describe the samples; the divergence between them has the bias of fitting.}
 \item{\code{shares}}{With \code{subject}, a matrix of subjects by components.}
@@ -114,11 +114,11 @@ sizes, the samples' names, and what was taken to be independent.}
 \item{\code{points}, \code{point_ratios}}{Up to 1,000 rows of each sample, for \code{plot()}. Remove them
 before sharing a result whose data are private.}
 }
-With more than two groups, a list of class \code{"gmmkl_comparisons"} holds the \code{comparisons} and the
-name of the \code{reference}, whose rows then get no \code{log_ratios}.
+With more than two groups, a list of class \code{"gmmkl_comparisons"} holds the \code{comparisons} and
+the name of the \code{reference}, whose rows then get no \code{log_ratios}.
 
-\code{tidy()} gives one of the tables, \code{summary()} a list of the main ones, \code{confint()} the limits as a
-matrix, and \code{glance()} a row for each comparison.
+\code{tidy()} gives one of the tables, \code{summary()} a list of the main ones, \code{confint()} the limits
+as a matrix, and \code{glance()} a row for each comparison.
 }
 \description{
 Estimates how far apart the populations behind samples are, with confidence intervals, and says
@@ -151,8 +151,8 @@ with under a tenth of the usual number of rows is left out, with a warning.
 With \code{given}, the question is whether the samples differ at equal values of those columns.
 
 If neighbouring rows are alike, and that dies out well within a sample, the rows are taken to be
-in time order, and stretches of them are the units. Rows that are sorted or have a trend are taken
-as independent, with a message.
+in time order, and stretches of them are the units. Rows that are sorted or have a trend are
+taken as independent, with a message.
 }
 
 \examples{

@@ -69,8 +69,8 @@ An \code{htest}, which also holds \code{null}, the statistic of each permutation
 \code{design}, which says what was taken to be independent, and \code{fits}, a model of each group's
 measured columns (see \link{gmmkl_fits}). The score test adds the data frames \code{aspects} and
 \code{variables}, with p-values that allow for their other rows. Its \code{fits} start from the pooled
-rows' mixture, under a prior worth two rows a component, so a divergence between them can be far
-too low. A group that cannot be fitted has \code{NULL}, and \code{fits} is then a plain list.
+rows' mixture, under a prior worth two rows a component, so a divergence between them can be
+far too low. A group that cannot be fitted has \code{NULL}, and \code{fits} is then a plain list.
 
 \code{glance()} gives one row, and so does \code{tidy()} unless it is asked for a table.
 }
@@ -110,8 +110,8 @@ with under a tenth of the usual number of rows is left out, with a warning.
 With \code{given}, the question is whether the samples differ at equal values of those columns.
 
 If neighbouring rows are alike, and that dies out well within a sample, the rows are taken to be
-in time order, and stretches of them are the units. Rows that are sorted or have a trend are taken
-as independent, with a message.
+in time order, and stretches of them are the units. Rows that are sorted or have a trend are
+taken as independent, with a message.
 }
 
 \examples{

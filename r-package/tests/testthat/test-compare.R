@@ -29,7 +29,7 @@ test_that("units and threads change nothing, and the order of the columns little
   y <- exp(shifted(60, c(0, 0)))
   result <- gmm_compare(x, y, seed = 1, threads = 1)
   expect_identical(gmm_compare(x, y, seed = 1, threads = 2), result)
-  recoded <- function(z) cbind(z[, 1] * 1e4 + 1e5, z[, 2] * 1e-6)
+  recoded <- function(z) cbind(z[, 1] * 1e4 + 1e5, z[, 2] * 1e-12)
   expect_equal(gmm_compare(recoded(x), recoded(y), seed = 1)$estimates, result$estimates,
                tolerance = 1e-4)
   other <- gmm_compare(x[, 2:1], y[, 2:1], seed = 1)
@@ -86,7 +86,7 @@ test_that("sampling weights undo a biased design, whatever their scale", {
 
 test_that("a component stays on the sub-population that one sample lacks", {
   set.seed(5)
-  result <- gmm_compare(sample(c(rexp(500), rnorm(1000, 20))), rexp(1500), seed = 1)
+  result <- gmm_compare(c(rexp(1000), rnorm(500, 20)), rexp(1500), serial = FALSE, seed = 1)
   lacking <- which.max(result$fits$x$means)
   expect_lt(result$components$share_y[lacking], 0.005)
   expect_output(print(result), "x has rows where y has next to none.*Report\\s+Jensen-Shannon")

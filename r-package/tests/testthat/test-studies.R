@@ -104,6 +104,8 @@ test_that("sorted rows are no series, and a chain's repeats are no copies", {
   said <- capture_messages(result <- gmm_test(sort(rnorm(300, 0.5)), sort(rnorm(300)), B = 99))
   expect_match(said, "sorted or have a trend")
   expect_equal(result$p.value, 0.01)
+  stacked <- suppressMessages(gmm_test(c(rnorm(900), rnorm(100, 9)), rnorm(1000), B = 99))
+  expect_equal(stacked$p.value, 0.01)
   chain <- function() rep(rnorm(300), 1 + rpois(300, 1))
   expect_no_warning(result <- gmm_test(chain(), chain(), B = 19))
   expect_equal(result$design$units, "stretches")
