@@ -75,7 +75,7 @@ static void measure_split(const job *work, const double *sums, double *out) {
                    within = own[work->lines + p] - each[g].own_mean * squares,
                    pooled = each[g].pooled * all;
       between += each[g].between * squares;
-      noise += each[g].within * (alike ? pooled : within > 0.01 * pooled ? within : 0.01 * pooled);
+      noise += each[g].within * (alike ? pooled : fmax(within, 0.01 * pooled));
     }
     /* As in any regression, only the part of a contrast that the regressors leave can vary. */
     if (p == 0) unexplained = fmax(0.1, 1 - between / (double)(groups - 1));

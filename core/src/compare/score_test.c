@@ -81,6 +81,7 @@ static gmmkl_status find_correlations(gmmkl_context *ctx, const gk_unit_sums *su
   for (size_t pair = 0; pair < pairs; pair++)
     for (size_t u = 0; u < units->count; u++)
       correlations[2 * pair + units->group[u]] += *next++ / masses[units->group[u]];
+  for (size_t at = 0; at < 2 * pairs; at++) correlations[at] = fmax(-1, fmin(1, correlations[at]));
   return GMMKL_OK;
 }
 
