@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define GMMKL_VERSION "0.2.0"
+#define GMMKL_VERSION "0.3.0"
 
 /* A request past one of these is refused before any work is done. */
 #define GMMKL_MAX_VARIABLES 100000
