@@ -247,9 +247,13 @@ gmmkl_status gk_draw_summary(gk_canvas *canvas, const gk_stored_comparison *c,
   const bool lone =
       c->variable_count == 1 && scene->data_count > 0 && !*gk_given_text(c->design).text;
   if (!lone) GK_TRY(draw_divergences(&s));
-  if (!lone && gk_count_of(c->ratios[0]) > 0) GK_TRY(draw_log_ratios(&s));
+  /* Where the overlap is given as 100%, the log ratio is flat. */
+  const bool flat = gk_interval_at(c->estimates, GK_ROW_TV).estimate < 0.005;
+  if (!lone && !flat && gk_count_of(c->ratios[0]) > 0) GK_TRY(draw_log_ratios(&s));
   const size_t *rows = chosen ? chosen : c->ranking;
-  if (!chosen) count = lone ? 1 : gk_min(c->differing, MOST_PANELS);
+  /* If nothing differs, the furthest variables show how alike the samples are. */
+  const size_t wanted = c->differing > 0 || paired ? c->differing : 2;
+  if (!chosen) count = gk_min(gk_min(wanted, c->variable_count), MOST_PANELS);
   for (size_t i = 0; i < count; i++) GK_TRY(draw_variable(&s, rows[i]));
   if (paired) GK_TRY(draw_pair(&s, pair));
   const bool gap = !chosen && canvas->panel_count % 2 == 1 && count < c->variable_count;

@@ -70,7 +70,7 @@ static void write_fitted(gk_page *page, const gk_stored_comparison *c, const gmm
   gk_text names = {""};
   for (size_t j = 0; j < fit->d; j++)
     gk_list_add(&names, gk_shown_name(page->ctx, fit, j), j, fit->d, "and");
-  gk_write(page, "\nThe fitted mixtures describe only %s.", names.text);
+  gk_write(page, "\nAll variables count above. The fitted mixtures describe only %s.", names.text);
   gk_end_paragraph(page);
 }
 

@@ -217,7 +217,7 @@ function panel = draw_own_panel (place, extent, picture, index)
   [frame, ticks] = deal (picture.panels(index), picture.ticks);
   across = ticks.panel == index & ticks.axis == 1;
   up = ticks.panel == index & ticks.axis == 2;
-  longest = 0.66 / 72 * max ([0; cellfun(@numel, ticks.label(up))]);
+  longest = 0.8 / 72 * max ([0; cellfun(@numel, ticks.label(up))]);
   points = min ([8, 0.4 * extent(1) / longest, 72 * (extent(2) - 0.5) / nnz(up)]);
   left = 0.15 + points * longest + 0.5 * ! any (up);
   margins = min ([left, 0.48, 0.15, 0.04] ./ [extent, extent], [0.5, 0.45, 0.1, 0.1]);

@@ -46,3 +46,11 @@ test_that("unnamed columns keep their numbers when the fits leave one out", {
   expect_equal(colnames(result$fits$x$means), "2")
   expect_shown(plot(result), "% of rows", "1, % of rows")
 })
+
+test_that("samples that are alike are drawn by their variables, and not by a flat log ratio", {
+  result <- gmm_compare(trees, trees, serial = FALSE, seed = 1)
+  expect_equal(result$estimates["tv", "estimate"], 0)
+  shown <- shown_text(plot(result))
+  expect_equal(sum(shown == "% of rows"), 3)
+  expect_false(any(startsWith(shown, "Log ratio")))
+})
