@@ -18,7 +18,7 @@ if (($# == 0)); then
   make_scratch
   clone_project
   inside r r-base r-jsonlite r-generics r-testthat r-callr r-withr r-mclust r-clusterr r-remotes \
-    r-knitr r-rmarkdown r-flexmix r-mixtools r-mvtnorm r-mirai r-pkgbuild
+    r-knitr r-rmarkdown r-flexmix r-mixtools r-mvtnorm r-mirai r-pkgbuild r-mass r-nlme
   inside octave octave
   exit
 fi

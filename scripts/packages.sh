@@ -15,3 +15,4 @@ check_r_tarball
 check_r_memory
 install_r_without_links FALSE
 install_octave_package
+run_octave_readme

@@ -89,13 +89,18 @@ install_r_without_links() (
   use_r_package "$scratch/plain/git-library"
 )
 
+# Keeps Octave's local packages apart from the user's.
+use_scratch_home() {
+  export HOME=$scratch/home XDG_CONFIG_HOME=$scratch/home XDG_DATA_HOME=$scratch/home
+  mkdir -p "$HOME"
+}
+
 # Needs the files that use_r_package leaves.
 install_octave_package() (
   say "Octave: pkg install, and pkg test"
   quietly cmake -S clone -B clone/build -DGMMKL_TESTS=OFF
   quietly cmake --build clone/build --target octave-package
-  export HOME=$scratch/home XDG_CONFIG_HOME=$scratch/home XDG_DATA_HOME=$scratch/home
-  mkdir -p "$HOME"
+  use_scratch_home
   # A DLL can leave no symbol undefined.
   LDFLAGS="$(mkoctfile -p LDFLAGS) -Wl,--no-undefined" \
     quietly run_octave --eval "pkg install -local $(echo clone/build/gmmkl-octave-*.tar.gz)"
@@ -108,7 +113,12 @@ install_octave_package() (
     return 1
   fi
   run_octave --eval "pkg load gmmkl; source ('$root/scripts/main_job.m')"
+)
+
+# Needs the installed package, and the io package, which conda-forge's Octave comes without.
+run_octave_readme() (
   say "Octave: the examples in README.md"
+  use_scratch_home
   readme_code octave >readme.m
   quietly run_octave --eval "set (0, 'defaultfigurevisible', 'off'); source readme.m"
 )

@@ -1,6 +1,6 @@
 ## The worked analysis runs, and finds what its text says.
 
-%!testif ; gmmkl_test.can_plot () && gmmkl_test.has_mclust ()
+%!testif ; gmmkl_test.can_plot () && gmmkl_test.has_example_data ()
 %! guard = gmmkl_test.hidden_figure ();
 %! [before, visible] = deal (findall (0, "type", "figure"), get (0, "defaultfigurevisible"));
 %! set (0, "defaultfigurevisible", "off");
@@ -14,5 +14,6 @@
 %! assert (sum (result.variables.estimate) < result.estimates.estimate(1) / 2);
 %! assert (halves.conf_low(1), 0);
 %! assert (naive > halves.conf_high(1));
-%! assert (distances > 1, strncmp (groups(:), "control", 7) != strncmp (groups(:)', "control", 7));
-%! assert (p, 2 / 70, 0.02);
+%! assert ([sectors.p, alike.p] < 0.01);
+%! assert (alike.estimates.estimate(1) < sectors.estimates.estimate(1));
+%! assert (between_schools > 2 * sectors.estimates.estimate(3));
