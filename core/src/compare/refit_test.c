@@ -11,7 +11,7 @@
 #include "compare/permutations.h"
 #include "compare/refits.h"
 #include "samples/study.h"
-#include "samples/urn.h"
+#include "samples/thinning.h"
 
 typedef struct {
   const gk_pool *pool;
@@ -45,28 +45,6 @@ static void write_split(gk_writer *out, const void *source) {
     gk_put_size(out, result->fits[g].count);
     gk_put_numbers(out, result->fits[g].numbers, result->fits[g].count);
   }
-}
-
-/* A fit of few rows varies more than one of many, so subjects of unequal size are not exchangeable.
- * Equally many rows of each, drawn at random, are. */
-static gmmkl_status even_out_subjects(gmmkl_context *ctx, const gk_pool *pool, gk_units *units) {
-  double *copies = GK_NEW(ctx, double, 2 * pool->rows), fewest = INFINITY;
-  GK_TRY(ctx->status);
-  for (size_t u = 0; u < units->count; u++) {
-    double size = 0;
-    for (size_t at = units->starts[u]; at < units->starts[u + 1]; at++)
-      size += copies[at] = gk_copies_of(pool, units->rows[at]);
-    fewest = fmin(fewest, size);
-  }
-  gk_random random = gk_pool_stream(pool, GK_SEED_UNITS, 1);
-  for (size_t u = 0; u < units->count; u++) {
-    const size_t from = units->starts[u], count = units->starts[u + 1] - from;
-    double *taken = copies + pool->rows, *weights = units->weights + from, total = 0;
-    gk_draw_from_urn(copies + from, count, fewest, &random, taken);
-    for (size_t i = 0; i < count; i++) total += weights[i] *= taken[i] / copies[from + i];
-    for (size_t i = 0; i < count; i++) weights[i] *= fewest / total;
-  }
-  return gk_poll(ctx, 100 * (double)pool->rows);
 }
 
 /* The rows of a group's units, shuffled: fits see their order, which at first is the user's. */
@@ -203,7 +181,7 @@ gmmkl_status gk_refit_test(gmmkl_context *ctx, const gk_pool *pool, const uint32
   job work = {pool, comparison, .asked = result->permutations};
   GK_TRY(gk_prepare_fitting(ctx, pool, codes, false, fit_options, &work.fitting));
   GK_TRY(gk_units_new(ctx, pool, codes, gk_all_groups(pool), &work.units));
-  if (pool->kind == GK_SUBJECTS) GK_TRY(even_out_subjects(ctx, pool, &work.units));
+  if (pool->kind == GK_SUBJECTS) GK_TRY(gk_thin_visits(ctx, pool, GK_EQUAL_SIZES, &work.units));
   result->permutations = gk_permutations_of(&work.units, work.asked);
   result->design.enumerated = work.units.ways <= (double)work.asked;
   const gmmkl_packet *packets = NULL;

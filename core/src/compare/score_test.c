@@ -4,6 +4,7 @@
 #include "base/table.h"
 #include "linalg/linalg.h"
 #include "samples/informative.h"
+#include "samples/thinning.h"
 
 enum { MOST_PAIRED = 128 };
 
@@ -134,6 +135,7 @@ gmmkl_status gk_score_test(gmmkl_context *ctx, const gk_features *features, gk_g
   gk_units units;
   gk_unit_sums sums;
   GK_TRY(gk_units_new(ctx, pool, features->completed.codes, grouped, &units));
+  if (pool->kind == GK_SUBJECTS) GK_TRY(gk_thin_visits(ctx, pool, GK_MATCHED_SIZES, &units));
   *result = (gk_score_result){gk_permutations_of(&units, permutations),
                               .enumerated = units.ways <= (double)permutations};
   result->ways = units.ways;

@@ -118,6 +118,11 @@ gmmkl_status gk_estimate_variables(gmmkl_context *ctx, const gk_setting *setting
   for (gk_ratio_measure m = 0; m < (gk_ratio_measure)GK_REPORTED_MEASURES; m++) {
     gk_interval interval = gk_interval_of(all, m, setting->level);
     interval.low = fmax(interval.low, lows[m]);
+    /* Total variation is at least Jensen-Shannon over its ceiling. */
+    if (m == GK_TV)
+      interval.low = fmin(
+          interval.estimate,
+          fmax(interval.low, findings->estimates[GK_LOW * GK_REPORTED_MEASURES + GK_JS] / log(2)));
     put_interval(interval, GK_REPORTED_MEASURES, findings->estimates + m);
   }
   for (size_t v = 0, level = 0; v < d; v++) {

@@ -134,7 +134,7 @@ static gk_divergence read_measure(gk_ratio_measure m, const reading *before, con
       fitted + (isinf(ceiling) ? more : (fitted - ceiling) * expm1(-more / ceiling));
   const double room = 1 - estimate / ceiling, least_slope = 4 * base * unfitted->noise;
   const double misfit = estimate * room * (MISFIT + MISFIT_OF_DRAWS * (1 - 1 / gaps)) +
-                        (1.5 - room) * base * fmax(0, after->shrunk - before->shrunk);
+                        (3.5 - 2.5 * room) * base * fmax(0, after->shrunk - before->shrunk);
   return (gk_divergence){
       .estimate = estimate,
       .slope = fmax(least_slope, gaps * variance / fmax(estimate * room, least_slope)),

@@ -12,8 +12,12 @@
 enum { ROUNDS = 12, MOST_TRIED = ROUNDS * ROUNDS, LARGEST_TERM = 400 };
 
 /* Tails extend best by the terms of Gaussians, so the first is one of those unless another has so
- * many times its gain. The fit stops at a gain in log-likelihood that no interval would show. */
-static const double GAUSSIAN_PREFERENCE = 4, TOLERANCE = 0.05;
+ * many times its gain. */
+static const double GAUSSIAN_PREFERENCE = 4;
+
+/* The log-likelihood's gain has an sd of about its root. Steps and rounds end at these shares of
+ * that, which no interval would show. */
+static const double STEP_TOLERANCE = 0.02, ROUND_TOLERANCE = 0.05;
 
 /* Each block's best range, the directions of two blocks, and a box. */
 enum { DIRECTIONS = GK_BLOCK_KINDS, BOX = DIRECTIONS + 4, PROPOSALS };
@@ -31,6 +35,11 @@ static bool was_tried(const search *work, gk_range range) {
   for (const gk_range *r = work->tried; r < work->tried + work->tried_count; r++)
     if (r->from == range.from && r->count == range.count) return true;
   return false;
+}
+
+/* A step's time grows with the square of the coefficients, so smaller terms are tried first. */
+static double priority_of(const gk_proposal *proposal) {
+  return proposal->gain / (1 + (double)proposal->term.size / LARGEST_TERM);
 }
 
 /* A large block that enters by chance brings more error than a small one. */
@@ -81,7 +90,7 @@ static void consider_block(search *work, gk_block_kind kind) {
 static gk_proposal *extreme(gk_proposal *proposals, size_t count, double sign) {
   gk_proposal *found = proposals;
   for (size_t i = 1; i < count; i++)
-    if (sign * proposals[i].gain > sign * found->gain) found = proposals + i;
+    if (sign * priority_of(proposals + i) > sign * priority_of(found)) found = proposals + i;
   return found;
 }
 
@@ -130,17 +139,29 @@ static gmmkl_status admit(gmmkl_context *ctx, search *work, size_t most, gk_mark
   return GMMKL_OK;
 }
 
+/* The log-likelihood that new rows would have, by Akaike's argument. */
+static double merit_of(const gk_logistic *fit) {
+  double merit = fit->loglik;
+  for (const gk_fitted_term *t = fit->terms; t < fit->terms + fit->count; t++)
+    merit -= t->parameters * t->noise;
+  return merit;
+}
+
 gmmkl_status gk_grow_ratio(gmmkl_context *ctx, const gk_features *features, gk_logistic *fit,
                            gk_unfitted *unfitted) {
   search work = {fit, .unfitted = unfitted};
   uint8_t *bins = NULL;
   *unfitted = (gk_unfitted){0};
   GK_TRY(gk_bin_rows(ctx, features, fit->contrast->rows, &bins));
+  const double first = merit_of(fit);
+  size_t idle = 0;
   for (size_t round = 0, admitted = 1; admitted > 0; round++) {
+    const double before = merit_of(fit), sd = sqrt(fmax(10, before - first));
     const gk_mark mark = gk_mark_now(ctx);
     GK_TRY(propose(ctx, features, bins, &work));
-    GK_TRY(admit(ctx, &work, round < ROUNDS ? 1 + round / 2 : 0, mark, &admitted));
-    if (admitted > 0) GK_TRY(gk_converge(ctx, fit, TOLERANCE));
+    GK_TRY(admit(ctx, &work, round < ROUNDS && idle < 2 ? 1 + round / 2 : 0, mark, &admitted));
+    if (admitted > 0) GK_TRY(gk_converge(ctx, fit, STEP_TOLERANCE * sd));
+    idle += merit_of(fit) - before < ROUND_TOLERANCE * sd;
   }
   return GMMKL_OK;
 }

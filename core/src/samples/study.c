@@ -88,8 +88,13 @@ static gmmkl_status draw_model(gmmkl_context *ctx, gmmkl_study *study, gmmkl_opt
   gmmkl_data *drawn = GK_NEW(ctx, gmmkl_data, 1);
   gk_mixture m;
   GK_TRY(gk_prepare(ctx, model, &m));
+  /* Counts may stand for any number of rows. */
+  const size_t rows =
+      gk_given(fit_options, GK_WEIGHT_TYPE) && gk_option_choice(fit_options, GK_WEIGHT_TYPE, 0) == 0
+          ? MOST_DRAWS
+          : sample->rows;
   const size_t n =
-      gk_max(gk_min(gk_max(DRAWS_PER_ROW * sample->rows, FEWEST_DRAWS), MOST_DRAWS), sample->rows);
+      gk_max(gk_min(gk_max(DRAWS_PER_ROW * rows, FEWEST_DRAWS), MOST_DRAWS), sample->rows);
   GK_TRY(gk_check_cells(ctx, "the rows that stand for the model", n, m.d));
   double *numbers = GK_NEW(ctx, double, n * m.d);
   const double **columns = GK_NEW(ctx, const double *, m.d);
