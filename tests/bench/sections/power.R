@@ -1,5 +1,5 @@
 # How often the default test finds a change, beside the energy test on standardised columns.
-runs <- size(100, 3)
+runs <- size(200, 3)
 populations <- gvhd()
 cells <- function(n, from = populations$positive) from[sample(nrow(from), n), ]
 
