@@ -56,23 +56,18 @@ static gmmkl_status evaluate_block(gmmkl_context *ctx, gk_terms *block, void *sh
 }
 
 static gmmkl_status evaluate(gmmkl_context *ctx, const gk_mixture *m, bool noisy,
-                             const gmmkl_data *data, gk_evaluation *out) {
-  GK_TRY(gk_visit_blocks(ctx, m, noisy, data, evaluate_block, out));
-  if (!out->loglik) return GMMKL_OK;
-  *out->loglik = 0;
-  for (size_t i = 0; out->log_density && i < data->rows; i++)
-    if (!isnan(out->log_density[i])) *out->loglik += out->log_density[i];
+                             const gmmkl_data *data, gk_evaluation out) {
+  GK_TRY(gk_visit_blocks(ctx, m, noisy, data, evaluate_block, &out));
+  if (!out.loglik) return GMMKL_OK;
+  *out.loglik = 0;
+  for (size_t i = 0; out.log_density && i < data->rows; i++)
+    if (!isnan(out.log_density[i])) *out.loglik += out.log_density[i];
   return GMMKL_OK;
 }
 
 gmmkl_status gk_evaluate(gmmkl_context *ctx, const gk_mixture *m, const gmmkl_data *data,
                          gk_evaluation out) {
-  return evaluate(ctx, m, false, data, &out);
-}
-
-gmmkl_status gk_evaluate_with_noise(gmmkl_context *ctx, const gk_mixture *m, const gmmkl_data *data,
-                                    gk_evaluation out) {
-  return evaluate(ctx, m, true, data, &out);
+  return evaluate(ctx, m, false, data, out);
 }
 
 gmmkl_status gmmkl_evaluate(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_data *data,
@@ -83,7 +78,7 @@ gmmkl_status gmmkl_evaluate(gmmkl_context *ctx, const gmmkl_model *model, const 
   gmmkl_data columns;
   GK_TRY(gk_prepare(ctx, model, &m));
   GK_TRY(gk_columns_for(ctx, gk_variables_of(model), data, &columns));
-  GK_TRY(gk_evaluate_with_noise(ctx, &m, &columns, *out));
+  GK_TRY(evaluate(ctx, &m, true, &columns, *out));
   gk_release(ctx, mark);
   return GMMKL_OK;
 }

@@ -11,8 +11,4 @@ typedef gmmkl_evaluation gk_evaluation;
 gmmkl_status gk_evaluate(gmmkl_context *ctx, const gk_mixture *m, const gmmkl_data *data,
                          gk_evaluation out);
 
-/* The same, with the noise. */
-gmmkl_status gk_evaluate_with_noise(gmmkl_context *ctx, const gk_mixture *m, const gmmkl_data *data,
-                                    gk_evaluation out);
-
 #endif
