@@ -11,7 +11,8 @@
 %!assert (gmmfit (struct ("u", X(:, 1), "v", X(:, 2)'), 2, "Seed", 1), a)
 %!assert (gmmpdf (a, [[{"id"}; repmat({"x"}, 80, 1)], fliplr(table)]), gmmpdf (a, X))
 %!assert (gmmconfint (a, fliplr (table)), gmmconfint (a, X))
-%!assert (gmmtest (table, fliplr (table), 1, 19, "Seed", 1), gmmtest (X, X, 1, 19, "Seed", 1))
+%!assert (gmmtest (table, fliplr (table), 1, 19, "Seed", 1, "Serial", false),
+%!        gmmtest (X, X, 1, 19, "Seed", 1, "Serial", false))
 
 ## As files leave them: a byte order mark, quoted numbers, NA, and separators that end each line.
 %!test
