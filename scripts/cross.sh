@@ -52,7 +52,7 @@ cross_windows() {
   find core/src r-package/src/*.c -name '*.c' |
     compile_each x86_64-w64-mingw32-gcc -std=gnu99 -fopenmp -fsyntax-only "${strict[@]}" \
       -Wno-float-conversion
-  if x86_64-w64-mingw32-nm -u "$folder/libgmmkl.a" | grep timespec.*_get; then
+  if x86_64-w64-mingw32-nm -u "$folder/libgmmkl.a" | grep 'timespec.*_get'; then
     echo "Windows' older runtime lacks that function." >&2
     return 1
   fi

@@ -11,7 +11,8 @@ count_lints <- function(folders) {
 }
 
 found <- count_lints(c("r-package", "scripts", "tests/install", "tests/parity"))
-# The benchmark's sections use what these two define.
+# The benchmark's sections use what these define.
 source("tests/bench/measure.R")
+source("tests/bench/divergences.R")
 source("tests/bench/problems.R")
 quit(status = found + count_lints("tests/bench") > 0)

@@ -1,5 +1,5 @@
 # Pairs of populations whose divergences are known, for the intervals of gmm_compare(). A population
-# draws rows and gives their log density. 
+# draws rows and gives their log density.
 
 mixture <- function(d, k, seed, change = 0) {
   set.seed(seed)

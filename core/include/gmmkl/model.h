@@ -26,7 +26,7 @@ struct gmmkl_model {
   const char *family;
   bool shared;
   bool tentative_names; /* perhaps made up: they count only where the other side has them all */
-  size_t factors; /* of the family "factor"; otherwise 0 */
+  size_t factors;       /* of the family "factor"; otherwise 0 */
 };
 
 typedef enum {

@@ -30,7 +30,7 @@ static const struct {
   [GK_SHARES] = {5, 1.2, 1},        [GK_MEANS] = {6, 1, 0.8},
   [GK_RADII] = {7, 1.2, 0.6},       [GK_COMPONENT_PRODUCTS] = {7, 1.2, 1},
   [GK_WIDE_BUMPS] = {8, 0.7, 0.8},  [GK_MEDIUM_BUMPS] = {8, 1.1, 0.8},
-  [GK_NARROW_BUMPS] = {8, 1.4, 1.2}};
+  [GK_NARROW_BUMPS] = {8, 1.6, 1.1}};
 // clang-format on
 static const double PEAK_WEIGHT = 0.9;
 

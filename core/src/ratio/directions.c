@@ -22,6 +22,10 @@ static gmmkl_status decompose(gmmkl_context *ctx, const double *scores, size_t q
   for (size_t a = 0; a < q; a++)
     for (size_t b = 0; b <= a; b++, scores += GK_DRAWS_OF_NOISE)
       matrix[a * q + b] = matrix[b * q + a] = *scores * (a == b ? sqrt(2) : 1);
+  /* What all directions share is the radius's. */
+  double shared = 0;
+  for (size_t a = 0; a < q; a++) shared += matrix[a * (q + 1)] / (double)q;
+  for (size_t a = 0; a < q; a++) matrix[a * (q + 1)] -= shared;
   GK_TRY(gk_eigen(ctx, matrix, q, squares));
   for (size_t a = 0; a < q; a++) squares[a] *= squares[a];
   return GMMKL_OK;

@@ -102,7 +102,8 @@ static gmmkl_status read_fit(gmmkl_context *ctx, const gk_logistic *fit, reading
   for (const gk_fitted_term *t = fit->terms; t < fit->terms + fit->count; t++) {
     r->parameters += 2 * t->parameters * t->noise * t->noise /
                      (t->term.box || t->term.directions ? t->term.noise : 1);
-    r->shrunk += t->parameters * t->noise;
+    /* Where some directions stood out from the noise, others are likely to lie just within it. */
+    r->shrunk += t->parameters * t->noise * (t->term.directions ? 2.5 : 1);
   }
   return GMMKL_OK;
 }

@@ -157,11 +157,13 @@ gmmkl_status gk_grow_ratio(gmmkl_context *ctx, const gk_features *features, gk_l
   size_t idle = 0;
   for (size_t round = 0, admitted = 1; admitted > 0; round++) {
     const double before = merit_of(fit), sd = sqrt(fmax(10, before - first));
+    const size_t terms = fit->count;
     const gk_mark mark = gk_mark_now(ctx);
     GK_TRY(propose(ctx, features, bins, &work));
     GK_TRY(admit(ctx, &work, round < ROUNDS && idle < 2 ? 1 + round / 2 : 0, mark, &admitted));
     if (admitted > 0) GK_TRY(gk_converge(ctx, fit, STEP_TOLERANCE * sd));
-    idle += merit_of(fit) - before < ROUND_TOLERANCE * sd;
+    /* A round whose terms were all dropped says nothing about the other candidates. */
+    idle += fit->count > terms && merit_of(fit) - before < ROUND_TOLERANCE * sd;
   }
   return GMMKL_OK;
 }

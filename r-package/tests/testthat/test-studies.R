@@ -152,3 +152,25 @@ test_that("weights mean the same against a model, however they are given", {
   expect_equal(null(rows, model, weights = "w"), null(rows["v"], model, weights = rows$w))
   expect_equal(null(model, rows, weights = "w"), null(model, rows["v"], weights = rows$w))
 })
+
+test_that("weights that undo a shift keep the test's size", {
+  set.seed(1)
+  expect_lte(alarms(200, \(v = rnorm(150, 0.8)) {
+    gmm_test(v, rnorm(500), weights = list(exp(-0.8 * v), NULL), weight_type = "sampling", B = 19)
+  }), 20)
+})
+
+test_that("a sample's own fit is tested on what fitting cannot match", {
+  set.seed(1)
+  own <- function(x) gmm_test(x, gmm_fit(x, 1), B = 39)
+  expect_gte(alarms(10, \() own(rgamma(300, 6))), 7)
+  expect_lte(alarms(20, \() own(rnorm(300))), 4)
+})
+
+test_that("the test sees a correlation among many variables, and one variable's scale", {
+  set.seed(1)
+  normal <- function(d) matrix(rnorm(100 * d), 100)
+  expect_equal(gmm_test(normal(45), (normal(45) + rnorm(100)) / sqrt(2), B = 99)$p.value, 0.01)
+  clustered <- function() normal(3) + 6 * (runif(100) < 0.5)
+  expect_equal(gmm_test(clustered(), t(t(clustered()) * c(1.5, 1, 1)), B = 99)$p.value, 0.01)
+})

@@ -10,7 +10,8 @@ with_correlation <- function(rows, r) {
 blobs <- function(changed, n = 180) {
   tilts <- c(-(10:13), 0, 10:13) / 15
   cell <- sample(0:8, n, TRUE)
-  with_correlation(noise(n, 2), changed * tilts[cell + 1]) * sqrt(0.03) + cbind(cell %/% 3, cell %% 3)
+  rows <- with_correlation(noise(n, 2), changed * tilts[cell + 1])
+  sqrt(0.03) * rows + cbind(cell %/% 3, cell %% 3)
 }
 
 corners <- function(sd) {

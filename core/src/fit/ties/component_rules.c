@@ -106,19 +106,21 @@ static gmmkl_status borrow(gmmkl_context *ctx, const gk_row_floors *t, const gk_
   return GMMKL_OK;
 }
 
-gmmkl_status gk_set_component_rules(gmmkl_context *ctx, const gk_row_floors *t, const gk_mixture *m,
-                                    double row_weight, gk_rules *rules) {
-  if (!gk_components_need_own_rules(t)) return GMMKL_OK;
+gmmkl_status gk_set_component_rules(gmmkl_context *ctx, const gk_row_floors *row_floors,
+                                    const gk_mixture *m, double row_weight, gk_rules *rules) {
+  if (!gk_components_need_own_rules(row_floors)) return GMMKL_OK;
   double *numbers = GK_NEW(ctx, double, m->k * (2 * m->d + 1));
   GK_TRY(ctx->status);
   component_sums sums = {numbers, numbers + m->k, numbers + m->k * (m->d + 1)};
   const gk_mark mark = gk_mark_now(ctx);
-  for (gk_posteriors p = {t->rows, .m = m}; gk_next_posteriors(ctx, &p);) add_stretch(t, &p, &sums);
+  for (gk_posteriors p = {row_floors->rows, .m = m}; gk_next_posteriors(ctx, &p);)
+    add_stretch(row_floors, &p, &sums);
   GK_TRY(ctx->status);
   gk_release(ctx, mark);
-  finish_floors(t, rules, &sums);
+  finish_floors(row_floors, rules, &sums);
   rules->floors = (gk_floors){sums.floors, rules->family->shared ? 0 : m->d};
-  if (m->k == 1 || rules->family->shared || t->rows->complete == t->rows->data.rows)
+  if (m->k == 1 || rules->family->shared ||
+      row_floors->rows->complete == row_floors->rows->data.rows)
     return GMMKL_OK;
-  return borrow(ctx, t, m, &sums, row_weight, rules);
+  return borrow(ctx, row_floors, m, &sums, row_weight, rules);
 }

@@ -140,14 +140,15 @@ static gmmkl_status multiply(gmmkl_context *ctx, const gk_mixture *f, gk_mixture
                              gk_mixture *result) {
   measurement seen = {.p = f->d};
   GK_TRY(gk_with_storage(ctx, &g, result->diagonal, &g));
-  if (!result->diagonal) GK_TRY(add_scratch(ctx, f->d, &seen));
+  const bool diagonal = result->diagonal;
+  if (!diagonal) GK_TRY(add_scratch(ctx, f->d, &seen));
   for (size_t at = 0; at < result->k; at++) {
     const size_t a = at % f->k, b = at / f->k;
     result->weights[at] = log(f->weights[a]) + log(g.weights[b]);
     seen.z = gk_mean(&g, b);
     seen.noise_factor = gk_factor(&g, b);
-    GK_TRY(result->diagonal ? multiply_diagonal(ctx, f, a, &g, b, result, at)
-                            : update(ctx, f, a, &seen, result, at));
+    GK_TRY(diagonal ? multiply_diagonal(ctx, f, a, &g, b, result, at)
+                    : update(ctx, f, a, &seen, result, at));
   }
   return GMMKL_OK;
 }
