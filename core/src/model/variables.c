@@ -212,7 +212,7 @@ gmmkl_status gk_find_two_sets(gmmkl_context *ctx, gk_variables among, const gmmk
   GK_TRY(gk_find_variables(ctx, among, "a", a, &in_a));
   if (b->kind != GMMKL_ABSENT) GK_TRY(gk_find_variables(ctx, among, "b", b, &in_b));
   size_t count = 0;
-  for (; count < a->count; count++) taken[positions[count] = in_a[count]] = true;
+  for (; in_a && count < a->count; count++) taken[positions[count] = in_a[count]] = true;
   for (size_t i = 0; i < (in_b ? b->count : among.count); i++) {
     const size_t j = in_b ? in_b[i] : i;
     if (in_b && taken[j])

@@ -14,9 +14,9 @@ typedef enum {
   GK_MEASURES
 } gk_ratio_measure;
 
-/* Each measure is the mean of a function of the log ratio under x, less its mean under y.
+/* Each measure is the mean of a function of the log ratio r under x, less its mean under y.
  * Hellinger's distance and total variation stand for their squares, which are additive as KL is. */
-double gk_ratio_function(gk_ratio_measure measure, double log_ratio);
+double gk_ratio_function(gk_ratio_measure measure, double r);
 
 /* An estimate, and its variance at a true value K: constant + slope K (1 - K / ceiling). */
 typedef struct {

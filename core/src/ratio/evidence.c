@@ -27,7 +27,8 @@ static gmmkl_status solve(gmmkl_context *ctx, gk_quadratic_fit *local, const dou
                           double *inverse, gk_logistic *fit) {
   const size_t p = fit->p;
   double *c = fit->covariance;
-  for (double ridge = 1e-12;; ridge *= 1e3) {
+  for (unsigned attempt = 0;; attempt++) {
+    const double ridge = 1e-12 * pow(1e3, attempt);
     memcpy(c, local->curvature, p * p * sizeof(double));
     c[0] += 1e-8;
     for (size_t t = 0, j = 1; t < fit->count; t++)

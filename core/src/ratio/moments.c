@@ -75,8 +75,8 @@ static void finish_covariance(const gk_features *f, const gk_mixture *prior, siz
                               gk_mixture *m) {
   double *covariance = gk_covariance(m, c);
   const double *mean = gk_mean(m, c), rows = m->weights[c];
-  for (size_t at = 0; at < m->cells; at++) {
-    const size_t a = m->diagonal ? at : at / m->d, b = m->diagonal ? at : at % m->d;
+  for (size_t at = 0, d = gk_max(m->d, 1); at < m->cells; at++) {
+    const size_t a = m->diagonal ? at : at / d, b = m->diagonal ? at : at % d;
     if (prior)
       covariance[at] += gk_covariance(prior, c)[at] +
                         (gk_mean(prior, c)[a] - mean[a]) * (gk_mean(prior, c)[b] - mean[b]);
