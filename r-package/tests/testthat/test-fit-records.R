@@ -66,3 +66,11 @@ test_that("a condition left among the columns of samples is named", {
   rows <- data.frame(id = rep(1:4, each = 30), v = rnorm(120), treated = rep(0:1, each = 60))
   expect_warning(gmm_dist(rows, by = "id", k = 1), "\"treated\"", class = "gmmkl_warning_constant")
 })
+
+test_that("an uneven grid earns no third component", {
+  for (seed in 1:12) {
+    set.seed(seed)
+    logged <- log(pmax(round(rlnorm(2000, log(3), 0.6)), 1))
+    expect_lte(length(suppressWarnings(gmm_fit(logged))$weights), 2)
+  }
+})

@@ -25,18 +25,18 @@ double gk_expected_criterion(const gk_driver *driver, const gk_candidate *candid
 
 void gk_set_tie_penalties(gk_driver *driver) {
   gk_candidate *const end = driver->candidates + driver->plan->count;
-  double best = INFINITY, allowed = 0;
-  for (gk_candidate *candidate = driver->candidates; candidate < end; candidate++) {
-    candidate->tie_penalty = 0;
-    if (candidate->start.k == 0 || candidate->on_sample.narrow ||
-        gk_expected_criterion(driver, candidate) >= best)
-      continue;
-    best = gk_expected_criterion(driver, candidate);
-    allowed = candidate->on_sample.tie_gain;
+  double plain = INFINITY, smoothed = INFINITY;
+  for (const gk_candidate *wide = driver->candidates; wide < end; wide++) {
+    const gk_sample_figures *own = &wide->on_sample;
+    if (wide->start.k == 0 || own->narrow) continue;
+    plain = fmin(plain, gk_criterion_at(driver, wide, own->score, own->icl_penalty));
+    smoothed =
+        fmin(smoothed, gk_criterion_at(driver, wide, own->score - own->tie_gain, own->icl_penalty));
   }
-  for (gk_candidate *candidate = driver->candidates; candidate < end; candidate++)
-    if (candidate->on_sample.narrow)
-      candidate->tie_penalty = fmax(0, candidate->on_sample.tie_gain - allowed);
+  const double allowed =
+      isfinite(plain) ? (smoothed - plain) / (2 * gk_totals_size(&driver->totals)) : 0;
+  for (gk_candidate *each = driver->candidates; each < end; each++)
+    each->tie_penalty = each->on_sample.narrow ? fmax(0, each->on_sample.tie_gain - allowed) : 0;
 }
 
 /* The last run may yet slide onto the ties. What it gained beyond its score on the sample then does

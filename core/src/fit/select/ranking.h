@@ -13,7 +13,7 @@ double gk_criterion_at(const gk_driver *driver, const gk_candidate *candidate, d
                        double icl_penalty);
 
 /* Candidates that are wide beside the ties are compared by their plain likelihoods, and narrow ones
- * as on the smoothed rows: a narrow one keeps only the tie gain of the best wide one. */
+ * as on the smoothed rows: a narrow one keeps only its lead there over the best wide one. */
 void gk_set_tie_penalties(gk_driver *driver);
 
 /* The penalised criterion that its figures on the sample predict. */

@@ -48,13 +48,14 @@ static void add_stretch(const gk_row_floors *t, gk_posteriors *p, component_sums
   }
 }
 
+/* A shared covariance must clear the floors of every component, or one could sit on a wide tie. */
 static void finish_floors(const gk_row_floors *t, const gk_rules *rules, component_sums *sums) {
   const size_t d = t->columns->d;
   for (size_t at = 0; at < rules->k * d; at++) {
-    const bool own = !rules->family->shared && sums->seen[at] > 0;
-    sums->floors[at] =
-        fmax(t->columns->least[rules->family->shape][at % d],
-             own ? sums->floors[at] / sums->seen[at] : t->columns->each[at % d].ties.mean_floor);
+    const double own = sums->seen[at] > 0 ? sums->floors[at] / sums->seen[at]
+                                          : t->columns->each[at % d].ties.mean_floor;
+    sums->floors[at] = fmax(t->columns->least[rules->family->shape][at % d], own);
+    if (rules->family->shared) sums->floors[at % d] = fmax(sums->floors[at % d], sums->floors[at]);
   }
 }
 
