@@ -91,7 +91,13 @@ gmmkl_status gk_search_candidate(gmmkl_context *ctx, const gk_fit_setup *setup,
   const gk_mark mark = gk_mark_now(ctx);
   gk_mixture m;
   GK_TRY(gk_mixture_new(ctx, candidate->start.k, candidate->start.d, false, &m));
-  if (candidate->starts.at_best == 0) GK_TRY(choose_first(ctx, setup, candidate, effort, &m));
+  gk_candidate held = *candidate;
+  const bool first = held.starts.at_best == 0, raised = !first && effort.depth <= GK_QUICK_SEARCH;
+  GK_TRY(gk_mixture_new(ctx, m.k, m.d, false, &held.start));
+  gk_mixture_copy(&held.start, &candidate->start);
+  if (first) GK_TRY(choose_first(ctx, setup, candidate, effort, &m));
+  /* A maximum suits the factors that it was found with, so a longer search tries one more. */
+  if (raised) candidate->rules.factors = gk_min(held.rules.factors + 1, gk_most_factors(m.d));
   GK_TRY(gk_find_start(ctx, setup, candidate, effort));
   effort.depth = GK_WARM_STARTS_ONLY;
   effort.warm_starts = &(const gk_mixture *){&m};
@@ -102,6 +108,12 @@ gmmkl_status gk_search_candidate(gmmkl_context *ctx, const gk_fit_setup *setup,
     GK_TRY(gk_choose_factors(ctx, setup, setup->search_rows.sample, candidate, &m));
     if (candidate->rules.factors == before) break;
     GK_TRY(gk_find_start(ctx, setup, candidate, effort));
+  }
+  if (raised && gk_expected_criterion(setup->driver, &held) <
+                    gk_expected_criterion(setup->driver, candidate)) {
+    gk_mixture_copy(&candidate->start, &held.start);
+    candidate->rules.factors = held.rules.factors;
+    candidate->on_sample = held.on_sample;
   }
   gk_release(ctx, mark);
   return GMMKL_OK;
