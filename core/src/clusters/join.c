@@ -68,7 +68,8 @@ static void unite(joining *j, size_t a, size_t b) {
 
 /* ---- Valleys ---- */
 
-/* Writes Fisher's direction between two components, scaled so that their means are 1 apart. */
+/* Writes Fisher's direction between two components, scaled so that their means are 1 apart. False
+ * if they are within a standard deviation, where a dip among the few rows between is chance. */
 static bool find_direction(gmmkl_context *ctx, const gk_mixture *m, size_t a, size_t b,
                            double *work, double *direction) {
   for (size_t at = 0; at < m->cells; at++)
@@ -83,7 +84,7 @@ static bool find_direction(gmmkl_context *ctx, const gk_mixture *m, size_t a, si
   double length = 0;
   for (size_t v = 0; v < m->d; v++) length += direction[v] * (gk_mean(m, b)[v] - gk_mean(m, a)[v]);
   for (size_t v = 0; v < m->d; v++) direction[v] /= length;
-  return length > 0;
+  return length > 0.5;
 }
 
 /* A window of four bins slides from one mean to the other, in ten steps. */
@@ -91,7 +92,7 @@ enum { STEPS = 10, WINDOW = 4, BINS = STEPS + WINDOW };
 
 typedef struct {
   size_t a, b;
-  double *direction; /* NULL if the means coincide */
+  double *direction; /* NULL if the means leave no room for a valley */
   double bins[BINS];
 } neighbours;
 

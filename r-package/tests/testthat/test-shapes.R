@@ -23,6 +23,14 @@ test_that("a flat, a skewed or a rounded population is one cluster", {
   expect_length(gmm_clusters(rpois(5000, 3)), 1)
 })
 
+test_that("a skewed or heavy-tailed cluster is not cut in two", {
+  set.seed(9)
+  for (shape in list(function(n) rlnorm(n, 0, 0.6), function(n) rt(n, 3))) {
+    x <- matrix(shape(3600), 1200) + 7 * rep(1:2, 600)
+    expect_length(gmm_clusters(x), 2)
+  }
+})
+
 test_that("one wild row is no cluster", {
   expect_length(gmm_clusters(rbind(faithful, c(100, 1000)), seed = 1), 2)
 })
