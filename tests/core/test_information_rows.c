@@ -81,6 +81,16 @@ static void gaps_lose_no_information_of_the_population(void **state) {
   }
 }
 
+static void a_column_seen_only_without_the_other_set_says_nothing(void **state) {
+  table t = noise(*state, 601, 4, 5);
+  correlate(&t, 0, 3, 0.8);
+  for (size_t i = 100; i < t.data.rows; i++) t.columns[1][i] = NAN;
+  for (size_t i = 0; i < 100; i++) t.columns[2][i] = t.columns[3][i] = NAN;
+  const gmmkl_information mi = between_halves(*state, &t);
+  assert_finds(mi, -log(0.6), 0.12);
+  assert_true(mi.upper < 1);
+}
+
 static void too_few_rows_for_their_columns_show_nothing(void **state) {
   table t = noise(*state, 21, 50, 3);
   const gmmkl_information mi = between_halves(*state, &t);
@@ -110,6 +120,7 @@ int main(void) {
       TEST(a_skewed_margin_keeps_the_information),
       TEST(two_signs_give_away_their_product),
       TEST(gaps_lose_no_information_of_the_population),
+      TEST(a_column_seen_only_without_the_other_set_says_nothing),
       TEST(too_few_rows_for_their_columns_show_nothing),
       TEST(independent_sets_are_seldom_rejected),
       TEST(the_test_sees_a_weak_curve),

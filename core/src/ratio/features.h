@@ -129,9 +129,6 @@ gmmkl_status gk_fill_sheet(gmmkl_context *ctx, const gk_features *features, gk_p
 void gk_write_features(const gk_features *features, const double *sheet, gk_range range,
                        double *out);
 
-/* A line for the bump about `centre`, from a block of coordinates. */
-void gk_write_bump(const double *centre, size_t q, const double *coordinates, double *out);
-
 /* out = scale a b, for lines. */
 void gk_multiply_lines(const double *restrict a, const double *restrict b, double scale,
                        double *restrict out);

@@ -229,7 +229,6 @@ gmmkl_status gk_add_term(gmmkl_context *ctx, gk_logistic *fit, gk_term term) {
                spread = (work.sums[size] - gk_dot(work.sums, work.sums, size) / total) / total;
   if (!(spread > 1e-10 * work.sums[size] / total)) return GMMKL_OK;
   fitted->variance = FIRST_VARIANCE / spread;
-  fitted->spread = spread;
   fitted->most_variance = MOST_VARIANCE / spread;
   memset(fit->beta + fit->p, 0, size * sizeof(double));
   fit->count++;

@@ -12,14 +12,13 @@
 
 enum { GK_MOST_TERMS = 64 };
 
-/* Each row has its residual, and then so many less one with random signs. Units share their signs.
- * So any statistic of the residuals can be set beside its noise, whatever the design. */
+/* A row has so many numbers: its residual, and then copies of it with random signs, which the rows
+ * of a unit share. This wild bootstrap gives the noise of any statistic, whatever the design. */
 #define GK_DRAWS_OF_NOISE ((size_t)24)
 
 typedef struct {
   gk_term term;
   float *values; /* block after block of rows, and in each a line for each feature */
-  double spread; /* the sum of their variances */
   double variance, most_variance;
   double parameters; /* the effective number */
   double noise;      /* the term's, times that of the design */
@@ -34,8 +33,8 @@ typedef struct {
   double *log_ratios;
   double *residuals, *curvatures; /* weight * (label - chance), weight * chance * (1 - chance) */
   double *noise;                  /* GK_DRAWS_OF_NOISE for each row */
-  double *signs,
-      unit_scales[2]; /* as many signs for each unit, and then their means on each side */
+  double *signs;                  /* as many for each unit, and then their means on each side */
+  double unit_scales[2];          /* that give each side's centred signs a variance of 1 */
   double loglik;
 } gk_logistic;
 

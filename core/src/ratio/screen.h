@@ -45,8 +45,7 @@ double gk_gap_noise(const gk_features *features, size_t column);
 gmmkl_status gk_find_directions(gmmkl_context *ctx, const gk_screening *screening,
                                 const gk_piece *piece, gk_proposal *proposal);
 
-/* The box in which the residuals are largest. `bins` is NULL at first, and is kept between calls.
- */
+/* The box in which the residuals are largest. `bins` are those of gk_bin_rows(). */
 gmmkl_status gk_find_box(gmmkl_context *ctx, const gk_screening *screening, const uint8_t *bins,
                          gk_proposal *proposal);
 gmmkl_status gk_bin_rows(gmmkl_context *ctx, const gk_features *features, gk_pool_rows rows,

@@ -19,7 +19,7 @@ static const double GAUSSIAN_PREFERENCE = 4;
  * that, which no interval would show. */
 static const double STEP_TOLERANCE = 0.02, ROUND_TOLERANCE = 0.05;
 
-/* Each block's best range, the directions of two blocks, and a box. */
+/* Each block's best range, the directions of the four best pieces, and a box. */
 enum { DIRECTIONS = GK_BLOCK_KINDS, BOX = DIRECTIONS + 4, PROPOSALS };
 
 typedef struct {

@@ -124,7 +124,7 @@ static void write_frames(const gk_features *f, double *sheet) {
   }
 }
 
-void gk_write_bump(const double *centre, size_t q, const double *coordinates, double *out) {
+static void write_bump(const double *centre, size_t q, const double *coordinates, double *out) {
   gk_kernels()->log_gaussian_diagonal(coordinates, q, GK_BLOCK, centre, centre + q, centre[2 * q],
                                       out);
   for (size_t i = 0; i < GK_BLOCK; i++) {
@@ -145,7 +145,7 @@ gmmkl_status gk_fill_sheet(gmmkl_context *ctx, const gk_features *features, gk_p
   write_columns(features, listed, sheet);
   if (q > 0 && lines > features->lines.frames) write_frames(features, sheet);
   for (size_t b = 0; features->lines.bumps + b < lines; b++)
-    gk_write_bump(features->centres + b * (2 * q + 1), q,
+    write_bump(features->centres + b * (2 * q + 1), q,
                   sheet + features->lines.coordinates * GK_BLOCK,
                   sheet + (features->lines.bumps + b) * GK_BLOCK);
   return gk_poll(ctx, (double)(GK_BLOCK * lines * (q + 10)));

@@ -7,7 +7,7 @@
 #include "divergence/pair/closed_forms.h"
 #include "ratio/moments.h"
 
-/* A step of the log ratio is no tail's from this size on, if size times rows reaches the second. */
+/* No tail leaves a gap this wide in the log ratio, if width times the rows beyond exceeds 40. */
 static const double LEAST_STEP = 2, LEAST_ROWS_BY_STEP = 40;
 
 /* Rows this many times as far from the other side's mean as its last row are a cluster of their

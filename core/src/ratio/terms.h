@@ -28,7 +28,7 @@ typedef struct {
   const double *directions; /* or else the squares along `size` unit vectors, */
   size_t frame;             /* in this frame, */
   const gk_box *box;        /* or else one indicator */
-  /* How many times the noise of one made beforehand each has, from being found or from gaps. */
+  /* The factor by which gaps, or being chosen from the labels, raise each feature's noise. */
   double noise;
 } gk_term;
 
