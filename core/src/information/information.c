@@ -2,6 +2,7 @@
 #include "information/information.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "model/data.h"
@@ -79,14 +80,18 @@ static gmmkl_status draw_observations(gmmkl_context *ctx, const two_sets *sets, 
   for (size_t i = 0, at = 0; i < pool->rows; i++)
     for (const size_t end = at + (size_t)taken[i]; at < end; at++) {
       weight += drawn->weights[order[at]] = pool->weights[i] / copies[i];
-      for (size_t j = 0; j < pool->d; j++) {
-        const uint32_t code = gk_codes_of(pool, pool->codes, places[j])[i];
-        drawn->codes[j * n + order[at]] = code;
-        drawn->has_gaps |= code == GK_GAP;
-      }
+      for (size_t j = 0; j < pool->d; j++)
+        drawn->codes[j * n + order[at]] = gk_codes_of(pool, pool->codes, places[j])[i];
       GK_TRY(gk_poll(ctx, 20 * (double)pool->d));
     }
   for (size_t i = 0; i < n; i++) drawn->weights[i] *= (double)n / weight;
+  /* A column without a value in these rows has no donors, and says as little as a constant one. */
+  for (uint32_t *codes = drawn->codes; codes < drawn->codes + n * pool->d; codes += n) {
+    size_t gaps = 0;
+    for (size_t i = 0; i < n; i++) gaps += codes[i] == GK_GAP;
+    if (gaps == n) memset(codes, 0, n * sizeof *codes);
+    drawn->has_gaps |= gaps > 0 && gaps < n;
+  }
   return GMMKL_OK;
 }
 
