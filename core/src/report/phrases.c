@@ -36,10 +36,12 @@ gk_text gk_scale_text(const gk_stored_comparison *c) {
   const gk_interval tv = gk_interval_at(c->estimates, GK_ROW_TV),
                     kl = gk_interval_at(c->estimates, GK_ROW_KL);
   /* The limits are rounded outwards, lest they claim none or all. */
+  const double least = floor(100 * (1 - tv.high) + 1e-9);
+  if (tv.estimate < 0.005 && gk_significant_at(c->p_value, c->level))
+    return gk_print("overlap at least %.0f%% (%g%% confidence)", least, 100 * c->level);
   if (!isnan(tv.estimate))
     return gk_print("overlap %.0f%% (%g%% interval %.0f%% to %.0f%%)", 100 * (1 - tv.estimate),
-                    100 * c->level, floor(100 * (1 - tv.high) + 1e-9),
-                    ceil(100 * (1 - tv.low) - 1e-9));
+                    100 * c->level, least, ceil(100 * (1 - tv.low) - 1e-9));
   return gk_print("KL %s (%g%% interval %s)", gk_fixed(kl.estimate, 2).text, 100 * c->level,
                   gk_limits_text(kl, 2).text);
 }

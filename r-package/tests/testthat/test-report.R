@@ -54,3 +54,8 @@ test_that("samples that are alike are drawn by their variables, and not by a fla
   expect_equal(sum(shown == "% of rows"), 3)
   expect_false(any(startsWith(shown, "Log ratio")))
 })
+
+test_that("samples that differ are not said to overlap by 100%", {
+  result <- gmm_compare(sleep, group = "group", subject = "ID", seed = 1)
+  expect_output(print(result), "samples differ .* overlap at least [0-9]+% \\(95% confidence")
+})
