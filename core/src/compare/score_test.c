@@ -90,7 +90,8 @@ static void enrol(gk_hypotheses *family, size_t hypothesis, size_t statistic, do
   family->members[family->member_count++] = (struct gk_member){hypothesis, statistic, weight};
 }
 
-/* Bumps are meant to hold equally many rows, but their widths come from a small sample. */
+/* Bumps are meant to hold equally many rows, but their widths come from a small sample. It is
+ * not for series: a bump that a chain chanced to miss varies little, and would gain weight. */
 static void equalise(double *lines, size_t count, size_t units) {
   const double least = 0.01 * gk_dot(lines, lines, count * units) / (double)count + 1e-300;
   for (double *line = lines; line < lines + count * units; line += units) {
@@ -110,7 +111,8 @@ static gmmkl_status list_probes(gmmkl_context *ctx, const gk_features *f, const 
     double *values = sums->values + piece->range.from * n;
     gk_probe *probe = &probes[test->probe_count++];
     *probe = (gk_probe){values, piece->range.count, piece->kind};
-    if (piece->kind >= GK_WIDE_BUMPS) equalise(values, probe->lines, n);
+    if (piece->kind >= GK_WIDE_BUMPS && f->pool->kind != GK_STRETCHES)
+      equalise(values, probe->lines, n);
     if (!gk_has_peak(piece->kind)) GK_TRY(gk_condense_lines(ctx, n, values, &probe->lines));
     if (piece->column != GK_NO_COLUMN)
       enrol(&families[GK_BY_VARIABLE], piece->column, statistic, 1);

@@ -102,12 +102,17 @@ static double spread_out(const gk_features *f, size_t j, uint32_t code, gk_rando
                   code + 1 < column->count ? places[code + 1] - places[code] : INFINITY);
 }
 
+/* A series is thinned to its effective size, or the features would follow its repeats. */
+static double worth_of(const gk_pool *pool, gk_pool_rows rows, size_t i) {
+  return rows.weights[i] / (pool->memory ? pool->memory[pool->group[gk_pool_row(rows, i)]] : 1);
+}
+
 /* Draws rows evenly through their weights, in an order in which any first few are random. */
 static gmmkl_status draw_sample(gmmkl_context *ctx, const gk_features *f, gk_pool_rows rows,
                                 gk_random *random, size_t **drawn, gk_scaled_rows *points) {
   const size_t q = f->q;
   double total = 0, passed = 0;
-  for (size_t i = 0; i < rows.count; i++) total += rows.weights[i];
+  for (size_t i = 0; i < rows.count; i++) total += worth_of(f->pool, rows, i);
   const size_t n =
       (size_t)fmin(ceil(total - 1e-6), (double)gk_max(FEWEST_SAMPLED, SAMPLE_CELLS / q));
   gk_rows *view = GK_NEW(ctx, gk_rows, 1);
@@ -118,7 +123,8 @@ static gmmkl_status draw_sample(gmmkl_context *ctx, const gk_features *f, gk_poo
   GK_TRY(ctx->status);
   for (size_t at = 0, i = 0; at < n; at++) {
     const double target = ((double)at + gk_uniform(random)) * total / (double)n;
-    while (i + 1 < rows.count && passed + rows.weights[i] < target) passed += rows.weights[i++];
+    while (i + 1 < rows.count && passed + worth_of(f->pool, rows, i) < target)
+      passed += worth_of(f->pool, rows, i++);
     const size_t other = gk_random_below(random, at + 1);
     chosen[at] = chosen[other];
     chosen[other] = gk_pool_row(rows, i);

@@ -111,8 +111,8 @@ static gmmkl_status choose_k(gmmkl_context *ctx, search *work) {
     const size_t second = allowed_from(work, k + gk_max(1, k / 2), true);
     GK_TRY(try_pair(ctx, work, k, second));
     if (!work->best)
-      return gk_fail(ctx, GMMKL_CANNOT_FIT, "the samples have %zu rows, too few for %zu components",
-                     n, k);
+      return gk_fail(ctx, GMMKL_CANNOT_FIT,
+                     "the samples are worth %zu rows, too few for %zu components", n, k);
     const size_t next = second > 0 ? allowed_from(work, second + second / 2, true) : 0;
     const bool promising = work->best->k >= k || (next * q * q <= CHEAP && next * 4 * (q + 2) <= n);
     k = promising ? next : 0;

@@ -146,8 +146,8 @@ gmmkl_status gk_fill_sheet(gmmkl_context *ctx, const gk_features *features, gk_p
   if (q > 0 && lines > features->lines.frames) write_frames(features, sheet);
   for (size_t b = 0; features->lines.bumps + b < lines; b++)
     write_bump(features->centres + b * (2 * q + 1), q,
-                  sheet + features->lines.coordinates * GK_BLOCK,
-                  sheet + (features->lines.bumps + b) * GK_BLOCK);
+               sheet + features->lines.coordinates * GK_BLOCK,
+               sheet + (features->lines.bumps + b) * GK_BLOCK);
   return gk_poll(ctx, (double)(GK_BLOCK * lines * (q + 10)));
 }
 

@@ -111,6 +111,20 @@ test_that("sorted rows are no series, and a chain's repeats are no copies", {
   expect_equal(result$design$units, "stretches")
 })
 
+test_that("a Metropolis chain does not differ from independent draws of its target", {
+  set.seed(10)
+  metropolis <- function(n) {
+    rows <- matrix(rnorm(3 * n), n)
+    for (i in 2:n) {
+      last <- rows[i - 1, ]
+      tried <- last + 1.5 * rows[i, ]
+      rows[i, ] <- if (2 * log(runif(1)) < sum(last^2 - tried^2)) tried else last
+    }
+    rows
+  }
+  expect_lte(alarms(10, \() gmm_test(metropolis(3000), matrix(rnorm(6000), 2000), B = 19)), 2)
+})
+
 test_that("many groups are each compared with the reference, by any threads or workers", {
   set.seed(9)
   week <- sample(rep(1:4, 400))
