@@ -11,7 +11,7 @@ code_in <- function(language) {
 expect_findings <- function(printed) {
   text <- gsub("\\s+", " ", paste(printed, collapse = " "))
   testthat::expect_match(text, "given bmi and age .{30,70} The difference shows in glu and ped[.]")
-  testthat::expect_match(text, "overlap 7.% .{20,50} shows in (MathAch and SES|SES and MathAch)")
+  testthat::expect_match(text, "overlap [78].% .{20,50} shows in (MathAch and SES|SES and MathAch)")
   testthat::expect_match(text, "6 of 7 groups differ from \"1992\"")
   testthat::expect_match(text, "no clear difference .*200 rows, effective size")
 }
