@@ -9,6 +9,7 @@
 #include "divergence/compare.h"
 #include "ratio/tails.h"
 #include "ratio/tilts.h"
+#include "samples/serial.h"
 
 enum { FEWEST_ROWS = 5, MOST_PAIRWISE = 6, ROWS_AT_ONCE = 8 * GK_BLOCK };
 
@@ -210,6 +211,7 @@ gmmkl_status gmmkl_dist_data(gmmkl_context *ctx, const gmmkl_data *data,
   GK_TRY(
       gk_fill_pool(ctx, &(gmmkl_study){data, .groups = samples}, options, fit_options, &work.pool));
   GK_TRY(gk_require_rows(ctx, &work.pool, FEWEST_ROWS));
+  if (n <= MOST_PAIRWISE) GK_TRY(gk_find_stretches(ctx, NULL, &work.pool));
   GK_TRY(gk_complete(ctx, &work.pool, GK_WITHIN_GROUPS, &completed));
   GK_TRY(gk_study_features(ctx, &work.pool, completed, fit_options, &work.features));
   GK_TRY(n <= MOST_PAIRWISE ? compare_pairs(ctx, &work) : compare_tilts(ctx, &work));

@@ -129,13 +129,13 @@ static gmmkl_status cut_stretches(gmmkl_context *ctx, double longest, gk_pool *p
 }
 
 gmmkl_status gk_find_stretches(gmmkl_context *ctx, const gmmkl_options *options, gk_pool *pool) {
-  const bool told = gk_given(options, GK_SERIAL),
-             serial = gk_option_number(options, GK_SERIAL) != 0;
+  const bool told = options && gk_given(options, GK_SERIAL),
+             serial = told && gk_option_number(options, GK_SERIAL) != 0;
   if (pool->kind != GK_ROWS || (told && !serial) || (!told && pool->counted)) return GMMKL_OK;
   pool->memory = GK_NEW(ctx, double, pool->groups);
   GK_TRY(ctx->status);
   double longest = 1;
-  bool noted = false;
+  bool noted = !options;
   for (size_t g = 0; g < pool->groups; g++) {
     dependence found;
     GK_TRY(find_dependence(ctx, pool, g, told, &found));

@@ -123,6 +123,7 @@ test_that("a Metropolis chain does not differ from independent draws of its targ
     rows
   }
   expect_lte(alarms(10, \() gmm_test(metropolis(3000), matrix(rnorm(6000), 2000), B = 19)), 2)
+  expect_lt(c(gmm_dist(metropolis(6000), by = rep(1:2, each = 3000))), 0.3)
 })
 
 test_that("many groups are each compared with the reference, by any threads or workers", {
