@@ -19,8 +19,9 @@ typedef struct {
 
 /* Factor covariances have tests of their own. */
 static const gk_family *after(const gk_family *family) {
-  const gk_family *next = gk_family_at((size_t)(family - gk_family_at(0)) + 1);
-  return next && gk_has_factors(next) ? after(next) : next;
+  size_t next = (size_t)(family - gk_family_at(0)) + 1;
+  while (gk_family_at(next) && gk_has_factors(gk_family_at(next))) next++;
+  return gk_family_at(next);
 }
 
 #define EACH_FAMILY for (const gk_family *family = gk_family_at(0); family; family = after(family))

@@ -115,6 +115,8 @@ static void add_all(gk_features *f) {
 
 gmmkl_status gk_list_features(gmmkl_context *ctx, gk_features *features) {
   add_all(features);
+  /* Screening holds some hundreds of numbers for each. */
+  GK_TRY(gk_check_cells(ctx, "the table of the components' features", features->count, 500));
   features->each = GK_NEW(ctx, gk_feature, features->count);
   features->pieces = GK_NEW(ctx, gk_piece, features->piece_count);
   GK_TRY(ctx->status);

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
-#include "fit/ties/tally.h"
+
 #include "linalg/linalg.h"
 #include "ratio/rough_fit.h"
 
@@ -19,47 +19,6 @@ static const double LEAST_TIE = 0.02;
 
 /* A row lies in about so many bumps of each kind. */
 enum { OVERLAP = 4 };
-
-/* Gives the skewness and the kurtosis. */
-static void standardise(const gk_pool_column *column, double *places, double shape[2]) {
-  const double mean = gk_dot(places, column->shares, column->count);
-  double moments[5] = {0};
-  for (size_t v = 0; v < column->count; v++) {
-    double power = column->shares[v];
-    places[v] -= mean;
-    for (size_t order = 1; order < 5; order++) moments[order] += power *= places[v];
-  }
-  const double sd = sqrt(moments[2]);
-  for (size_t v = 0; v < column->count; v++) places[v] /= sd;
-  shape[0] = moments[3] / pow(sd, 3);
-  shape[1] = moments[4] / pow(sd, 4);
-}
-
-/* A column keeps its own scale, in which Gaussian tails extend exactly, unless it is far from any
- * mixture of a few Gaussians: skewed, heavy-tailed, or piled on one value. Normal scores mend that,
- * but would close the gap before a distant cluster, which an inverse hyperbolic sine keeps open. */
-static gmmkl_status choose_places(gmmkl_context *ctx, const gk_pool_column *column,
-                                  const double **places) {
-  const size_t count = column->count, middle = gk_nearest(column->ranks, count, 0.5);
-  const double *values = column->values, *ranks = column->ranks;
-  double *own = GK_NEW(ctx, double, count), shape[2], pile = 0;
-  GK_TRY(ctx->status);
-  *places = own;
-  for (size_t v = 0; v < count; v++) {
-    own[v] = (values[v] - values[0]) / (values[count - 1] - values[0]);
-    pile = pile > column->shares[v] ? pile : column->shares[v];
-  }
-  standardise(column, own, shape);
-
-  if (fabs(shape[0]) < 1 && shape[1] < 6.5 && pile < 0.3) return GMMKL_OK;
-  const size_t upper = gk_nearest(ranks, count, (1 + ranks[gk_min(middle + 1, count - 1)]) / 2),
-               lower = gk_nearest(ranks, count, ranks[gk_max(middle, 1) - 1] / 2);
-  const double scale = fmax(values[upper] - values[middle], values[middle] - values[lower]);
-  for (size_t v = 0; v < count; v++)
-    own[v] = column->scores[v] + asinh((values[v] - values[middle]) / scale);
-  standardise(column, own, shape);
-  return GMMKL_OK;
-}
 
 static gmmkl_status list_levels(gmmkl_context *ctx, gk_features *f) {
   const gk_pool *pool = f->pool;
@@ -229,7 +188,7 @@ gmmkl_status gk_features_new(gmmkl_context *ctx, const gk_pool *pool, gk_complet
   GK_TRY(ctx->status);
   for (const size_t *j = columns; j < columns + d; j++) {
     if (!pool->columns[*j].measured) continue;
-    GK_TRY(choose_places(ctx, &pool->columns[*j], features->places + features->m));
+    features->places[features->m] = pool->columns[*j].places;
     measured[features->m++] = *j;
   }
   features->q = gk_min(features->m, MOST_COORDINATES);

@@ -4,9 +4,9 @@
 
 #include <math.h>
 
-/* The sample understates its heavy rows' weight too. This brought the size from 14% to 6%, for
- * weights that undo a shift of 0.8 sd in 150 rows. */
-static const double SAFETY = 1.6;
+/* The sample understates its heavy rows' weight too. This brought the size from 14% to below 5%,
+ * for weights that undo a shift of 0.8 sd in 150 rows. */
+static const double SAFETY = 2.4;
 
 enum { BINS = 8 };
 

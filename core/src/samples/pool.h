@@ -31,10 +31,11 @@ typedef struct {
   bool measured; /* numbers, with more than two values */
   double step;   /* that the option "resolution" gave, or NaN */
   size_t count;
-  double *values; /* ascending */
-  double *shares; /* of the weight of the rows that have a value */
-  double *ranks;  /* the middle of each value's share, from 0 to 1 */
-  double *scores; /* their normal quantiles, standardised */
+  double *values;       /* ascending */
+  double *shares;       /* of the weight of the rows that have a value */
+  double *ranks;        /* the middle of each value's share, from 0 to 1 */
+  double *scores;       /* their normal quantiles, standardised */
+  const double *places; /* if it is measured: its values on a scale that suits a mixture */
 } gk_pool_column;
 
 /* A variable that the user has chosen stays even if it looks like an identifier. */
