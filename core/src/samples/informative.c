@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/* The sample understates its heavy rows' weight too. This brought the size from 14% to below 5%,
+/* The sample understates its heavy rows' weight too. This brought the size from 14% to 5%,
  * for weights that undo a shift of 0.8 sd in 150 rows. */
 static const double SAFETY = 2.4;
 
