@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 
+#include "base/numbers.h"
 #include "gmmkl/model.h"
 #include "gmmkl/pieces.h"
 
@@ -85,9 +86,5 @@ gmmkl_status gk_poll_now(gmmkl_context *ctx);
 void gk_report(gmmkl_context *ctx, const char *format, ...) GK_PRINTF(2);
 
 double gk_seconds(void);
-
-static inline size_t gk_min(size_t a, size_t b) { return a < b ? a : b; }
-static inline size_t gk_max(size_t a, size_t b) { return a > b ? a : b; }
-static inline size_t gk_ceil_div(size_t a, size_t b) { return (a + b - 1) / b; }
 
 #endif

@@ -21,6 +21,13 @@ static inline void gk_add_scaled(double *to, double factor, const double *from, 
     for (size_t i = 0; i < length; i++) to[i] += factor * from[i];
 }
 
+/* Takes from x its parts along `count` orthonormal rows, and gives the square of what is left. */
+static inline double gk_project_out(const double *rows, size_t count, size_t length, double *x) {
+  for (const double *row = rows; row < rows + count * length; row += length)
+    gk_add_scaled(x, -gk_dot(row, x, length), row, length);
+  return gk_dot(x, x, length);
+}
+
 /* A row-major matrix whose rows lie `step` apart, and its transpose. */
 static inline gk_strided gk_matrix(const double *a, size_t step) {
   return (gk_strided){a, step, 1};
@@ -36,9 +43,15 @@ enum { GK_ONLY_LOWER = 1, GK_A_UPPER = 2, GK_B_LOWER = 4 };
 /* On the context's threads, if it is large. `zeros` is a sum of those three, or 0. */
 gmmkl_status gk_add_product(gmmkl_context *ctx, gk_product product, unsigned zeros);
 
-/* out = a b, where a is rows x inner and b is inner x columns. */
+/* out = a b, and out += factor a b, where a is rows x inner and b is inner x columns. */
 gmmkl_status gk_multiply(gmmkl_context *ctx, double *out, size_t rows, size_t columns, size_t inner,
                          gk_strided a, gk_strided b);
+gmmkl_status gk_multiply_add(gmmkl_context *ctx, double *out, size_t rows, size_t columns,
+                             size_t inner, double factor, gk_strided a, gk_strided b);
+
+/* out += a a', in the lower triangle, where a is d x inner. Above the diagonal it holds anything.
+ */
+gmmkl_status gk_add_gram(gmmkl_context *ctx, double *out, size_t d, size_t inner, gk_strided a);
 
 /* out = a s a' for a symmetric s, which `out` may be. `work` is one more matrix. */
 gmmkl_status gk_congruence(gmmkl_context *ctx, const double *a, const double *s, size_t d,
@@ -59,6 +72,9 @@ void gk_solve_transposed(const double *lower, size_t d, double *x);
 
 /* out = lower' lower, which for a whitener is the precision matrix. */
 void gk_gram_of_lower(gmmkl_context *ctx, const double *lower, size_t d, double *out);
+
+/* Replaces the Cholesky factor of a matrix by that matrix's inverse. `work` is one more matrix. */
+void gk_invert_factored(gmmkl_context *ctx, double *lower, size_t d, double *work);
 
 /* Copies the lower triangle to the upper. */
 void gk_mirror(double *a, size_t d);

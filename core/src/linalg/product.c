@@ -66,10 +66,21 @@ gmmkl_status gk_add_product(gmmkl_context *ctx, gk_product product, unsigned zer
   return GMMKL_OK;
 }
 
+gmmkl_status gk_multiply_add(gmmkl_context *ctx, double *out, size_t rows, size_t columns,
+                             size_t inner, double factor, gk_strided a, gk_strided b) {
+  const gk_product product = {out, columns, rows, columns, inner, factor, a, b, NULL};
+  return gk_add_product(ctx, product, 0);
+}
+
+gmmkl_status gk_add_gram(gmmkl_context *ctx, double *out, size_t d, size_t inner, gk_strided a) {
+  const gk_product product = {out, d, d, d, inner, 1, a, {a.at, a.across, a.down}, NULL};
+  return gk_add_product(ctx, product, GK_ONLY_LOWER);
+}
+
 gmmkl_status gk_multiply(gmmkl_context *ctx, double *out, size_t rows, size_t columns, size_t inner,
                          gk_strided a, gk_strided b) {
   memset(out, 0, rows * columns * sizeof(double));
-  return gk_add_product(ctx, (gk_product){out, columns, rows, columns, inner, 1, a, b, NULL}, 0);
+  return gk_multiply_add(ctx, out, rows, columns, inner, 1, a, b);
 }
 
 gmmkl_status gk_congruence(gmmkl_context *ctx, const double *a, const double *s, size_t d,

@@ -103,6 +103,11 @@ void gk_gram_of_lower(gmmkl_context *ctx, const double *lower, size_t d, double 
   gk_mirror(out, d);
 }
 
+void gk_invert_factored(gmmkl_context *ctx, double *lower, size_t d, double *work) {
+  gk_invert_lower(ctx, lower, d, work);
+  gk_gram_of_lower(ctx, work, d, lower);
+}
+
 /* In bands as high as a cache line is long, so that each line is written at one go. */
 void gk_mirror(double *a, size_t d) {
   for (size_t top = 0; top < d; top += 8) {

@@ -6,6 +6,14 @@
 #include "base/memory.h"
 #include "linalg/linalg.h"
 
+gmmkl_status gk_view_columns(gmmkl_context *ctx, const double *numbers, size_t rows, size_t d,
+                             gmmkl_data *data) {
+  const double **columns = GK_NEW(ctx, const double *, d);
+  for (size_t j = 0; columns && j < d; j++) columns[j] = numbers + j * rows;
+  *data = (gmmkl_data){rows, d, .columns = columns};
+  return ctx->status;
+}
+
 gmmkl_status gmmkl_data_new(gmmkl_context *ctx, const char *label, const gmmkl_value *matrix,
                             const gmmkl_value *names, const gmmkl_model *model, gmmkl_data *data) {
   gk_begin(ctx);
@@ -35,11 +43,8 @@ gmmkl_status gmmkl_data_new(gmmkl_context *ctx, const char *label, const gmmkl_v
                    gk_data_name(data).text, data->d, GMMKL_MAX_VARIABLES);
   /* Hosts may give no address for an empty array. */
   static const double nothing = 0;
-  const double **columns = GK_NEW(ctx, const double *, data->d);
-  GK_TRY(ctx->status);
-  for (size_t j = 0; j < data->d; j++)
-    columns[j] = data->rows ? matrix->numbers + j * data->rows : &nothing;
-  data->columns = columns;
+  GK_TRY(gk_view_columns(ctx, data->rows ? matrix->numbers : &nothing, data->rows, data->d, data));
+  data->label = label;
   data->names = named ? names->words : NULL;
   return GMMKL_OK;
 }

@@ -17,6 +17,10 @@ static inline gk_text gk_data_name(const gmmkl_data *data) {
   return gk_label(data->label, "the data");
 }
 
+/* A view of d columns that follow one another in `numbers`. */
+gmmkl_status gk_view_columns(gmmkl_context *ctx, const double *numbers, size_t rows, size_t d,
+                             gmmkl_data *data);
+
 /* A view of `count` columns, in the order of `positions` (NULL for the first ones). Refuses one
  * that holds no numbers. */
 gmmkl_status gk_pick_columns(gmmkl_context *ctx, const gmmkl_data *data, const size_t *positions,
