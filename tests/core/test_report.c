@@ -37,6 +37,9 @@ static void numbers_are_spelt_as_in_the_hosts(void **state) {
   (void)state;
   assert_string_equal(gk_significant(0.0996, 2).text, "0.10");
   assert_string_equal(gk_significant(1234.5, 2).text, "1234");
+  assert_string_equal(gk_significant(1235.5, 2).text, "1236");
+  assert_string_equal(gk_p_text(0.125).text, "0.12");
+  assert_string_equal(gk_p_text(0.0999).text, "0.1");
   assert_string_equal(gk_fixed(-0.001, 2).text, "0.00");
   assert_string_equal(gk_fixed(INFINITY, 2).text, "Inf");
   assert_string_equal(gk_count_text(1234567).text, "1,234,567");
@@ -74,6 +77,17 @@ static void a_study_says_what_changed(void **state) {
                                "shape",
                                "describe only dose."};
   for (size_t i = 0; i < GK_COUNT(parts); i++) assert_contains(text, parts[i]);
+}
+
+static void a_shift_that_rounds_to_nothing_has_no_direction(void **state) {
+  const char *text = NULL;
+  const gmmkl_node *result =
+      stored("{estimates={conf_high=[1 1 1 1]} p=0.01 level=0.95 variables={variable=['a' 'b' 'c'] "
+             "p_adjusted=[0.01 1 1] jeffreys=[1 0 0] shift=[-0.001 -0.004 0.006]}}");
+  assert_ok(*state, gmmkl_report(*state, result, NULL, &absent, &text));
+  assert_contains(text, "spread or shape  ");
+  assert_contains(text, "0.01 sd higher");
+  assert_null(strstr(text, "0.00 sd"));
 }
 
 static void many_groups_are_listed_and_drawn(void **state) {
@@ -149,6 +163,7 @@ int main(void) {
       TEST(numbers_are_spelt_as_in_the_hosts),
       TEST(a_comparison_of_0_2_0_is_reported),
       TEST(a_study_says_what_changed),
+      TEST(a_shift_that_rounds_to_nothing_has_no_direction),
       TEST(many_groups_are_listed_and_drawn),
       TEST(the_summary_has_bars_for_factors_and_leaves_wild_values_out),
       TEST(the_selection_names_what_was_passed_over),

@@ -43,9 +43,9 @@ gmmkl_status gmmkl_draw_test(gmmkl_context *ctx, const gmmkl_node *result, gmmkl
   GK_TRY(gk_add_key(
       &canvas, area,
       gk_print("%s permutation%s", gk_count_text((double)count).text, gk_plural(count)).text));
-  GK_TRY(gk_add_key(
-      &canvas, line,
-      gk_print("Observed, %s (p = %.2g)", gk_significant(test.statistic, 3).text, test.p_value)
-          .text));
+  GK_TRY(gk_add_key(&canvas, line,
+                    gk_print("Observed, %s (p = %s)", gk_significant(test.statistic, 3).text,
+                             gk_p_text(test.p_value).text)
+                        .text));
   return gk_publish_picture(&canvas, picture);
 }

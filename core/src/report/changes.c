@@ -47,6 +47,7 @@ static gk_text direction(const gk_stored_comparison *c, size_t row) {
   /* A Gaussian's shift alone gives a Jeffreys divergence of its square. */
   const bool minor = gk_differs(c->variables, row, c->level) &&
                      shift * shift < gk_cell_number(c->variables, "jeffreys", row) / 4;
+  if (fabs(shift) <= 0.005) return gk_print("%s", minor ? "spread or shape" : "");
   if (minor) return gk_print("spread or shape (%+.2f sd)", shift);
   return gk_print("%.2f sd %s", fabs(shift), shift < 0 ? "lower" : "higher");
 }
@@ -157,8 +158,8 @@ static void add_shares(gk_sheet *sheet, const gk_stored_comparison *c, size_t ro
   const gmmkl_node *table = c->clusters;
   const double p_share = gk_cell_number(table, "p_share", row);
   const gk_interval ratio = gk_interval_at(table, row);
-  gk_add_cell(sheet, "%.1f%%", 100 * gk_cell_number(table, "share_x", row));
-  gk_add_cell(sheet, "%.1f%%", 100 * gk_cell_number(table, "share_y", row));
+  gk_add_cell(sheet, "%s%%", gk_fixed(100 * gk_cell_number(table, "share_x", row), 1).text);
+  gk_add_cell(sheet, "%s%%", gk_fixed(100 * gk_cell_number(table, "share_y", row), 1).text);
   const gk_text limits = gk_print(
       "%s (%s to %s)", gk_significant(exp(gk_cell_number(table, "log_ratio", row)), 2).text,
       gk_significant(exp(ratio.low), 2).text, gk_significant(exp(ratio.high), 2).text);

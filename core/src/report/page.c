@@ -100,11 +100,21 @@ void gk_write_sheet(const gk_sheet *sheet) {
   }
 }
 
+/* Halves go to the even neighbour. That is not left to printf, which rounds them up on Windows. */
+static double rounded(double number, double decimals) {
+  const double scale = pow(10, decimals), whole = nearbyint(number * scale);
+  return whole == 0 ? 0 : fabs(whole) < 1e15 ? whole / scale : number;
+}
+
 gk_text gk_fixed(double number, int decimals) {
   if (isnan(number)) return gk_print("NA");
   if (isinf(number)) return gk_print("%s", number > 0 ? "Inf" : "-Inf");
-  /* Nothing rounds to "-0.00". */
-  return gk_print("%.*f", decimals, fabs(number) < 0.5 * pow(10, -decimals) ? 0 : number);
+  return gk_print("%.*f", decimals, rounded(number, decimals));
+}
+
+gk_text gk_p_text(double p_value) {
+  if (!(p_value > 0)) return gk_fixed(p_value, 0);
+  return gk_print("%.2g", rounded(p_value, 1 - floor(log10(p_value))));
 }
 
 gk_text gk_significant(double number, int digits) {

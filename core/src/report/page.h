@@ -38,5 +38,6 @@ gk_text gk_fixed(double number, int decimals);
 gk_text gk_significant(double number, int digits);
 gk_text gk_count_text(double count); /* 12,345 */
 gk_text gk_percent(double share);    /* 36%, 4.2% */
+gk_text gk_p_text(double p_value);   /* 0.5, 0.012 */
 
 #endif

@@ -22,10 +22,6 @@ gk_spread gk_spread_of(const gmmkl_model *model, size_t j) {
   return (gk_spread){mean, sqrt(variance)};
 }
 
-gk_text gk_p_text(double p_value) {
-  return isnan(p_value) ? gk_print("NA") : gk_print("%.2g", p_value);
-}
-
 int gk_decimals_for(gk_interval figures, int digits) {
   const double largest = fmax(figures.estimate, isinf(figures.high) ? 0 : figures.high);
   /* A divergence below a thousandth of a nat is as good as none. */

@@ -18,8 +18,6 @@ typedef struct {
 
 gk_spread gk_spread_of(const gmmkl_model *model, size_t j);
 
-gk_text gk_p_text(double p_value);
-
 /* "overlap 71% (95% interval 66% to 76%)" or, for a result of 0.2.0, the same of KL. */
 gk_text gk_scale_text(const gk_stored_comparison *c);
 
