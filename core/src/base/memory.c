@@ -36,9 +36,9 @@ void *gk_alloc(gmmkl_context *ctx, size_t count, size_t size) {
   return memory;
 }
 
-void *gk_clone(gmmkl_context *ctx, const void *source, size_t count, size_t size) {
-  void *copy = gk_alloc(ctx, count, size);
-  if (copy && count > 0) memcpy(copy, source, count * size);
+void *gk_enlarge(gmmkl_context *ctx, const void *array, size_t used, size_t room, size_t size) {
+  void *copy = gk_alloc(ctx, room, size);
+  if (copy && used > 0) memcpy(copy, array, used * size);
   return copy;
 }
 

@@ -9,7 +9,12 @@
 void *gk_alloc(gmmkl_context *ctx, size_t count, size_t size);
 #define GK_NEW(ctx, type, count) ((type *)gk_alloc((ctx), (count), sizeof(type)))
 
-void *gk_clone(gmmkl_context *ctx, const void *source, size_t count, size_t size);
+/* A new array of `room` items that begins with the `used` ones of `array`. */
+void *gk_enlarge(gmmkl_context *ctx, const void *array, size_t used, size_t room, size_t size);
+
+static inline void *gk_clone(gmmkl_context *ctx, const void *source, size_t count, size_t size) {
+  return gk_enlarge(ctx, source, count, count, size);
+}
 
 /* a * b, or SIZE_MAX on overflow, which no allocation or limit accepts. */
 static inline size_t gk_times(size_t a, size_t b) {

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "gmmkl/pieces.h"
 
 gmmkl_status gk_pack(gmmkl_context *ctx, void (*write)(gk_writer *out, const void *source),
                      const void *source, gmmkl_packet *packet) {
@@ -18,7 +17,7 @@ gmmkl_status gk_pack(gmmkl_context *ctx, void (*write)(gk_writer *out, const voi
 }
 
 void gk_put_numbers(gk_writer *out, const double *numbers, size_t count) {
-  if (out->numbers && count > 0) memcpy(out->numbers + out->count, numbers, count * sizeof(double));
+  if (out->numbers && count > 0) gk_copy(out->numbers + out->count, numbers, count);
   out->count += count;
 }
 
@@ -46,7 +45,7 @@ const double *gk_get_numbers(gk_reader *in, size_t count) {
 
 void gk_get_into(gk_reader *in, double *numbers, size_t count) {
   const double *source = gk_get_numbers(in, count);
-  if (source && count > 0) memcpy(numbers, source, count * sizeof(double));
+  if (source && count > 0) gk_copy(numbers, source, count);
 }
 
 double gk_get(gk_reader *in) {

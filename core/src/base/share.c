@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "base/packet.h"
 #include "base/parallel.h"
-#include "gmmkl/pieces.h"
 
 typedef struct {
   gk_shared_task task;

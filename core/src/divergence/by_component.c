@@ -12,15 +12,10 @@ static const double LEAST_WEIGHT = 1e-100;
 
 enum { FIXED_DRAWS = 100000 };
 
-typedef struct {
-  gk_side sides[2], widened[2];
-  gk_pair pair;
-} problem;
-
 /* Variables go in the order of model number `leader`. */
 static gmmkl_status set_up(gmmkl_context *ctx, const gmmkl_model *const *given, size_t leader,
-                           problem *p) {
-  gmmkl_model models[2], aligned;
+                           gk_pair *pair) {
+  gmmkl_model models[2];
   for (size_t i = 0; i < 2; i++) {
     models[i] = *given[i];
     GK_TRY(gk_check_model(ctx, given[i]));
@@ -29,11 +24,12 @@ static gmmkl_status set_up(gmmkl_context *ctx, const gmmkl_model *const *given, 
     for (size_t c = 0; c < given[i]->k; c++) weights[c] = fmax(weights[c], LEAST_WEIGHT);
     models[i].weights = weights;
   }
-  GK_TRY(gk_prepare_both(ctx, &models[leader], &models[1 - leader], &aligned, p->sides));
-  p->pair.f = &p->sides[leader];
-  p->pair.g = &p->sides[1 - leader];
+  GK_TRY(gk_set_sides(ctx, &models[leader], &models[1 - leader], pair));
+  const gk_side *sides[] = {pair->f, pair->g};
+  pair->f = sides[leader];
+  pair->g = sides[1 - leader];
   bool floored = false;
-  GK_TRY(gk_share_widths(ctx, &p->pair, p->widened, &floored));
+  GK_TRY(gk_share_widths(ctx, pair, &floored));
   if (floored) gk_warn_collapsed(ctx, given, 2);
   return GMMKL_OK;
 }
@@ -42,10 +38,10 @@ gmmkl_status gmmkl_kl_components(gmmkl_context *ctx, const gmmkl_model *f, const
                                  double *out) {
   gk_begin(ctx);
   const gk_mark mark = gk_mark_now(ctx);
-  problem p = {0};
+  gk_pair pair = {0};
   double *kl = NULL;
-  GK_TRY(set_up(ctx, (const gmmkl_model *[]){f, g}, 0, &p));
-  GK_TRY(gk_cost_matrix(ctx, GK_COST_KL, p.pair.f, p.pair.g, &kl));
+  GK_TRY(set_up(ctx, (const gmmkl_model *[]){f, g}, 0, &pair));
+  GK_TRY(gk_cost_matrix(ctx, GK_COST_KL, pair.f, pair.g, &kl));
   for (size_t a = 0; a < f->k; a++) {
     for (size_t b = 0; b < g->k; b++) {
       const double cost = kl[a * g->k + b];
@@ -58,13 +54,8 @@ gmmkl_status gmmkl_kl_components(gmmkl_context *ctx, const gmmkl_model *f, const
 }
 
 static gmmkl_model shaped_like(const gmmkl_model *m, const double *numbers) {
-  return (gmmkl_model){m->k,
-                       m->d,
-                       m->diagonal,
-                       numbers,
-                       numbers + m->k,
-                       numbers + m->k * (1 + m->d),
-                       .names = m->names};
+  const double *means = numbers + m->k, *covariances = means + m->k * m->d;
+  return (gmmkl_model){m->k, m->d, m->diagonal, numbers, means, covariances, .names = m->names};
 }
 
 /* With a tolerance, the draws grow fourfold until KL itself meets it. */
@@ -92,16 +83,16 @@ gmmkl_status gmmkl_kl_gradient(gmmkl_context *ctx, const gmmkl_model *f, const g
   const size_t wrt = gk_option_choice(options, GK_WRT, 0);
   const bool to_tolerance = gk_given(options, GK_TOL);
   gk_lazy_seed seed = {.options = options};
-  problem p = {.pair = gk_pair_for(&plan, NULL, NULL, &seed)};
-  if (to_tolerance || !gk_given(options, GK_DRAWS)) p.pair.draws = gk_min(plan.draws, FIXED_DRAWS);
+  gk_pair pair = gk_pair_for(&plan, &seed);
+  if (to_tolerance || !gk_given(options, GK_DRAWS)) pair.draws = gk_min(plan.draws, FIXED_DRAWS);
   const gk_mark mark = gk_mark_now(ctx);
-  GK_TRY(set_up(ctx, models, wrt, &p));
-  const gk_side *of = wrt == 0 ? p.pair.f : p.pair.g;
+  GK_TRY(set_up(ctx, models, wrt, &pair));
+  const gk_side *of = wrt == 0 ? pair.f : pair.g;
   const size_t size = gk_gradient_size(&of->mixture);
   double *numbers = GK_NEW(ctx, double, 2 * size);
   GK_TRY(ctx->status);
   gk_outcome out;
-  GK_TRY(find_gradient(ctx, &plan, to_tolerance, p.pair, of, numbers, &out));
+  GK_TRY(find_gradient(ctx, &plan, to_tolerance, pair, of, numbers, &out));
   gk_tally tally = {0};
   gk_tally_add(&tally, &plan, &out);
   gk_warn_tally(ctx, &plan, &tally);

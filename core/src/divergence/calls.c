@@ -11,7 +11,7 @@ static void add_bounds(const gk_plan *plan, gk_bounds bounds, gmmkl_estimate *ro
   row->upper = accurate ? fmax(bounds.upper, row->estimate) : bounds.upper;
 }
 
-static gmmkl_status estimate_each(gmmkl_context *ctx, const gk_side *sides,
+static gmmkl_status estimate_each(gmmkl_context *ctx, const gk_pair *sides,
                                   const gmmkl_options *options, size_t count, gmmkl_estimate *rows,
                                   bool *floored) {
   const bool details = gk_option_number(options, GK_DETAILS) != 0;
@@ -21,7 +21,9 @@ static gmmkl_status estimate_each(gmmkl_context *ctx, const gk_side *sides,
     gk_plan plan;
     gk_outcome out;
     GK_TRY(gk_plan_from(ctx, options, i, &plan));
-    const gk_pair pair = gk_pair_for(&plan, &sides[0], &sides[1], &seed);
+    gk_pair pair = gk_pair_for(&plan, &seed);
+    pair.f = sides->f;
+    pair.g = sides->g;
     GK_TRY(gk_compare(ctx, &plan, &pair, &out));
     rows[i] = (gmmkl_estimate){plan.method->name, out.estimate, out.se, NAN, NAN, out.draws};
     if (details && i == 0 && plan.measure->bounds)
@@ -45,11 +47,10 @@ static gmmkl_status compare_models(gmmkl_context *ctx, gmmkl_job job, const gmmk
   for (size_t i = 1; i < count; i++) GK_TRY(gk_plan_from(ctx, options, i, &plan));
   *rows = GK_NEW(ctx, gmmkl_estimate, count);
   const gk_mark mark = gk_mark_now(ctx);
-  gmmkl_model aligned;
   bool floored = false;
-  gk_side sides[2];
-  GK_TRY(gk_prepare_both(ctx, f, g, &aligned, sides));
-  GK_TRY(estimate_each(ctx, sides, options, count, *rows, &floored));
+  gk_pair sides = {0};
+  GK_TRY(gk_set_sides(ctx, f, g, &sides));
+  GK_TRY(estimate_each(ctx, &sides, options, count, *rows, &floored));
   if (floored) gk_warn_collapsed(ctx, (const gmmkl_model *[]){f, g}, 2);
   gk_release(ctx, mark);
   *result = (gmmkl_estimates){count, *rows};
@@ -87,8 +88,7 @@ gmmkl_status gmmkl_similarity(gmmkl_context *ctx, const gmmkl_model *f, const gm
 const char *gmmkl_error_note(const gmmkl_context *ctx) {
 #define NOTE(calls)                                                                                \
   "Errors and bounds concern the models only, not the data behind them. For an interval, give "    \
-  "the rows "                                                                                      \
-  "to " calls "."
+  "the rows to " calls "."
   return ctx->host.spelling == GMMKL_SPELL_R ? NOTE("gmm_compare() or gmm_mi()")
                                              : NOTE("gmmcompare or gmmmi");
 }

@@ -14,10 +14,8 @@ bool gk_may_draw(const gk_plan *plan, size_t d, size_t k) {
   return k > 1 || plan->measure->always_integrated;
 }
 
-gk_pair gk_pair_for(const gk_plan *plan, const gk_side *f, const gk_side *g, gk_lazy_seed *seed) {
-  return (gk_pair){.f = f,
-                   .g = g,
-                   .plain = plan->method->approach == GK_PLAIN,
+gk_pair gk_pair_for(const gk_plan *plan, gk_lazy_seed *seed) {
+  return (gk_pair){.plain = plan->method->approach == GK_PLAIN,
                    .draws = plan->draws,
                    .tol = plan->tol,
                    .seed = seed};
@@ -31,19 +29,25 @@ static gk_pair reversed(const gk_pair *pair) {
   return back;
 }
 
+/* KL's estimators and bounds take the components as they are given. */
+static gmmkl_status simplify_for(gmmkl_context *ctx, const gk_measure *measure, gk_pair *pair) {
+  return measure->estimator && measure->bounds ? gk_simplify(ctx, pair) : GMMKL_OK;
+}
+
 gmmkl_status gk_compare_one_way(gmmkl_context *ctx, const gk_plan *plan, const gk_pair *pair,
                                 gk_outcome *out) {
   *out = (gk_outcome){0};
   const gk_mark mark = gk_mark_now(ctx);
   const bool accurate = plan->method->approach == GK_ACCURATE;
   gk_pair way = *pair;
-  gk_side sides[2];
   bool floored = false;
-  GK_TRY(gk_share_widths(ctx, &way, sides, &floored));
+  GK_TRY(gk_share_widths(ctx, &way, &floored));
   if (accurate && gk_both_ways(plan)) way.draws = gk_max(1, pair->draws / 2);
-  if (!accurate || !gk_same_density(ctx, &way.f->mixture, &way.g->mixture))
-    GK_TRY(
-        (plan->measure->estimator ? plan->measure->estimator : plan->method->kl)(ctx, &way, out));
+  if (!accurate || !gk_same_density(ctx, &way.f->mixture, &way.g->mixture)) {
+    const gk_measure *measure = plan->measure;
+    GK_TRY(simplify_for(ctx, measure, &way));
+    GK_TRY((measure->estimator ? measure->estimator : plan->method->kl)(ctx, &way, out));
+  }
   GK_TRY(ctx->status);
   gk_release(ctx, mark);
   out->floored = floored;
@@ -69,11 +73,9 @@ gmmkl_status gk_compare(gmmkl_context *ctx, const gk_plan *plan, const gk_pair *
 gmmkl_status gk_compare_models(gmmkl_context *ctx, const gk_plan *plan, const gmmkl_model *f,
                                const gmmkl_model *g, uint64_t seed, gk_outcome *out) {
   const gk_mark mark = gk_mark_now(ctx);
-  gmmkl_model aligned;
-  gk_side sides[2];
-  GK_TRY(gk_prepare_both(ctx, f, g, &aligned, sides));
   gk_lazy_seed known = {.value = seed};
-  const gk_pair pair = gk_pair_for(plan, &sides[0], &sides[1], &known);
+  gk_pair pair = gk_pair_for(plan, &known);
+  GK_TRY(gk_set_sides(ctx, f, g, &pair));
   GK_TRY(gk_compare(ctx, plan, &pair, out));
   gk_release(ctx, mark);
   return GMMKL_OK;
@@ -83,10 +85,10 @@ gmmkl_status gk_find_bounds(gmmkl_context *ctx, const gk_plan *plan, const gk_pa
                             gk_bounds *bounds) {
   *bounds = (gk_bounds){0, 0};
   gk_pair way = *pair;
-  gk_side sides[2];
   bool floored = false;
-  GK_TRY(gk_share_widths(ctx, &way, sides, &floored));
+  GK_TRY(gk_share_widths(ctx, &way, &floored));
   if (gk_same_density(ctx, &way.f->mixture, &way.g->mixture)) return ctx->status;
+  GK_TRY(simplify_for(ctx, plan->measure, &way));
   GK_TRY(plan->measure->bounds(ctx, &way, bounds));
   if (plan->measure->root) *bounds = (gk_bounds){sqrt(bounds->lower), sqrt(bounds->upper)};
   if (!gk_both_ways(plan)) return GMMKL_OK;
@@ -98,9 +100,10 @@ gmmkl_status gk_find_bounds(gmmkl_context *ctx, const gk_plan *plan, const gk_pa
   return GMMKL_OK;
 }
 
-gmmkl_status gk_prepare_both(gmmkl_context *ctx, const gmmkl_model *f, const gmmkl_model *g,
-                             gmmkl_model *aligned_g, gk_side *sides) {
-  GK_TRY(gk_side_of(ctx, f, &sides[0]));
-  GK_TRY(gk_align(ctx, gk_variables_of(f), g, aligned_g));
-  return gk_side_of(ctx, aligned_g, &sides[1]);
+gmmkl_status gk_set_sides(gmmkl_context *ctx, const gmmkl_model *f, const gmmkl_model *g,
+                          gk_pair *pair) {
+  gmmkl_model aligned;
+  GK_TRY(gk_side_of(ctx, f, &pair->f));
+  GK_TRY(gk_align(ctx, gk_variables_of(f), g, &aligned));
+  return gk_side_of(ctx, &aligned, &pair->g);
 }

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
   const char *name;
   gk_estimator *estimator; /* NULL for a sum of KLs, which takes any method */
-  gk_bounder *bounds;      /* NULL if it is exact */
+  gk_bounder *bounds;      /* NULL if it is exact. If not, it depends on f / g alone */
   double ceiling;          /* 0 if there is none */
   unsigned own_costs;
   bool symmetric;
@@ -50,7 +50,8 @@ static inline bool gk_both_ways(const gk_plan *plan) {
 /* Whether comparing mixtures of d variables and at most k components can take random draws. */
 bool gk_may_draw(const gk_plan *plan, size_t d, size_t k);
 
-gk_pair gk_pair_for(const gk_plan *plan, const gk_side *f, const gk_side *g, gk_lazy_seed *seed);
+/* A pair with the plan's settings, and no sides yet. */
+gk_pair gk_pair_for(const gk_plan *plan, gk_lazy_seed *seed);
 
 /* These never warn, and leave nothing allocated. The second does one direction of Jeffreys'. */
 gmmkl_status gk_compare(gmmkl_context *ctx, const gk_plan *plan, const gk_pair *pair,
@@ -63,9 +64,9 @@ gmmkl_status gk_compare_models(gmmkl_context *ctx, const gk_plan *plan, const gm
 gmmkl_status gk_find_bounds(gmmkl_context *ctx, const gk_plan *plan, const gk_pair *pair,
                             gk_bounds *bounds);
 
-/* Checks two models, and matches g's variables to f's. */
-gmmkl_status gk_prepare_both(gmmkl_context *ctx, const gmmkl_model *f, const gmmkl_model *g,
-                             gmmkl_model *aligned_g, gk_side *sides);
+/* Checks two models, and makes them the pair's sides, with g's variables matched to f's. */
+gmmkl_status gk_set_sides(gmmkl_context *ctx, const gmmkl_model *f, const gmmkl_model *g,
+                          gk_pair *pair);
 
 /* What there is to warn about. Start from all zeros. */
 typedef struct {

@@ -5,11 +5,11 @@
 #include "divergence/compare.h"
 #include "divergence/integrate/integrate.h"
 #include "divergence/kl/forms.h"
-#include "divergence/pair/closed_forms.h"
 #include "divergence/pair/costs.h"
 #include "divergence/pair/simplify.h"
 #include "gmmkl/divergence.h"
 #include "linalg/linalg.h"
+#include "model/closed_forms.h"
 #include "model/validate.h"
 #include "model/variables.h"
 
@@ -20,7 +20,7 @@ static const double LEAST_SCALE = 0.1; /* nats, for the tolerance of those three
 static const double ROUGH = 0.01;      /* nats, enough to find the scale */
 
 typedef struct {
-  gk_side side;
+  const gk_side *side;
   double own;     /* sum_a p_a H_a */
   gk_bounds told; /* on I(X; C) */
 } entropy_parts;
@@ -29,9 +29,9 @@ typedef struct {
  * Bhattacharyya's distance, and above it for KL. */
 static gmmkl_status take_apart(gmmkl_context *ctx, const gmmkl_model *model, entropy_parts *out) {
   *out = (entropy_parts){0};
-  const gk_side *side = &out->side;
   const double *by_affinity = NULL, *by_kl = NULL;
   GK_TRY(gk_side_of(ctx, model, &out->side));
+  const gk_side *side = out->side;
   GK_TRY(gk_blend(ctx, GK_COST_AFFINITY, side, side, &by_affinity));
   GK_TRY(gk_blend(ctx, GK_COST_KL, side, side, &by_kl));
   for (size_t a = 0; a < side->mixture.k; a++) {
@@ -45,43 +45,29 @@ static gmmkl_status take_apart(gmmkl_context *ctx, const gmmkl_model *model, ent
   return GMMKL_OK;
 }
 
-/* An entropy's size depends on the units, so its error is measured in nats. */
-static double one_nat(double integral, double context) {
-  (void)integral;
-  (void)context;
-  return 1;
-}
-
 /* I(X; C), to the tolerance in `how`. */
 static gmmkl_status find_told(gmmkl_context *ctx, const entropy_parts *parts, gk_pair how,
                               gk_outcome *out) {
   *out = (gk_outcome){.estimate = parts->told.lower};
   if (parts->told.upper - parts->told.lower <= 1e-12) return GMMKL_OK;
-  gk_side sides[2];
-  gk_pair alone;
   gk_integral integral;
-  how.f = how.g = &parts->side;
-  GK_TRY(gk_simplify(ctx, &how, sides, &alone));
-  alone.g = &gk_no_side;
-  GK_TRY(gk_integral_new(ctx, &alone, GK_DIRECT, gk_posterior_entropy, &integral));
-  integral.yardstick = one_nat;
-  integral.depth = log(2); /* where two components meet */
+  how.f = how.g = parts->side;
+  GK_TRY(gk_simplify(ctx, &how));
+  how.g = &gk_no_side;
+  GK_TRY(gk_integral_new(ctx, &how, GK_DIRECT, gk_posterior_entropy, &integral));
+  integral.yardstick = GK_IN_NATS; /* an entropy's size depends on the units */
+  integral.depth = log(2);         /* where two components meet */
   integral.shortcut = &integral;
   GK_TRY(gk_integrate(ctx, &integral, out));
-  const double of_weights =
-      -gk_dot(alone.f->mixture.weights, alone.f->log_weights, alone.f->mixture.k);
+  const double of_weights = -gk_dot(how.f->mixture.weights, how.f->log_weights, how.f->mixture.k);
   out->estimate = gk_confined(of_weights - out->estimate, parts->told);
   return GMMKL_OK;
 }
 
 static void publish(gmmkl_context *ctx, const gk_plan *plan, const gmmkl_model *model,
                     gk_outcome out, gk_bounds bounds, gmmkl_estimate *result) {
-  *result = (gmmkl_estimate){plan->method->name,
-                             out.estimate,
-                             out.se,
-                             fmin(bounds.lower, out.estimate),
-                             fmax(bounds.upper, out.estimate),
-                             out.draws};
+  const double lower = fmin(bounds.lower, out.estimate), upper = fmax(bounds.upper, out.estimate);
+  *result = (gmmkl_estimate){plan->method->name, out.estimate, out.se, lower, upper, out.draws};
   if (out.capped)
     gk_warn(ctx, "accuracy",
             "stopped at the cap of %zu draw%s, with a standard error of %.2g nats; raise \"%s\" or "
@@ -101,7 +87,7 @@ gmmkl_status gmmkl_entropy(gmmkl_context *ctx, const gmmkl_model *model,
   gk_lazy_seed seed = {.options = options};
   GK_TRY(gk_plan_from(ctx, options, 0, &plan));
   GK_TRY(take_apart(ctx, model, &parts));
-  GK_TRY(find_told(ctx, &parts, gk_pair_for(&plan, NULL, NULL, &seed), &out));
+  GK_TRY(find_told(ctx, &parts, gk_pair_for(&plan, &seed), &out));
   out.estimate += parts.own;
   publish(ctx, &plan, model, out,
           (gk_bounds){parts.own + parts.told.lower, parts.own + parts.told.upper}, result);
@@ -123,9 +109,9 @@ static void place(gk_mixture *product, size_t at, size_t first, const gk_mixture
 /* KL from the product of the marginals. `parts` are those of a, of b and of both. */
 static gmmkl_status by_product(gmmkl_context *ctx, const gk_plan *plan, const entropy_parts *parts,
                                gk_lazy_seed *seed, gk_outcome *out) {
-  const gk_mixture *a = &parts[0].side.mixture, *b = &parts[1].side.mixture;
+  const gk_mixture *a = &parts[0].side->mixture, *b = &parts[1].side->mixture;
   gk_mixture product;
-  gk_side independent;
+  gk_pair pair = gk_pair_for(plan, seed);
   GK_TRY(gk_mixture_new(ctx, a->k * b->k, a->d + b->d, a->diagonal, &product));
   for (size_t c = 0; c < product.k; c++) {
     product.weights[c] = a->weights[c / b->k] * b->weights[c % b->k];
@@ -133,8 +119,8 @@ static gmmkl_status by_product(gmmkl_context *ctx, const gk_plan *plan, const en
     place(&product, c, a->d, b, c % b->k);
     if (!gk_factorise(ctx, &product, c)) return gk_fail_singular(ctx);
   }
-  GK_TRY(gk_side_new(ctx, &product, &independent));
-  const gk_pair pair = gk_pair_for(plan, &parts[2].side, &independent, seed);
+  pair.f = parts[2].side;
+  GK_TRY(gk_side_new(ctx, &product, &pair.g));
   return gk_compare(ctx, plan, &pair, out);
 }
 
@@ -156,10 +142,10 @@ static gmmkl_status by_entropies(gmmkl_context *ctx, const entropy_parts *parts,
 
 static gmmkl_status find_mi(gmmkl_context *ctx, const gk_plan *plan, const entropy_parts *parts,
                             gk_lazy_seed *seed, gk_outcome *out) {
-  const gk_mixture *both = &parts[2].side.mixture;
+  const gk_mixture *both = &parts[2].side->mixture;
   if (both->k <= MOST_COMPONENTS && both->k * both->k * both->cells <= MOST_CELLS)
     return by_product(ctx, plan, parts, seed, out);
-  gk_pair how = gk_pair_for(plan, NULL, NULL, seed);
+  gk_pair how = gk_pair_for(plan, seed);
   *out = (gk_outcome){0};
   GK_TRY(by_entropies(ctx, parts, how, ROUGH, out));
   const double allowed = plan->tol * fmax(LEAST_SCALE, out->estimate - 2 * out->se);

@@ -1,7 +1,5 @@
 /* Where a KL comes from: by variable, or by component of f. */
 #include <math.h>
-#include <stdio.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -19,7 +17,7 @@ enum { MOST_COLUMNS = 6, FIRST_DRAWS = 10000 };
 typedef struct {
   gk_plan plan;
   gmmkl_model models[2];
-  gk_side sides[2];
+  gk_pair pair;
   gk_lazy_seed seed;
   gk_outcome whole;
   gk_outcome *parts;
@@ -48,17 +46,10 @@ static gmmkl_status compare_marginals(gmmkl_context *ctx, size_t task, size_t sl
   return GMMKL_OK;
 }
 
-/* The models' names or, where neither has one, the variable's number. */
-static gmmkl_status name_variables(gmmkl_context *ctx, const job *work, const char **names) {
-  enum { DIGITS = 24 };
+/* The models' name for it or, where neither has one, its number. */
+static const char *name_of(gmmkl_context *ctx, const job *work, size_t j) {
   const char *const *given = work->models[0].names ? work->models[0].names : work->models[1].names;
-  for (size_t j = 0; j < work->models[0].d; j++) {
-    char number[DIGITS];
-    (void)snprintf(number, sizeof number, "%zu", j + 1);
-    const char *name = given && given[j] && *given[j] ? given[j] : number;
-    names[j] = gk_clone(ctx, name, strlen(name) + 1, 1);
-  }
-  return ctx->status;
+  return gk_keep_text(ctx, given && given[j] && *given[j] ? given[j] : gk_print("%zu", j + 1).text);
 }
 
 /* By the chain rule, a variable's KL given the rest is what leaving it out takes from the whole. */
@@ -67,7 +58,7 @@ static gmmkl_status by_variable(gmmkl_context *ctx, job *work, size_t d, gmmkl_c
   double *alone = GK_NEW(ctx, double, 4 * d);
   GK_TRY(ctx->status);
   double *given = alone + d, *alone_se = given + d, *given_se = alone_se + d;
-  GK_TRY(name_variables(ctx, work, names));
+  for (size_t j = 0; j < d; j++) names[j] = name_of(ctx, work, j);
   GK_TRY(gk_parallel(ctx, "Marginals compared", 2 * d, compare_marginals, work));
   for (size_t j = 0; j < d; j++) {
     const gk_outcome *own = work->parts + 2 * j, *rest = own + 1;
@@ -90,7 +81,8 @@ static gmmkl_status by_variable(gmmkl_context *ctx, job *work, size_t d, gmmkl_c
 static gmmkl_status share_out(gmmkl_context *ctx, const gk_draw_source *source,
                               gk_block_space *space, size_t rows, const void *data, double *sums) {
   const gk_near_terms *f = &space->f;
-  gk_balanced_kl(space, rows, data, space->y);
+  (void)data;
+  gk_balanced_kl(space, rows, space->y);
   const double *shares = gk_block_posteriors(space, f, space->weights, rows);
   for (size_t place = 0; place < f->count; place++, shares += GK_BLOCK) {
     double *own = sums + f->components[place];
@@ -105,25 +97,21 @@ static gmmkl_status share_out(gmmkl_context *ctx, const gk_draw_source *source,
  * errors. */
 static gmmkl_status find_shares(gmmkl_context *ctx, job *work, double *found) {
   gk_lazy_seed seed = {.value = seed_of(work, 0)};
-  gk_pair pair = gk_pair_for(&work->plan, &work->sides[0], &work->sides[1], &seed);
-  gk_side widened[2];
+  gk_pair pair = work->pair;
+  pair.seed = &seed;
   gk_integral integral;
   gk_outcome *worst = work->parts;
-  GK_TRY(gk_share_widths(ctx, &pair, widened, &worst->floored));
+  GK_TRY(gk_share_widths(ctx, &pair, &worst->floored));
   const size_t k = pair.f->mixture.k;
   double *replicates = GK_NEW(ctx, double, 2 * k * GK_REPLICATES);
   GK_TRY(gk_integral_new(ctx, &pair, GK_BALANCED, NULL, &integral));
   pair.draws = gk_min(FIRST_DRAWS, pair.draws);
   for (size_t draws = 0;; pair.draws = 4 * draws) {
-    GK_TRY(gk_integrate_vector(ctx, &integral, share_out, 2 * k, replicates, &draws));
-    for (double *own = replicates; own < replicates + 2 * k * GK_REPLICATES; own += 2 * k) {
-      double total = 0;
-      for (size_t a = 0; a < k; a++) total += own[a];
-      for (size_t a = 0; a < k && total > 0; a++) own[a] /= total;
-    }
+    GK_TRY(gk_integrate_vector(ctx, &integral, share_out, NULL, 2 * k, replicates, &draws));
+    for (double *own = replicates; own < replicates + 2 * k * GK_REPLICATES; own += 2 * k)
+      if (gk_sum(own, k) > 0) gk_normalise(own, k);
     GK_TRY(gk_pool_replicates(ctx, replicates, 2 * k, found, found + 2 * k));
-    *worst = (gk_outcome){.estimate = 1};
-    for (size_t a = 0; a < k; a++) worst->se = fmax(worst->se, found[2 * k + a]);
+    *worst = (gk_outcome){.estimate = 1, .se = gk_largest(found + 2 * k, k)};
     /* The shares of a KL of 0 are rounding error. */
     worst->capped = worst->se > work->plan.tol && work->whole.estimate > 1e-15;
     if (!worst->capped || 4 * draws > work->plan.draws) return GMMKL_OK;
@@ -131,7 +119,7 @@ static gmmkl_status find_shares(gmmkl_context *ctx, job *work, double *found) {
 }
 
 static gmmkl_status by_component(gmmkl_context *ctx, job *work, size_t k, gmmkl_column *columns) {
-  const gk_mixture *f = &work->sides[0].mixture;
+  const gk_mixture *f = &work->pair.f->mixture;
   double *numbers = GK_NEW(ctx, double, MOST_COLUMNS * k), *found = GK_NEW(ctx, double, 4 * f->k);
   GK_TRY(ctx->status);
   double *weights = numbers + k, *terms = weights + k, *shares = terms + k, *errors = shares + k;
@@ -164,12 +152,13 @@ gmmkl_status gmmkl_explain(gmmkl_context *ctx, const gmmkl_model *f, const gmmkl
   GK_TRY(gk_begin_job(ctx, GMMKL_JOB_EXPLAIN, &options));
   job work = {.models = {*f}};
   GK_TRY(gk_plan_from(ctx, options, 0, &work.plan));
-  GK_TRY(gk_prepare_both(ctx, f, g, &work.models[1], work.sides));
+  work.pair = gk_pair_for(&work.plan, &work.seed);
+  GK_TRY(gk_set_sides(ctx, f, g, &work.pair));
+  GK_TRY(gk_align(ctx, gk_variables_of(f), g, &work.models[1]));
   const bool variables = gk_option_choice(options, GK_BY, 0) == 0;
   if (gk_may_draw(&work.plan, f->d, gk_max(f->k, g->k)) || (!variables && f->k > 1))
     work.seed.value = gk_seed(ctx, options);
-  const gk_pair pair = gk_pair_for(&work.plan, &work.sides[0], &work.sides[1], &work.seed);
-  GK_TRY(gk_compare(ctx, &work.plan, &pair, &work.whole));
+  GK_TRY(gk_compare(ctx, &work.plan, &work.pair, &work.whole));
 
   const size_t rows = variables ? f->d : f->k, parts = variables ? 2 * rows : 1;
   gmmkl_column *columns = GK_NEW(ctx, gmmkl_column, MOST_COLUMNS);

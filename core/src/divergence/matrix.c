@@ -16,10 +16,10 @@
 /* Runs are short enough to give every thread work, however few the rows. */
 enum { LEAST_TASKS = 64, BAND = 8 };
 
+/* A part of the job's sides. */
 typedef struct {
   size_t count;
-  const gmmkl_model *const *models;
-  gk_side *sides;
+  const gk_side *sides;
 } list;
 
 /* Each model of one list against each of another. */
@@ -32,6 +32,8 @@ typedef struct {
 typedef struct {
   gk_plan plan;
   gk_variables variables;
+  const gmmkl_model **models; /* those of x, and then of y */
+  gk_side *sides;
   list x, y;
   bool one_list, triangle, random;
   sweep sweeps[2]; /* the second goes from y to x, and is empty unless it is needed */
@@ -66,12 +68,12 @@ static rectangle rectangle_of(const job *work, size_t task) {
 static gmmkl_status prepare_side(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
   (void)slot;
   job *work = shared;
-  list *models = task < work->x.count ? &work->x : &work->y;
-  const size_t i = task < work->x.count ? task : task - work->x.count;
-  gk_side *side = models->sides + i;
+  const gk_side *made = NULL;
   gmmkl_model aligned;
-  GK_TRY(gk_align(ctx, work->variables, models->models[i], &aligned));
-  GK_TRY(gk_side_of(ctx, &aligned, side));
+  GK_TRY(gk_align(ctx, work->variables, work->models[task], &aligned));
+  GK_TRY(gk_side_of(ctx, &aligned, &made));
+  gk_side *side = work->sides + task;
+  *side = *made;
   const gk_plan *plan = &work->plan;
   const unsigned costs =
       plan->measure->estimator ? plan->measure->own_costs : plan->method->own_costs;
@@ -91,7 +93,7 @@ static gmmkl_status compare_rectangle(gmmkl_context *ctx, size_t task, size_t sl
   double *values = GK_NEW(ctx, double, at.height * at.width + 3), *next = values;
   GK_TRY(ctx->status);
   gk_lazy_seed seed = {.value = work->seed};
-  gk_pair pair = gk_pair_for(&work->plan, NULL, NULL, &seed);
+  gk_pair pair = gk_pair_for(&work->plan, &seed);
   gk_tally tally = {0};
   for (size_t column = at.left; column < at.left + at.width; column++)
     for (pair.f = rows; pair.f < rows + at.height; pair.f++) {
@@ -140,25 +142,21 @@ static gmmkl_status warn(gmmkl_context *ctx, const job *work, const gmmkl_matrix
   capped.count = tally.count * (gk_both_ways(&work->plan) ? 2 : 1);
   gk_warn_tally(ctx, &work->plan, &capped);
   gk_warn_tally(ctx, &work->plan, &tally);
-  if (capped.floored == 0) return GMMKL_OK;
-  const gmmkl_model **all = GK_NEW(ctx, const gmmkl_model *, work->x.count + work->y.count);
-  GK_TRY(ctx->status);
-  for (size_t i = 0; i < work->x.count + work->y.count; i++)
-    all[i] = i < work->x.count ? work->x.models[i] : work->y.models[i - work->x.count];
-  gk_warn_collapsed(ctx, all, work->x.count + work->y.count);
+  if (capped.floored) gk_warn_collapsed(ctx, work->models, work->x.count + work->y.count);
   return GMMKL_OK;
 }
 
 /* Prepares every model, with its variables in the order of the first that names any. */
-static gmmkl_status prepare(gmmkl_context *ctx, job *work) {
+static gmmkl_status prepare(gmmkl_context *ctx, const gmmkl_model *const *x,
+                            const gmmkl_model *const *y, job *work) {
   const size_t count = work->x.count + work->y.count;
-  work->x.sides = GK_NEW(ctx, gk_side, count);
+  work->models = GK_NEW(ctx, const gmmkl_model *, count);
+  work->x.sides = work->sides = GK_NEW(ctx, gk_side, count);
   GK_TRY(ctx->status);
   work->y.sides = work->x.sides + work->x.count;
   size_t most_components = 0;
   for (size_t i = 0; i < count; i++) {
-    const gmmkl_model *model =
-        i < work->x.count ? work->x.models[i] : work->y.models[i - work->x.count];
+    const gmmkl_model *model = work->models[i] = i < work->x.count ? x[i] : y[i - work->x.count];
     if (i == 0 || (model->names && !work->variables.names))
       work->variables = gk_variables_of(model);
     most_components = gk_max(most_components, model->k);
@@ -174,7 +172,7 @@ gmmkl_status gmmkl_dist(gmmkl_context *ctx, const gmmkl_model *const *x, size_t 
                         const gmmkl_model *const *y, size_t y_count, const gmmkl_options *options,
                         gmmkl_matrix *result) {
   GK_TRY(gk_begin_job(ctx, GMMKL_JOB_DIST, &options));
-  job work = {.x = {x_count, x, NULL}, .y = {y ? y_count : 0, y, NULL}, .one_list = !y};
+  job work = {.x = {.count = x_count}, .y = {.count = y ? y_count : 0}, .one_list = !y};
   const size_t columns = y ? y_count : x_count;
   GK_TRY(gk_plan_from(ctx, options, 0, &work.plan));
   if (x_count == 0 || columns == 0)
@@ -183,7 +181,7 @@ gmmkl_status gmmkl_dist(gmmkl_context *ctx, const gmmkl_model *const *x, size_t 
   GK_TRY(gk_check_cells(ctx, "the matrix", x_count, columns));
   double *values = GK_NEW(ctx, double, x_count * columns);
   const gk_mark mark = gk_mark_now(ctx);
-  GK_TRY(prepare(ctx, &work));
+  GK_TRY(prepare(ctx, x, y, &work));
   if (work.random) work.seed = gk_seed(ctx, options);
 
   const size_t tasks = task_count(&work.sweeps[0]) + task_count(&work.sweeps[1]);
@@ -192,12 +190,9 @@ gmmkl_status gmmkl_dist(gmmkl_context *ctx, const gmmkl_model *const *x, size_t 
   GK_TRY(gk_share(ctx, "Blocks of pairs compared", tasks, compare_rectangle, &work, &packets));
   for (size_t task = 0; task < tasks; task++)
     GK_TRY(gather(ctx, &work, rectangle_of(&work, task), packets[task], values, &tally));
-  *result = (gmmkl_matrix){x_count,
-                           columns,
-                           values,
-                           !y && work.plan.measure->symmetric,
-                           work.plan.measure->name,
-                           work.plan.method->name};
+  const gk_measure *measure = work.plan.measure;
+  *result = (gmmkl_matrix){
+      x_count, columns, values, !y && measure->symmetric, measure->name, work.plan.method->name};
   GK_TRY(warn(ctx, &work, result, tally));
   gk_release(ctx, mark);
   return GMMKL_OK;

@@ -2,11 +2,11 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "divergence/pair/closed_forms.h"
 #include "fit/family/mstep.h"
 #include "information/information.h"
 #include "kernels/normal.h"
 #include "linalg/linalg.h"
+#include "model/closed_forms.h"
 
 /* EM steps after a split. On curved dependence, 4 to 60 gave the same held-out likelihood. */
 enum { STEPS = 6 };

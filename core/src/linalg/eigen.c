@@ -2,7 +2,6 @@
  * Wilkinson's shift. Throughout, the input equals basis' T basis. */
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "linalg/linalg.h"
@@ -26,7 +25,7 @@ typedef struct {
 static double make_reflection(double *u, size_t length) {
   const double last = u[length - 1], others = gk_dot(u, u, length - 1);
   if (others < DBL_MIN) {
-    memset(u, 0, length * sizeof(double));
+    gk_zero(u, length);
     return last;
   }
   const double image = -copysign(sqrt(others + last * last), last);
@@ -42,7 +41,7 @@ static gmmkl_status reduce(gmmkl_context *ctx, double *a, double *p, tridiagonal
   for (size_t i = d - 1; i > 0; i--) {
     double *u = a + i * t->step;
     t->diagonal[i] = u[i];
-    memset(u + i, 0, (t->step - i) * sizeof(double));
+    gk_zero(u + i, t->step - i);
     t->beside[i - 1] = make_reflection(u, i);
     gk_kernels()->symmetric_times(a, t->step, i, u, p);
     gk_add_scaled(p, -0.5 * gk_dot(p, u, i), u, i);
@@ -123,11 +122,10 @@ static gmmkl_status diagonalise(gmmkl_context *ctx, tridiagonal *t) {
 /* Uses up the diagonal. */
 static void write_in_order(tridiagonal *t, double scale, double *vectors, double *values) {
   for (size_t i = 0; i < t->d; i++) {
-    size_t least = 0;
-    for (size_t j = 1; j < t->d; j++) least = t->diagonal[j] < t->diagonal[least] ? j : least;
+    const size_t least = gk_position_of_least(t->diagonal, t->d);
     values[i] = scale * t->diagonal[least];
     t->diagonal[least] = INFINITY;
-    memcpy(vectors + i * t->d, t->basis + least * t->step, t->d * sizeof(double));
+    gk_copy(vectors + i * t->d, t->basis + least * t->step, t->d);
   }
 }
 

@@ -1,6 +1,5 @@
 /* Large products, in squares that are shared among the threads. */
 #include <math.h>
-#include <string.h>
 
 #include "base/parallel.h"
 #include "linalg/linalg.h"
@@ -79,7 +78,7 @@ gmmkl_status gk_add_gram(gmmkl_context *ctx, double *out, size_t d, size_t inner
 
 gmmkl_status gk_multiply(gmmkl_context *ctx, double *out, size_t rows, size_t columns, size_t inner,
                          gk_strided a, gk_strided b) {
-  memset(out, 0, rows * columns * sizeof(double));
+  gk_zero(out, rows * columns);
   return gk_multiply_add(ctx, out, rows, columns, inner, 1, a, b);
 }
 

@@ -1,7 +1,6 @@
 /* Cholesky factors and what is done with them. */
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
 #include "linalg/linalg.h"
 
@@ -39,12 +38,12 @@ static void solve_below(double *lower, size_t d, size_t from) {
       for (size_t j = 0; j < PANEL; j++) rows[i * d + j] = tile[j * GK_TILE + i];
   }
   for (size_t j = from; j < from + PANEL; j++)
-    memset(lower + j * d + from + PANEL, 0, (d - from - PANEL) * sizeof(double));
+    gk_zero(lower + j * d + from + PANEL, d - from - PANEL);
 }
 
 bool gk_cholesky(gmmkl_context *ctx, const double *a, size_t d, double *lower) {
   if (d <= PANEL) return factor_panel(a, lower, d, 0, d);
-  if (lower != a) memcpy(lower, a, d * d * sizeof(double));
+  if (lower != a) gk_copy(lower, a, d * d);
   for (size_t from = 0; from < d; from += PANEL) {
     const size_t to = gk_min(d, from + PANEL);
     double *rest = lower + from * d;
@@ -65,7 +64,7 @@ double gk_log_det(const double *lower, size_t d) {
 }
 
 void gk_invert_lower(gmmkl_context *ctx, const double *lower, size_t d, double *inverse) {
-  memset(inverse, 0, d * d * sizeof(double));
+  gk_zero(inverse, d * d);
   for (size_t from = 0; from < d; from += PANEL) {
     const size_t to = gk_min(d, from + PANEL);
     const gk_product earlier = {
@@ -94,7 +93,7 @@ void gk_solve_transposed(const double *lower, size_t d, double *x) {
 }
 
 void gk_gram_of_lower(gmmkl_context *ctx, const double *lower, size_t d, double *out) {
-  memset(out, 0, d * d * sizeof(double));
+  gk_zero(out, d * d);
   const gk_product gram = {out, d, d, d, d, 1, gk_transposed(lower, d), gk_matrix(lower, d), NULL};
   if (d > PANEL) (void)gk_add_product(ctx, gram, GK_ONLY_LOWER | GK_A_UPPER);
   for (size_t r = 0; d <= PANEL && r < d; r++)
@@ -106,6 +105,15 @@ void gk_gram_of_lower(gmmkl_context *ctx, const double *lower, size_t d, double 
 void gk_invert_factored(gmmkl_context *ctx, double *lower, size_t d, double *work) {
   gk_invert_lower(ctx, lower, d, work);
   gk_gram_of_lower(ctx, work, d, lower);
+}
+
+void gk_rotate_away(double *x, size_t x_step, double *y, size_t y_step, size_t count) {
+  const double length = hypot(*x, *y), cosine = *x / length, sine = *y / length;
+  for (size_t i = 0; i < count; i++) {
+    const double left = x[i * x_step], right = y[i * y_step];
+    x[i * x_step] = cosine * left + sine * right;
+    y[i * y_step] = cosine * right - sine * left;
+  }
 }
 
 /* In bands as high as a cache line is long, so that each line is written at one go. */

@@ -1,8 +1,8 @@
 /* The points at which one component of a one-dimensional mixture gives way to the next. */
 #include <math.h>
 
-#include "base/memory.h"
 #include "base/sort.h"
+#include "base/table.h"
 #include "base/text.h"
 #include "gmmkl/distribution.h"
 #include "model/distribution.h"
@@ -57,7 +57,6 @@ gmmkl_status gmmkl_cuts(gmmkl_context *ctx, const gmmkl_model *model, gmmkl_tabl
   bump *bumps = GK_NEW(ctx, bump, m.k);
   bool *leads = GK_NEW(ctx, bool, m.k);
   double *cuts = GK_NEW(ctx, double, 2 * m.k);
-  gmmkl_column *columns = GK_NEW(ctx, gmmkl_column, 3);
   size_t *order = GK_NEW(ctx, size_t, m.k), count = 0;
   GK_TRY(gk_order(ctx, m.means, m.k, order));
   for (const size_t *c = order; c < order + m.k; c++)
@@ -70,9 +69,7 @@ gmmkl_status gmmkl_cuts(gmmkl_context *ctx, const gmmkl_model *model, gmmkl_tabl
     leads[bumps[i].number - 1] = true;
   }
   if (count < m.k) warn_of_hidden(ctx, leads, m.k, m.k - count);
-  columns[0] = (gmmkl_column){"cut", .numbers = cuts};
-  columns[1] = (gmmkl_column){"below", .numbers = numbers};
-  columns[2] = (gmmkl_column){"above", .numbers = numbers + 1};
-  *result = (gmmkl_table){count - 1, 3, columns};
-  return GMMKL_OK;
+  const gmmkl_column columns[] = {
+      {"cut", .numbers = cuts}, {"below", .numbers = numbers}, {"above", .numbers = numbers + 1}};
+  return gk_table_new(ctx, count - 1, columns, GK_COUNT(columns), result);
 }

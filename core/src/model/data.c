@@ -1,7 +1,6 @@
 #include "model/data.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "linalg/linalg.h"
@@ -82,7 +81,7 @@ void gk_load_column(const gmmkl_data *data, const double *column, size_t from, s
   if (data->index)
     for (size_t i = 0; i < count; i++) out[i] = column[data->index[from + i]];
   else
-    memcpy(out, column + from, count * sizeof(double));
+    gk_copy(out, column + from, count);
   for (size_t i = count; i < gk_padded(count); i++) out[i] = out[0];
 }
 

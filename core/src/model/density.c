@@ -2,7 +2,6 @@
 #include "model/density.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/options.h"
@@ -50,8 +49,7 @@ static gmmkl_status evaluate_block(gmmkl_context *ctx, gk_terms *block, void *sh
   if (out->labels) GK_TRY(gk_find_labels(ctx, block, out->labels + from));
   if (out->posterior) GK_TRY(gk_find_posteriors(ctx, block));
   for (size_t c = 0; out->posterior && c < block->classes; c++)
-    memcpy(out->posterior + c * rows + from, block->terms + c * GK_BLOCK,
-           block->count * sizeof(double));
+    gk_copy(out->posterior + c * rows + from, block->terms + c * GK_BLOCK, block->count);
   return GMMKL_OK;
 }
 
@@ -86,11 +84,10 @@ gmmkl_status gmmkl_evaluate(gmmkl_context *ctx, const gmmkl_model *model, const 
 gmmkl_status gmmkl_density(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_data *data,
                            const gmmkl_options *options, bool logarithm, double *out) {
   GK_TRY(gmmkl_evaluate(ctx, model, data, options, &(gmmkl_evaluation){.log_density = out}));
-  for (size_t from = 0; !logarithm && from < data->rows; from += GK_BLOCK) {
-    /* libm's exp, because the kernels' stops short of the smallest densities. */
-    for (size_t i = from; i < gk_min(data->rows, from + GK_BLOCK); i++)
-      if (!isnan(out[i])) out[i] = exp(out[i]);
-    GK_TRY(gk_poll(ctx, 30 * (double)GK_BLOCK));
+  /* libm's exp, because the kernels' stops short of the smallest densities. */
+  for (size_t i = 0; !logarithm && i < data->rows; i++) {
+    if (!isnan(out[i])) out[i] = exp(out[i]);
+    if (i % GK_BLOCK == 0) GK_TRY(gk_poll(ctx, 30 * (double)GK_BLOCK));
   }
   return GMMKL_OK;
 }

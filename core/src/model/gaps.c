@@ -114,8 +114,7 @@ static gmmkl_status invert(gmmkl_context *ctx, gk_gaps *gaps, const gk_batch *ba
     if (batch->lanes > 1 && gk_kernels()->invert_panel(out, batch->size, log_dets)) return GMMKL_OK;
     if (batch->lanes > 1 || !gk_cholesky(ctx, out, batch->size, out)) continue;
     *log_dets = gk_log_det(out, batch->size);
-    gk_invert_lower(ctx, out, batch->size, gaps->work);
-    gk_gram_of_lower(ctx, gaps->work, batch->size, out);
+    gk_invert_factored(ctx, out, batch->size, gaps->work);
     return ctx->status;
   }
   return gk_fail(ctx, GMMKL_BAD_MODEL,
@@ -155,12 +154,6 @@ static void fill(const gk_batch *batch, const double *conditionals, const double
   }
 }
 
-static double weight_of(const gk_run *run, const double *r) {
-  double weight = r[run->from];
-  for (size_t i = run->from + 1; i < run->to; i++) weight += r[i];
-  return weight;
-}
-
 /* Where rows have weight r, their C go into `second`. */
 typedef struct {
   const double *r;
@@ -171,7 +164,8 @@ static void add_conditionals(const gk_batch *batch, const double *conditionals, 
                              expectation sums) {
   for (size_t lane = 0; lane < batch->count; lane++) {
     const gk_run run = *batch->runs[lane];
-    const double weight = weight_of(&run, sums.r), *conditional = conditionals + lane;
+    const double weight = gk_sum(sums.r + run.from, run.to - run.from);
+    const double *conditional = conditionals + lane;
     for (size_t a = 0; a < run.count; a++, conditional += batch->size * batch->lanes) {
       double *row = sums.second + run.missing[a] * stride;
       for (size_t b = 0; b <= a; b++) row[run.missing[b]] += weight * conditional[b * batch->lanes];
@@ -246,7 +240,7 @@ gmmkl_status gk_gaps_expect(gmmkl_context *ctx, gk_gaps *gaps, const gk_mixture 
                             const double *precisions, size_t c, const double *r, double *second) {
   const expectation sums = {r, second};
   for (const gk_run *run = gaps->runs; m->diagonal && run < gaps->runs + gaps->run_count; run++) {
-    const double weight = weight_of(run, r);
+    const double weight = gk_sum(r + run->from, run->to - run->from);
     for (size_t a = 0; a < run->count; a++)
       second[run->missing[a]] += weight * gk_covariance(m, c)[run->missing[a]];
   }

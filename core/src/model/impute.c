@@ -3,8 +3,6 @@
  * inverse of P's part for the missing variables. */
 #include "model/impute.h"
 
-#include <math.h>
-
 #include "base/memory.h"
 #include "base/options.h"
 #include "base/random.h"
@@ -190,9 +188,8 @@ gmmkl_status gk_imputation_new(gmmkl_context *ctx, const gmmkl_model *model, con
   GK_TRY(gk_check_cells(ctx, "the completed rows", rows, data->d));
   if (covaried) GK_TRY(gk_check_cells(ctx, "the rows' covariances", rows, d * d));
   size_t *columns = GK_NEW(ctx, size_t, d);
-  *result = (gmmkl_imputation){draws, columns,
-                               GK_NEW(ctx, double, rows * d),
-                                      covaried ? GK_NEW(ctx, double, rows * d * d) : NULL};
+  *result = (gmmkl_imputation){draws, columns, .values = GK_NEW(ctx, double, rows * d)};
+  if (covaried) result->covariances = GK_NEW(ctx, double, rows * d * d);
   GK_TRY(ctx->status);
   for (size_t j = 0; j < d; j++) columns[j] = positions ? positions[j] : j;
   return GMMKL_OK;

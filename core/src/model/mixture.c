@@ -1,7 +1,6 @@
 #include "model/mixture.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "kernels/normal.h"
@@ -41,24 +40,22 @@ gmmkl_status gk_mixture_new(gmmkl_context *ctx, size_t k, size_t d, bool diagona
 }
 
 void gk_mixture_copy(gk_mixture *to, const gk_mixture *from) {
-  memcpy(to->weights, from->weights, number_count(from) * sizeof(double));
+  gk_copy(to->weights, from->weights, number_count(from));
   if (to->axes) *to->axes = NAN;
 }
 
 void gk_covariance_copy(gk_mixture *to, size_t c, const gk_mixture *from, size_t source) {
-  const size_t bytes = from->cells * sizeof(double);
-  memmove(gk_covariance(to, c), gk_covariance(from, source), bytes);
-  memmove(gk_factor(to, c), gk_factor(from, source), bytes);
-  memmove(gk_whitener(to, c), gk_whitener(from, source), bytes);
-  if (!from->diagonal)
-    memmove(to->uniquenesses + c * to->d, from->uniquenesses + source * to->d,
-            to->d * sizeof(double));
+  gk_copy(gk_covariance(to, c), gk_covariance(from, source), to->cells);
+  gk_copy(gk_factor(to, c), gk_factor(from, source), to->cells);
+  gk_copy(gk_whitener(to, c), gk_whitener(from, source), to->cells);
+  if (!to->diagonal)
+    gk_copy(to->uniquenesses + c * to->d, from->uniquenesses + source * to->d, to->d);
   to->log_dets[c] = from->log_dets[source];
   gk_set_peak(to, c);
 }
 
 void gk_component_copy(gk_mixture *to, size_t c, const gk_mixture *from, size_t source) {
-  memmove(gk_mean(to, c), gk_mean(from, source), from->d * sizeof(double));
+  gk_copy(gk_mean(to, c), gk_mean(from, source), from->d);
   to->weights[c] = from->weights[source];
   gk_covariance_copy(to, c, from, source);
 }
@@ -76,7 +73,7 @@ void gk_set_peak(gk_mixture *m, size_t c) {
 
 void gk_set_noise(gk_mixture *m, double share, const double *box) {
   *m->noise = share;
-  if (share > 0) memmove(m->noise_box, box, 2 * m->d * sizeof(double));
+  if (share > 0) gk_copy(m->noise_box, box, 2 * m->d);
 }
 
 bool gk_factorise(gmmkl_context *ctx, gk_mixture *m, size_t c) {
@@ -116,13 +113,11 @@ gmmkl_status gk_with_storage(gmmkl_context *ctx, const gk_mixture *m, bool diago
   *result = from;
   if (from.diagonal == diagonal) return GMMKL_OK;
   GK_TRY(gk_mixture_new(ctx, from.k, from.d, diagonal, result));
-  memcpy(result->weights, from.weights, from.k * sizeof(double));
-  memcpy(result->means, from.means, from.k * from.d * sizeof(double));
+  gk_copy(result->weights, from.weights, from.k);
+  gk_copy(result->means, from.means, from.k * from.d);
   gk_set_noise(result, *from.noise, from.noise_box);
   for (size_t c = 0; c < from.k; c++) {
-    for (size_t j = 0; j < from.d; j++)
-      gk_covariance(result, c)[gk_variance_at(result, j)] =
-          gk_covariance(&from, c)[gk_variance_at(&from, j)];
+    for (size_t j = 0; j < from.d; j++) *gk_variance(result, c, j) = *gk_variance(&from, c, j);
     if (!gk_factorise(ctx, result, c)) break;
   }
   return ctx->status;
@@ -147,7 +142,7 @@ gmmkl_status gk_log_terms(gmmkl_context *ctx, const gk_mixture *m, const double 
 
 void gk_noise_term(const gk_mixture *m, const double *x, size_t rows, double *out) {
   double complete = log(*m->noise) - log1p(-*m->noise);
-  memset(out, 0, rows * sizeof(double));
+  gk_zero(out, rows);
   for (size_t j = 0; j < m->d; j++) {
     const double log_side = log(m->noise_box[m->d + j] - m->noise_box[j]);
     complete -= log_side;
@@ -176,7 +171,6 @@ void gk_times_transposed(const gk_mixture *m, const double *lower, const double 
 
 void gk_map_block(const gk_mixture *m, const double *lower, const double *shift, const double *z,
                   size_t rows, double *out) {
-
   if (m->diagonal)
     for (size_t j = 0; j < m->d; j++)
       gk_kernels()->affine(z + j * GK_BLOCK, 1, rows, lower + j, shift + j, out + j * GK_BLOCK);

@@ -42,6 +42,15 @@ static inline size_t gk_variance_at(const gk_mixture *m, size_t j) {
   return m->diagonal ? j : j * (m->d + 1);
 }
 
+static inline double *gk_variance(const gk_mixture *m, size_t c, size_t j) {
+  return gk_covariance(m, c) + gk_variance_at(m, j);
+}
+
+/* Entry (i, j) of a matrix that is stored as the mixture's covariances are. */
+static inline double gk_entry(const gk_mixture *m, const double *matrix, size_t i, size_t j) {
+  return !m->diagonal ? matrix[i * m->d + j] : i == j ? matrix[i] : 0;
+}
+
 static inline size_t gk_parameter_count(const gk_mixture *m) {
   return m->k * (1 + m->d + m->cells) + 1 + 2 * m->d;
 }

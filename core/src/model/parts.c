@@ -1,5 +1,4 @@
 /* Builds a model from a host's arrays, whose shapes it checks. */
-
 #include <math.h>
 
 #include "base/memory.h"
@@ -29,9 +28,8 @@ static bool is_vector(const gmmkl_value *value, size_t count) {
 
 static gmmkl_status refuse(gmmkl_context *ctx, const gmmkl_model_parts *parts, const char *name,
                            gk_text wanted, const gmmkl_value *found) {
-  return gk_fail_model(
-      ctx, parts->label,
-      gk_print("the %s must be %s, not %s", name, wanted.text, gk_describe(found).text));
+  return gk_fail_model(ctx, parts->label, "the %s must be %s, not %s", name, wanted.text,
+                       gk_describe(found).text);
 }
 
 static gmmkl_status count_variables(gmmkl_context *ctx, const gmmkl_model_parts *parts, size_t k,
@@ -81,8 +79,8 @@ static gmmkl_status refuse_spread(gmmkl_context *ctx, const gmmkl_model_parts *p
   return refuse(ctx, parts, names[parts->spread_kind], wanted, &parts->spread);
 }
 
-static const double *gather(gmmkl_context *ctx, const double *from, layout where, size_t k,
-                            size_t entries) {
+static double *gather(gmmkl_context *ctx, const double *from, layout where, size_t k,
+                      size_t entries) {
   double *to = GK_NEW(ctx, double, k * entries);
   for (size_t c = 0; to && c < k; c++)
     for (size_t e = 0; e < entries; e++)
@@ -90,20 +88,17 @@ static const double *gather(gmmkl_context *ctx, const double *from, layout where
   return to;
 }
 
-static gmmkl_status square_sds(gmmkl_context *ctx, gmmkl_model *model) {
-  double *variances = GK_NEW(ctx, double, model->k * model->d);
-  GK_TRY(ctx->status);
+static gmmkl_status square_sds(gmmkl_context *ctx, const gmmkl_model *model, double *spreads) {
   for (size_t i = 0; i < model->k * model->d; i++) {
-    const double sd = model->covariances[i];
+    const double sd = spreads[i];
     if (!(sd > 0))
       return gk_fail_model(ctx, model->label,
-                           gk_print("the standard deviations (sd) must be positive, but component "
-                                    "%zu has %s for variable %s",
-                                    i / model->d + 1, gk_number(sd).text,
-                                    gk_variable(model->names, i % model->d).text));
-    variances[i] = sd * sd;
+                           "the standard deviations (sd) must be positive, but component "
+                           "%zu has %s for variable %s",
+                           i / model->d + 1, gk_number(sd).text,
+                           gk_variable(model->names, i % model->d).text);
+    spreads[i] = sd * sd;
   }
-  model->covariances = variances;
   return GMMKL_OK;
 }
 
@@ -161,16 +156,14 @@ static gmmkl_status take_noise(gmmkl_context *ctx, const gmmkl_model_parts *part
 
 /* Weights that cannot be rescaled are left for the checks to refuse. */
 static gmmkl_status normalize(gmmkl_context *ctx, gmmkl_model *model) {
-  double largest = 0, sum = 0;
-  for (size_t c = 0; c < model->k; c++) {
+  for (size_t c = 0; c < model->k; c++)
     if (!(model->weights[c] >= 0 && isfinite(model->weights[c]))) return GMMKL_OK;
-    largest = fmax(largest, model->weights[c]);
-  }
-  if (largest == 0) return gk_fail_model(ctx, model->label, gk_print("the weights are all 0"));
+  const double largest = gk_largest(model->weights, model->k);
+  if (largest == 0) return gk_fail_model(ctx, model->label, "the weights are all 0");
   double *weights = GK_NEW(ctx, double, model->k);
   GK_TRY(ctx->status);
-  for (size_t c = 0; c < model->k; c++) sum += model->weights[c] / largest;
-  for (size_t c = 0; c < model->k; c++) weights[c] = model->weights[c] / largest / sum;
+  for (size_t c = 0; c < model->k; c++) weights[c] = model->weights[c] / largest;
+  gk_normalise(weights, model->k);
   model->weights = weights;
   return GMMKL_OK;
 }
@@ -196,9 +189,10 @@ gmmkl_status gmmkl_model_new(gmmkl_context *ctx, const gmmkl_model_parts *parts,
   GK_TRY(take_noise(ctx, parts, result));
   const gk_mark mark = gk_mark_now(ctx);
   result->means = gather(ctx, parts->means.numbers, (layout){true, 1, k}, k, d);
-  result->covariances = gather(ctx, parts->spread.numbers, spread, k, spread.diagonal ? d : d * d);
+  double *spreads = gather(ctx, parts->spread.numbers, spread, k, spread.diagonal ? d : d * d);
+  result->covariances = spreads;
   GK_TRY(ctx->status);
-  if (parts->spread_kind == GMMKL_SD) GK_TRY(square_sds(ctx, result));
+  if (parts->spread_kind == GMMKL_SD) GK_TRY(square_sds(ctx, result, spreads));
   if (parts->normalize) GK_TRY(normalize(ctx, result));
   *model = result;
   return gk_settle_model(ctx, mark, result);

@@ -74,11 +74,17 @@ gmmkl_status gk_find_terms(gmmkl_context *ctx, gk_terms *block) {
 
 gmmkl_status gk_refuse_distant_row(gmmkl_context *ctx, const gmmkl_data *data, size_t row,
                                    const char *what) {
-  for (size_t j = 0; j < data->d; j++)
-    if (isinf(data->columns[j][gk_position(data, row)]))
-      return gk_refuse_infinite(ctx, data, row, j);
-  return gk_fail(ctx, GMMKL_BAD_DATA, "row %zu of %s is too far from every %s to tell them apart",
-                 gk_position(data, row) + 1, gk_data_name(data).text, what);
+  const size_t position = gk_position(data, row);
+  gk_text cause = {""};
+  for (size_t j = 0; j < data->d; j++) {
+    const double value = data->columns[j][position];
+    if (isinf(value)) return gk_refuse_infinite(ctx, data, row, j);
+    if (value * value > -GK_LOWEST_LOG)
+      cause = gk_print("; its %s in column %s is too large to be squared", gk_number(value).text,
+                       gk_variable(data->names, j).text);
+  }
+  return gk_fail(ctx, GMMKL_BAD_DATA, "row %zu of %s is too far from every %s to tell them apart%s",
+                 position + 1, gk_data_name(data).text, what, cause.text);
 }
 
 gmmkl_status gk_find_posteriors(gmmkl_context *ctx, gk_terms *block) {
@@ -98,7 +104,7 @@ static void keep_largest(const double *restrict terms, double label, double *res
     const double term = terms[i], best = top[i], held = labels[i];
     labels[i] = term > best ? label : held;
   }
-  for (size_t i = 0; i < GK_TILE; i++) top[i] = terms[i] > top[i] ? terms[i] : top[i];
+  gk_raise_tile(terms, top);
 }
 
 gmmkl_status gk_find_labels(gmmkl_context *ctx, const gk_terms *block, double *out) {

@@ -6,7 +6,8 @@
 #include "base/text.h"
 
 /* Fails with GMMKL_BAD_MODEL, and says which model is meant if it has a label. */
-gmmkl_status gk_fail_model(gmmkl_context *ctx, const char *label, gk_text fault);
+gmmkl_status gk_fail_model(gmmkl_context *ctx, const char *label, const char *format, ...)
+    GK_PRINTF(3);
 
 /* gk_prepare()'s checks, for a call that has no use for the factors. */
 gmmkl_status gk_check_model(gmmkl_context *ctx, const gmmkl_model *model);

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
-#include "divergence/pair/closed_forms.h"
+#include "model/closed_forms.h"
 #include "ratio/moments.h"
 
 /* No tail leaves a gap this wide in the log ratio, if width times the rows beyond exceeds 40. */

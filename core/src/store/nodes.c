@@ -9,8 +9,13 @@
 /* Far more than any of our tables has. Finding a row's cells takes the square of this. */
 enum { MOST_COLUMNS = 100 };
 
-gmmkl_status gk_fail_source(const gk_source *source, gk_text fault) {
-  if (!source->is_file) return gk_fail_model(source->ctx, source->label, fault);
+gmmkl_status gk_fail_source(const gk_source *source, const char *format, ...) {
+  gk_text fault;
+  va_list arguments;
+  va_start(arguments, format);
+  gk_format(fault.text, sizeof fault.text, format, arguments);
+  va_end(arguments);
+  if (!source->is_file) return gk_fail_model(source->ctx, source->label, "%s", fault.text);
   return gk_fail(source->ctx, GMMKL_BAD_FILE, "cannot read %s: %s", gk_quote(source->label).text,
                  fault.text);
 }
@@ -29,9 +34,9 @@ static gk_text describe(const gmmkl_node *node) {
 
 gmmkl_status gk_refuse_node(const gk_source *source, const char *name, const char *wanted,
                             const gmmkl_node *found) {
-  if (!found) return gk_fail_source(source, gk_print("it has no %s", gk_quote(name).text));
-  return gk_fail_source(source, gk_print("%s must be %s, not %s", gk_quote(name).text, wanted,
-                                         describe(gk_bare(found)).text));
+  if (!found) return gk_fail_source(source, "it has no %s", gk_quote(name).text);
+  return gk_fail_source(source, "%s must be %s, not %s", gk_quote(name).text, wanted,
+                        describe(gk_bare(found)).text);
 }
 
 const gmmkl_node *gk_bare(const gmmkl_node *node) {

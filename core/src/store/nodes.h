@@ -12,7 +12,7 @@ typedef struct {
   bool is_file;
 } gk_source;
 
-gmmkl_status gk_fail_source(const gk_source *source, gk_text fault);
+gmmkl_status gk_fail_source(const gk_source *source, const char *format, ...) GK_PRINTF(2);
 
 /* Fails with `"<name>" must be <wanted>, not <found>`. `found` is NULL if it is absent. */
 gmmkl_status gk_refuse_node(const gk_source *source, const char *name, const char *wanted,

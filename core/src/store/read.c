@@ -14,16 +14,16 @@ static bool is_word(const gmmkl_node *node, const char *word) {
 static gmmkl_status read_version(const gk_source *file, const gmmkl_node *document,
                                  double *version) {
   if (!is_word(gk_member(document, "format"), "gmmkl"))
-    return gk_fail_source(file,
-                          gk_print("it is not a gmmkl model file, whose \"format\" is \"gmmkl\""));
+    return gk_fail_source(file, "it is not a gmmkl model file, whose \"format\" is \"gmmkl\"");
   const gmmkl_node *node = gk_bare(gk_member(document, "version"));
   *version = node && node->kind == GMMKL_NODE_NUMBER ? node->number : 0;
   if (!(*version >= 1) || *version != floor(*version))
     return gk_refuse_node(file, "version", "a whole number from 1", node);
   if (*version <= GMMKL_FILE_VERSION) return GMMKL_OK;
-  return gk_fail_source(file, gk_print("its format version %s is newer than the version %d that "
-                                       "this gmmkl reads; upgrade gmmkl",
-                                       gk_number(*version).text, GMMKL_FILE_VERSION));
+  return gk_fail_source(file,
+                        "its format version %s is newer than the version %d that "
+                        "this gmmkl reads; upgrade gmmkl",
+                        gk_number(*version).text, GMMKL_FILE_VERSION);
 }
 
 /* Arrays within arrays, the outermost first, and what a message calls their shape. */
@@ -52,14 +52,14 @@ static gmmkl_status read_array(const gk_source *file, const gmmkl_node *document
   const gmmkl_node *node = gk_member(document, name);
   if (!node) return gk_refuse_node(file, name, "", NULL);
   if (gk_length(node) != wanted.dims[0])
-    return gk_fail_source(file, gk_print("\"%s\" must be %s, but its length is %zu", name,
-                                         wanted.words.text, gk_length(node)));
+    return gk_fail_source(file, "\"%s\" must be %s, but its length is %zu", name, wanted.words.text,
+                          gk_length(node));
   size_t count = 1;
   for (size_t axis = 0; axis < wanted.rank; axis++) count *= wanted.dims[axis];
   for (size_t i = 0; i < wanted.dims[0]; i++)
     if (!flatten(gk_item(node, i), wanted.dims + 1, wanted.rank - 1, NULL))
-      return gk_fail_source(file, gk_print("\"%s\" must be %s, but its item %zu is not", name,
-                                           wanted.words.text, i + 1));
+      return gk_fail_source(file, "\"%s\" must be %s, but its item %zu is not", name,
+                            wanted.words.text, i + 1);
   double *next = GK_NEW(file->ctx, double, count);
   GK_TRY(file->ctx->status);
   *numbers = next;

@@ -51,8 +51,8 @@ static gmmkl_status close_level(scanner *s) {
   qsort(s->keys + first, s->count - first, sizeof(key), by_text);
   for (const key *at = s->keys + first + 1; at < s->keys + s->count; at++)
     if (by_text(at - 1, at) == 0)
-      return gk_fail_source(&s->file, gk_print("it holds the key %.*s twice in one object",
-                                               (int)at->length, at->text));
+      return gk_fail_source(&s->file, "it holds the key %.*s twice in one object", (int)at->length,
+                            at->text);
   s->count = first;
   return GMMKL_OK;
 }
@@ -62,11 +62,10 @@ static gmmkl_status step(scanner *s, char c) {
   if (c == '\n') s->line++;
   if (strchr(" \t\r\n", c)) return GMMKL_OK;
   if (s->depth == 0 && c != '{')
-    return gk_fail_source(&s->file,
-                          gk_print("it is not a gmmkl model file, which holds one JSON object"));
+    return gk_fail_source(&s->file, "it is not a gmmkl model file, which holds one JSON object");
   if (c == '{' || c == '[') {
     if (s->depth == DEEPEST)
-      return gk_fail_source(&s->file, gk_print("it is nested far more deeply than a model file"));
+      return gk_fail_source(&s->file, "it is nested far more deeply than a model file");
     s->first_key[s->depth++] = s->count;
   } else if (c == '}' || c == ']') {
     return close_level(s);
@@ -76,9 +75,10 @@ static gmmkl_status step(scanner *s, char c) {
   } else if (!strchr("\",0123456789+-.eE"
                      "truefalsenull",
                      c)) {
-    return gk_fail_source(&s->file, gk_print("line %zu is not JSON, which has no comments, NaN or "
-                                             "Infinity, and puts text in straight double quotes",
-                                             s->line));
+    return gk_fail_source(&s->file,
+                          "line %zu is not JSON, which has no comments, NaN or "
+                          "Infinity, and puts text in straight double quotes",
+                          s->line);
   }
   return GMMKL_OK;
 }
@@ -94,8 +94,8 @@ static gmmkl_status scan(scanner *s, const char *text, size_t length) {
     while (i < length && text[i] != '"') i += text[i] == '\\' ? 2 : 1;
     s->last = (key){text + from, i + 1 - from};
   }
-  if (blank) return gk_fail_source(&s->file, gk_print("it is empty"));
-  return s->depth > 0 ? gk_fail_source(&s->file, gk_print("it is cut short")) : GMMKL_OK;
+  if (blank) return gk_fail_source(&s->file, "it is empty");
+  return s->depth > 0 ? gk_fail_source(&s->file, "it is cut short") : GMMKL_OK;
 }
 
 gmmkl_status gmmkl_check_file_text(gmmkl_context *ctx, const char *path, const char *bytes,
@@ -105,8 +105,7 @@ gmmkl_status gmmkl_check_file_text(gmmkl_context *ctx, const char *path, const c
   if (length > GMMKL_MAX_FILE_BYTES)
     return gk_fail(ctx, GMMKL_TOO_LARGE, "%s is too long for a model file; the limit is %d bytes",
                    gk_quote(path).text, GMMKL_MAX_FILE_BYTES);
-  if (!gk_is_utf8(bytes, length))
-    return gk_fail_source(&s.file, gk_print("it is not JSON in UTF-8"));
+  if (!gk_is_utf8(bytes, length)) return gk_fail_source(&s.file, "it is not JSON in UTF-8");
   *start = length >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0; /* a byte order mark */
   size_t colons = 0;
   for (size_t i = 0; i < length; i++) colons += bytes[i] == ':';

@@ -23,14 +23,10 @@ static void put(page *out, const char *text) {
             GMMKL_MAX_FILE_BYTES);
   if (out->ctx->status != GMMKL_OK) return;
   if (length >= out->room) {
-    const size_t room = gk_max(4096, 2 * length);
-    char *larger = GK_NEW(out->ctx, char, room);
+    out->room = gk_max(4096, 2 * length);
+    char *larger = gk_enlarge(out->ctx, out->text, out->length, out->room, 1);
     if (!larger) return;
-    out->room = room;
-    if (out->text) {
-      memcpy(larger, out->text, out->length);
-      gk_release_one(out->ctx, out->text);
-    }
+    if (out->text) gk_release_one(out->ctx, out->text);
     out->text = larger;
   }
   memcpy(out->text + out->length, text, count + 1);
@@ -169,7 +165,7 @@ gmmkl_status gmmkl_file_text(gmmkl_context *ctx, const gmmkl_model *model,
   put(&out, "\n}\n");
   GK_TRY(ctx->status);
   if (!gk_is_utf8(out.text, out.length))
-    return gk_fail_model(ctx, model->label, gk_print("its figures hold text that is not UTF-8"));
+    return gk_fail_model(ctx, model->label, "its figures hold text that is not UTF-8");
   *text = out.text;
   return GMMKL_OK;
 }

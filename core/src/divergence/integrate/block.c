@@ -1,7 +1,5 @@
 #include "divergence/integrate/block.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "base/parallel.h"
 
@@ -92,7 +90,7 @@ double *gk_block_posteriors(gk_block_space *space, const gk_near_terms *terms,
   double ones[GK_BLOCK], top[GK_BLOCK], total[GK_BLOCK];
   for (size_t i = 0; i < rows; i++) ones[i] = 1;
   for (size_t at = 0; at < terms->count * GK_BLOCK; at += GK_BLOCK)
-    memcpy(space->shares + at, terms->columns + at, rows * sizeof(double));
+    gk_copy(space->shares + at, terms->columns + at, rows);
   gk_kernels()->softmax(space->shares, terms->count, rows, weights ? weights : ones, top, total);
   return space->shares;
 }

@@ -1,12 +1,11 @@
 #include "divergence/integrate/controls.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "divergence/integrate/integral.h"
-#include "divergence/pair/closed_forms.h"
 #include "linalg/linalg.h"
+#include "model/closed_forms.h"
 
 enum { CONSTANT, SQUARE, FIRST_TERM };
 
@@ -19,12 +18,6 @@ static const double FAINT = 1e-9;
 
 /* Beyond this, a control's products with y might overflow. */
 static const double LARGEST_SQUARE = 1e100;
-
-static gk_draw_source term_component(const gk_pair *pair, size_t term) {
-  const gk_mixture *f = &pair->f->mixture;
-  return term < f->k ? (gk_draw_source){f, term, 0}
-                     : (gk_draw_source){&pair->g->mixture, term - f->k, 0};
-}
 
 /* Appends one mixture's components with the largest posteriors, the largest first. */
 static void choose_terms(const gk_block_space *space, size_t first, const gk_near_terms *among,
@@ -58,10 +51,10 @@ typedef struct {
 
 /* Adds `sign` times the log of the term's weighted density, and returns that log's mean. With M =
  * (the term's whitener) (the source's factor), it is the term's peak less |M z + gap|^2 / 2. */
-static double add_log_term(gmmkl_context *ctx, const gk_draw_source *source,
-                           const gk_draw_source *term, double sign, quadratic *q) {
-  const gk_mixture *f = source->mixture, *g = term->mixture;
-  const size_t d = q->d, a = source->component, b = term->component;
+static double add_log_term(gmmkl_context *ctx, const gk_draw_source *source, const gk_mixture *g,
+                           size_t b, double sign, quadratic *q) {
+  const gk_mixture *f = source->mixture;
+  const size_t d = q->d, a = source->component;
   double *gap = q->scratch, *row = gap + d, squares = gk_mahalanobis(f, a, g, b, gap);
   for (size_t i = 0; i < d && q->diagonal; i++) {
     const double entry = gk_whitener(g, b)[i] * gk_factor(f, a)[i];
@@ -98,8 +91,9 @@ static gmmkl_status find_means(gmmkl_context *ctx, const gk_draw_source *source,
                           numbers + 3 * f->d};
   for (size_t c = FIRST_TERM; c < controls->count; c++) {
     const double sign = (c == controls->squared[0]) - (c == controls->squared[1]);
-    const gk_draw_source term = term_component(space->pair, controls->terms[c]);
-    controls->means[c] = add_log_term(ctx, source, &term, sign, &difference);
+    const size_t term = controls->terms[c];
+    controls->means[c] = term < f->k ? add_log_term(ctx, source, f, term, sign, &difference)
+                                     : add_log_term(ctx, source, g, term - f->k, sign, &difference);
   }
   controls->means[SQUARE] = variance_of(&difference);
   return ctx->status;
@@ -134,7 +128,7 @@ static void weigh(const gk_block_space *space, double *restrict column) {
 
 void gk_residuals(const gk_controls *controls, const gk_regression *fit, gk_block_space *space,
                   const double *y, double *out) {
-  memcpy(out, y, GK_BLOCK * sizeof(double));
+  gk_copy(out, y, GK_BLOCK);
   for (size_t c = 0; c < controls->count; c++)
     if (fit->coefficients[c] != 0) add_control(controls, space, c, -fit->coefficients[c], out);
   weigh(space, out);
@@ -158,7 +152,7 @@ static bool is_unfit(const gk_controls *controls, size_t c, double square) {
 
 static void try_control(const gk_controls *controls, gk_block_space *space, size_t c, design *x) {
   double *column = x->columns + x->count * GK_BLOCK, *row = x->lower[x->count];
-  memset(column, 0, GK_BLOCK * sizeof(double));
+  gk_zero(column, GK_BLOCK);
   add_control(controls, space, c, 1, column);
   weigh(space, column);
   const double square = gk_dot(column, column, GK_BLOCK);

@@ -15,8 +15,7 @@ static const double TAIL_SQUARE = 5; /* what the squared length of a draw there 
 
 /* How many nats the narrowest component's peak stands above the source's. */
 static double spike(const gk_draw_source *source, const gk_mixture *m) {
-  double least = INFINITY;
-  for (size_t c = 0; c < m->k; c++) least = fmin(least, m->log_dets[c]);
+  const double least = gk_least(m->log_dets, m->k);
   return fmin(HIGHEST_SPIKE, fmax(0, 0.5 * (source->mixture->log_dets[source->component] - least)));
 }
 

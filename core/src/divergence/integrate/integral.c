@@ -1,14 +1,10 @@
 #include "divergence/integrate/integral.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "linalg/linalg.h"
 
 /* Log densities are good to about 1e-15. Without this floor, a divergence of 0 would chase that. */
 static const double ABSOLUTE_FLOOR = 1e-17;
-
-static double own_size(double integral, double context) { return fmax(fabs(integral), context); }
 
 gmmkl_status gk_integral_new(gmmkl_context *ctx, const gk_pair *pair, gk_form form, gk_integrand *y,
                              gk_integral *integral) {
@@ -19,22 +15,25 @@ gmmkl_status gk_integral_new(gmmkl_context *ctx, const gk_pair *pair, gk_form fo
   for (size_t s = 0; s < count; s++)
     sources[s] = s < f->k ? (gk_draw_source){f, s, f->weights[s]}
                           : (gk_draw_source){g, s - f->k, g->weights[s - f->k]};
-  *integral = (gk_integral){.pair = pair,
-                            .form = form,
-                            .y = y,
-                            .count = count,
-                            .sources = sources,
-                            .yardstick = own_size};
+  *integral = (gk_integral){pair, form, y, .count = count, .sources = sources};
   return GMMKL_OK;
 }
 
-void gk_log_ratio(gk_block_space *space, size_t rows, const void *data, double *y) {
-  (void)data;
-  memcpy(y, space->delta, rows * sizeof(double));
+void gk_log_ratio(gk_block_space *space, size_t rows, double *y) { gk_copy(y, space->delta, rows); }
+
+/* That is the measure over its slope with respect to the integral. */
+double gk_error_scale(const gk_integral *integral, double value) {
+  switch (integral->yardstick) {
+  case GK_OF_ITSELF: return fabs(value);
+  case GK_OF_ROOT: return 2 * fabs(value);
+  case GK_OF_LOG: return -value * (integral->log_scale + log(value));
+  case GK_OF_LOG_COMPLEMENT: return value < 1 ? (value - 1) * log1p(-value) : 0;
+  default: return 1;
+  }
 }
 
 double gk_allowed_error(const gk_integral *integral, double value) {
-  return fmax(integral->pair->tol * integral->yardstick(value, integral->context), ABSOLUTE_FLOOR);
+  return fmax(integral->pair->tol * gk_error_scale(integral, value), ABSOLUTE_FLOOR);
 }
 
 double gk_length(const double *x, size_t count) {

@@ -5,7 +5,7 @@
 #include "divergence/integrate/block.h"
 
 /* Writes y at evaluated points. */
-typedef void gk_integrand(gk_block_space *space, size_t rows, const void *data, double *y);
+typedef void gk_integrand(gk_block_space *space, size_t rows, double *y);
 
 typedef enum {
   GK_DIRECT,   /* under f's components: an expectation under f */
@@ -13,11 +13,19 @@ typedef enum {
   GK_BRIDGED   /* y = sqrt(f g) / sum_ab sqrt(p_a f_a q_b g_b), under the terms of that sum */
 } gk_form;
 
+/* What the tolerance is a share of, for an integral I. */
+typedef enum {
+  GK_OF_ITSELF,
+  GK_OF_ROOT,
+  GK_OF_LOG,            /* -log I, with `log_scale` put back */
+  GK_OF_LOG_COMPLEMENT, /* -log(1 - I) */
+  GK_IN_NATS
+} gk_yardstick;
+
 typedef struct gk_integral {
   const gk_pair *pair;
   gk_form form;
   gk_integrand *y;
-  const void *data;
   double known; /* an exact part of the value, to be added */
   double depth; /* if direct: about how far y can stray, where that is known, and otherwise 0 */
   const struct gk_integral *rival;    /* a direct integral of the same value, or NULL */
@@ -25,9 +33,7 @@ typedef struct gk_integral {
   size_t count;
   const gk_draw_source *sources; /* those from f come first */
   double log_scale;              /* if bridged, the log of what the weights were divided by */
-  /* The standard error is to be at most tol times this function of the integral and `context`. */
-  double (*yardstick)(double integral, double context);
-  double context;
+  gk_yardstick yardstick;
 } gk_integral;
 
 /* A direct or balanced integral, to be found relative to its own size. */
@@ -36,6 +42,9 @@ gmmkl_status gk_integral_new(gmmkl_context *ctx, const gk_pair *pair, gk_form fo
 
 /* y = delta. */
 gk_integrand gk_log_ratio;
+
+/* The error in the integral that a tolerance of 1 would allow, when it comes to `value`. */
+double gk_error_scale(const gk_integral *integral, double value);
 
 /* The standard error that is good enough when the integral comes to `value`. */
 double gk_allowed_error(const gk_integral *integral, double value);

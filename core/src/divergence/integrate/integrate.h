@@ -27,12 +27,13 @@ typedef gmmkl_status gk_summand(gmmkl_context *ctx, const gk_draw_source *source
 
 enum { GK_REPLICATES = 16 };
 
-/* A vector's integral, with the summand in place of y and integral->data as its data. Writes
+/* A vector's integral, with the summand in place of y and `data` passed on to it. Writes
  * GK_REPLICATES independent estimates of `length` numbers each, and counts the draws. Every source
  * gets equally many, pair->draws at most in all if that leaves each a tile per replicate. So under
  * one seed the result is a smooth function of the mixtures. */
 gmmkl_status gk_integrate_vector(gmmkl_context *ctx, const gk_integral *integral, gk_summand *add,
-                                 size_t length, double *replicates, size_t *draws);
+                                 const void *data, size_t length, double *replicates,
+                                 size_t *draws);
 
 /* Each number's mean over the replicates, and its standard error. */
 gmmkl_status gk_pool_replicates(gmmkl_context *ctx, const double *replicates, size_t length,

@@ -3,8 +3,8 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "divergence/integrate/integrate.h"
-#include "divergence/pair/closed_forms.h"
 #include "linalg/linalg.h"
+#include "model/closed_forms.h"
 
 enum { TASKS_PER_ROUND = 512 };
 enum { FIRST_BLOCKS = 7 }; /* of a short run; with 5, the error bar covered only 91% on speech */
@@ -41,7 +41,7 @@ static void fill_uniform(gk_block_space *space, gk_random *random, size_t rows) 
 static gmmkl_status add_points(gmmkl_context *ctx, const gk_integral *integral,
                                gk_block_space *space, size_t count, summary *sum) {
   GK_TRY(gk_evaluate_g(ctx, space, gk_padded(count)));
-  integral->y(space, gk_padded(count), integral->data, space->y);
+  integral->y(space, gk_padded(count), space->y);
   double gaps[GK_BLOCK], ones[GK_BLOCK];
   for (size_t i = 0; i < count; i++) {
     gaps[i] = space->y[i] - space->y[0];

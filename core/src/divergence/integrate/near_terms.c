@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "divergence/pair/closed_forms.h"
 #include "linalg/linalg.h"
+#include "model/closed_forms.h"
 
 /* A term this many nats below another is less than 1e-17 of it. */
 static const double UNSEEN = 40;

@@ -6,7 +6,6 @@
  * ends, so a kink cannot hide there. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "divergence/integrate/integrate.h"
@@ -56,10 +55,8 @@ static gmmkl_status add_panel(gmmkl_context *ctx, panel_list *list, double ancho
                               double to) {
   if (list->count == list->room) {
     list->room = 2 * list->room + 32;
-    panel *items = GK_NEW(ctx, panel, list->room);
+    list->items = gk_enlarge(ctx, list->items, list->count, list->room, sizeof(panel));
     GK_TRY(ctx->status);
-    if (list->count > 0) memcpy(items, list->items, list->count * sizeof(panel));
-    list->items = items;
   }
   list->items[list->count++] = (panel){anchor, from, .to = to};
   return GMMKL_OK;
@@ -143,7 +140,7 @@ static void factors(const gk_integral *integral, gk_block_space *space, size_t r
     kernels->exp(log_g, rows, space->z);
     kernels->add_scaled(density, 1, space->z, rows);
   }
-  integral->y(space, rows, integral->data, space->y);
+  integral->y(space, rows, space->y);
 }
 
 /* What rounding in delta can explain is no error that splitting would cure. */
@@ -188,8 +185,7 @@ gmmkl_status gk_quadrature(gmmkl_context *ctx, const gk_integral *integral, gk_o
     double total = settled;
     for (size_t i = 0; i < open.count; i++) total += open.items[i].value;
     const bool last = pass == MOST_PASSES || open.count > most_open;
-    const double allowed =
-        last ? INFINITY : TOLERANCE * integral->yardstick(total, integral->context);
+    const double allowed = last ? INFINITY : TOLERANCE * gk_error_scale(integral, total);
     for (const panel *p = open.items; p < open.items + open.count; p++) {
       if (p->error > allowed) {
         GK_TRY(add_panel(ctx, &halves, p->anchor, p->from, 0.5 * (p->from + p->to)));

@@ -9,9 +9,9 @@
 static const double LEAST_SHARE = 0.25; /* of an equal weight */
 static const double MOST_LIFT = 1e300;
 
-double gk_stratum_weight(const gk_strata *work, size_t s) {
-  const gk_draw_source *source = work->integral->sources + s;
-  if (work->integral->form != GK_BALANCED) return source->weight;
+double gk_stratum_weight(const gk_integral *integral, size_t s) {
+  const gk_draw_source *source = integral->sources + s;
+  if (integral->form != GK_BALANCED) return source->weight;
   return fmin(fmax(source->weight, LEAST_SHARE / (double)source->mixture->k),
               MOST_LIFT * source->weight);
 }
@@ -32,10 +32,8 @@ static void add_term(const double *log_term, double log_factor, const double *to
   gk_kernels()->add_scaled(to, 1, term, GK_BLOCK);
 }
 
-static size_t next_lifted(const gk_strata *work, size_t s) {
-  while (s < work->integral->count &&
-         gk_stratum_weight(work, s) == work->integral->sources[s].weight)
-    s++;
+static size_t next_lifted(const gk_integral *integral, size_t s) {
+  while (s < integral->count && gk_stratum_weight(integral, s) == integral->sources[s].weight) s++;
   return s;
 }
 
@@ -44,19 +42,19 @@ static bool has_column(const gk_block_space *space, size_t s) {
   return (s < k ? space->f.places[s] : space->g.places[s - k]) != SIZE_MAX;
 }
 
-static void allow_for_lifts(const gk_strata *work, gk_block_space *space) {
-  size_t s = next_lifted(work, 0);
-  if (s == work->integral->count) return;
+static void allow_for_lifts(const gk_integral *integral, gk_block_space *space) {
+  size_t s = next_lifted(integral, 0);
+  if (s == integral->count) return;
   double top[GK_BLOCK], both[GK_BLOCK] = {0}, added[GK_BLOCK] = {0}, spare[GK_BLOCK];
   const double *log_f = space->f.log_total, *log_g = space->g.log_total;
   for (size_t i = 0; i < GK_BLOCK; i++) top[i] = log_f[i] > log_g[i] ? log_f[i] : log_g[i];
   add_term(log_f, 0, top, both);
   add_term(log_g, 0, top, both);
-  for (; s < work->integral->count; s = next_lifted(work, s + 1)) {
-    const double weight = work->integral->sources[s].weight;
+  for (; s < integral->count; s = next_lifted(integral, s + 1)) {
+    const double weight = integral->sources[s].weight;
     if (!has_column(space, s)) continue;
     add_term(gk_term_column(space, s, GK_BLOCK, spare),
-             log((gk_stratum_weight(work, s) - weight) / weight), top, added);
+             log((gk_stratum_weight(integral, s) - weight) / weight), top, added);
   }
   for (size_t i = 0; i < GK_BLOCK; i++) space->y[i] *= both[i] / (both[i] + added[i]);
 }
@@ -68,7 +66,7 @@ gmmkl_status gk_stratum_block(gmmkl_context *ctx, const gk_strata *work, gk_bloc
   gk_sobol_block(&work->sobol, seed, block, space->z);
   GK_TRY(gk_draw(ctx, space, source, gk_widening(work->sobol.d), GK_BLOCK));
   GK_TRY(gk_evaluate_g(ctx, space, GK_BLOCK));
-  work->integral->y(space, GK_BLOCK, work->integral->data, space->y);
-  if (work->integral->form == GK_BALANCED) allow_for_lifts(work, space);
+  work->integral->y(space, GK_BLOCK, space->y);
+  if (work->integral->form == GK_BALANCED) allow_for_lifts(work->integral, space);
   return GMMKL_OK;
 }

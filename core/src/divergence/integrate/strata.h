@@ -34,7 +34,7 @@ typedef struct {
  * None of those draws goes into the estimate, which therefore stays unbiased. */
 gmmkl_status gk_run_pilot(gmmkl_context *ctx, gk_strata *work);
 
-double gk_stratum_weight(const gk_strata *work, size_t s);
+double gk_stratum_weight(const gk_integral *integral, size_t s);
 
 /* Sees that there is a space for each thread that so many blocks are worth. */
 gmmkl_status gk_make_room(gmmkl_context *ctx, gk_strata *work, size_t blocks);

@@ -40,9 +40,7 @@ static gmmkl_status draw_piece(gmmkl_context *ctx, size_t task, size_t slot, voi
 }
 
 static double mean_residual(const gk_stratum *stratum) {
-  double sum = 0;
-  for (size_t r = 0; r < GK_TILE; r++) sum += stratum->sums[r];
-  return sum / (double)(stratum->blocks * GK_BLOCK);
+  return gk_sum(stratum->sums, GK_TILE) / (double)(stratum->blocks * GK_BLOCK);
 }
 
 static void update_variance(gk_stratum *stratum) {

@@ -10,6 +10,7 @@
 typedef struct {
   const gk_integral *integral;
   gk_summand *add;
+  const void *data;
   size_t length, each; /* draws per source and replicate */
   double *replicates;
   uint64_t seed;
@@ -31,17 +32,18 @@ static gmmkl_status replicate(gmmkl_context *ctx, size_t r, size_t slot, void *s
       GK_TRY(gk_draw(ctx, space, source, 1, rows));
       GK_TRY(gk_evaluate_g(ctx, space, rows));
       for (size_t i = 0; i < rows; i++) space->weights[i] = source->weight / (double)work->each;
-      GK_TRY(work->add(ctx, source, space, rows, work->integral->data, sums));
+      GK_TRY(work->add(ctx, source, space, rows, work->data, sums));
       gk_release(ctx, mark);
     }
   return GMMKL_OK;
 }
 
 gmmkl_status gk_integrate_vector(gmmkl_context *ctx, const gk_integral *integral, gk_summand *add,
-                                 size_t length, double *replicates, size_t *draws) {
+                                 const void *data, size_t length, double *replicates,
+                                 size_t *draws) {
   const gk_pair *pair = integral->pair;
   const size_t runs = integral->count * GK_REPLICATES;
-  job work = {integral, add, length, GK_TILE, .seed = gk_pair_seed(ctx, pair)};
+  job work = {integral, add, data, length, GK_TILE, .seed = gk_pair_seed(ctx, pair)};
   work.replicates = replicates;
   while (2 * work.each <= gk_min(pair->draws / runs, GK_SOBOL_BLOCKS)) work.each *= 2;
   *draws = runs * work.each;

@@ -13,40 +13,34 @@ static const double QUADRATURE = 1e-8; /* what stands for the tolerance in one v
 
 /* How light is light depends on the answer. So if anything is light against a KL of 1, a rough
  * pass finds the scale. Should that prove too high, a last pass takes every component. */
-static gmmkl_status integrate(gmmkl_context *ctx, const gk_pair *pair, gk_lightened *part,
+static gmmkl_status integrate(gmmkl_context *ctx, const gk_pair *pair, gk_pair *part,
                               gk_outcome *out) {
   const bool sampled = pair->f->mixture.d > 1;
   const double tol = sampled ? pair->tol : QUADRATURE;
-  double scale = 1, draws = 0;
+  double scale = 1, draws = 0, bias = 0;
   for (bool rough = true;; rough = false) {
-    GK_TRY(gk_lighten(ctx, pair, LIGHT_SHARE * tol * scale, part));
-    if (part->bias > 0)
-      part->pair.draws = gk_max(1, pair->draws / (rough ? 4 : 2));
-    else
-      part->pair.draws = gk_max(1, pair->draws - (size_t)draws);
-    if (part->bias > 0 && rough) part->pair.tol = fmax(tol, ROUGH);
-    GK_TRY(gk_integrate_kl(ctx, &part->pair, out));
+    *part = *pair;
+    GK_TRY(gk_lighten(ctx, LIGHT_SHARE * tol * scale, part, &bias));
+    part->draws = gk_max(1, bias > 0 ? pair->draws / (rough ? 4 : 2) : pair->draws - (size_t)draws);
+    if (bias > 0 && rough) part->tol = fmax(tol, ROUGH);
+    GK_TRY(gk_integrate_kl(ctx, part, out));
     out->draws = draws += out->draws;
     const double allowed = tol * out->estimate;
-    if (part->bias == 0 ||
-        (part->bias <= 2 * LIGHT_SHARE * allowed && hypot(out->se, part->bias) <= allowed))
-      break;
+    if (bias == 0 || (bias <= 2 * LIGHT_SHARE * allowed && hypot(out->se, bias) <= allowed)) break;
     scale = rough ? fmax(0, out->estimate - 2 * out->se) : 0;
   }
-  if (sampled) out->se = hypot(out->se, part->bias);
+  if (sampled) out->se = hypot(out->se, bias);
   return GMMKL_OK;
 }
 
 gmmkl_status gk_kl_auto(gmmkl_context *ctx, const gk_pair *pair, gk_outcome *out) {
-  gk_side sides[2];
-  gk_pair simple;
-  gk_lightened part;
-  GK_TRY(gk_simplify(ctx, pair, sides, &simple));
+  gk_pair simple = *pair, part;
+  GK_TRY(gk_simplify(ctx, &simple));
   if (gk_both_gaussian(&simple)) return gk_kl_upper(ctx, &simple, out);
   GK_TRY(integrate(ctx, &simple, &part, out));
   if (out->draws == 0 && isfinite(out->estimate)) return GMMKL_OK;
   /* Without f's light components the bounds cost far less, and move by no more than the bias. */
   gk_pair bounded = *pair;
-  if (part.pair.f != simple.f) bounded = (gk_pair){part.pair.f, .g = simple.g};
+  if (part.f != simple.f) bounded = (gk_pair){part.f, .g = simple.g};
   return gk_confine_kl(ctx, &bounded, &out->estimate);
 }

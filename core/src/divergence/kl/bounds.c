@@ -1,15 +1,15 @@
 /* The tightest guaranteed bounds on KL. */
 #include "base/memory.h"
 #include "divergence/kl/estimators.h"
-#include "divergence/pair/closed_forms.h"
 #include "divergence/pair/simplify.h"
+#include "model/closed_forms.h"
 
-static gmmkl_status exact(gmmkl_context *ctx, const gk_pair *pair, gk_bounds *bounds) {
-  gk_mixture f, g;
-  GK_TRY(gk_in_common_storage(ctx, pair, &f, &g));
-  double *scratch = GK_NEW(ctx, double, f.d);
+static gmmkl_status exact(gmmkl_context *ctx, gk_pair pair, gk_bounds *bounds) {
+  GK_TRY(gk_in_common_storage(ctx, &pair.f, &pair.g));
+  double *scratch = GK_NEW(ctx, double, pair.f->mixture.d);
   GK_TRY(ctx->status);
-  bounds->lower = bounds->upper = gk_gaussian_kl(ctx, &f, 0, &g, 0, scratch);
+  bounds->lower = bounds->upper =
+      gk_gaussian_kl(ctx, &pair.f->mixture, 0, &pair.g->mixture, 0, scratch);
   return ctx->status;
 }
 
@@ -17,7 +17,7 @@ static gmmkl_status exact(gmmkl_context *ctx, const gk_pair *pair, gk_bounds *bo
  */
 static gmmkl_status find_bounds(gmmkl_context *ctx, const gk_pair *pair, double enough,
                                 gk_bounds *bounds) {
-  if (gk_both_gaussian(pair)) return exact(ctx, pair, bounds);
+  if (gk_both_gaussian(pair)) return exact(ctx, *pair, bounds);
   double variational = 0;
   GK_TRY(gk_durrieu_bounds(ctx, pair, isfinite(enough) ? enough : 0, bounds));
   GK_TRY(gk_vub(ctx, pair, fmin(enough, bounds->upper), &variational));

@@ -7,14 +7,12 @@
  * whitener W, the gradients are then W' t and W' T W. */
 #include "divergence/kl/gradient.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "divergence/integrate/integrate.h"
 #include "divergence/kl/estimators.h"
 #include "divergence/kl/forms.h"
-#include "divergence/pair/closed_forms.h"
 #include "linalg/linalg.h"
+#include "model/closed_forms.h"
 
 /* One block's work. Each of the arrays has d columns. */
 typedef struct {
@@ -101,7 +99,7 @@ static gmmkl_status add_block(gmmkl_context *ctx, const gk_draw_source *source,
   GK_TRY(ctx->status);
   block b = {of, space, rows, sums, numbers, numbers + size, NULL};
   if (source->mixture == of) b.pull = numbers + 2 * size;
-  gk_balanced_kl(space, rows, NULL, space->y);
+  gk_balanced_kl(space, rows, space->y);
   const double value = gk_dot(space->y, space->weights, rows);
   sums[gk_gradient_size(of) - 1] += value;
   for (size_t i = 0; i < rows; i++) slope[i] = fmin(-space->delta[i], -GK_EXP_FLOOR);
@@ -115,49 +113,35 @@ static gmmkl_status add_block(gmmkl_context *ctx, const gk_draw_source *source,
   GK_TRY(add_mixture(ctx, &b, &space->g, slope));
   if (!b.pull) return GMMKL_OK;
   sums[source->component] += value / source->weight;
-  memset(b.weighted, 0, size * sizeof(double));
+  gk_zero(b.weighted, size);
   add_transposed(of, gk_factor(of, source->component), 1, b.pull, rows, b.weighted);
   add_moments(&b, source->component, b.weighted, space->z);
   return GMMKL_OK;
 }
 
-/* Replaces a symmetric T by the lower triangle of W' T W. */
-static gmmkl_status turn(gmmkl_context *ctx, const double *whitener, size_t d, double *matrix,
-                         double *scratch) {
-  memset(scratch, 0, d * d * sizeof(double));
-  GK_TRY(gk_add_product(
-      ctx, (gk_product){scratch, d, d, d, d, 1, gk_matrix(matrix, d), gk_matrix(whitener, d), NULL},
-      GK_B_LOWER));
-  memset(matrix, 0, d * d * sizeof(double));
-  return gk_add_product(
-      ctx,
-      (gk_product){matrix, d, d, d, d, 1, gk_transposed(whitener, d), gk_matrix(scratch, d), NULL},
-      GK_A_UPPER | GK_ONLY_LOWER);
-}
-
 /* From standard coordinates to the variables'. The weights count as divided by their sum. */
 static gmmkl_status unwhiten(gmmkl_context *ctx, const gk_mixture *m, double *slope,
                              double *scratch) {
+  const size_t d = m->d;
   const double common = gk_dot(m->weights, slope, m->k);
   for (size_t c = 0; c < m->k; c++) {
     const gk_part part = gk_part_of(m, slope, c);
+    const double *whitener = gk_whitener(m, c);
     *part.weight -= common;
-    gk_times_transposed(m, gk_whitener(m, c), part.mean, scratch);
-    memcpy(part.mean, scratch, m->d * sizeof(double));
+    gk_times_transposed(m, whitener, part.mean, scratch);
+    gk_copy(part.mean, scratch, m->d);
     if (m->diagonal) {
       for (size_t j = 0; j < m->d; j++) part.covariance[j] /= gk_covariance(m, c)[j];
       continue;
     }
     gk_mirror(part.covariance, m->d);
-    GK_TRY(turn(ctx, gk_whitener(m, c), m->d, part.covariance, scratch));
+    GK_TRY(
+        gk_multiply(ctx, scratch, d, d, d, gk_matrix(part.covariance, d), gk_matrix(whitener, d)));
+    GK_TRY(gk_multiply(ctx, part.covariance, d, d, d, gk_transposed(whitener, d),
+                       gk_matrix(scratch, d)));
     gk_mirror(part.covariance, m->d);
   }
   return GMMKL_OK;
-}
-
-static double precision_at(const gk_side *side, size_t i, size_t j) {
-  if (!side->mixture.diagonal) return side->precisions[i * side->mixture.d + j];
-  return i == j ? side->precisions[i] : 0;
 }
 
 /* For two Gaussians with precisions P, f's gradients are P_g (m_f - m_g) and (P_g - P_f) / 2. */
@@ -168,7 +152,8 @@ static void exact_for_f(const gk_pair *pair, double *scratch, double *slope) {
   gk_times_transposed(g, g->whiteners, scratch, part.mean);
   for (size_t i = 0, at = 0; i < f->d; i++)
     for (size_t j = f->diagonal ? i : 0; j < (f->diagonal ? i + 1 : f->d); j++)
-      part.covariance[at++] = 0.5 * (precision_at(pair->g, i, j) - precision_at(pair->f, i, j));
+      part.covariance[at++] =
+          0.5 * (gk_entry(g, pair->g->precisions, i, j) - gk_entry(f, pair->f->precisions, i, j));
 }
 
 /* In g's standard coordinates, f has the mean u and the factor M. Then t = -u, and
@@ -213,8 +198,7 @@ gmmkl_status gk_kl_gradient(gmmkl_context *ctx, const gk_pair *pair, const gk_si
   double *replicates = GK_NEW(ctx, double, GK_REPLICATES * size);
   gk_integral integral;
   GK_TRY(gk_integral_new(ctx, pair, GK_BALANCED, NULL, &integral));
-  integral.data = m;
-  GK_TRY(gk_integrate_vector(ctx, &integral, add_block, size, replicates, draws));
+  GK_TRY(gk_integrate_vector(ctx, &integral, add_block, m, size, replicates, draws));
   for (size_t r = 0; r < GK_REPLICATES; r++)
     GK_TRY(unwhiten(ctx, m, replicates + r * size, scratch));
   return gk_pool_replicates(ctx, replicates, size, slope, errors);

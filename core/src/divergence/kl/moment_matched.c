@@ -4,12 +4,11 @@
  * u_a = sqrt(p_a) (m_a - mean). The two parts are kept apart: added up, the second would swamp the
  * first when components lie far from each other. Means are taken from f's first one. */
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "divergence/kl/estimators.h"
-#include "divergence/pair/closed_forms.h"
 #include "linalg/linalg.h"
+#include "model/closed_forms.h"
 
 typedef struct {
   size_t k, d;
@@ -36,29 +35,18 @@ static gmmkl_status take_moments(gmmkl_context *ctx, const gk_mixture *m, const 
   return GMMKL_OK;
 }
 
-/* Makes `lower` the factor of lower lower' + u u', by plane rotations that use u up. */
-static void add_spoke(double *lower, size_t d, double *u) {
-  for (size_t j = 0; j < d; j++) {
-    const double length = hypot(lower[j * d + j], u[j]);
-    const double cosine = lower[j * d + j] / length, sine = u[j] / length;
-    for (size_t i = j; i < d; i++) {
-      const double entry = lower[i * d + j];
-      lower[i * d + j] = cosine * entry + sine * u[i];
-      u[i] = cosine * u[i] - sine * entry;
-    }
-  }
-}
-
 static gmmkl_status as_gaussian(gmmkl_context *ctx, const gk_mixture *m, moments *parts,
                                 gk_mixture *one) {
   const size_t d = m->d;
   GK_TRY(gk_mixture_new(ctx, 1, d, false, one));
-  memcpy(one->means, parts->mean, d * sizeof(double));
+  gk_copy(one->means, parts->mean, d);
   for (size_t i = 0; i < m->cells; i++)
     one->covariances[m->diagonal ? i * (d + 1) : i] = parts->within[i];
   if (!gk_cholesky(ctx, one->covariances, d, one->factors)) return gk_fail_singular(ctx);
   for (size_t c = 0; c < m->k; c++) {
-    add_spoke(one->factors, d, parts->spokes + c * d);
+    /* Rotating u into the factor adds u u' to the covariance. */
+    for (size_t j = 0; j < d; j++)
+      gk_rotate_away(one->factors + j * (d + 1), d, parts->spokes + c * d + j, 1, d - j);
     GK_TRY(gk_poll(ctx, 10 * (double)(d * d)));
   }
   gk_invert_lower(ctx, one->factors, d, one->whiteners);
@@ -74,16 +62,12 @@ typedef struct {
 } basis;
 
 static double project_out(const basis *q, double *x) {
-  for (size_t c = 0; c < q->count; c++) {
-    const double *column = q->columns + c * q->length;
-    gk_add_scaled(x, -gk_dot(column, x, q->length), column, q->length);
-  }
-  return gk_dot(x, x, q->length);
+  return gk_project_out(q->columns, q->count, q->length, x);
 }
 
 static double *standardised(const moments *by, const double *x, double *out) {
   for (size_t j = 0; j < by->d; j++) out[j] = x[j] / sqrt(by->within[j]);
-  memset(out + by->d, 0, by->k * sizeof(double));
+  gk_zero(out + by->d, by->k);
   return out;
 }
 

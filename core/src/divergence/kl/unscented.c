@@ -1,12 +1,12 @@
 /* The unscented approximation: sum_a p_a times the mean of log(f/g) at the 2 d points
  * m_a +- sqrt(d lambda) v, over the eigenpairs (lambda, v) of S_a. */
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "divergence/integrate/block.h"
 #include "divergence/kl/estimators.h"
 #include "linalg/linalg.h"
+#include "model/closed_forms.h"
 
 enum { AXES_PER_BLOCK = GK_BLOCK / 2 };
 
@@ -15,7 +15,7 @@ enum { AXES_PER_BLOCK = GK_BLOCK / 2 };
 static gmmkl_status find_axes(gmmkl_context *ctx, const gk_mixture *f, size_t a, double *axes,
                               double *scratch) {
   const size_t d = f->d;
-  memcpy(axes, gk_covariance(f, a), d * d * sizeof(double));
+  gk_copy(axes, gk_covariance(f, a), d * d);
   GK_TRY(gk_eigen(ctx, axes, d, scratch));
   for (double *axis = axes; axis < axes + d * d; axis += d) {
     gk_times_transposed(f, gk_factor(f, a), axis, scratch);
@@ -26,10 +26,34 @@ static gmmkl_status find_axes(gmmkl_context *ctx, const gk_mixture *f, size_t a,
   return GMMKL_OK;
 }
 
-/* Gives delta at the ends of `count` of component a's axes, from axis `first` on. */
+/* Between diagonal models a point differs from m_a in one variable only, so its log terms follow
+ * from the squared distances at m_a. */
+static void step_from_mean(const gk_mixture *f, size_t a, size_t first, size_t count,
+                           double *scratch, gk_near_terms *out) {
+  const gk_mixture *m = out->mixture;
+  for (size_t c = 0; c < m->k; c++) {
+    const double distance = gk_mahalanobis(f, a, m, c, scratch);
+    double *term = out->columns + c * GK_BLOCK;
+    for (size_t j = first; j < first + count; j++) {
+      const double gap = scratch[j],
+                   step = sqrt((double)f->d) * gk_factor(f, a)[j] * gk_whitener(m, c)[j];
+      const double rest = m->log_peaks[c] - 0.5 * fmax(0, distance - gap * gap);
+      *term++ = fmax(rest - 0.5 * (gap + step) * (gap + step), GK_LOWEST_LOG);
+      *term++ = fmax(rest - 0.5 * (gap - step) * (gap - step), GK_LOWEST_LOG);
+    }
+  }
+  gk_kernels()->log_sum_exp(out->columns, m->k, gk_padded(2 * count), out->log_total);
+}
+
+/* Gives both log densities at the ends of `count` of component a's axes, from axis `first` on. */
 static gmmkl_status along_axes(gmmkl_context *ctx, gk_block_space *space, size_t a,
                                const double *axes, size_t first, size_t count) {
-  const gk_mixture *f = &space->pair->f->mixture;
+  const gk_mixture *f = &space->pair->f->mixture, *g = &space->pair->g->mixture;
+  if (f->diagonal && g->diagonal) {
+    step_from_mean(f, a, first, count, space->scratch, &space->f);
+    step_from_mean(f, a, first, count, space->scratch, &space->g);
+    return gk_poll(ctx, (double)((100 * count + 4 * f->d) * (f->k + g->k)));
+  }
   for (size_t j = 0; j < f->d; j++)
     for (size_t i = 0; i < 2 * count; i++) {
       const size_t axis = first + i / 2;
@@ -53,7 +77,7 @@ gmmkl_status gk_kl_unscented(gmmkl_context *ctx, const gk_pair *pair, gk_outcome
     for (size_t first = 0; first < f->d; first += AXES_PER_BLOCK) {
       const size_t count = gk_min(AXES_PER_BLOCK, f->d - first);
       GK_TRY(along_axes(ctx, space, a, axes, first, count));
-      for (size_t i = 0; i < 2 * count; i++) sum += space->delta[i];
+      for (size_t i = 0; i < 2 * count; i++) sum += space->f.log_total[i] - space->g.log_total[i];
     }
     out->estimate += f->weights[a] * sum / (double)(2 * f->d);
   }

@@ -31,8 +31,8 @@ static gmmkl_status set_up(gmmkl_context *ctx, const gk_pair *pair, problem *p) 
   p->columns = p->shares + f->k * g->k;
   p->slopes = p->columns + g->k;
   for (size_t a = 0; a < f->k; a++) {
-    double *row = p->likeness + a * g->k, least = DBL_MAX;
-    for (size_t b = 0; b < g->k; b++) least = fmin(least, row[b]);
+    double *row = p->likeness + a * g->k;
+    const double least = fmin(DBL_MAX, gk_least(row, g->k));
     p->offset += f->weights[a] * least;
     for (size_t b = 0; b < g->k; b++) {
       row[b] = least - row[b] > log(NEGLIGIBLE) ? exp(least - row[b]) : 0;

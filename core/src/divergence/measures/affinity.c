@@ -5,10 +5,9 @@
 
 #include "base/memory.h"
 #include "divergence/integrate/integrate.h"
-#include "divergence/pair/closed_forms.h"
 #include "divergence/pair/costs.h"
-#include "divergence/pair/simplify.h"
 #include "linalg/linalg.h"
+#include "model/closed_forms.h"
 
 gmmkl_status gk_find_affinities(gmmkl_context *ctx, const gk_pair *pair, gk_affinities *out) {
   const size_t rows = pair->f->mixture.k, columns = pair->g->mixture.k;
@@ -41,21 +40,19 @@ static gmmkl_status make_bridge(gmmkl_context *ctx, const gk_side *f, size_t a, 
   double *covariance = bridge->covariances, *gap = bridge->factors, *pull = bridge->whiteners;
   for (size_t i = 0; i < cells; i++)
     covariance[i] = 0.5 * (f->precisions[a * cells + i] + pulling[i]);
-  bool definite = true;
-  if (bridge->diagonal) {
+  if (!bridge->diagonal && !gk_cholesky(ctx, covariance, d, covariance))
+    return gk_fail_singular(ctx);
+  if (bridge->diagonal)
     for (size_t j = 0; j < d; j++) covariance[j] = 1 / covariance[j];
-  } else if ((definite = gk_cholesky(ctx, covariance, d, bridge->factors))) {
-    gk_invert_lower(ctx, bridge->factors, d, bridge->whiteners);
-    gk_gram_of_lower(ctx, bridge->whiteners, d, covariance);
-  }
+  else
+    gk_invert_factored(ctx, covariance, d, bridge->whiteners);
   for (size_t j = 0; j < d; j++) gap[j] = 0.5 * (gk_mean(&g->mixture, b)[j] - from[j]);
   for (size_t j = 0; j < d; j++)
     pull[j] = bridge->diagonal ? pulling[j] * gap[j] : gk_dot(pulling + j * d, gap, d);
   for (size_t j = 0; j < d; j++)
     bridge->means[j] = from[j] + (bridge->diagonal ? covariance[j] * pull[j]
                                                    : gk_dot(covariance + j * d, pull, d));
-  if (definite && gk_factorise(ctx, bridge, 0)) return GMMKL_OK;
-  return gk_fail_singular(ctx);
+  return gk_factorise(ctx, bridge, 0) ? GMMKL_OK : gk_fail_singular(ctx);
 }
 
 /* Multiplies y by sqrt(density) / sum_c sqrt(term_c). */
@@ -70,8 +67,7 @@ static void bridge_factor(const gk_near_terms *terms, size_t rows, double *y) {
   for (size_t i = 0; i < rows; i++) y[i] /= sum[i];
 }
 
-static void bridged(gk_block_space *space, size_t rows, const void *data, double *y) {
-  (void)data;
+static void bridged(gk_block_space *space, size_t rows, double *y) {
   for (size_t i = 0; i < rows; i++) y[i] = 1;
   bridge_factor(&space->f, rows, y);
   bridge_factor(&space->g, rows, y);
@@ -90,36 +86,26 @@ gmmkl_status gk_bridged_integral(gmmkl_context *ctx, const gk_pair *pair,
   gk_mixture *bridges = GK_NEW(ctx, gk_mixture, count);
   gk_draw_source *sources = GK_NEW(ctx, gk_draw_source, count);
   GK_TRY(ctx->status);
-  gk_side f = *pair->f, g = *pair->g;
-  if (f.mixture.diagonal != g.mixture.diagonal) {
-    GK_TRY(gk_side_as_full(ctx, pair->f, &f));
-    GK_TRY(gk_side_as_full(ctx, pair->g, &g));
-  }
+  const gk_side *f = pair->f, *g = pair->g;
+  GK_TRY(gk_in_common_storage(ctx, &f, &g));
   for (size_t i = 0, s = 0; i < pairs; i++) {
     if (logs[i] < least) continue;
-    GK_TRY(make_bridge(ctx, &f, i / columns, &g, i % columns, bridges + s));
+    GK_TRY(make_bridge(ctx, f, i / columns, g, i % columns, bridges + s));
     sources[s] = (gk_draw_source){bridges + s, 0, exp(logs[i] - log_scale)};
     s++;
   }
-  *integral = (gk_integral){pair,           GK_BRIDGED,         bridged,
-                            .count = count, .sources = sources, .log_scale = log_scale};
+  *integral = (gk_integral){pair, GK_BRIDGED, bridged, .count = count, .sources = sources};
+  integral->log_scale = log_scale;
   return GMMKL_OK;
-}
-
-static double root_yardstick(double integral, double context) {
-  return 2 * fmax(fabs(integral), context);
 }
 
 gmmkl_status gk_bounded_measure(gmmkl_context *ctx, const gk_pair *pair, gk_integrand *shape,
                                 gk_bounder *bound, bool root, gk_outcome *out) {
-  gk_side sides[2];
-  gk_pair simple;
   gk_bounds bounds;
   gk_integral integral;
-  GK_TRY(gk_simplify(ctx, pair, sides, &simple));
-  GK_TRY(bound(ctx, &simple, &bounds));
-  GK_TRY(gk_integral_new(ctx, &simple, GK_BALANCED, shape, &integral));
-  if (root) integral.yardstick = root_yardstick;
+  GK_TRY(bound(ctx, pair, &bounds));
+  GK_TRY(gk_integral_new(ctx, pair, GK_BALANCED, shape, &integral));
+  if (root) integral.yardstick = GK_OF_ROOT;
   if (pair->plain || !gk_bounds_meet(bounds)) GK_TRY(gk_integrate(ctx, &integral, out));
   out->estimate = gk_confined(out->estimate, bounds);
   if (!root) return GMMKL_OK;

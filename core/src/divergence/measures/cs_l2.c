@@ -11,8 +11,7 @@ typedef struct {
 static gmmkl_status log_overlap(gmmkl_context *ctx, const gk_side *f, const gk_side *g,
                                 double *result) {
   const double *blend = NULL;
-  GK_TRY(f == g ? gk_own_blend(ctx, GK_COST_OVERLAP, f, &blend)
-                : gk_blend(ctx, GK_COST_OVERLAP, f, g, &blend));
+  GK_TRY(gk_blend(ctx, GK_COST_OVERLAP, f, g, &blend));
   double *terms = GK_NEW(ctx, double, f->mixture.k);
   GK_TRY(ctx->status);
   for (size_t a = 0; a < f->mixture.k; a++) terms[a] = f->log_weights[a] + blend[a];

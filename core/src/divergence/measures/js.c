@@ -6,8 +6,7 @@
 static const double LOG_2 = 0.69314718055994531;
 
 /* h = (log 2 - the entropy of f / (f + g)) / 2, with a series near 0. */
-static void js_shape(gk_block_space *space, size_t rows, const void *data, double *out) {
-  (void)data;
+static void js_shape(gk_block_space *space, size_t rows, double *out) {
   const double *delta = space->delta;
   double e[GK_BLOCK] = {0};
   for (size_t i = 0; i < rows; i++) e[i] = -fabs(delta[i]);

@@ -1,4 +1,5 @@
-/* The measures other than KL. Each has a file, and a row in table.c. */
+/* The measures other than KL. Each has a file, and a row in table.c. Those with bounds are given a
+ * pair that gk_simplify() has seen. */
 #ifndef GK_MEASURES_H
 #define GK_MEASURES_H
 

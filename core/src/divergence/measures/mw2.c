@@ -41,7 +41,7 @@ static bool orthogonalise(double *x, double *y, size_t d) {
 /* Row j of `rows` is column j of B' A, scaled into range, and then column j of A. */
 static gmmkl_status lay_out(gmmkl_context *ctx, const double *a, const double *b, size_t d,
                             double *rows) {
-  memset(rows, 0, 2 * d * d * sizeof(double));
+  gk_zero(rows, 2 * d * d);
   for (size_t j = 0; j < d; j++) {
     double *row = rows + 2 * d * j;
     for (size_t i = j; i < d; i++) {
@@ -58,15 +58,11 @@ static gmmkl_status lay_out(gmmkl_context *ctx, const double *a, const double *b
 static gmmkl_status add_by_traces(gmmkl_context *ctx, const double *a, const double *b, size_t d,
                                   double scale, double *work, double *sum, bool *found) {
   double *product = work, *square = work + d * d, roots = 0, error = 0;
-  memset(work, 0, 2 * d * d * sizeof(double));
-  GK_TRY(gk_add_product(ctx,
-                        (gk_product){product, d, d, d, d, 1 / a[0] / b[0], gk_transposed(b, d),
-                                     gk_matrix(a, d), NULL},
-                        GK_A_UPPER | GK_B_LOWER));
-  GK_TRY(gk_add_product(
-      ctx,
-      (gk_product){square, d, d, d, d, 1, gk_transposed(product, d), gk_matrix(product, d), NULL},
-      0));
+  gk_zero(product, d * d);
+  const gk_product cross = {product,         d,   d, d, d, 1 / a[0] / b[0], gk_transposed(b, d),
+                            gk_matrix(a, d), NULL};
+  GK_TRY(gk_add_product(ctx, cross, GK_A_UPPER | GK_B_LOWER));
+  GK_TRY(gk_multiply(ctx, square, d, d, d, gk_transposed(product, d), gk_matrix(product, d)));
   *found = scale == 1 && gk_dot(square, square, d * d) < DBL_MAX;
   if (!*found) return GMMKL_OK;
   double *values = product;
@@ -135,8 +131,9 @@ static double longest_length(const gk_mixture *m) {
 }
 
 gmmkl_status gk_mw2(gmmkl_context *ctx, const gk_pair *pair, gk_outcome *out) {
-  job work = {.costs = GK_NEW(ctx, double, pair->f->mixture.k * pair->g->mixture.k)};
-  GK_TRY(gk_in_common_storage(ctx, pair, &work.f, &work.g));
+  const gk_side *f = pair->f, *g = pair->g;
+  GK_TRY(gk_in_common_storage(ctx, &f, &g));
+  job work = {f->mixture, g->mixture, .costs = GK_NEW(ctx, double, f->mixture.k * g->mixture.k)};
   work.scale = fmin(1, 1e140 / fmax(longest_length(&work.f), longest_length(&work.g)));
   const double operations = (double)(work.f.k * work.g.k) * (double)work.f.cells *
                             (work.f.diagonal ? 6 : 100 * (double)work.f.d);

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "linalg/linalg.h"
 
 /* Nodes are the rows and then the columns. */
 typedef struct {
@@ -82,21 +83,18 @@ gmmkl_status gk_transport(gmmkl_context *ctx, const double *costs, size_t rows,
                           const double *supply, size_t columns, const double *demand,
                           double *total) {
   const size_t nodes = rows + columns;
-  network n = {costs,
-               rows,
-               columns,
-               GK_NEW(ctx, double, rows * columns),
-                      GK_NEW(ctx, double, nodes),
-                             GK_NEW(ctx, double, nodes),
-                                    GK_NEW(ctx, double, nodes),
-                                           GK_NEW(ctx, size_t, nodes), GK_NEW(ctx, bool, nodes)};
+  network n = {costs, rows, columns, .flows = GK_NEW(ctx, double, rows * columns + 3 * nodes)};
+  n.previous = GK_NEW(ctx, size_t, nodes);
+  n.done = GK_NEW(ctx, bool, nodes);
   GK_TRY(ctx->status);
+  n.left = n.flows + rows * columns;
+  n.prices = n.left + nodes;
+  n.distances = n.prices + nodes;
   for (size_t i = 0; i < nodes; i++) n.left[i] = i < rows ? supply[i] : demand[i - rows];
   for (size_t source = 0; source < rows; source++)
     for (size_t sink = 0;
          n.left[source] > 0 && (sink = shortest_path(ctx, &n, source)) != SIZE_MAX;)
       send(&n, source, sink);
-  *total = 0;
-  for (size_t i = 0; i < rows * columns; i++) *total += n.flows[i] * costs[i];
+  *total = gk_dot(n.flows, costs, rows * columns);
   return ctx->status;
 }

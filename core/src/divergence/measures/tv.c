@@ -2,12 +2,10 @@
 #include "base/memory.h"
 #include "divergence/measures/affinity.h"
 #include "divergence/measures/measures.h"
-#include "divergence/pair/closed_forms.h"
-#include "divergence/pair/simplify.h"
+#include "model/closed_forms.h"
 
 /* h = |f - g| / (2 (f + g)) = tanh(|delta| / 2) / 2, with a series near 0. */
-static void tv_shape(gk_block_space *space, size_t rows, const void *data, double *out) {
-  (void)data;
+static void tv_shape(gk_block_space *space, size_t rows, double *out) {
   for (size_t i = 0; i < rows; i++) out[i] = -fabs(space->delta[i]);
   gk_kernels()->exp(out, rows, out);
   for (size_t i = 0; i < rows; i++) {
@@ -32,12 +30,9 @@ static bool differ_by_a_shift(const gk_mixture *f, const gk_mixture *g) {
 }
 
 gmmkl_status gk_tv(gmmkl_context *ctx, const gk_pair *pair, gk_outcome *out) {
-  gk_side sides[2];
-  gk_pair simple;
-  GK_TRY(gk_simplify(ctx, pair, sides, &simple));
-  const gk_mixture *f = &simple.f->mixture, *g = &simple.g->mixture;
+  const gk_mixture *f = &pair->f->mixture, *g = &pair->g->mixture;
   if (pair->plain || !differ_by_a_shift(f, g))
-    return gk_bounded_measure(ctx, &simple, tv_shape, gk_tv_bounds, false, out);
+    return gk_bounded_measure(ctx, pair, tv_shape, gk_tv_bounds, false, out);
   double *gap = GK_NEW(ctx, double, f->d);
   GK_TRY(ctx->status);
   out->estimate = erf(sqrt(gk_mahalanobis(f, 0, g, 0, gap) / 8));

@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "divergence/pair/closed_forms.h"
 #include "linalg/linalg.h"
+#include "model/closed_forms.h"
 
 typedef struct {
   gk_cost cost;
@@ -74,13 +74,7 @@ static gmmkl_status do_panel(gmmkl_context *ctx, size_t panel, size_t slot, void
 }
 
 static gmmkl_status run(gmmkl_context *ctx, job work, double **out) {
-  gk_side full[2];
-  if (work.f->mixture.diagonal != work.g->mixture.diagonal) {
-    GK_TRY(gk_side_as_full(ctx, work.f, &full[0]));
-    GK_TRY(gk_side_as_full(ctx, work.g, &full[1]));
-    work.f = &full[0];
-    work.g = &full[1];
-  }
+  GK_TRY(gk_in_common_storage(ctx, &work.f, &work.g));
   const gk_mixture *f = &work.f->mixture, *g = &work.g->mixture;
   const size_t panels = gk_ceil_div(f->k, GK_PANEL);
   const size_t results = panels * GK_PANEL * (work.blended ? 1 : g->k);
@@ -122,22 +116,18 @@ gmmkl_status gk_find_partners(gmmkl_context *ctx, const gk_side *f, const gk_sid
 
 gmmkl_status gk_blend(gmmkl_context *ctx, gk_cost cost, const gk_side *f, const gk_side *g,
                       const double **blend) {
+  *blend = f == g ? f->own_blends[cost] : NULL;
+  if (*blend) return GMMKL_OK;
   double *out = NULL;
   const gmmkl_status status = run(ctx, (job){.cost = cost, .f = f, .g = g, .blended = true}, &out);
   *blend = out;
   return status;
 }
 
-gmmkl_status gk_own_blend(gmmkl_context *ctx, gk_cost cost, const gk_side *f,
-                          const double **blend) {
-  *blend = f->own_blends[cost];
-  return *blend ? GMMKL_OK : gk_blend(ctx, cost, f, f, blend);
-}
-
 gmmkl_status gk_blend_ratio(gmmkl_context *ctx, gk_cost above, gk_cost below, const gk_side *f,
                             const gk_side *g, double *ratio) {
   const double *own = NULL, *other = NULL;
-  GK_TRY(gk_own_blend(ctx, above, f, &own));
+  GK_TRY(gk_blend(ctx, above, f, f, &own));
   GK_TRY(gk_blend(ctx, below, f, g, &other));
   double sum = 0;
   for (size_t a = 0; a < f->mixture.k; a++) sum += f->mixture.weights[a] * (own[a] - other[a]);

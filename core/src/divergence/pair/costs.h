@@ -21,9 +21,6 @@ gmmkl_status gk_find_partners(gmmkl_context *ctx, const gk_side *f, const gk_sid
 gmmkl_status gk_blend(gmmkl_context *ctx, gk_cost cost, const gk_side *f, const gk_side *g,
                       const double **blend);
 
-/* The blend of f with itself, unless the side remembers it. */
-gmmkl_status gk_own_blend(gmmkl_context *ctx, gk_cost cost, const gk_side *f, const double **blend);
-
 /* sum_a p_a log [sum_a' p_a' exp(-above(a,a')) / sum_b q_b exp(-below(a,b))]. */
 gmmkl_status gk_blend_ratio(gmmkl_context *ctx, gk_cost above, gk_cost below, const gk_side *f,
                             const gk_side *g, double *ratio);

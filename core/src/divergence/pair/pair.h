@@ -5,7 +5,8 @@
 #include <math.h>
 
 #include "base/options.h"
-#include "divergence/pair/side.h"
+#include "base/random.h"
+#include "divergence/pair/costs.h"
 
 /* Asks the host for a seed only once something random is about to be done. */
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
   /* More components of g, or NULL. They count only where log f - log g is above `rest_above`. */
   const gk_mixture *rest;
   double rest_above;
+  const gk_partner *partners; /* of f's components, for an integrand that pairs them */
 } gk_pair;
 
 typedef struct {
@@ -49,14 +51,14 @@ typedef gmmkl_status gk_estimator(gmmkl_context *ctx, const gk_pair *pair, gk_ou
 typedef gmmkl_status gk_bounder(gmmkl_context *ctx, const gk_pair *pair, gk_bounds *bounds);
 
 /* The seed of the pair's draws. Call it before any parallel loop. */
-uint64_t gk_pair_seed(gmmkl_context *ctx, const gk_pair *pair);
+static inline uint64_t gk_pair_seed(gmmkl_context *ctx, const gk_pair *pair) {
+  gk_lazy_seed *seed = pair->seed;
+  if (seed->options) *seed = (gk_lazy_seed){.value = gk_seed(ctx, seed->options)};
+  return gk_child_seed(seed->value, pair->stream);
+}
 
 static inline bool gk_both_gaussian(const gk_pair *pair) {
   return pair->f->mixture.k == 1 && pair->g->mixture.k == 1;
 }
-
-/* Gives both mixtures in one storage: full, unless both are diagonal. */
-gmmkl_status gk_in_common_storage(gmmkl_context *ctx, const gk_pair *pair, gk_mixture *f,
-                                  gk_mixture *g);
 
 #endif

@@ -1,16 +1,14 @@
 #include "divergence/pair/point_masses.h"
 
 #include "base/memory.h"
-#include "divergence/pair/closed_forms.h"
+#include "model/closed_forms.h"
 
 /* A mark does not say in which variables its component collapsed. They are those where it is at
  * most this part as wide as the widest ordinary component. A mass at the edge of 50 clipped values
  * comes to 0.2, and is narrower in any larger sample. */
 static const double NARROW = 0.25;
 
-static double sd_of(const gk_mixture *m, size_t c, size_t j) {
-  return sqrt(gk_covariance(m, c)[gk_variance_at(m, j)]);
-}
+static double sd_of(const gk_mixture *m, size_t c, size_t j) { return sqrt(*gk_variance(m, c, j)); }
 
 /* The widest ordinary component's sd or, if all have collapsed, the whole mixture's. */
 static double usual_sd(const gk_side *side, size_t j) {
@@ -36,7 +34,7 @@ static double variance_at(const gk_side *side, size_t j, double usual, double pl
   double largest = 0;
   for (size_t c = 0; c < m->k; c++)
     if (is_mass(side, c, j, usual) && fabs(gk_mean(m, c)[j] - place) <= fmax(sd, sd_of(m, c, j)))
-      largest = fmax(largest, gk_covariance(m, c)[gk_variance_at(m, j)]);
+      largest = fmax(largest, *gk_variance(m, c, j));
   return largest;
 }
 
@@ -51,14 +49,13 @@ static bool widen(const gk_side *own, const gk_side *other, const double *usual,
     masses++;
     shared += theirs > 0;
     if (theirs > 0)
-      gk_covariance(copy, c)[gk_variance_at(copy, j)] =
-          fmax(theirs, variance_at(own, j, usual[j], place, sd));
+      *gk_variance(copy, c, j) = fmax(theirs, variance_at(own, j, usual[j], place, sd));
   }
   return masses > 0 && shared == masses;
 }
 
 static gmmkl_status widen_side(gmmkl_context *ctx, const gk_side *own, const gk_side *other,
-                               const double *usual, gk_side *side, bool *floored) {
+                               const double *usual, const gk_side **side, bool *floored) {
   const gk_mixture *m = &own->mixture;
   gk_mixture copy;
   GK_TRY(gk_copy_components(ctx, m, &copy));
@@ -71,7 +68,7 @@ static gmmkl_status widen_side(gmmkl_context *ctx, const gk_side *own, const gk_
   return gk_side_new(ctx, &copy, side);
 }
 
-gmmkl_status gk_share_widths(gmmkl_context *ctx, gk_pair *pair, gk_side *sides, bool *floored) {
+gmmkl_status gk_share_widths(gmmkl_context *ctx, gk_pair *pair, bool *floored) {
   const gk_side *f = pair->f, *g = pair->g;
   *floored = !f->collapsed != !g->collapsed;
   if (!f->collapsed || !g->collapsed) return GMMKL_OK;
@@ -81,9 +78,6 @@ gmmkl_status gk_share_widths(gmmkl_context *ctx, gk_pair *pair, gk_side *sides, 
     usual[j] = fmax(usual_sd(f, j), usual_sd(g, j));
     GK_TRY(gk_poll(ctx, 50 * (double)(f->mixture.k + g->mixture.k)));
   }
-  GK_TRY(widen_side(ctx, f, g, usual, &sides[0], floored));
-  GK_TRY(widen_side(ctx, g, f, usual, &sides[1], floored));
-  pair->f = &sides[0];
-  pair->g = &sides[1];
-  return GMMKL_OK;
+  GK_TRY(widen_side(ctx, f, g, usual, &pair->f, floored));
+  return widen_side(ctx, g, f, usual, &pair->g, floored);
 }

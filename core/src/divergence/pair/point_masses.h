@@ -5,8 +5,8 @@
 
 #include "divergence/pair/pair.h"
 
-/* Gives the masses that the two sides share the largest of their widths. `sides` is room for two.
+/* Gives the masses that the two sides share the largest of their widths.
  * `floored` says whether a collapsed component is left that the other side does not share. */
-gmmkl_status gk_share_widths(gmmkl_context *ctx, gk_pair *pair, gk_side *sides, bool *floored);
+gmmkl_status gk_share_widths(gmmkl_context *ctx, gk_pair *pair, bool *floored);
 
 #endif

@@ -29,11 +29,10 @@ static double invert_diagonal(const gk_mixture *m, size_t c, double *precision) 
   return squares;
 }
 
-gmmkl_status gk_side_new(gmmkl_context *ctx, const gk_mixture *mixture, gk_side *side) {
+static gmmkl_status make_side(gmmkl_context *ctx, const gk_mixture *mixture, const bool *collapsed,
+                              const gk_side **side) {
   gk_mixture m = *mixture;
-  bool all_weigh = true;
-  for (size_t c = 0; c < m.k; c++) all_weigh = all_weigh && m.weights[c] > 0;
-  if (!all_weigh) GK_TRY(gk_copy_components(ctx, mixture, &m));
+  if (gk_least(m.weights, m.k) == 0) GK_TRY(gk_copy_components(ctx, mixture, &m));
   gk_drop_empty(&m);
   const size_t panel_cells = m.diagonal ? gk_ceil_div(m.k, GK_PANEL) * gk_panel_size(m.d) : 0;
   double *panels = GK_NEW(ctx, double, 2 * panel_cells + m.k * (m.cells + 2));
@@ -53,33 +52,34 @@ gmmkl_status gk_side_new(gmmkl_context *ctx, const gk_mixture *mixture, gk_side 
     }
     GK_TRY(gk_poll(ctx, 10 * (double)m.cells));
   }
-  *side = (gk_side){.mixture = m,
-                    .log_weights = log_weights,
-                    .precisions = precisions,
-                    .panels = panels,
-                    .expanded_panels = central ? panels + panel_cells : NULL,
-                    .own_squares = central ? squares : NULL};
-  return GMMKL_OK;
+  const gk_side made = {m,
+                        log_weights,
+                        precisions,
+                        panels,
+                        central ? panels + panel_cells : NULL,
+                        central ? squares : NULL,
+                        .collapsed = collapsed};
+  *side = gk_clone(ctx, &made, 1, sizeof made);
+  return ctx->status;
 }
 
-gmmkl_status gk_side_of(gmmkl_context *ctx, const gmmkl_model *model, gk_side *side) {
+gmmkl_status gk_side_new(gmmkl_context *ctx, const gk_mixture *mixture, const gk_side **side) {
+  return make_side(ctx, mixture, NULL, side);
+}
+
+gmmkl_status gk_side_of(gmmkl_context *ctx, const gmmkl_model *model, const gk_side **side) {
   gk_mixture m;
   GK_TRY(gk_prepare(ctx, model, &m));
-  GK_TRY(gk_side_new(ctx, &m, side));
-  bool *marks = NULL;
-  for (size_t c = 0, at = 0; model->collapsed && c<m.k; at += m.weights[c++]> 0) {
-    if (!model->collapsed[c] || m.weights[c] == 0) continue;
-    if (!marks) side->collapsed = marks = GK_NEW(ctx, bool, m.k);
-    GK_TRY(ctx->status);
-    marks[at] = true;
-  }
-  return GMMKL_OK;
+  bool *marks = model->collapsed ? GK_NEW(ctx, bool, m.k) : NULL, any = false;
+  for (size_t c = 0, at = 0; marks && c < m.k; c++)
+    if (m.weights[c] > 0) any |= marks[at++] = model->collapsed[c];
+  return make_side(ctx, &m, any ? marks : NULL, side);
 }
 
-gmmkl_status gk_side_as_full(gmmkl_context *ctx, const gk_side *side, gk_side *full) {
-  *full = *side;
-  if (!side->mixture.diagonal) return GMMKL_OK;
-  gk_mixture m;
-  GK_TRY(gk_with_storage(ctx, &side->mixture, false, &m));
-  return gk_side_new(ctx, &m, full);
+gmmkl_status gk_in_common_storage(gmmkl_context *ctx, const gk_side **f, const gk_side **g) {
+  if ((*f)->mixture.diagonal == (*g)->mixture.diagonal) return GMMKL_OK;
+  const gk_side **diagonal = (*f)->mixture.diagonal ? f : g;
+  gk_mixture full;
+  GK_TRY(gk_with_storage(ctx, &(*diagonal)->mixture, false, &full));
+  return gk_side_new(ctx, &full, diagonal);
 }

@@ -19,7 +19,7 @@ typedef struct {
   const double *precisions;                    /* laid out as the covariances */
   const double *panels;                        /* if diagonal: see diagonal_kl in kernels.h */
   const double *expanded_panels, *own_squares; /* NULL unless all means are near the origin */
-  const double *own_blends[GK_COST_COUNT];     /* see gk_own_blend(); NULL unless remembered */
+  const double *own_blends[GK_COST_COUNT];     /* gk_blend() with itself, if remembered */
   const bool *collapsed;                       /* NULL if no component is */
 } gk_side;
 
@@ -27,13 +27,13 @@ typedef struct {
 static const gk_side gk_no_side = {.mixture = {.diagonal = true}};
 
 /* Borrows the mixture's arrays, and leaves them as they are. */
-gmmkl_status gk_side_new(gmmkl_context *ctx, const gk_mixture *mixture, gk_side *side);
+gmmkl_status gk_side_new(gmmkl_context *ctx, const gk_mixture *mixture, const gk_side **side);
 
 /* Checks a model, and keeps its marks of collapse. */
-gmmkl_status gk_side_of(gmmkl_context *ctx, const gmmkl_model *model, gk_side *side);
+gmmkl_status gk_side_of(gmmkl_context *ctx, const gmmkl_model *model, const gk_side **side);
 
-/* The same side with full covariances. */
-gmmkl_status gk_side_as_full(gmmkl_context *ctx, const gk_side *side, gk_side *full);
+/* Puts two sides into one storage: full, unless both are diagonal. */
+gmmkl_status gk_in_common_storage(gmmkl_context *ctx, const gk_side **f, const gk_side **g);
 
 static inline size_t gk_panel_size(size_t d) { return (2 * d + 1) * GK_PANEL; }
 

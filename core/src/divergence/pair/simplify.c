@@ -12,8 +12,7 @@ static const double ROUNDING = 8 * DBL_EPSILON;
 enum { MANY_VARIABLES = 24 };
 
 static double entry(const gk_mixture *m, size_t c, size_t i, size_t j) {
-  if (!m->diagonal) return gk_covariance(m, c)[i * m->d + j];
-  return i == j ? gk_covariance(m, c)[i] : 0;
+  return gk_entry(m, gk_covariance(m, c), i, j);
 }
 
 static bool same_variable(const gk_mixture *f, size_t a, const gk_mixture *g, size_t b, size_t j) {
@@ -53,31 +52,20 @@ bool gk_same_density(gmmkl_context *ctx, const gk_mixture *f, const gk_mixture *
   return (contains(ctx, g, f) && contains(ctx, f, g)) || ctx->status != GMMKL_OK;
 }
 
-static size_t first_like(const gk_mixture *among, size_t count, const gk_mixture *m, size_t c) {
-  size_t at = 0;
-  while (at < count && !same_component(among, at, m, c)) at++;
-  return at;
-}
-
+/* Leaves `m` with arrays of its own if it had repeats. */
 static gmmkl_status merge_repeats(gmmkl_context *ctx, gk_mixture *m) {
-  size_t distinct = 0;
-  for (size_t c = 0; c < m->k; c++) {
-    distinct += first_like(m, c, m, c) == c;
-    GK_TRY(gk_poll(ctx, (double)(c * m->d)));
-  }
-  if (distinct == m->k) return GMMKL_OK;
   const gk_mixture from = *m;
-  GK_TRY(gk_mixture_new(ctx, from.k, from.d, from.diagonal, m));
-  m->k = 0;
   for (size_t c = 0; c < from.k; c++) {
-    const size_t at = first_like(m, m->k, &from, c);
-    if (at == m->k)
-      gk_component_copy(m, m->k++, &from, c);
-    else
-      m->weights[at] += from.weights[c];
-    gk_set_peak(m, at);
+    size_t first = 0;
+    while (first < c && !same_component(&from, first, &from, c)) first++;
     GK_TRY(gk_poll(ctx, (double)(c * m->d)));
+    if (first == c) continue;
+    if (m->weights == from.weights) GK_TRY(gk_copy_components(ctx, &from, m));
+    m->weights[first] += from.weights[c];
+    m->weights[c] = 0;
+    gk_set_peak(m, first);
   }
+  gk_drop_empty(m);
   return GMMKL_OK;
 }
 
@@ -108,18 +96,14 @@ static gmmkl_status drop_idle(gmmkl_context *ctx, gk_mixture *both) {
   return GMMKL_OK;
 }
 
-gmmkl_status gk_simplify(gmmkl_context *ctx, const gk_pair *pair, gk_side *sides, gk_pair *simple) {
+gmmkl_status gk_simplify(gmmkl_context *ctx, gk_pair *pair) {
   gk_mixture both[] = {pair->f->mixture, pair->g->mixture};
   for (size_t i = 0; i < 2; i++) GK_TRY(merge_repeats(ctx, &both[i]));
   GK_TRY(drop_idle(ctx, both));
   const bool diagonal = both[0].diagonal && both[1].diagonal;
   if (!diagonal && both->d >= MANY_VARIABLES && both[0].k + both[1].k > 2)
     GK_TRY(gk_keep_differing_directions(ctx, both));
-  *simple = *pair;
-  if (both[0].weights == pair->f->mixture.weights && both[1].weights == pair->g->mixture.weights)
-    return GMMKL_OK;
-  for (size_t i = 0; i < 2; i++) GK_TRY(gk_side_new(ctx, &both[i], &sides[i]));
-  simple->f = &sides[0];
-  simple->g = &sides[1];
+  if (both[0].weights != pair->f->mixture.weights) GK_TRY(gk_side_new(ctx, &both[0], &pair->f));
+  if (both[1].weights != pair->g->mixture.weights) GK_TRY(gk_side_new(ctx, &both[1], &pair->g));
   return GMMKL_OK;
 }

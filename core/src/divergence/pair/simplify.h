@@ -10,8 +10,8 @@ bool gk_same_density(gmmkl_context *ctx, const gk_mixture *f, const gk_mixture *
 
 /* Merges repeated components, and drops each variable that is independent of the rest and has one
  * distribution throughout or, among many, each such direction. That suits any measure that depends
- * on f / g alone. `sides` is room for two. */
-gmmkl_status gk_simplify(gmmkl_context *ctx, const gk_pair *pair, gk_side *sides, gk_pair *simple);
+ * on f / g alone. */
+gmmkl_status gk_simplify(gmmkl_context *ctx, gk_pair *pair);
 
 /* Replaces two mixtures by their marginals along the directions in which any components differ, if
  * those are few. */

@@ -6,9 +6,9 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "divergence/pair/closed_forms.h"
 #include "divergence/pair/simplify.h"
 #include "linalg/linalg.h"
+#include "model/closed_forms.h"
 
 enum { MOST_DIRECTIONS = 64 };
 
@@ -24,12 +24,6 @@ typedef struct {
   double *directions;    /* orthonormal rows */
   double *factor, *rows; /* scratch: d x d, and (d + 1) x d */
 } subspace;
-
-static void project_out(const subspace *s, size_t first, double *row) {
-  for (const double *q = s->directions + first * s->d; q < s->directions + s->count * s->d;
-       q += s->d)
-    gk_add_scaled(row, -gk_dot(q, row, s->d), q, s->d);
-}
 
 /* Fills the rows with component c's covariance less I, and then its mean. False if it is too far
  * from the reference. */
@@ -54,8 +48,7 @@ static bool absorb(gmmkl_context *ctx, subspace *s) {
     const double *longest = NULL;
     double square = NEGLIGIBLE * NEGLIGIBLE;
     for (double *row = s->rows; row <= s->rows + d * d; row += d) {
-      project_out(s, applied, row);
-      const double own = gk_dot(row, row, d);
+      const double own = gk_project_out(s->directions + applied * d, s->count - applied, d, row);
       if (own > square) {
         longest = row;
         square = own;
@@ -64,8 +57,8 @@ static bool absorb(gmmkl_context *ctx, subspace *s) {
     if (!longest) return true;
     if (s->count == s->most || gk_poll(ctx, (double)(6 * d * d)) != GMMKL_OK) return false;
     double *next = memcpy(s->directions + s->count * d, longest, d * sizeof(double));
-    project_out(s, 0, next); /* again, for orthogonality to rounding */
-    const double length = sqrt(gk_dot(next, next, d));
+    /* Again, for orthogonality to rounding. */
+    const double length = sqrt(gk_project_out(s->directions, s->count, d, next));
     for (size_t j = 0; j < d; j++) next[j] /= length;
   }
 }
@@ -79,13 +72,12 @@ static gmmkl_status project(gmmkl_context *ctx, subspace *s, const gk_mixture *m
   for (size_t c = 0; c < m->k; c++) {
     out->weights[c] = m->weights[c];
     (void)gk_mahalanobis(m, c, s->reference, 0, mean);
-    for (size_t i = 0; i < count; i++)
-      gk_times_transposed(m, gk_factor(m, c), map + i * d, root + i * d);
     for (size_t i = 0; i < count; i++) {
       gk_mean(out, c)[i] = gk_dot(s->directions + i * d, mean, d);
-      for (size_t j = 0; j < count; j++)
-        gk_covariance(out, c)[i * count + j] = gk_dot(root + i * d, root + j * d, d);
+      gk_times_transposed(m, gk_factor(m, c), map + i * d, root + i * d);
     }
+    GK_TRY(gk_add_gram(ctx, gk_covariance(out, c), count, d, gk_matrix(root, d)));
+    gk_mirror(gk_covariance(out, c), count);
     if (!gk_factorise(ctx, out, c)) return gk_fail_singular(ctx);
     GK_TRY(gk_poll(ctx, (double)(count * d * d)));
   }

@@ -2,7 +2,6 @@
  * products of the rows of [A L, G], which are symmetric and cannot lose their sign. */
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -53,15 +52,13 @@ static gmmkl_status require_regular(gmmkl_context *ctx, const gk_linear_map *map
   double *rows = gk_clone(ctx, wide, p * width, sizeof(double));
   GK_TRY(ctx->status);
   for (size_t i = 0; i < p; i++) {
-    memcpy(rows + i * width, map->matrix + i * d, d * sizeof(double));
+    gk_copy(rows + i * width, map->matrix + i * d, d);
     scale_to_one(rows + i * width, width, 1);
   }
   for (size_t j = 0; j < width; j++) scale_to_one(rows + j, p, width);
   for (size_t i = 0; i < p; i++) {
     double *row = rows + i * width;
-    for (const double *unit = rows; unit < row; unit += width)
-      gk_add_scaled(row, -gk_dot(row, unit, width), unit, width);
-    const double length = sqrt(gk_dot(row, row, width));
+    const double length = sqrt(gk_project_out(rows, i, width, row));
     if (!(length > ROUNDING * (double)width))
       return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
                      "the result is singular: row %zu of \"A\" is %s; drop the row, or give it "

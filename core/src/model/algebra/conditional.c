@@ -4,7 +4,6 @@
 #include "model/algebra/conditional.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -43,8 +42,8 @@ static void condition_diagonal(const gk_mixture *joint, size_t c, const double *
   const size_t given = joint->d - rest->d;
   const double *sds = gk_factor(joint, c);
   for (size_t i = 0; i < given; i++) rest->weights[c] += log_normal(residual[i] / sds[i], sds[i]);
-  memcpy(gk_mean(rest, c), gk_mean(joint, c) + given, rest->d * sizeof(double));
-  memcpy(gk_covariance(rest, c), gk_covariance(joint, c) + given, rest->d * sizeof(double));
+  gk_copy(gk_mean(rest, c), gk_mean(joint, c) + given, rest->d);
+  gk_copy(gk_covariance(rest, c), gk_covariance(joint, c) + given, rest->d);
 }
 
 /* `log_density` is the Gaussians' at the given values. */
@@ -54,8 +53,8 @@ static void condition_noise(const gk_mixture *joint, double log_density, gk_mixt
   double log_odds = log(*joint->noise) - log1p(-*joint->noise) - log_density;
   for (size_t i = 0; i < given; i++) log_odds -= log(high[i] - low[i]);
   *rest->noise = fmin(1 / (1 + exp(-log_odds)), nextafter(1, 0));
-  memcpy(rest->noise_box, low + given, rest->d * sizeof(double));
-  memcpy(rest->noise_box + rest->d, high + given, rest->d * sizeof(double));
+  gk_copy(rest->noise_box, low + given, rest->d);
+  gk_copy(rest->noise_box + rest->d, high + given, rest->d);
 }
 
 typedef struct {

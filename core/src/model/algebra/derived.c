@@ -5,11 +5,7 @@
 #include "base/memory.h"
 
 bool gk_weigh_by_logs(gk_mixture *m, double *log_sum) {
-  double top = -INFINITY, sum = 0;
-  for (size_t c = 0; c < m->k; c++) top = fmax(top, m->weights[c]);
-  for (size_t c = 0; c < m->k; c++) sum += m->weights[c] = exp(m->weights[c] - top);
-  for (size_t c = 0; c < m->k; c++) m->weights[c] /= sum;
-  *log_sum = top + log(sum);
+  *log_sum = gk_normalise_logs(m->weights, m->k);
   return isfinite(*log_sum) && gk_means_are_finite(m);
 }
 

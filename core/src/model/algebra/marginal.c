@@ -10,9 +10,8 @@ gmmkl_status gmmkl_marginal(gmmkl_context *ctx, const gmmkl_model *model,
   GK_TRY(gk_check_model(ctx, model));
   const size_t *positions = NULL;
   GK_TRY(gk_find_variables(ctx, gk_variables_of(model), "variables", variables, &positions));
-  gmmkl_model *marginal = GK_NEW(ctx, gmmkl_model, 1);
-  GK_TRY(ctx->status);
-  GK_TRY(gk_pick_variables(ctx, model, positions, variables->count, marginal));
-  *result = marginal;
-  return GMMKL_OK;
+  gmmkl_model marginal;
+  GK_TRY(gk_pick_variables(ctx, model, positions, variables->count, &marginal));
+  *result = gk_clone(ctx, &marginal, 1, sizeof marginal);
+  return ctx->status;
 }

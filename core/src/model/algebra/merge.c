@@ -12,13 +12,12 @@ void gk_absorb(gk_mixture *into, size_t a, const gk_mixture *from, size_t b) {
   const size_t d = into->d;
   for (size_t i = 0; i < d; i++) {
     const double pull = s * t * (other[i] - mean[i]);
-    double *variance = covariance + gk_variance_at(into, i);
-    *variance =
-        s * *variance + t * other_covariance[gk_variance_at(from, i)] + pull * (other[i] - mean[i]);
-    for (size_t j = 0; !into->diagonal && j < i; j++)
-      covariance[j * d + i] = covariance[i * d + j] =
-          s * covariance[i * d + j] + (from->diagonal ? 0 : t * other_covariance[i * d + j]) +
-          pull * (other[j] - mean[j]);
+    for (size_t j = into->diagonal ? i : 0; j <= i; j++) {
+      double *entry = covariance + (into->diagonal ? i : i * d + j);
+      *entry =
+          s * *entry + t * gk_entry(from, other_covariance, i, j) + pull * (other[j] - mean[j]);
+      if (j < i) covariance[j * d + i] = *entry;
+    }
   }
   /* Moving from the heavier mean loses no digit of it. */
   for (size_t i = 0; i < d; i++)
@@ -33,7 +32,7 @@ gmmkl_status gk_factorise_derived(gmmkl_context *ctx, gk_mixture *m, size_t c) {
       return gk_fail(
           ctx, GMMKL_BAD_MODEL,
           "a covariance of the result is beyond the range of numbers; rescale the model");
-    for (size_t j = 0; j < m->d; j++) gk_covariance(m, c)[gk_variance_at(m, j)] *= 1 + rise;
+    for (size_t j = 0; j < m->d; j++) *gk_variance(m, c, j) *= 1 + rise;
     rise *= 2;
   }
   return GMMKL_OK;

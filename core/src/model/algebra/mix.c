@@ -14,18 +14,17 @@ static gmmkl_status read_shares(gmmkl_context *ctx, const gmmkl_value *weights, 
     return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
                    "\"weights\" must be %zu number%s, one per model, not %s", count,
                    gk_plural(count), gk_describe(weights).text);
-  double largest = 0, sum = 0;
   for (size_t i = 0; i < count; i++) {
     shares[i] = equal ? 1 : weights->numbers[i];
     if (!(shares[i] >= 0 && isfinite(shares[i])))
       return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
                      "\"weights\" must be finite and not negative, but element %zu is %s", i + 1,
                      gk_number(shares[i]).text);
-    largest = fmax(largest, shares[i]);
   }
+  const double largest = gk_largest(shares, count);
   if (largest == 0) return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"weights\" must not all be 0");
-  for (size_t i = 0; i < count; i++) sum += shares[i] /= largest;
-  for (size_t i = 0; i < count; i++) shares[i] /= sum;
+  for (size_t i = 0; i < count; i++) shares[i] /= largest;
+  gk_normalise(shares, count);
   return GMMKL_OK;
 }
 

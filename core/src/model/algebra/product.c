@@ -4,7 +4,6 @@
  * covariance of (z, x). Rotations make it triangular, and then x is conditioned on z. Times a
  * Gaussian density is the case H = I. */
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -30,34 +29,19 @@ static gmmkl_status add_scratch(gmmkl_context *ctx, size_t d, measurement *seen)
 
 static void stack_factors(const gk_mixture *m, size_t c, measurement *seen) {
   const size_t p = seen->p, d = m->d, all = p + d;
-  memset(seen->joint, 0, all * all * sizeof(double));
-  for (size_t j = 0; j < d; j++) {
-    double *row = seen->joint + (p + j) * all + p;
-    if (m->diagonal)
-      row[j] = gk_factor(m, c)[j];
-    else
-      memcpy(row, gk_factor(m, c) + j * d, (j + 1) * sizeof(double));
-  }
+  gk_zero(seen->joint, all * all);
+  for (size_t i = 0; i < d; i++)
+    for (size_t j = 0; j <= i; j++)
+      seen->joint[(p + i) * all + p + j] = gk_entry(m, gk_factor(m, c), i, j);
   for (size_t i = 0; i < p; i++) {
     double *row = seen->joint + i * all;
-    memcpy(row, seen->noise_factor + i * p, (i + 1) * sizeof(double));
+    gk_copy(row, seen->noise_factor + i * p, i + 1);
     if (seen->matrix)
       gk_times_transposed(m, gk_factor(m, c), seen->matrix + i * d, row + p);
     else
-      memcpy(row + p, row + p * all + p, d * sizeof(double));
+      gk_copy(row + p, row + p * all + p, d);
     seen->residual[i] = seen->z[i] - (seen->matrix ? gk_dot(seen->matrix + i * d, gk_mean(m, c), d)
                                                    : gk_mean(m, c)[i]);
-  }
-}
-
-/* Rotates columns i and j so that row i has 0 in column j. */
-static void rotate(double *joint, size_t all, size_t i, size_t j) {
-  const double length = hypot(joint[i * all + i], joint[i * all + j]);
-  const double cosine = joint[i * all + i] / length, sine = joint[i * all + j] / length;
-  for (double *row = joint + i * all; row < joint + all * all; row += all) {
-    const double left = row[i], right = row[j];
-    row[i] = cosine * left + sine * right;
-    row[j] = cosine * right - sine * left;
   }
 }
 
@@ -68,8 +52,9 @@ static gmmkl_status update(gmmkl_context *ctx, const gk_mixture *m, size_t c, me
   stack_factors(m, c, seen);
   for (size_t i = 0; i < seen->p; i++) {
     /* From the last column back, which keeps L triangular. */
+    double *row = seen->joint + i * all;
     for (size_t j = all; j-- > seen->p;)
-      if (seen->joint[i * all + j] != 0) rotate(seen->joint, all, i, j);
+      if (row[j] != 0) gk_rotate_away(row + i, all, row + j, all, all - i);
     GK_TRY(gk_poll(ctx, 10 * (double)(all * m->d)));
   }
   return gk_condition(ctx, seen->joint, seen->p, seen->residual, gk_mean(m, c), result, at);
@@ -85,7 +70,7 @@ static gmmkl_status measure(gmmkl_context *ctx, gk_linear_map *map, size_t d, co
     if (isnan(z[i])) continue;
     for (size_t j = 0; j < map->p; j++)
       if (!isnan(z[j])) *noise++ = map->noise[i * map->p + j];
-    memmove(map->matrix + p * d, map->matrix + i * d, d * sizeof(double));
+    gk_copy(map->matrix + p * d, map->matrix + i * d, d);
     values[p++] = z[i];
   }
   if (!gk_cholesky(ctx, map->noise, p, map->noise))
@@ -139,8 +124,8 @@ static gmmkl_status multiply_diagonal(gmmkl_context *ctx, const gk_mixture *f, s
 static gmmkl_status multiply(gmmkl_context *ctx, const gk_mixture *f, gk_mixture g,
                              gk_mixture *result) {
   measurement seen = {.p = f->d};
-  GK_TRY(gk_with_storage(ctx, &g, result->diagonal, &g));
   const bool diagonal = result->diagonal;
+  GK_TRY(gk_with_storage(ctx, &g, diagonal, &g));
   if (!diagonal) GK_TRY(add_scratch(ctx, f->d, &seen));
   for (size_t at = 0; at < result->k; at++) {
     const size_t a = at % f->k, b = at / f->k;

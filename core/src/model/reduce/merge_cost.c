@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "linalg/linalg.h"
+#include "model/closed_forms.h"
 
 /* S = W + g g', so log |S| = log |W| + log(1 + g' W^-1 g), which holds its digits however far apart
  * the two components lie. */
@@ -24,22 +24,10 @@ static double merged_log_det(gmmkl_context *ctx, const gk_mixture *m, size_t a, 
   return gk_log_det(within, m->d) + log1p(gk_dot(gap, gap, m->d));
 }
 
-double gk_guest_cost(const gk_mixture *m, size_t guest, size_t host, double limit,
-                     double *scratch) {
-  const size_t d = m->d;
-  const double *whitener = gk_whitener(m, host), *factor = gk_factor(m, guest);
-  const double distance = gk_squared_distance(m, host, gk_mean(m, guest), limit, scratch);
-  double trace = 0;
-  if (!(distance < limit)) return limit;
-  for (size_t i = 0; i < d; i++) {
-    const size_t length = m->diagonal ? 1 : i + 1;
-    for (size_t j = 0; j < length; j++) scratch[j] = m->diagonal ? whitener[i] * factor[i] : 0;
-    for (size_t j = 0; !m->diagonal && j <= i; j++)
-      gk_add_scaled(scratch, whitener[i * d + j], factor + j * d, j + 1);
-    trace += gk_dot(scratch, scratch, length);
-  }
-  const double spread = trace - (double)d + m->log_dets[host] - m->log_dets[guest];
-  return fmin(distance + fmax(spread, 0), limit);
+double gk_guest_cost(gmmkl_context *ctx, const gk_mixture *m, size_t guest, size_t host,
+                     double limit, double *scratch) {
+  if (!(gk_squared_distance(m, host, gk_mean(m, guest), limit, scratch) < limit)) return limit;
+  return fmin(2 * gk_gaussian_kl(ctx, m, guest, m, host, scratch), limit);
 }
 
 double gk_merge_cost(gmmkl_context *ctx, const gk_mixture *m, size_t a, size_t b, double *scratch) {
@@ -49,7 +37,7 @@ double gk_merge_cost(gmmkl_context *ctx, const gk_mixture *m, size_t a, size_t b
   const size_t host = m->weights[a] > m->weights[b] ? a : b, guest = a + b - host;
   const double small = 1e-8 * m->weights[host];
   if (m->weights[guest] < small) {
-    const double bound = m->weights[guest] * gk_guest_cost(m, guest, host, INFINITY, scratch);
+    const double bound = m->weights[guest] * gk_guest_cost(ctx, m, guest, host, INFINITY, scratch);
     if (bound < small) return bound;
   }
   const double log_det = merged_log_det(ctx, m, a, b, scratch);

@@ -26,6 +26,7 @@ static inline double gk_squared_distance(const gk_mixture *m, size_t c, const do
 /* Twice the KL of component `guest` from `host`, or `limit` if it is no less. Times the guest's
  * weight, it bounds the cost of their merge, and is its limit as that weight goes to 0. `scratch`
  * has d numbers. */
-double gk_guest_cost(const gk_mixture *m, size_t guest, size_t host, double limit, double *scratch);
+double gk_guest_cost(gmmkl_context *ctx, const gk_mixture *m, size_t guest, size_t host,
+                     double limit, double *scratch);
 
 #endif

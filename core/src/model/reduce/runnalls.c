@@ -4,7 +4,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/sort.h"
@@ -55,8 +54,8 @@ static void close_ranks(gk_reduction *r) {
 }
 
 void gk_prune(gk_reduction *r, double least) {
-  double heaviest = 0, kept = 0, dropped = 0;
-  for (size_t c = 0; c < r->m.k; c++) heaviest = fmax(heaviest, r->m.weights[c]);
+  const double heaviest = gk_largest(r->m.weights, r->m.k);
+  double kept = 0, dropped = 0;
   for (size_t c = 0; c < r->m.k; c++) {
     const bool stays = r->m.weights[c] >= fmin(least, heaviest);
     *(stays ? &kept : &dropped) += r->m.weights[c];
@@ -78,7 +77,7 @@ gmmkl_status gk_merge_within(gmmkl_context *ctx, gk_reduction *r, double distanc
   GK_TRY(gk_order(ctx, lightness, k, left));
   for (size_t count = k, kept = 0; count > 0; count = kept) {
     const size_t host = left[0];
-    memcpy(centre, gk_mean(&r->m, host), d * sizeof(double));
+    gk_copy(centre, gk_mean(&r->m, host), d);
     kept = 0;
     for (size_t i = 1; i < count; i++)
       if (gk_squared_distance(&r->m, left[i], centre, limit, scratch) <= limit)
@@ -105,7 +104,7 @@ static gmmkl_status find_hosts(gmmkl_context *ctx, const gk_mixture *m, size_t *
     costs[c] = DBL_MAX;
     hosts[c] = heavy[0];
     for (size_t i = 0; m->weights[c] < NEGLIGIBLE && i < count; i++) {
-      const double cost = gk_guest_cost(m, c, heavy[i], costs[c], scratch);
+      const double cost = gk_guest_cost(ctx, m, c, heavy[i], costs[c], scratch);
       if (cost < costs[c]) {
         hosts[c] = heavy[i];
         costs[c] = cost;
@@ -156,18 +155,11 @@ static gmmkl_status set_cost(gmmkl_context *ctx, cost_table *table, size_t a, si
   return gk_poll(ctx, (double)(table->m->cells * 10 + table->m->d * 30));
 }
 
-static size_t position_of_least(const double *numbers, size_t count) {
-  size_t best = 0;
-  for (size_t i = 1; i < count; i++)
-    if (numbers[i] < numbers[best]) best = i;
-  return best;
-}
-
 /* A row is searched again only when its stale minimum would win. */
 static gmmkl_status find_cheapest(gmmkl_context *ctx, cost_table *table, size_t *a, size_t *b) {
   for (;;) {
-    *b = 1 + position_of_least(table->least + 1, table->m->k - 1);
-    *a = position_of_least(costs_of(table, *b), *b);
+    *b = 1 + gk_position_of_least(table->least + 1, table->m->k - 1);
+    *a = gk_position_of_least(costs_of(table, *b), *b);
     if (costs_of(table, *b)[*a] == table->least[*b]) return GMMKL_OK;
     table->least[*b] = costs_of(table, *b)[*a];
     GK_TRY(gk_poll(ctx, 4 * (double)table->m->k));

@@ -2,7 +2,7 @@
  * points that stand for f. Each component of f gives Sobol' points and their mirror images,
  * adjusted to have exactly its mean and covariance. So g keeps f's moments, and only the sharing of
  * a component among several of g's is left to chance. Fresh points then check the gain. */
-#include "model/reduce/runnalls.h"
+#include "reduction/refine.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,6 +12,7 @@
 #include "divergence/integrate/sobol.h"
 #include "fit/em/em.h"
 #include "linalg/linalg.h"
+#include "model/data.h"
 #include "model/density.h"
 
 /* A fit to n points overstates its gain by at most about parameters / n, and far less with these
@@ -30,47 +31,45 @@ typedef struct {
   gk_pass *pass;
 } sample;
 
-/* Writes `count` standard normal points to columns that lie `step` apart, and makes their mean
- * square exactly I, or for a diagonal mixture its diagonal. */
-static gmmkl_status standard_points(gmmkl_context *ctx, const gk_sobol *sobol, uint64_t seed,
-                                    bool diagonal, size_t count, size_t step, double *z) {
-  const gk_mark mark = gk_mark_now(ctx);
-  double *block = GK_NEW(ctx, double, sobol->d *GK_BLOCK);
+/* Writes d columns of `count` normal numbers. */
+static gmmkl_status normal_points(gmmkl_context *ctx, const gk_sobol *sobol, uint64_t seed,
+                                  size_t count, double *z) {
+  double *block = GK_NEW(ctx, double, GK_BLOCK * sobol->d);
   GK_TRY(ctx->status);
   for (size_t from = 0; from < count; from += GK_BLOCK) {
     const size_t rows = gk_min(GK_BLOCK, count - from);
     gk_sobol_run(sobol, seed, from, gk_padded(rows), block);
     for (size_t j = 0; j < sobol->d; j++) {
       gk_kernels()->normal_quantile(block + j * GK_BLOCK, gk_padded(rows), block + j * GK_BLOCK);
-      memcpy(z + j * step + from, block + j * GK_BLOCK, rows * sizeof(double));
+      gk_copy(z + j * count + from, block + j * GK_BLOCK, rows);
     }
     GK_TRY(gk_poll(ctx, 50 * (double)(rows * sobol->d)));
   }
-  for (size_t j = 0; j < sobol->d; j++) {
-    double *column = z + j * step;
-    for (const double *earlier = z; !diagonal && earlier < column; earlier += step)
-      gk_add_scaled(column, -gk_dot(column, earlier, count) / (double)count, earlier, count);
-    const double scale = sqrt((double)count / gk_dot(column, column, count));
-    for (size_t i = 0; i < count; i++) column[i] *= scale;
-    GK_TRY(gk_poll(ctx, 4 * (double)(count * (diagonal ? 1 : j))));
-  }
-  gk_release(ctx, mark);
   return GMMKL_OK;
 }
 
-/* Turns `count` standard points into component c's, and puts their mirror images after them. */
-static gmmkl_status colour_points(gmmkl_context *ctx, const gk_mixture *f, size_t c, size_t count,
-                                  size_t step, double *x) {
-  for (size_t j = f->d; j-- > 0;) {
-    double *column = x + j * step, *offsets = column + count;
+/* Writes `count` points of component c, and then their mirror images, to columns that lie `step`
+ * apart. Orthonormal columns of z give them exactly the component's covariance. */
+static gmmkl_status place_points(gmmkl_context *ctx, const gk_sobol *sobol, uint64_t seed,
+                                 const gk_mixture *f, size_t c, size_t count, size_t step,
+                                 double *x) {
+  const gk_mark mark = gk_mark_now(ctx);
+  double *z = GK_NEW(ctx, double, f->d * count);
+  GK_TRY(normal_points(ctx, sobol, seed, count, z));
+  for (size_t j = 0; j < f->d; j++, x += step) {
+    double *column = z + j * count;
+    const double length = sqrt(gk_project_out(z, f->diagonal ? 0 : j, count, column));
+    for (size_t i = 0; i < count; i++) column[i] /= length;
     for (size_t i = f->diagonal ? j : 0; i <= j; i++)
-      gk_add_scaled(offsets, gk_factor(f, c)[f->diagonal ? j : j * f->d + i], x + i * step, count);
+      gk_add_scaled(x, sqrt((double)count) * gk_entry(f, gk_factor(f, c), j, i), z + i * count,
+                    count);
     for (size_t i = 0; i < count; i++) {
-      column[i] = gk_mean(f, c)[j] + offsets[i];
-      offsets[i] = gk_mean(f, c)[j] - offsets[i];
+      x[count + i] = gk_mean(f, c)[j] - x[i];
+      x[i] += gk_mean(f, c)[j];
     }
-    GK_TRY(gk_poll(ctx, 2 * (double)(count * (f->diagonal ? 2 : j))));
+    GK_TRY(gk_poll(ctx, 6 * (double)(count * (f->diagonal ? 1 : j))));
   }
+  gk_release(ctx, mark);
   return GMMKL_OK;
 }
 
@@ -94,18 +93,13 @@ static gmmkl_status draw(gmmkl_context *ctx, const gk_mixture *f, const gk_mixtu
   const size_t rows = made->starts[f->k];
   GK_TRY(gk_check_cells(ctx, "the points of the method \"kl\"", rows, f->d));
   double *x = GK_NEW(ctx, double, rows * f->d), *weights = GK_NEW(ctx, double, rows);
-  const double **columns = GK_NEW(ctx, const double *, f->d);
-  GK_TRY(ctx->status);
-  for (size_t j = 0; j < f->d; j++) columns[j] = x + j * rows;
+  made->rows = (gk_rows){.weights = weights, .complete = rows};
+  GK_TRY(gk_view_columns(ctx, x, rows, f->d, &made->rows.data));
   for (size_t c = 0; c < f->k; c++) {
     const size_t from = made->starts[c], count = made->starts[c + 1] - from;
-    GK_TRY(standard_points(ctx, &sobol, gk_child_seed(seed, c), f->diagonal, count / 2, rows,
-                           x + from));
-    GK_TRY(colour_points(ctx, f, c, count / 2, rows, x + from));
+    GK_TRY(place_points(ctx, &sobol, gk_child_seed(seed, c), f, c, count / 2, rows, x + from));
     for (size_t i = from; i < from + count; i++) weights[i] = f->weights[c] / (double)count;
   }
-  made->rows =
-      (gk_rows){.data = {rows, f->d, .columns = columns}, .weights = weights, .complete = rows};
   return gk_pass_new(ctx, &made->rows, g, &made->pass);
 }
 
@@ -126,10 +120,8 @@ static bool find_floors(const gk_mixture *f, double *floors) {
     floors[j] = INFINITY;
     for (size_t c = 0; c < f->k; c++) {
       double precision = 0;
-      for (size_t i = j; i < (f->diagonal ? j + 1 : f->d); i++) {
-        const double entry = gk_whitener(f, c)[f->diagonal ? j : i * f->d + j];
-        precision += entry * entry;
-      }
+      for (size_t i = j; i < (f->diagonal ? j + 1 : f->d); i++)
+        precision += pow(gk_entry(f, gk_whitener(f, c), i, j), 2);
       if (!(fabs(gk_mean(f, c)[j]) * sqrt(precision) < 1e12)) return false;
       floors[j] = fmin(floors[j], 1e-4 / (double)f->d / precision);
     }

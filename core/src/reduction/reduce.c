@@ -6,6 +6,7 @@
 #include "gmmkl/algebra.h"
 #include "model/algebra/derived.h"
 #include "model/reduce/runnalls.h"
+#include "reduction/refine.h"
 
 enum { BY_MERGING, BY_KL }; /* the choices of "method" */
 

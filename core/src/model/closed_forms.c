@@ -1,4 +1,4 @@
-#include "divergence/pair/closed_forms.h"
+#include "model/closed_forms.h"
 
 #include <math.h>
 #include <string.h>
@@ -25,7 +25,7 @@ double gk_mahalanobis(const gk_mixture *f, size_t a, const gk_mixture *g, size_t
 
 void gk_relative_factor_row(const gk_mixture *f, size_t a, const gk_mixture *g, size_t b, size_t i,
                             double *row) {
-  memset(row, 0, (i + 1) * sizeof(double));
+  gk_zero(row, i + 1);
   for (size_t j = g->diagonal ? i : 0; j <= i; j++) {
     const double entry = gk_whitener(g, b)[g->diagonal ? i : i * f->d + j];
     if (f->diagonal)
