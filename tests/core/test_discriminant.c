@@ -46,6 +46,12 @@ static void empty_and_distant_rows_and_bad_priors(void **state) {
   data.rows = 3;
   assert_refused(ctx, gmmkl_discriminate(ctx, models, 2, NUMBERS(1, 1), &data, NULL, out, NULL),
                  GMMKL_BAD_DATA, "infinite value in row 3");
+  const gmmkl_data huge = {1, 1, (const double *[]){(double[]){1e300}},
+                           .names = (const char *[]){"dose"}};
+  assert_refused(ctx, gmmkl_discriminate(ctx, models, 2, NUMBERS(1, 1), &huge, NULL, out, NULL),
+                 GMMKL_BAD_DATA, "1e+300 in column \"dose\"");
+  assert_refused(ctx, gmmkl_posterior(ctx, &f, &huge, NULL, out, NULL), GMMKL_BAD_DATA,
+                 "1e+300 in column \"dose\"");
 }
 
 int main(void) {

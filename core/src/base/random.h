@@ -10,8 +10,10 @@ typedef struct {
   uint64_t state;
 } gk_random;
 
+#define GK_RANDOM_STEP UINT64_C(0x9E3779B97F4A7C15)
+
 static inline uint64_t gk_random_bits(gk_random *random) {
-  uint64_t bits = random->state += 0x9E3779B97F4A7C15U;
+  uint64_t bits = random->state += GK_RANDOM_STEP;
   bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9U;
   bits = (bits ^ (bits >> 27U)) * 0x94D049BB133111EBU;
   return bits ^ (bits >> 31U);

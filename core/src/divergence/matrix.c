@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "base/share.h"
 #include "divergence/compare.h"
+#include "divergence/integrate/memo.h"
 #include "divergence/pair/costs.h"
 #include "gmmkl/divergence.h"
 #include "gmmkl/pieces.h"
@@ -38,6 +39,8 @@ typedef struct {
   bool one_list, triangle, random;
   sweep sweeps[2]; /* the second goes from y to x, and is empty unless it is needed */
   uint64_t seed;
+  size_t most_components;
+  gk_memo **memos; /* per slot, made when first needed */
 } job;
 
 typedef struct {
@@ -49,8 +52,8 @@ static size_t task_count(const sweep *s) {
   return s->from ? gk_ceil_div(s->from->count, s->height) * s->runs : 0;
 }
 
-static sweep sweep_of(const list *from, const list *to) {
-  const size_t height = from->count < BAND * LEAST_TASKS / 2 ? 1 : BAND;
+static sweep sweep_of(const list *from, const list *to, bool random) {
+  const size_t height = random || from->count < BAND * LEAST_TASKS / 2 ? 1 : BAND;
   size_t runs = 1;
   while (runs < to->count && runs * from->count < LEAST_TASKS * height) runs++;
   const size_t width = gk_max(1, gk_ceil_div(to->count, runs));
@@ -86,14 +89,18 @@ static gmmkl_status prepare_side(gmmkl_context *ctx, size_t task, size_t slot, v
  * relative error. */
 static gmmkl_status compare_rectangle(gmmkl_context *ctx, size_t task, size_t slot, void *shared,
                                       gmmkl_packet *result) {
-  (void)slot;
-  const job *work = shared;
+  job *work = shared;
   const rectangle at = rectangle_of(work, task);
   const gk_side *rows = at.sweep->from->sides + at.top;
   double *values = GK_NEW(ctx, double, at.height * at.width + 3), *next = values;
   GK_TRY(ctx->status);
   gk_lazy_seed seed = {.value = work->seed};
   gk_pair pair = gk_pair_for(&work->plan, &seed);
+  if (work->random && at.width > 1 && ctx->threads == 1) {
+    gk_memo **memo = work->memos + slot;
+    if (!*memo) GK_TRY(gk_memo_new(ctx, work->variables.count, work->most_components, memo));
+    gk_memo_begin(pair.memo = *memo, &rows->mixture);
+  }
   gk_tally tally = {0};
   for (size_t column = at.left; column < at.left + at.width; column++)
     for (pair.f = rows; pair.f < rows + at.height; pair.f++) {
@@ -150,21 +157,22 @@ static gmmkl_status warn(gmmkl_context *ctx, const job *work, const gmmkl_matrix
 static gmmkl_status prepare(gmmkl_context *ctx, const gmmkl_model *const *x,
                             const gmmkl_model *const *y, job *work) {
   const size_t count = work->x.count + work->y.count;
+  work->memos = GK_NEW(ctx, gk_memo *, ctx->threads);
   work->models = GK_NEW(ctx, const gmmkl_model *, count);
   work->x.sides = work->sides = GK_NEW(ctx, gk_side, count);
   GK_TRY(ctx->status);
   work->y.sides = work->x.sides + work->x.count;
-  size_t most_components = 0;
   for (size_t i = 0; i < count; i++) {
     const gmmkl_model *model = work->models[i] = i < work->x.count ? x[i] : y[i - work->x.count];
     if (i == 0 || (model->names && !work->variables.names))
       work->variables = gk_variables_of(model);
-    most_components = gk_max(most_components, model->k);
+    work->most_components = gk_max(work->most_components, model->k);
   }
-  work->random = gk_may_draw(&work->plan, work->variables.count, most_components);
+  work->random = gk_may_draw(&work->plan, work->variables.count, work->most_components);
   work->triangle = work->one_list && work->plan.measure->symmetric && !gk_both_ways(&work->plan);
-  work->sweeps[0] = sweep_of(&work->x, work->one_list ? &work->x : &work->y);
-  if (!work->one_list && gk_both_ways(&work->plan)) work->sweeps[1] = sweep_of(&work->y, &work->x);
+  work->sweeps[0] = sweep_of(&work->x, work->one_list ? &work->x : &work->y, work->random);
+  if (!work->one_list && gk_both_ways(&work->plan))
+    work->sweeps[1] = sweep_of(&work->y, &work->x, work->random);
   return gk_parallel(ctx, NULL, count, prepare_side, work);
 }
 

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "divergence/integrate/integrate.h"
+#include "divergence/integrate/memo.h"
 #include "linalg/linalg.h"
 #include "model/closed_forms.h"
 
@@ -35,6 +36,19 @@ static void merge(summary *into, summary from) {
 static void fill_uniform(gk_block_space *space, gk_random *random, size_t rows) {
   for (size_t j = 0; j < space->pair->f->mixture.d; j++)
     for (size_t i = 0; i < rows; i++) space->z[j * GK_BLOCK + i] = gk_uniform(random);
+}
+
+static gmmkl_status draw_from(gmmkl_context *ctx, gk_block_space *space,
+                              const gk_draw_source *source, gk_random *random, size_t rows) {
+  const uint64_t key = gk_child_seed(random->state, source->component * GK_BLOCK + rows);
+  if (gk_recall(space, source, key)) {
+    random->state += GK_RANDOM_STEP * rows * source->mixture->d;
+    return GMMKL_OK;
+  }
+  fill_uniform(space, random, rows);
+  GK_TRY(gk_draw(ctx, space, source, 1, rows));
+  gk_remember(space, key);
+  return GMMKL_OK;
 }
 
 /* Adds y at the first `count` points, where f is evaluated already. */
@@ -70,8 +84,7 @@ static gmmkl_status draw_task(gmmkl_context *ctx, size_t index, size_t slot, voi
   for (size_t s = 0; s < integral->count; s++)
     for (size_t done = 0; done < counts[s]; done += GK_BLOCK) {
       const size_t count = gk_min(GK_BLOCK, counts[s] - done);
-      fill_uniform(space, &random, gk_padded(count));
-      GK_TRY(gk_draw(ctx, space, integral->sources + s, 1, gk_padded(count)));
+      GK_TRY(draw_from(ctx, space, integral->sources + s, &random, gk_padded(count)));
       GK_TRY(add_points(ctx, integral, space, count, &sum));
     }
   work->summaries[index] = sum;

@@ -4,7 +4,7 @@
 #include "divergence/integrate/strata.h"
 
 #include "base/parallel.h"
-#include "base/random.h"
+#include "divergence/integrate/memo.h"
 
 static const double LEAST_SHARE = 0.25; /* of an equal weight */
 static const double MOST_LIFT = 1e300;
@@ -63,8 +63,12 @@ gmmkl_status gk_stratum_block(gmmkl_context *ctx, const gk_strata *work, gk_bloc
                               size_t s, bool pilot, size_t block) {
   const gk_draw_source *source = work->integral->sources + s;
   const uint64_t seed = gk_child_seed(work->seed, 2 * s + pilot);
-  gk_sobol_block(&work->sobol, seed, block, space->z);
-  GK_TRY(gk_draw(ctx, space, source, gk_widening(work->sobol.d), GK_BLOCK));
+  const uint64_t key = gk_child_seed(seed, block);
+  if (!gk_recall(space, source, key)) {
+    gk_sobol_block(&work->sobol, seed, block, space->z);
+    GK_TRY(gk_draw(ctx, space, source, gk_widening(work->sobol.d), GK_BLOCK));
+    gk_remember(space, key);
+  }
   GK_TRY(gk_evaluate_g(ctx, space, GK_BLOCK));
   work->integral->y(space, GK_BLOCK, space->y);
   if (work->integral->form == GK_BALANCED) allow_for_lifts(work->integral, space);

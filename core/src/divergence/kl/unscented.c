@@ -28,16 +28,15 @@ static gmmkl_status find_axes(gmmkl_context *ctx, const gk_mixture *f, size_t a,
 
 /* Between diagonal models a point differs from m_a in one variable only, so its log terms follow
  * from the squared distances at m_a. */
-static void step_from_mean(const gk_mixture *f, size_t a, size_t first, size_t count,
-                           double *scratch, gk_near_terms *out) {
+static void step_from_mean(const gk_mixture *f, size_t a, const double *distances, size_t first,
+                           size_t count, gk_near_terms *out) {
   const gk_mixture *m = out->mixture;
   for (size_t c = 0; c < m->k; c++) {
-    const double distance = gk_mahalanobis(f, a, m, c, scratch);
     double *term = out->columns + c * GK_BLOCK;
     for (size_t j = first; j < first + count; j++) {
-      const double gap = scratch[j],
+      const double gap = (gk_mean(f, a)[j] - gk_mean(m, c)[j]) * gk_whitener(m, c)[j],
                    step = sqrt((double)f->d) * gk_factor(f, a)[j] * gk_whitener(m, c)[j];
-      const double rest = m->log_peaks[c] - 0.5 * fmax(0, distance - gap * gap);
+      const double rest = m->log_peaks[c] - 0.5 * fmax(0, distances[c] - gap * gap);
       *term++ = fmax(rest - 0.5 * (gap + step) * (gap + step), GK_LOWEST_LOG);
       *term++ = fmax(rest - 0.5 * (gap - step) * (gap - step), GK_LOWEST_LOG);
     }
@@ -48,12 +47,7 @@ static void step_from_mean(const gk_mixture *f, size_t a, size_t first, size_t c
 /* Gives both log densities at the ends of `count` of component a's axes, from axis `first` on. */
 static gmmkl_status along_axes(gmmkl_context *ctx, gk_block_space *space, size_t a,
                                const double *axes, size_t first, size_t count) {
-  const gk_mixture *f = &space->pair->f->mixture, *g = &space->pair->g->mixture;
-  if (f->diagonal && g->diagonal) {
-    step_from_mean(f, a, first, count, space->scratch, &space->f);
-    step_from_mean(f, a, first, count, space->scratch, &space->g);
-    return gk_poll(ctx, (double)((100 * count + 4 * f->d) * (f->k + g->k)));
-  }
+  const gk_mixture *f = &space->pair->f->mixture;
   for (size_t j = 0; j < f->d; j++)
     for (size_t i = 0; i < 2 * count; i++) {
       const size_t axis = first + i / 2;
@@ -67,16 +61,27 @@ static gmmkl_status along_axes(gmmkl_context *ctx, gk_block_space *space, size_t
 }
 
 gmmkl_status gk_kl_unscented(gmmkl_context *ctx, const gk_pair *pair, gk_outcome *out) {
-  const gk_mixture *f = &pair->f->mixture;
+  const gk_mixture *f = &pair->f->mixture, *g = &pair->g->mixture;
+  const bool diagonal = f->diagonal && g->diagonal;
+  double *distances = GK_NEW(ctx, double, f->k + g->k);
   double *axes = f->diagonal ? NULL : GK_NEW(ctx, double, f->cells);
   gk_block_space *space = NULL;
   GK_TRY(gk_block_spaces(ctx, pair, 1, &space));
   for (size_t a = 0; a < f->k; a++) {
     if (axes) GK_TRY(find_axes(ctx, f, a, axes, space->scratch));
+    for (size_t c = 0; diagonal && c < f->k + g->k; c++)
+      distances[c] =
+          gk_mahalanobis(f, a, c < f->k ? f : g, c < f->k ? c : c - f->k, space->scratch);
     double sum = 0;
     for (size_t first = 0; first < f->d; first += AXES_PER_BLOCK) {
       const size_t count = gk_min(AXES_PER_BLOCK, f->d - first);
-      GK_TRY(along_axes(ctx, space, a, axes, first, count));
+      if (diagonal) {
+        step_from_mean(f, a, distances, first, count, &space->f);
+        step_from_mean(f, a, distances + f->k, first, count, &space->g);
+        GK_TRY(gk_poll(ctx, (double)(100 * count * (f->k + g->k))));
+      } else {
+        GK_TRY(along_axes(ctx, space, a, axes, first, count));
+      }
       for (size_t i = 0; i < 2 * count; i++) sum += space->f.log_total[i] - space->g.log_total[i];
     }
     out->estimate += f->weights[a] * sum / (double)(2 * f->d);

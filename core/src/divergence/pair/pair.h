@@ -14,12 +14,15 @@ typedef struct {
   uint64_t value;
 } gk_lazy_seed;
 
+typedef struct gk_memo gk_memo;
+
 typedef struct {
   const gk_side *f, *g;
   bool plain;   /* integrals are by plain Monte Carlo */
   size_t draws; /* their number if plain, and otherwise the cap */
   double tol;
   gk_lazy_seed *seed;
+  gk_memo *memo;   /* or NULL; it has no lock, so it needs a context of one thread */
   uint64_t stream; /* tells apart the integrals that share a seed */
   /* More components of g, or NULL. They count only where log f - log g is above `rest_above`. */
   const gk_mixture *rest;
