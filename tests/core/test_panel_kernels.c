@@ -17,28 +17,26 @@ static long double diagonal_kl(const gmmkl_model *f, size_t a, const gmmkl_model
   return sum / 2;
 }
 
-static void check_panel(gmmkl_context *ctx, const gk_kernel_set *set, size_t k, size_t d,
-                        bool expanded) {
+static void check_panel(gmmkl_context *ctx, const gk_kernel_set *set, size_t k, size_t d) {
   const gmmkl_model f = random_model(ctx, 1, GK_PANEL, d, true),
                     g = random_model(ctx, 2, k, d, true);
   double *panel = GK_NEW(ctx, double, (2 * d + 1) * GK_PANEL);
-  double precisions[MOST * MOST], log_dets[MOST] = {0}, squares[MOST] = {0}, log_weights[MOST];
+  double precisions[MOST * MOST], log_dets[MOST] = {0}, log_weights[MOST];
   for (size_t j = 0; j < d; j++) {
     for (size_t a = 0; a < GK_PANEL; a++) {
       const double mean = f.means[a * d + j], variance = f.covariances[a * d + j];
       panel[2 * j * GK_PANEL + a] = mean;
-      panel[(2 * j + 1) * GK_PANEL + a] = expanded ? -(variance + mean * mean) / 2 : variance;
+      panel[(2 * j + 1) * GK_PANEL + a] = variance;
       panel[2 * d * GK_PANEL + a] += log(variance);
     }
     for (size_t b = 0; b < k; b++) {
       precisions[b * d + j] = 1 / g.covariances[b * d + j];
       log_dets[b] += log(g.covariances[b * d + j]);
-      squares[b] += precisions[b * d + j] * pow(g.means[b * d + j], 2);
       log_weights[b] = log(g.weights[b]);
     }
   }
   double costs[MOST * GK_PANEL], blended[GK_PANEL];
-  const gk_diagonals others = {k, d, g.means, precisions, log_dets, expanded ? squares : NULL};
+  const gk_diagonals others = {k, d, g.means, precisions, log_dets};
   set->diagonal_kl(panel, &others, costs);
   set->blend(costs, log_weights, k, blended);
   for (size_t a = 0; a < GK_PANEL; a++) {
@@ -53,10 +51,7 @@ static void check_panel(gmmkl_context *ctx, const gk_kernel_set *set, size_t k, 
 
 static void panels_match_the_formulas(void **state) {
   for (size_t s = 0; gk_kernel_set_at(s); s++)
-    for (size_t k = 1; k < MOST; k++) {
-      check_panel(*state, gk_kernel_set_at(s), k, MOST - k, false);
-      check_panel(*state, gk_kernel_set_at(s), k, MOST - k, true);
-    }
+    for (size_t k = 1; k < MOST; k++) check_panel(*state, gk_kernel_set_at(s), k, MOST - k);
 }
 
 /* The first 8 points of a radical inverse lie in the 8 eighths, however they are scrambled. */

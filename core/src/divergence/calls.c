@@ -11,30 +11,32 @@ static void add_bounds(const gk_plan *plan, gk_bounds bounds, gmmkl_estimate *ro
   row->upper = accurate ? fmax(bounds.upper, row->estimate) : bounds.upper;
 }
 
-static gmmkl_status estimate_each(gmmkl_context *ctx, const gk_pair *sides,
-                                  const gmmkl_options *options, size_t count, gmmkl_estimate *rows,
-                                  bool *floored) {
+static gmmkl_status estimate_each(gmmkl_context *ctx, const gmmkl_model *f, const gmmkl_model *g,
+                                  const gmmkl_options *options, size_t count,
+                                  gmmkl_estimate *rows) {
   const bool details = gk_option_number(options, GK_DETAILS) != 0;
   gk_lazy_seed seed = {.options = options};
   gk_bounds bounds = {0, 0};
+  gk_outcome out = {0};
+  gk_pair sides = {0};
+  GK_TRY(gk_set_sides(ctx, f, g, &sides));
   for (size_t i = 0; i < count; i++) {
     gk_plan plan;
-    gk_outcome out;
     GK_TRY(gk_plan_from(ctx, options, i, &plan));
     gk_pair pair = gk_pair_for(&plan, &seed);
-    pair.f = sides->f;
-    pair.g = sides->g;
+    pair.f = sides.f;
+    pair.g = sides.g;
     GK_TRY(gk_compare(ctx, &plan, &pair, &out));
     rows[i] = (gmmkl_estimate){plan.method->name, out.estimate, out.se, NAN, NAN, out.draws};
     if (details && i == 0 && plan.measure->bounds)
       GK_TRY(gk_find_bounds(ctx, &plan, &pair, &bounds));
     if (details) add_bounds(&plan, bounds, &rows[i]);
-    *floored = out.floored;
     gk_tally tally = {0};
     gk_tally_add(&tally, &plan, &out);
     tally.at_ceiling = 0; /* a single value there speaks for itself */
     gk_warn_tally(ctx, &plan, &tally);
   }
+  if (out.floored) gk_warn_collapsed(ctx, (const gmmkl_model *[]){f, g}, 2);
   return GMMKL_OK;
 }
 
@@ -47,11 +49,7 @@ static gmmkl_status compare_models(gmmkl_context *ctx, gmmkl_job job, const gmmk
   for (size_t i = 1; i < count; i++) GK_TRY(gk_plan_from(ctx, options, i, &plan));
   *rows = GK_NEW(ctx, gmmkl_estimate, count);
   const gk_mark mark = gk_mark_now(ctx);
-  bool floored = false;
-  gk_pair sides = {0};
-  GK_TRY(gk_set_sides(ctx, f, g, &sides));
-  GK_TRY(estimate_each(ctx, &sides, options, count, *rows, &floored));
-  if (floored) gk_warn_collapsed(ctx, (const gmmkl_model *[]){f, g}, 2);
+  GK_TRY(estimate_each(ctx, f, g, options, count, *rows));
   gk_release(ctx, mark);
   *result = (gmmkl_estimates){count, *rows};
   return GMMKL_OK;

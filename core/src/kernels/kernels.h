@@ -59,16 +59,14 @@ static inline void gk_transpose_block(const double *x, size_t d, size_t rows, do
 typedef struct {
   const double *centre; /* gk_stride(d) */
   double *count;
-  double *first; /* gk_stride(d) */
-  double
-      *second; /* that many squares if diagonal, else that many rows; the lower triangle counts */
+  double *first;  /* gk_stride(d) */
+  double *second; /* that many squares if diagonal, else that many rows of a lower triangle */
 } gk_sums;
 
-/* Diagonal Gaussians. With `own_squares`, each one's sum of precision * mean^2, a kernel expands
- * its squares, and loses as many digits as these sums exceed d. With NULL it loses none. */
+/* Diagonal Gaussians. */
 typedef struct {
   size_t k, d;
-  const double *means, *precisions, *log_dets, *own_squares;
+  const double *means, *precisions, *log_dets;
 } gk_diagonals;
 
 /* A matrix with entry (i, j) at [i * down + j * across]. */
@@ -160,8 +158,7 @@ typedef struct {
                              size_t rows, double *out);
 
   /* The KL from each diagonal Gaussian a of a panel to each b of k others, at [b * GK_PANEL + a].
-   * The panel holds GK_PANEL means and GK_PANEL variances per variable, then log determinants. For
-   * expanded squares, -(variance + mean^2) / 2 stands in place of each variance. */
+   * The panel holds GK_PANEL means and GK_PANEL variances per variable, then log determinants. */
   void (*diagonal_kl)(const double *panel, const gk_diagonals *others, double *out);
 
   /* out[a] = log of the sum over b of exp(log_weights[b] - costs[b * GK_PANEL + a]). */

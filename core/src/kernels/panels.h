@@ -4,56 +4,44 @@
 #define ACROSS (LANES < GK_PANEL ? (size_t)2 : (size_t)1)
 #define DOWN (LANES == 1 ? (size_t)2 : 8 / ACROSS)
 
-/* Sums precision (variance + gap^2) over the variables. Expanded, it leaves out b's own square, and
- * sums precision (mean_a mean_b - (variance + mean_a^2) / 2), which is one operation fewer. */
+/* Sums precision (variance + gap^2) over the variables. */
 INLINE void diagonal_kl_tile(const double *panel, const gk_diagonals *to, size_t top, size_t height,
-                             bool expanded, double *out) {
+                             double *out) {
   const size_t d = to->d;
   const double *means = to->means + top * d, *precisions = to->precisions + top * d;
   vec sum[DOWN][ACROSS];
   UNROLLED(b, 0, height)
     UNROLLED(v, 0, ACROSS) sum[b][v] = vset(0);
   for (size_t j = 0; j < d; j++, panel += 2 * GK_PANEL) {
-    vec mean[ACROSS], spread[ACROSS];
+    vec mean[ACROSS], variance[ACROSS];
     UNROLLED(v, 0, ACROSS) {
       mean[v] = vload(panel + v * LANES);
-      spread[v] = vload(panel + GK_PANEL + v * LANES);
+      variance[v] = vload(panel + GK_PANEL + v * LANES);
     }
     UNROLLED(b, 0, height) {
       const vec centre = vset(means[b * d + j]), precision = vset(precisions[b * d + j]);
       UNROLLED(v, 0, ACROSS) {
         const vec gap = vsub(mean[v], centre);
-        const vec term = expanded ? vfma(mean[v], centre, spread[v]) : vfma(gap, gap, spread[v]);
-        sum[b][v] = vfma(term, precision, sum[b][v]);
+        sum[b][v] = vfma(vfma(gap, gap, variance[v]), precision, sum[b][v]);
       }
     }
   }
   UNROLLED(b, 0, height) {
-    const vec log_det = vset(to->log_dets[top + b]),
-              rest = vset(0.5 * ((expanded ? to->own_squares[top + b] : 0) - (double)d));
+    const vec log_det = vset(to->log_dets[top + b]), rest = vset(-0.5 * (double)d);
     UNROLLED(v, 0, ACROSS) {
-      const vec squares = vfma(sum[b][v], vset(expanded ? -1 : 0.5), rest);
+      const vec squares = vfma(sum[b][v], vset(0.5), rest);
       const vec kl = vfma(vsub(log_det, vload(panel + v * LANES)), vset(0.5), squares);
       vstore(out + (top + b) * GK_PANEL + v * LANES, vmax(vset(0), kl));
     }
   }
 }
 
-INLINE void diagonal_kl_tiles(const double *panel, const gk_diagonals *to, bool expanded,
-                              double *out) {
+KERNEL void diagonal_kl(const double *panel, const gk_diagonals *to, double *out) {
   for (size_t a = 0; a < GK_PANEL; a += ACROSS * LANES) {
     size_t b = 0;
-    for (; b + DOWN <= to->k; b += DOWN)
-      diagonal_kl_tile(panel + a, to, b, DOWN, expanded, out + a);
-    for (; b < to->k; b++) diagonal_kl_tile(panel + a, to, b, 1, expanded, out + a);
+    for (; b + DOWN <= to->k; b += DOWN) diagonal_kl_tile(panel + a, to, b, DOWN, out + a);
+    for (; b < to->k; b++) diagonal_kl_tile(panel + a, to, b, 1, out + a);
   }
-}
-
-KERNEL void diagonal_kl(const double *panel, const gk_diagonals *to, double *out) {
-  if (to->own_squares)
-    diagonal_kl_tiles(panel, to, true, out);
-  else
-    diagonal_kl_tiles(panel, to, false, out);
 }
 
 KERNEL void blend(const double *costs, const double *log_weights, size_t k, double *out) {

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "linalg/linalg.h"
 
 /* These take k + 1 columns of numbers, and 2 k positions. */
 static gk_near_terms terms_in(const gk_mixture *m, double *numbers, size_t *positions) {
@@ -46,12 +47,6 @@ gmmkl_status gk_evaluate_f(gmmkl_context *ctx, gk_block_space *space, const doub
   return gk_find_near_terms(ctx, &space->at, rows, space->scratch, &space->f);
 }
 
-static void subtract(const double *restrict a, const double *restrict b, size_t rows,
-                     double *restrict out) {
-  for (size_t tile = 0; tile < rows; tile += GK_TILE)
-    for (size_t i = 0; i < GK_TILE; i++) out[tile + i] = a[tile + i] - b[tile + i];
-}
-
 /* Adds the pair's `rest` to g at the points where f is far above g. */
 static gmmkl_status add_rest(gmmkl_context *ctx, gk_block_space *space, size_t rows) {
   size_t picks[GK_BLOCK], count = 0;
@@ -75,7 +70,8 @@ static gmmkl_status add_rest(gmmkl_context *ctx, gk_block_space *space, size_t r
 
 gmmkl_status gk_evaluate_g(gmmkl_context *ctx, gk_block_space *space, size_t rows) {
   GK_TRY(gk_find_near_terms(ctx, &space->at, rows, space->scratch, &space->g));
-  subtract(space->f.log_total, space->g.log_total, rows, space->delta);
+  gk_copy(space->delta, space->f.log_total, rows);
+  gk_add_scaled(space->delta, -1, space->g.log_total, rows);
   return space->pair->rest ? add_rest(ctx, space, rows) : GMMKL_OK;
 }
 
@@ -113,10 +109,9 @@ static void widen(gk_block_space *space, double widening, size_t rows) {
 }
 
 static double radius_of(gk_block_space *space, size_t rows) {
-  double halves[GK_BLOCK], least = 0;
+  double halves[GK_BLOCK];
   fall_off(space, 1, 0, rows, halves);
-  for (size_t i = 0; i < rows; i++) least = halves[i] < least ? halves[i] : least;
-  return sqrt(-2 * least);
+  return sqrt(-2 * gk_least(halves, rows));
 }
 
 gmmkl_status gk_draw(gmmkl_context *ctx, gk_block_space *space, const gk_draw_source *source,

@@ -168,10 +168,8 @@ static void try_control(const gk_controls *controls, gk_block_space *space, size
 static void regress(const gk_controls *controls, gk_block_space *space, const design *x,
                     const double *y, gk_regression *fit) {
   double left[GK_BLOCK], solution[GK_MOST_CONTROLS];
-  *fit = (gk_regression){.coefficients = {y[0]}};
+  *fit = (gk_regression){.coefficients = {y[0]}, .largest = fmax(0, gk_largest(y, GK_BLOCK))};
   gk_residuals(controls, fit, space, y, left);
-  for (size_t i = 0; i < GK_BLOCK; i++)
-    if (y[i] > fit->largest) fit->largest = y[i];
   const double length = gk_length(left, GK_BLOCK);
   for (size_t i = 0; i < x->count; i++) {
     const double moment = gk_dot(left, x->columns + i * GK_BLOCK, GK_BLOCK);

@@ -62,7 +62,7 @@ static gmmkl_status add_column(gmmkl_context *ctx, const gk_points_about *at, si
 static gmmkl_status add_near_columns(gmmkl_context *ctx, const gk_points_about *at, size_t rows,
                                      double *scratch, gk_near_terms *terms) {
   const gk_mixture *m = terms->mixture;
-  double *ceilings = scratch + gk_terms_scratch(m) - m->k, best = -INFINITY, least = INFINITY;
+  double *ceilings = scratch + gk_terms_scratch(m) - m->k, best = -INFINITY;
   size_t largest = 0;
   for (size_t c = 0; c < m->k; c++) {
     double central = 0;
@@ -73,7 +73,7 @@ static gmmkl_status add_near_columns(gmmkl_context *ctx, const gk_points_about *
     GK_TRY(gk_poll(ctx, 10 * (double)m->cells));
   }
   GK_TRY(add_column(ctx, at, rows, scratch, terms, largest));
-  for (size_t i = 0; i < rows; i++) least = terms->columns[i] < least ? terms->columns[i] : least;
+  const double least = gk_least(terms->columns, rows);
   for (size_t c = 0; c < m->k; c++)
     if (c != largest && !(ceilings[c] < least - UNSEEN))
       GK_TRY(add_column(ctx, at, rows, scratch, terms, c));

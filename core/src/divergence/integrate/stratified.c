@@ -35,7 +35,7 @@ static gmmkl_status draw_piece(gmmkl_context *ctx, size_t task, size_t slot, voi
     for (size_t tile = 0; tile < GK_BLOCK; tile += GK_TILE)
       for (size_t r = 0; r < GK_TILE; r++) sums[r] += residuals[tile + r];
   }
-  for (size_t r = 0; r < GK_TILE; r++) part->sums[r] = sums[r];
+  gk_copy(part->sums, sums, GK_TILE);
   return GMMKL_OK;
 }
 
@@ -156,8 +156,7 @@ static gmmkl_status refine(gmmkl_context *ctx, gk_strata *work, gk_outcome *out)
   }
 }
 
-/* With no room for a pilot, the draws are plain. Their spread says nothing of a source they miss.
- */
+/* With no room for a pilot, the draws are plain. Their spread hides a source they miss. */
 static gmmkl_status within_small_cap(gmmkl_context *ctx, const gk_integral *integral,
                                      gk_outcome *out) {
   GK_TRY(gk_monte_carlo(ctx, integral, out));

@@ -42,12 +42,8 @@ static gmmkl_status fill_panel(gmmkl_context *ctx, const job *work, size_t panel
                                double *costs) {
   const gk_mixture *g = &work->g->mixture;
   if (g->diagonal && work->cost == GK_COST_KL) {
-    const bool expanded = work->f->own_squares && work->g->own_squares;
-    const double *panels = expanded ? work->f->expanded_panels : work->f->panels;
-    const gk_diagonals others = {g->k,        g->d,
-                                 g->means,    work->g->precisions,
-                                 g->log_dets, expanded ? work->g->own_squares : NULL};
-    gk_kernels()->diagonal_kl(panels + panel * gk_panel_size(g->d), &others, costs);
+    const gk_diagonals others = {g->k, g->d, g->means, work->g->precisions, g->log_dets};
+    gk_kernels()->diagonal_kl(work->f->panels + panel * gk_panel_size(g->d), &others, costs);
     return gk_poll(ctx, (double)(GK_PANEL * g->k * (3 * g->d + 20)));
   }
   double *scratch = costs + g->k * GK_PANEL;

@@ -5,28 +5,13 @@
 #include "base/memory.h"
 #include "linalg/linalg.h"
 
-/* Means within three standard deviations of the origin, as with standardised data, cost an expanded
- * square at most one digit. */
-static const double MOST_SQUARE = 9;
-
-static void lay_out(const gk_mixture *m, size_t c, bool expanded, double *panels) {
+static void lay_out(const gk_mixture *m, size_t c, double *panels) {
   double *lane = panels + c / GK_PANEL * gk_panel_size(m->d) + c % GK_PANEL;
   for (size_t j = 0; j < m->d; j++, lane += 2 * GK_PANEL) {
-    const double mean = gk_mean(m, c)[j], variance = gk_covariance(m, c)[j];
-    lane[0] = mean;
-    lane[GK_PANEL] = expanded ? -0.5 * variance - 0.5 * (mean * mean) : variance;
+    lane[0] = gk_mean(m, c)[j];
+    lane[GK_PANEL] = gk_covariance(m, c)[j];
   }
   lane[0] = m->log_dets[c];
-}
-
-/* Returns the sum of precision * mean^2. */
-static double invert_diagonal(const gk_mixture *m, size_t c, double *precision) {
-  double squares = 0;
-  for (size_t j = 0; j < m->d; j++) {
-    precision[j] = 1 / gk_covariance(m, c)[j];
-    squares += gk_mean(m, c)[j] * gk_mean(m, c)[j] * precision[j];
-  }
-  return squares;
 }
 
 static gmmkl_status make_side(gmmkl_context *ctx, const gk_mixture *mixture, const bool *collapsed,
@@ -35,30 +20,21 @@ static gmmkl_status make_side(gmmkl_context *ctx, const gk_mixture *mixture, con
   if (gk_least(m.weights, m.k) == 0) GK_TRY(gk_copy_components(ctx, mixture, &m));
   gk_drop_empty(&m);
   const size_t panel_cells = m.diagonal ? gk_ceil_div(m.k, GK_PANEL) * gk_panel_size(m.d) : 0;
-  double *panels = GK_NEW(ctx, double, 2 * panel_cells + m.k * (m.cells + 2));
+  double *panels = GK_NEW(ctx, double, panel_cells + m.k * (m.cells + 1));
   GK_TRY(ctx->status);
-  double *precisions = panels + 2 * panel_cells, *log_weights = precisions + m.k * m.cells;
-  double *squares = log_weights + m.k;
-  bool central = m.diagonal;
+  double *precisions = panels + panel_cells, *log_weights = precisions + m.k * m.cells;
   for (size_t c = 0; c < m.k; c++) {
+    double *precision = precisions + c * m.cells;
     log_weights[c] = log(m.weights[c]);
     if (m.diagonal) {
-      squares[c] = invert_diagonal(&m, c, precisions + c * m.cells);
-      central = central && squares[c] <= MOST_SQUARE * (double)m.d;
-      lay_out(&m, c, false, panels);
-      if (central) lay_out(&m, c, true, panels + panel_cells);
+      for (size_t j = 0; j < m.d; j++) precision[j] = 1 / gk_covariance(&m, c)[j];
+      lay_out(&m, c, panels);
     } else {
-      gk_gram_of_lower(ctx, gk_whitener(&m, c), m.d, precisions + c * m.cells);
+      gk_gram_of_lower(ctx, gk_whitener(&m, c), m.d, precision);
     }
     GK_TRY(gk_poll(ctx, 10 * (double)m.cells));
   }
-  const gk_side made = {m,
-                        log_weights,
-                        precisions,
-                        panels,
-                        central ? panels + panel_cells : NULL,
-                        central ? squares : NULL,
-                        .collapsed = collapsed};
+  const gk_side made = {m, log_weights, precisions, panels, .collapsed = collapsed};
   *side = gk_clone(ctx, &made, 1, sizeof made);
   return ctx->status;
 }

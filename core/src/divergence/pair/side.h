@@ -16,11 +16,10 @@ typedef enum {
 typedef struct {
   gk_mixture mixture; /* with no component of weight 0 */
   const double *log_weights;
-  const double *precisions;                    /* laid out as the covariances */
-  const double *panels;                        /* if diagonal: see diagonal_kl in kernels.h */
-  const double *expanded_panels, *own_squares; /* NULL unless all means are near the origin */
-  const double *own_blends[GK_COST_COUNT];     /* gk_blend() with itself, if remembered */
-  const bool *collapsed;                       /* NULL if no component is */
+  const double *precisions;                /* laid out as the covariances */
+  const double *panels;                    /* if diagonal: see diagonal_kl in kernels.h */
+  const double *own_blends[GK_COST_COUNT]; /* gk_blend() with itself, if remembered */
+  const bool *collapsed;                   /* NULL if no component is */
 } gk_side;
 
 /* No components, and a log density of 0 everywhere. */
