@@ -174,7 +174,8 @@ static const char *report(void *user, const gmmkl_item *result) {
 }
 
 gmmkl_reader make_reader(host_call *call) {
-  return (gmmkl_reader){call,  form,      describe_object, value,     model,      node,   bytes,
-                        field, items,     columns,         text_kind, categories, labels, new_array,
-                        NULL,  fit_pairs, fit_chunks,      report,    filled};
+  return (gmmkl_reader){call,      form,       describe_object, value,     model,
+                        node,      bytes,      field,           items,     columns,
+                        text_kind, categories, labels,          new_array, fit_chunks,
+                        NULL,      fit_pairs,  report,          filled};
 }

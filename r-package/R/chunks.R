@@ -51,72 +51,60 @@ piece_labels <- function(keys) {
   }, "")
 }
 
-# Drives the core's stream: each request goes to the pieces, and their replies come back in order.
+# The core puts each of its requests to the pieces in turn, with the best model so far.
 fit_chunks <- function(chunks, options, cl) {
   if (!is.list(chunks)) refuse("x", "data, or the result of gmm_chunks()", chunks, "data")
   chunks <- gmm_chunks(chunks[["keys"]], chunks[["read"]], chunks[["budget"]])
   if (!is.null(names(options[["resolution"]]))) {
     refuse("resolution", "in the order of the pieces' columns", found = "named")
   }
-  stream <- .Call(C_stream_open, length(chunks$keys), options)
-  on.exit(.Call(C_stream_close, stream))
-  take <- function(reply) .Call(C_stream_take, stream, reply)
   model <- options[["start"]]
   with_model <- function(e) stop(replace(e, "model", list(if (inherits(model, "gmmkl")) model)))
+  said <- character()
+  answer <- function(request, piece, last, best) {
+    model <<- best %||% model
+    got <- source$answer(request, piece, last)
+    fresh <- setdiff(got$warnings, said) # however many passes repeat them
+    said <<- c(said, fresh)
+    warn(rep("piece", length(fresh)), fresh)
+    got$reply
+  }
+  replies <- structure(list(count = length(chunks$keys), answer = answer), class = "gmmkl_replies")
   withCallingHandlers(gmmkl_error = with_model, {
     source <- if (is.null(cl)) local_pieces(chunks) else remote_pieces(chunks, options, cl)
-    on.exit(source$close(), add = TRUE)
-    repeat {
-      state <- .Call(C_stream_state, stream)
-      model <- state$model %||% model
-      if (length(state$request) == 0) break
-      source$ask(state$request, state$pieces, take)
-    }
+    on.exit(source$close())
+    .Call(C_fit, c(list(replies), options))
   })
-  .Call(C_stream_finish, stream)
 }
 
-# A source of replies has ask(request, pieces, take), which takes each piece's reply, and close().
+# A source has answer(request, piece, last), for each piece up to the last in turn, and close().
 local_pieces <- function(chunks) {
-  reader <- piece_reader(chunks$keys, piece_labels(chunks$keys), chunks$read, 0)
-  relay <- warning_relay()
-  ask <- function(request, pieces, take) {
-    for (piece in seq_len(pieces)) take(relay(reader(request, piece)))
-  }
-  list(ask = ask, close = function() NULL)
+  reader <- piece_reader(chunks$keys, chunks$read, 0)
+  list(answer = function(request, piece, last) reader(request, piece), close = function() NULL)
 }
 
 remote_pieces <- function(chunks, options, cl) {
   team <- open_team(cl, options[["threads"]])
   size <- length(cl)
-  relay <- warning_relay()
-  setup <- list(chunks$keys, piece_labels(chunks$keys), chunks$read, chunks$budget)
-  ask_team(team, "open_reader", rep(list(setup), size))
+  ask_team(team, "open_reader", rep(list(unclass(chunks)), size))
+  answers <- NULL
   # Pieces are dealt in turn, and asked for in rounds so that few replies are held at once.
-  ask <- function(request, pieces, take) {
-    for (round in split(seq_len(pieces), (seq_len(pieces) - 1) %/% (64 * size))) {
+  answer <- function(request, piece, last) {
+    place <- (piece - 1) %% (64 * size) + 1
+    if (place == 1) {
+      round <- piece:min(last, piece + 64 * size - 1)
       owners <- (round - 1) %% size + 1
       tasks <- lapply(unname(split(round, owners)), function(own) list(request, own))
-      answers <- unsplit(ask_team(team, "answer_pieces", tasks), owners)
-      for (answer in answers) take(relay(answer))
+      answers <<- unsplit(ask_team(team, "answer_pieces", tasks), owners)
     }
+    answers[[place]]
   }
-  list(ask = ask, close = function() close_team(team))
-}
-
-# Passes on an answer's reply, and each distinct warning once, however many passes repeat it.
-warning_relay <- function() {
-  said <- character()
-  function(answer) {
-    fresh <- setdiff(answer$warnings, said)
-    said <<- c(said, fresh)
-    warn(rep("piece", length(fresh)), fresh)
-    answer$reply
-  }
+  list(answer = answer, close = function() close_team(team))
 }
 
 # A function that answers a request for one piece. It keeps pieces until they fill `budget` bytes.
-piece_reader <- function(keys, labels, read, budget) {
+piece_reader <- function(keys, read, budget) {
+  labels <- piece_labels(keys)
   kept <- vector("list", length(keys))
   function(request, piece) {
     got <- kept[[piece]]

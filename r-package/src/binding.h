@@ -10,19 +10,14 @@
 
 /* ---- session.c ---- */
 
-typedef struct block block;
-
-/* A context of the core, with the memory that translation needs. It must not move while open. */
+/* It must not move while open. */
 typedef struct {
   gmmkl_context *ctx;
-  block *blocks;
-  SEXP unwind;       /* where R was going when a hook stopped it; the owner protects this */
-  SEXP kept;         /* and this pairlist, of what was made for the core */
-  bool unwinding;    /* whether one did */
+  SEXP kept;         /* a protected pairlist of what was made for the core */
+  bool unwinding;    /* a hook has stopped a jump of R's */
   size_t line_width; /* of the progress line now on the console */
 } session;
 
-void open_session(session *s, SEXP unwind, SEXP kept);
 void close_session(session *s);
 
 /* Closes the session, raises its warnings, and returns `result`. */
@@ -35,7 +30,7 @@ void check(session *s, gmmkl_status status);
 /* Closes the session, and raises the error for an allocation that failed. */
 void raise_no_memory(session *s, double bytes);
 
-/* Uninitialised memory that lasts until the session closes. */
+/* Memory that lasts until the session closes. */
 void *session_alloc(session *s, size_t count, size_t size);
 
 /* Protects `x` until the session closes. */
@@ -48,6 +43,7 @@ SEXP call_package(const char *function, SEXP first, SEXP second);
 
 gmmkl_host make_host(session *s);
 void show_line(session *s, const char *line);
+void resume_jump(void);
 
 SEXP r_set_up(SEXP namespace_env, SEXP is_interactive);
 SEXP r_limit_threads(SEXP cap);
@@ -55,7 +51,7 @@ SEXP r_limit_threads(SEXP cap);
 /* ---- from_r.c and nodes_from_r.c: doubles and UTF-8 stay R's own ---- */
 
 SEXP list_field(SEXP list, const char *name);
-const char *read_text(session *s, SEXP string);
+const char *read_text(SEXP string);
 const char *describe(session *s, SEXP x);
 gmmkl_value read_value(session *s, SEXP x);
 gmmkl_value read_names(session *s, SEXP names);
@@ -80,18 +76,10 @@ SEXP make_numbers(const double *numbers, size_t count);
 SEXP make_item(session *s, const gmmkl_item *item);
 
 /* A model, followed by those of the figures that are present. `figures` may be NULL. */
-SEXP make_model(const gmmkl_model *model, const gmmkl_figures *figures);
+SEXP make_model(session *s, const gmmkl_model *model, const gmmkl_figures *figures);
 
 /* Unfilled numbers in the item's shape, with its names. A lack of memory for many is the package's
  * own error. */
 SEXP new_array(session *s, const gmmkl_item *item);
-
-/* ---- stream.c ---- */
-
-SEXP r_stream_open(SEXP pieces, SEXP options);
-SEXP r_stream_state(SEXP handle);
-SEXP r_stream_take(SEXP handle, SEXP reply);
-SEXP r_stream_finish(SEXP handle);
-SEXP r_stream_close(SEXP handle);
 
 #endif

@@ -4,44 +4,28 @@
 #include <math.h>
 #include <string.h>
 
-/* In one pass, which matters to a small call on a fit with many fields. The first of a name wins.
- */
-static void list_fields(SEXP list, size_t count, const char *const *wanted, SEXP *fields) {
-  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
-  for (size_t j = 0; j < count; j++) fields[j] = R_NilValue;
-  for (R_xlen_t i = Rf_xlength(names); i-- > 0;) {
-    const char *name = CHAR(STRING_ELT(names, i));
-    for (size_t j = 0; j < count; j++)
-      if (*name == *wanted[j] && strcmp(name, wanted[j]) == 0) fields[j] = VECTOR_ELT(list, i);
-  }
-}
-
 SEXP list_field(SEXP list, const char *name) {
-  SEXP field = R_NilValue;
-  list_fields(list, 1, &name, &field);
-  return field;
+  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+  for (R_xlen_t i = 0, count = Rf_xlength(names); i < count; i++)
+    if (strcmp(CHAR(STRING_ELT(names, i)), name) == 0) return VECTOR_ELT(list, i);
+  return R_NilValue;
 }
 
-const char *read_text(session *s, SEXP string) {
+/* A translation lasts until the call returns to R. */
+const char *read_text(SEXP string) {
   if (string == NA_STRING) return "";
-  const void *mark = vmaxget();
-  const char *text = Rf_getCharCE(string) == CE_BYTES ? CHAR(string) : Rf_translateCharUTF8(string);
-  if (text == CHAR(string)) return text;
-  const size_t size = strlen(text) + 1;
-  const char *copy = memcpy(session_alloc(s, size, 1), text, size);
-  vmaxset(mark);
-  return copy;
+  return Rf_getCharCE(string) == CE_BYTES ? CHAR(string) : Rf_translateCharUTF8(string);
 }
 
 const char *describe(session *s, SEXP x) {
-  return read_text(s, STRING_ELT(keep(s, call_package("describe", x, NULL)), 0));
+  return read_text(STRING_ELT(keep(s, call_package("describe", x, NULL)), 0));
 }
 
 gmmkl_value read_names(session *s, SEXP names) {
   if (TYPEOF(names) != STRSXP) return (gmmkl_value){.kind = GMMKL_ABSENT};
   const size_t count = (size_t)XLENGTH(names);
   const char **words = (const char **)session_alloc(s, count, sizeof *words);
-  for (size_t i = 0; i < count; i++) words[i] = read_text(s, STRING_ELT(names, (R_xlen_t)i));
+  for (size_t i = 0; i < count; i++) words[i] = read_text(STRING_ELT(names, (R_xlen_t)i));
   return (gmmkl_value){.kind = GMMKL_WORDS, .count = count, .words = words};
 }
 
@@ -138,38 +122,27 @@ static gmmkl_spread read_spread_kind(session *s, SEXP type, const char *label) {
 const gmmkl_model *read_model(session *s, SEXP x, const char *label) {
   const bool ours = TYPEOF(x) == VECSXP && Rf_inherits(x, "gmmkl");
   SEXP list = ours ? x : keep(s, call_package("convert_model", x, keep(s, make_text(label))));
-  enum {
-    WEIGHTS,
-    MEANS,
-    SPREAD,
-    TYPE,
-    COLLAPSED,
-    FAMILY,
-    SHARED,
-    NOISE,
-    BOX,
-    TENTATIVE,
-    FACTORS,
-    FIELDS
-  };
-  static const char *const names[FIELDS] = {
-      "weights", "means", "covariances", "covariance_type", "collapsed", "family",
-      "shared",  "noise", "noise_box",   "tentative_names", "factors"};
-  SEXP fields[FIELDS];
-  list_fields(list, FIELDS, names, fields);
-  const gmmkl_model_parts parts = {.label = label,
-                                   .weights = read_value(s, fields[WEIGHTS]),
-                                   .means = read_value(s, fields[MEANS]),
-                                   .spread = read_value(s, fields[SPREAD]),
-                                   .spread_kind = read_spread_kind(s, fields[TYPE], label),
-                                   .names = read_column_names(s, fields[MEANS]),
-                                   .collapsed = read_value(s, fields[COLLAPSED]),
-                                   .family = read_value(s, fields[FAMILY]),
-                                   .shared = read_value(s, fields[SHARED]),
-                                   .factors = read_value(s, fields[FACTORS]),
-                                   .noise = read_value(s, fields[NOISE]),
-                                   .noise_box = read_value(s, fields[BOX]),
-                                   .tentative_names = read_value(s, fields[TENTATIVE])};
+  gmmkl_model_parts parts = {.label = label,
+                             .spread_kind =
+                                 read_spread_kind(s, list_field(list, "covariance_type"), label),
+                             .names = read_column_names(s, list_field(list, "means"))};
+  const struct {
+    const char *name;
+    gmmkl_value *value;
+  } fields[] = {{"weights", &parts.weights},     {"means", &parts.means},
+                {"covariances", &parts.spread},  {"collapsed", &parts.collapsed},
+                {"family", &parts.family},       {"shared", &parts.shared},
+                {"factors", &parts.factors},     {"noise", &parts.noise},
+                {"noise_box", &parts.noise_box}, {"tentative_names", &parts.tentative_names}};
+  /* In one pass, which matters to a small call on a fit with many fields. The first of a name wins.
+   */
+  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+  for (R_xlen_t i = Rf_xlength(names); i-- > 0;) {
+    const char *name = CHAR(STRING_ELT(names, i));
+    for (size_t j = 0; j < sizeof fields / sizeof *fields; j++)
+      if (*name == *fields[j].name && strcmp(name, fields[j].name) == 0)
+        *fields[j].value = read_value(s, VECTOR_ELT(list, i));
+  }
   const gmmkl_model *model = NULL;
   check(s, gmmkl_model_new(s->ctx, &parts, &model));
   return model;

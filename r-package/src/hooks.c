@@ -9,11 +9,14 @@
 enum { CRAN_THREADS = 2 };
 
 static SEXP package;
+static SEXP jump;       /* where R was going when a hook stopped it */
 static long at_console; /* the process that has an interactive user, or 0 */
 static size_t thread_cap;
 
 SEXP r_set_up(SEXP namespace_env, SEXP is_interactive) {
   package = namespace_env;
+  jump = R_MakeUnwindCont();
+  R_PreserveObject(jump);
   at_console = Rf_asLogical(is_interactive) == TRUE ? getpid() : 0;
   return R_NilValue;
 }
@@ -57,8 +60,10 @@ static void guarded(session *s, SEXP (*action)(void *), void *data) {
   if (setjmp(target))
     s->unwinding = true;
   else
-    R_UnwindProtect(action, data, hold_jump, &target, s->unwind);
+    R_UnwindProtect(action, data, hold_jump, &target, jump);
 }
+
+void resume_jump(void) { R_ContinueUnwind(jump); }
 
 static SEXP poll_r(void *unused) {
   (void)unused;

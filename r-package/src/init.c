@@ -27,6 +27,9 @@ static SEXP run_task(void *data) {
   task *t = data;
   session *s = &t->s;
   const gmmkl_reader reader = make_reader(s);
+  const gmmkl_host host = make_host(s);
+  s->ctx = gmmkl_context_new(&host);
+  if (!s->ctx) raise_no_memory(s, 1);
   set_share(s, Rf_getAttrib(t->arguments, Rf_install("share")));
   gmmkl_result result;
   const gmmkl_status status =
@@ -51,11 +54,9 @@ static void end_task(void *data) { close_session(data); }
 
 /* The session is closed however the call ends. */
 static SEXP dispatch(const gmmkl_call *call, SEXP arguments) {
-  task t = {.call = call, .arguments = arguments};
-  SEXP unwind = PROTECT(R_MakeUnwindCont());
-  open_session(&t.s, unwind, PROTECT(Rf_cons(R_NilValue, R_NilValue)));
+  task t = {{.kept = PROTECT(Rf_cons(R_NilValue, R_NilValue))}, call, arguments};
   SEXP result = R_ExecWithCleanup(run_task, &t, end_task, &t.s);
-  UNPROTECT(2);
+  UNPROTECT(1);
   return result;
 }
 
@@ -79,9 +80,7 @@ static SEXP r_is_regular_file(SEXP path) {
 
 static const R_CallMethodDef entries[] = {
 #include "gmmkl/call_list.h"
-    ENTRY(set_up, 2),        ENTRY(limit_threads, 1), ENTRY(is_regular_file, 1),
-    ENTRY(stream_open, 2),   ENTRY(stream_state, 1),  ENTRY(stream_take, 2),
-    ENTRY(stream_finish, 1), ENTRY(stream_close, 1),  {NULL, NULL, 0}};
+    ENTRY(set_up, 2), ENTRY(limit_threads, 1), ENTRY(is_regular_file, 1), {NULL, NULL, 0}};
 
 attribute_visible void R_init_gmmkl(DllInfo *dll) {
   R_registerRoutines(dll, NULL, entries, NULL, NULL);

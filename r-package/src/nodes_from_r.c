@@ -10,12 +10,11 @@ static bool is_plain_vector(SEXP x) {
   return (type == LGLSXP || type == INTSXP || type == REALSXP || type == STRSXP) && !Rf_isObject(x);
 }
 
-static gmmkl_node read_element(session *s, SEXP x, R_xlen_t i) {
+static gmmkl_node read_element(SEXP x, R_xlen_t i) {
   const gmmkl_node missing = {GMMKL_NODE_NULL, .name = NULL};
   if (TYPEOF(x) == STRSXP) {
     SEXP string = STRING_ELT(x, i);
-    return string == NA_STRING ? missing
-                               : (gmmkl_node){GMMKL_NODE_WORD, .word = read_text(s, string)};
+    return string == NA_STRING ? missing : (gmmkl_node){GMMKL_NODE_WORD, .word = read_text(string)};
   }
   if (TYPEOF(x) == REALSXP)
     return ISNAN(REAL_ELT(x, i)) ? missing
@@ -39,7 +38,7 @@ static gmmkl_node read_frame(session *s, SEXP x) {
     SEXP column = VECTOR_ELT(x, (R_xlen_t)j);
     if (!is_plain_vector(column) || (size_t)XLENGTH(column) != count) return other(s, column);
     for (size_t i = 0; i < count; i++) {
-      cells[i * width + j] = read_element(s, column, (R_xlen_t)i);
+      cells[i * width + j] = read_element(column, (R_xlen_t)i);
       cells[i * width + j].name = names.words[j];
     }
   }
@@ -55,12 +54,12 @@ static gmmkl_node read_nested(session *s, SEXP x, size_t depth) {
   if (list && Rf_inherits(x, "data.frame")) return read_frame(s, x);
   if (list ? depth == GMMKL_NODE_DEPTH : !is_plain_vector(x)) return other(s, x);
   const size_t count = (size_t)XLENGTH(x);
-  if (!list && count == 1) return read_element(s, x, 0);
+  if (!list && count == 1) return read_element(x, 0);
   const gmmkl_value names = read_names(s, list ? Rf_getAttrib(x, R_NamesSymbol) : R_NilValue);
   const bool record = names.kind == GMMKL_WORDS;
   gmmkl_node *items = new_nodes(s, count, 1);
   for (R_xlen_t i = 0; i < (R_xlen_t)count; i++) {
-    items[i] = list ? read_nested(s, VECTOR_ELT(x, i), depth + 1) : read_element(s, x, i);
+    items[i] = list ? read_nested(s, VECTOR_ELT(x, i), depth + 1) : read_element(x, i);
     if (record) items[i].name = names.words[i];
   }
   return (gmmkl_node){record ? GMMKL_NODE_RECORD : GMMKL_NODE_LIST, .count = count, .items = items};

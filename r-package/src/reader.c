@@ -16,6 +16,7 @@ static gmmkl_form form(void *user, gmmkl_object object) {
   if (holds_chains(x)) return GMMKL_FORM_TABLE;
   if (TYPEOF(x) != VECSXP) return TYPEOF(x) == S4SXP ? GMMKL_FORM_MODEL : GMMKL_FORM_ARRAY;
   if (Rf_inherits(x, "data.frame")) return GMMKL_FORM_TABLE;
+  if (Rf_inherits(x, "gmmkl_replies")) return GMMKL_FORM_PIECES;
   const bool plain =
       !Rf_isObject(x) || Rf_asLogical(call_package("is_plain_list", x, NULL)) == TRUE;
   return plain ? GMMKL_FORM_LIST : GMMKL_FORM_MODEL;
@@ -47,7 +48,7 @@ gmmkl_inputs read_list(session *s, SEXP list) {
   SEXP names = Rf_getAttrib(list, R_NamesSymbol);
   gmmkl_input *each = session_alloc(s, count, sizeof *each);
   for (R_xlen_t i = 0; i < (R_xlen_t)count; i++) {
-    const char *name = names == R_NilValue ? "" : read_text(s, STRING_ELT(names, i));
+    const char *name = names == R_NilValue ? "" : read_text(STRING_ELT(names, i));
     each[i] = (gmmkl_input){*name ? name : NULL, .object = as_object(VECTOR_ELT(list, i))};
   }
   return (gmmkl_inputs){count, each};
@@ -96,6 +97,33 @@ static double *array(void *s, gmmkl_item *item, gmmkl_object like) {
   return REAL(out);
 }
 
+/* `source` has the number of pieces, and a function that answers a request for one of them. */
+static const gmmkl_fit *fit_pieces(void *user, gmmkl_object source, gmmkl_object names,
+                                   const gmmkl_options *options) {
+  (void)names;
+  session *s = user;
+  gmmkl_stream *stream = NULL;
+  SEXP answer = list_field(as_r(source), "answer");
+  const size_t count = (size_t)Rf_asReal(list_field(as_r(source), "count"));
+  check(s, gmmkl_stream_new(s->ctx, count, options, &stream));
+  for (gmmkl_packet asked; (asked = gmmkl_stream_request(stream)).count > 0;) {
+    const gmmkl_model *best = gmmkl_stream_model(stream);
+    const size_t pieces = gmmkl_stream_pieces(stream);
+    SEXP request = PROTECT(make_numbers(asked.numbers, asked.count));
+    SEXP last = PROTECT(Rf_ScalarReal((double)pieces));
+    SEXP model = PROTECT(best ? make_model(s, best, NULL) : R_NilValue);
+    for (size_t piece = 1; piece <= pieces; piece++) {
+      SEXP call =
+          PROTECT(Rf_lang5(answer, request, PROTECT(Rf_ScalarReal((double)piece)), last, model));
+      check(s,
+            gmmkl_stream_take(s->ctx, stream, read_packet(s, PROTECT(Rf_eval(call, R_BaseEnv)))));
+      UNPROTECT(3);
+    }
+    UNPROTECT(3);
+  }
+  return gmmkl_stream_fit(stream);
+}
+
 /* A vector's names are those of variables only if it is one point. */
 static gmmkl_value variable_names(void *user, gmmkl_object object, const char *label,
                                   const gmmkl_model *used_with) {
@@ -110,8 +138,8 @@ static gmmkl_value variable_names(void *user, gmmkl_object object, const char *l
 }
 
 gmmkl_reader make_reader(session *s) {
-  return (gmmkl_reader){
-      s,         form,       describe_object, value, model,
-      node,      bytes,      field,           items, columns,
-      text_kind, categories, labels,          array, .variable_names = variable_names};
+  return (gmmkl_reader){s,      form,    describe_object, value,
+                        model,  node,    bytes,           field,
+                        items,  columns, text_kind,       categories,
+                        labels, array,   fit_pieces,      .variable_names = variable_names};
 }

@@ -3,15 +3,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
-
-struct block {
-  block *next;
-  union {
-    long double number;
-    void *pointer;
-  } memory[]; /* R 4.2 for Windows compiles C99, which lacks max_align_t */
-};
 
 static void raise_error(session *s, gmmkl_status status, const char *text) {
   SEXP kind = PROTECT(Rf_mkString(gmmkl_status_name(status)));
@@ -31,21 +22,15 @@ void raise_no_memory(session *s, double bytes) {
 void check(session *s, gmmkl_status status) {
   if (s->unwinding) {
     close_session(s);
-    R_ContinueUnwind(s->unwind);
+    resume_jump();
   }
   if (status != GMMKL_OK) raise_error(s, status, gmmkl_message(s->ctx));
 }
 
 void *session_alloc(session *s, size_t count, size_t size) {
-  const bool countable = count <= (SIZE_MAX - sizeof(block)) / size;
-  block *fresh = countable ? malloc(sizeof(block) + count * size) : NULL;
-  if (!fresh) {
-    raise_no_memory(s, (double)count * (double)size);
-    return NULL;
-  }
-  fresh->next = s->blocks;
-  s->blocks = fresh;
-  return fresh->memory;
+  void *memory = gmmkl_alloc(s->ctx, count, size);
+  if (!memory) check(s, GMMKL_NO_MEMORY);
+  return memory;
 }
 
 SEXP keep(session *s, SEXP x) {
@@ -53,21 +38,9 @@ SEXP keep(session *s, SEXP x) {
   return x;
 }
 
-void open_session(session *s, SEXP unwind, SEXP kept) {
-  *s = (session){.unwind = unwind, .kept = kept};
-  const gmmkl_host host = make_host(s);
-  s->ctx = gmmkl_context_new(&host);
-  if (!s->ctx) raise_no_memory(s, 1);
-}
-
 void close_session(session *s) {
-  if (s->ctx) gmmkl_context_free(s->ctx);
+  gmmkl_context_free(s->ctx);
   s->ctx = NULL;
-  while (s->blocks) {
-    block *next = s->blocks->next;
-    free(s->blocks);
-    s->blocks = next;
-  }
   if (s->line_width > 0) show_line(s, "");
 }
 

@@ -52,19 +52,6 @@ static SEXP make_table(const gmmkl_table *table) {
   return out;
 }
 
-/* Names the columns of a matrix, or the rows and columns of a stack of matrices. */
-static SEXP name_variables(SEXP array, const char *const *names, size_t d) {
-  if (!names) return array;
-  PROTECT(array);
-  const bool stack = !Rf_isMatrix(array);
-  SEXP dimnames = PROTECT(Rf_allocVector(VECSXP, stack ? 3 : 2));
-  SET_VECTOR_ELT(dimnames, 1, make_words(names, d));
-  if (stack) SET_VECTOR_ELT(dimnames, 0, VECTOR_ELT(dimnames, 1));
-  Rf_setAttrib(array, R_DimNamesSymbol, dimnames);
-  UNPROTECT(2);
-  return array;
-}
-
 static SEXP allocate(void *count) { return Rf_allocVector(REALSXP, *(R_xlen_t *)count); }
 
 static SEXP give_up(SEXP condition, void *unused) {
@@ -101,20 +88,32 @@ SEXP new_array(session *s, const gmmkl_item *item) {
   return out;
 }
 
+static SEXP make_array(session *s, const gmmkl_item *item, SEXPTYPE type) {
+  const gmmkl_value *value = &item->value;
+  SEXP out = PROTECT(item->object ? (SEXP)item->object : new_array(s, item));
+  if (!item->object && value->count)
+    memcpy(REAL(out), value->numbers, value->count * sizeof(double));
+  if (type != REALSXP) out = Rf_coerceVector(out, type);
+  UNPROTECT(1);
+  return out;
+}
+
 /* A matrix with a column per variable, from numbers that go row by row. */
-static SEXP make_rows(const gmmkl_model *model, const double *values, size_t rows) {
-  SEXP out = Rf_allocMatrix(REALSXP, (int)rows, (int)model->d);
+static SEXP make_rows(session *s, const gmmkl_model *model, const double *values, size_t rows) {
+  const gmmkl_value shape = {.count = rows * model->d, .rank = 2, .dims = {rows, model->d}};
+  SEXP out = new_array(s, &(gmmkl_item){.value = shape, .names = model->names});
   double *cells = REAL(out);
   for (size_t i = 0; i < rows; i++)
     for (size_t j = 0; j < model->d; j++) cells[j * rows + i] = values[i * model->d + j];
-  return name_variables(out, model->names, model->d);
+  return out;
 }
 
-static SEXP make_covariances(const gmmkl_model *model) {
-  if (model->diagonal) return make_rows(model, model->covariances, model->k);
-  SEXP out = Rf_alloc3DArray(REALSXP, (int)model->d, (int)model->d, (int)model->k);
-  memcpy(REAL(out), model->covariances, (size_t)XLENGTH(out) * sizeof(double));
-  return name_variables(out, model->names, model->d);
+static SEXP make_covariances(session *s, const gmmkl_model *model) {
+  const size_t d = model->d, k = model->k;
+  if (model->diagonal) return make_rows(s, model, model->covariances, k);
+  const gmmkl_value pages = {GMMKL_NUMBERS, d * d * k, model->covariances, 3, .dims = {d, d, k}};
+  return make_array(
+      s, &(gmmkl_item){.value = pages, .row_names = model->names, .names = model->names}, REALSXP);
 }
 
 static SEXP make_figure(const gmmkl_figure *figure) {
@@ -140,16 +139,16 @@ static void add_field(field_list *list, const char *name, SEXP value) {
   list->names[list->count++] = name;
 }
 
-SEXP make_model(const gmmkl_model *model, const gmmkl_figures *figures) {
+SEXP make_model(session *s, const gmmkl_model *model, const gmmkl_figures *figures) {
   static const char *const classes[] = {"gmmkl", "gmm"};
   field_list list = {.values = PROTECT(Rf_allocVector(VECSXP, MOST_FIELDS))};
   add_field(&list, "weights", make_numbers(model->weights, model->k));
-  add_field(&list, "means", make_rows(model, model->means, model->k));
+  add_field(&list, "means", make_rows(s, model, model->means, model->k));
   add_field(&list, "covariance_type", make_text(model->diagonal ? "diagonal" : "full"));
-  add_field(&list, "covariances", make_covariances(model));
+  add_field(&list, "covariances", make_covariances(s, model));
   if (model->noise_box) {
     add_field(&list, "noise", Rf_ScalarReal(model->noise));
-    add_field(&list, "noise_box", make_rows(model, model->noise_box, 2));
+    add_field(&list, "noise_box", make_rows(s, model, model->noise_box, 2));
   }
   if (model->collapsed) add_field(&list, "collapsed", make_flags(model->collapsed, model->k));
   for (size_t i = 0; figures && i < figures->count; i++)
@@ -162,21 +161,11 @@ SEXP make_model(const gmmkl_model *model, const gmmkl_figures *figures) {
   return out;
 }
 
-static SEXP make_array(session *s, const gmmkl_item *item, SEXPTYPE type) {
-  const gmmkl_value *value = &item->value;
-  SEXP out = PROTECT(item->object ? (SEXP)item->object : new_array(s, item));
-  if (!item->object && value->count)
-    memcpy(REAL(out), value->numbers, value->count * sizeof(double));
-  if (type != REALSXP) out = Rf_coerceVector(out, type);
-  UNPROTECT(1);
-  return out;
-}
-
-static SEXP make_parameters(const gmmkl_model *model) {
+static SEXP make_parameters(session *s, const gmmkl_model *model) {
   SEXP out = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"weights", "means", "covariances", ""}));
   SET_VECTOR_ELT(out, 0, make_numbers(model->weights, model->k));
-  SET_VECTOR_ELT(out, 1, make_rows(model, model->means, model->k));
-  SET_VECTOR_ELT(out, 2, make_covariances(model));
+  SET_VECTOR_ELT(out, 1, make_rows(s, model, model->means, model->k));
+  SET_VECTOR_ELT(out, 2, make_covariances(s, model));
   UNPROTECT(1);
   return out;
 }
@@ -195,7 +184,7 @@ static SEXP make_list(session *s, const gmmkl_item *list) {
   return out;
 }
 
-static SEXP make_unclassed(session *s, const gmmkl_item *item) {
+SEXP make_item(session *s, const gmmkl_item *item) {
   switch (item->kind) {
   case GMMKL_ITEM_NUMBERS: return make_array(s, item, REALSXP);
   case GMMKL_ITEM_WHOLE: return make_array(s, item, INTSXP);
@@ -204,22 +193,12 @@ static SEXP make_unclassed(session *s, const gmmkl_item *item) {
   case GMMKL_ITEM_WORDS: return make_words(item->value.words, item->value.count);
   case GMMKL_ITEM_TABLE:
   case GMMKL_ITEM_ROWS: return make_table(&item->table);
-  case GMMKL_ITEM_MODEL: return make_model(item->value.model, item->figures);
-  case GMMKL_ITEM_PARAMETERS: return make_parameters(item->value.model);
+  case GMMKL_ITEM_MODEL: return make_model(s, item->value.model, item->figures);
+  case GMMKL_ITEM_PARAMETERS: return make_parameters(s, item->value.model);
   case GMMKL_ITEM_RECORD:
   case GMMKL_ITEM_LIST: return make_list(s, item);
   default: return item->object ? (SEXP)item->object : R_NilValue;
   }
-}
-
-SEXP make_item(session *s, const gmmkl_item *item) {
-  SEXP out = PROTECT(make_unclassed(s, item));
-  if (item->r_class) {
-    const char *classes[] = {item->r_class, "data.frame"};
-    Rf_setAttrib(out, R_ClassSymbol, make_words(classes, Rf_inherits(out, classes[1]) ? 2 : 1));
-  }
-  UNPROTECT(1);
-  return out;
 }
 
 // NOLINTEND(misc-no-recursion)

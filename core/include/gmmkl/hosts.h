@@ -17,9 +17,10 @@ typedef struct {
   const char *word; /* in Octave, the object if it is one string; otherwise NULL */
 } gmmkl_input;
 
+/* The core may reorder and shorten a list that it is given. */
 typedef struct {
   size_t count;
-  const gmmkl_input *each;
+  gmmkl_input *each;
 } gmmkl_inputs;
 
 typedef enum {
@@ -62,7 +63,6 @@ typedef struct gmmkl_item {
   size_t count; /* of members */
   struct gmmkl_item *members;
   gmmkl_object object; /* the host's own array, if the numbers were written there */
-  const char *r_class; /* comes before any that R's value has */
 } gmmkl_item;
 
 typedef struct {
@@ -94,15 +94,15 @@ typedef struct {
                          gmmkl_object *distinct);
   /* Sets the item's object to an array of its shape, or else of that of `like`, to be filled. */
   double *(*new_array)(void *user, gmmkl_item *item, gmmkl_object like);
+  const gmmkl_fit *(*fit_pieces)(void *user, gmmkl_object pieces, gmmkl_object names,
+                                 const gmmkl_options *options);
 
   /* R only: the names of an array's variables. `model` is as for gmmkl_data_new(). */
   gmmkl_value (*variable_names)(void *user, gmmkl_object array, const char *label,
                                 const gmmkl_model *model);
-  /* Octave only: the options of a fit, with fitgmdist's spellings put into the core's; a fit of
-   * data in pieces; and the text of a result, as __gmm_report__ gives it. */
+  /* Octave only: the options of a fit, with fitgmdist's spellings put into the core's; and the text
+   * of a result, as __gmm_report__ gives it. */
   gmmkl_inputs (*fit_pairs)(void *user, gmmkl_inputs options);
-  const gmmkl_fit *(*fit_pieces)(void *user, gmmkl_object pieces, gmmkl_object names,
-                                 const gmmkl_options *options);
   const char *(*report)(void *user, const gmmkl_item *comparison);
   /* Octave only: a copy of a table, with `values` in the columns at `places`. */
   gmmkl_object (*filled)(void *user, gmmkl_object table, gmmkl_item values, gmmkl_item places);
@@ -120,9 +120,10 @@ const gmmkl_call *gmmkl_call_named(const char *function);
 gmmkl_status gmmkl_run(gmmkl_context *ctx, const gmmkl_reader *reader, const gmmkl_call *table,
                        gmmkl_inputs inputs, size_t wanted, gmmkl_result *result);
 
-/* For the streams that hosts drive: named options of a fit, and rows. `names` may be NULL. */
-gmmkl_status gmmkl_read_fit_options(gmmkl_context *ctx, const gmmkl_reader *reader,
-                                    gmmkl_inputs inputs, const gmmkl_options **options);
+/* Zeroed memory of the context, for what a reader returns. NULL if there is not enough. */
+void *gmmkl_alloc(gmmkl_context *ctx, size_t count, size_t size);
+
+/* Reads one piece of data, for a reader's fit_pieces(). `names` may be NULL. */
 gmmkl_status gmmkl_read_rows(gmmkl_context *ctx, const gmmkl_reader *reader, gmmkl_input rows,
                              gmmkl_object names, const gmmkl_model *model, gmmkl_data *data);
 

@@ -42,6 +42,13 @@ void *gk_enlarge(gmmkl_context *ctx, const void *array, size_t used, size_t room
   return copy;
 }
 
+/* The room doubles at each power of 2. */
+void *gk_grow(gmmkl_context *ctx, void *list, size_t count, size_t size) {
+  if (count & (count - 1)) return list;
+  void *longer = gk_alloc(ctx, gk_max(1, 2 * count), size);
+  return longer && count > 0 ? memcpy(longer, list, count * size) : longer;
+}
+
 void gk_release_except(gmmkl_context *ctx, gk_mark mark, const void *spared) {
   gk_block **link = &ctx->blocks;
   while (*link != mark) {

@@ -16,6 +16,10 @@ static inline void *gk_clone(gmmkl_context *ctx, const void *source, size_t coun
   return gk_enlarge(ctx, source, count, count, size);
 }
 
+/* For a list that starts empty and grows by one: the list, or a longer copy, with room after its
+ * `count` items. NULL on failure. */
+void *gk_grow(gmmkl_context *ctx, void *list, size_t count, size_t size);
+
 /* a * b, or SIZE_MAX on overflow, which no allocation or limit accepts. */
 static inline size_t gk_times(size_t a, size_t b) {
   return b != 0 && a > SIZE_MAX / b ? SIZE_MAX : a * b;

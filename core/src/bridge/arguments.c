@@ -1,12 +1,29 @@
 /* Reading one argument as its kind says. */
-#include <string.h>
-
 #include "bridge/bridge.h"
 
 gmmkl_value gk_value_of(const gk_call *call, gmmkl_object object) {
   const gmmkl_value absent = {.kind = GMMKL_ABSENT};
   const gmmkl_value value = object ? call->reader->value(call->reader->user, object) : absent;
   return call->matlab && value.count == 0 && value.kind != GMMKL_OTHER ? absent : value;
+}
+
+double gk_field_number(const gk_call *call, gmmkl_object record, const char *name) {
+  const gmmkl_value value = gk_value_of(call, gk_field(call, record, name));
+  return value.kind == GMMKL_NUMBERS && value.count == 1 ? value.numbers[0] : NAN;
+}
+
+gmmkl_status gk_read_members(const gk_call *call, gmmkl_object object, const char *const *names,
+                             size_t count, gmmkl_node *record) {
+  gmmkl_node *members = GK_NEW(call->ctx, gmmkl_node, count);
+  GK_TRY(call->ctx->status);
+  *record = (gmmkl_node){GMMKL_NODE_RECORD, .items = members};
+  for (size_t i = 0; i < count; i++) {
+    const gmmkl_object member = gk_field(call, object, names[i]);
+    if (!member) continue;
+    members[record->count] = gk_node_of(call, member);
+    members[record->count++].name = names[i];
+  }
+  return GMMKL_OK;
 }
 
 gmmkl_status gk_refuse_object(const gk_call *call, const char *label, const char *wanted,
@@ -46,13 +63,10 @@ static gmmkl_status read_figures(gk_call *call, gk_argument *fit) {
   gmmkl_figures *figures = GK_NEW(call->ctx, gmmkl_figures, 1);
   GK_TRY(call->ctx->status);
   gmmkl_figures_of(NULL, call->ctx->host.spelling, figures);
-  gmmkl_node fields[GMMKL_MAX_FIGURES];
-  for (size_t i = 0; i < figures->count; i++) {
-    const char *name = figures->each[i].name;
-    fields[i] = call->reader->node(call->reader->user, gk_field(call, fit->object, name));
-    fields[i].name = name;
-  }
-  const gmmkl_node record = {GMMKL_NODE_RECORD, .count = figures->count, .items = fields};
+  const char *names[GMMKL_MAX_FIGURES];
+  for (size_t i = 0; i < figures->count; i++) names[i] = figures->each[i].name;
+  gmmkl_node record;
+  GK_TRY(gk_read_members(call, fit->object, names, figures->count, &record));
   fit->figures = figures;
   return gmmkl_check_figures(call->ctx, fit->model, &record, figures);
 }
@@ -69,8 +83,7 @@ static gmmkl_status read_models(gk_call *call, gk_argument *list) {
   for (size_t i = 0; i < items.count; i++) {
     const gk_text own =
         gk_print(form == GMMKL_FORM_LIST ? "%s{%zu}" : "%s(%zu)", list->label, i + 1);
-    const char *label = items.each[i].name;
-    if (!label) label = gk_clone(call->ctx, own.text, strlen(own.text) + 1, 1);
+    const char *label = items.each[i].name ? items.each[i].name : gk_keep_text(call->ctx, own.text);
     GK_TRY(call->ctx->status);
     models[i] = call->reader->model(call->reader->user, items.each[i].object, label);
   }

@@ -4,12 +4,6 @@
 
 #include "bridge/call.h"
 
-/* Named inputs that are still to be read. */
-typedef struct {
-  size_t count;
-  gmmkl_input *each;
-} gk_pairs;
-
 static inline bool gk_holds_rows(gk_input_kind kind) {
   return kind >= GK_IN_ROWS && kind <= GK_IN_SAMPLE_OR_LIST;
 }
@@ -21,17 +15,18 @@ bool gk_same_name(const gk_call *call, const char *a, const char *b);
 
 bool gk_is_option(const gk_call *call, gmmkl_job job, const char *name);
 
-/* Gives each argument its label and object, and leaves the other inputs in `rest`. */
-gmmkl_status gk_match(gk_call *call, const gmmkl_call *table, gmmkl_inputs inputs, gk_pairs *rest);
+/* Gives each argument its label and object, and leaves the other inputs, with names, in the list.
+ */
+gmmkl_status gk_match(gk_call *call, const gmmkl_call *table, gmmkl_inputs *inputs);
 
-/* Octave's options of a fit, in the core's spelling. `pairs` gets a list of its own. */
-gmmkl_status gk_fit_pairs(gk_call *call, gmmkl_inputs inputs, gk_pairs *pairs);
+/* Puts Octave's options of a fit into the core's spelling. */
+gmmkl_status gk_fit_pairs(const gk_call *call, gmmkl_inputs *options);
 
 /* The last value given for `name`, which leaves the list. */
-gmmkl_object gk_take(const gk_call *call, gk_pairs *pairs, const char *name);
+gmmkl_object gk_take(const gk_call *call, gmmkl_inputs *pairs, const char *name);
 
 /* Reads the call's options, and those of its fits. */
-gmmkl_status gk_read_options(gk_call *call, const gmmkl_call *table, gk_pairs rest);
+gmmkl_status gk_read_options(gk_call *call, const gmmkl_call *table, gmmkl_inputs rest);
 
 /* A `sample` may also be one vector of categories. */
 gmmkl_status gk_read_rows(gk_call *call, const gmmkl_model *model, bool sample, gk_argument *rows);
@@ -43,6 +38,6 @@ gmmkl_status gk_read_text(gmmkl_context *ctx, bool factor, size_t rows, gk_table
 gmmkl_status gk_keep_columns(gmmkl_context *ctx, const bool *taken, gk_argument *rows);
 
 /* Reads all the call's labels, and leaves only variables in its rows. */
-gmmkl_status gk_read_all_labels(gk_call *call, const gmmkl_call *table, gk_pairs rest);
+gmmkl_status gk_read_all_labels(gk_call *call, const gmmkl_call *table, gmmkl_inputs rest);
 
 #endif

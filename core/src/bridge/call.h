@@ -103,8 +103,22 @@ static inline gmmkl_inputs gk_items(const gk_call *call, gmmkl_object list) {
   return call->reader->items(call->reader->user, list);
 }
 
+static inline gmmkl_node gk_node_of(const gk_call *call, gmmkl_object object) {
+  return call->reader->node(call->reader->user, object);
+}
+
 /* Absent for NULL and, in Octave, for any empty array. */
 gmmkl_value gk_value_of(const gk_call *call, gmmkl_object object);
+
+/* A member that is one number, or else NaN. */
+double gk_field_number(const gk_call *call, gmmkl_object record, const char *name);
+
+/* A record of those of the members that are present. */
+gmmkl_status gk_read_members(const gk_call *call, gmmkl_object object, const char *const *names,
+                             size_t count, gmmkl_node *record);
+
+/* Adds what the first argument's fit maximised to the call's options for fits. */
+gmmkl_status gk_recall_options(gk_call *call);
 
 /* Fills in `argument` from its label and object. Rows are read for `model`, which may be NULL. */
 gmmkl_status gk_read(gk_call *call, gk_input_kind kind, const gmmkl_model *model,
@@ -173,8 +187,5 @@ gmmkl_status gk_return(gk_call *call, const char *name, gmmkl_item output);
  * If `shape` has an object, the array takes its dimensions and names.
  */
 gmmkl_status gk_return_array(gk_call *call, const char *name, gmmkl_item shape, double **numbers);
-
-/* Octave prints the report of a comparison if no output is wanted, or gives it as the second. */
-gmmkl_status gk_return_reported(gk_call *call, gmmkl_item result);
 
 #endif

@@ -73,7 +73,7 @@ static gmmkl_status read_labels(gk_call *call, samples *all, gk_argument *labels
   return call->ctx->status;
 }
 
-static void take_known_labels(gk_call *call, samples *all, gk_pairs rest) {
+static void take_known_labels(gk_call *call, samples *all, gmmkl_inputs rest) {
   const gmmkl_data *data = all->each[0]->data;
   const char *option = gk_option_name(call->ctx, GK_LABELS);
   size_t j = data->d;
@@ -111,7 +111,7 @@ static gmmkl_status refuse_misread(const gk_call *call, const gk_argument *sampl
   return GMMKL_OK;
 }
 
-gmmkl_status gk_read_all_labels(gk_call *call, const gmmkl_call *table, gk_pairs rest) {
+gmmkl_status gk_read_all_labels(gk_call *call, const gmmkl_call *table, gmmkl_inputs rest) {
   samples all = {0};
   for (gk_argument *argument = call->in; argument < call->in + GK_MAX_ARGUMENTS; argument++) {
     if (!argument->data) continue;

@@ -55,8 +55,9 @@ static gmmkl_inputs after(gmmkl_inputs inputs, size_t count) {
   return (gmmkl_inputs){inputs.count - count, inputs.each + count};
 }
 
+/* This and the next write the named inputs over those that they have read. */
 static gmmkl_inputs name_positions(const gk_call *call, const gmmkl_call *table, gmmkl_inputs left,
-                                   gk_pairs *pairs) {
+                                   gmmkl_inputs *pairs) {
   for (size_t p = 0; p < GK_MAX_POSITIONS && table->positions[p] && left.count > 0; p++) {
     const char *name = table->positions[p], *word = left.each->word;
     const gk_parameter *parameter = parameter_named(call, table, name);
@@ -73,7 +74,7 @@ static gmmkl_inputs name_positions(const gk_call *call, const gmmkl_call *table,
   return left;
 }
 
-static gmmkl_status name_pairs(const gk_call *call, gmmkl_inputs left, gk_pairs *pairs) {
+static gmmkl_status name_pairs(const gk_call *call, gmmkl_inputs left, gmmkl_inputs *pairs) {
   for (; left.count > 0; left = after(left, 2)) {
     const char *name = left.each->word;
     if (!name)
@@ -87,14 +88,13 @@ static gmmkl_status name_pairs(const gk_call *call, gmmkl_inputs left, gk_pairs 
   return GMMKL_OK;
 }
 
-gmmkl_status gk_fit_pairs(gk_call *call, gmmkl_inputs inputs, gk_pairs *pairs) {
-  inputs = call->reader->fit_pairs(call->reader->user, inputs);
-  *pairs = (gk_pairs){0, GK_NEW(call->ctx, gmmkl_input, inputs.count)};
-  GK_TRY(call->ctx->status);
-  return name_pairs(call, inputs, pairs);
+gmmkl_status gk_fit_pairs(const gk_call *call, gmmkl_inputs *options) {
+  const gmmkl_inputs spelled = call->reader->fit_pairs(call->reader->user, *options);
+  *options = (gmmkl_inputs){0, spelled.each};
+  return name_pairs(call, spelled, options);
 }
 
-gmmkl_object gk_take(const gk_call *call, gk_pairs *pairs, const char *name) {
+gmmkl_object gk_take(const gk_call *call, gmmkl_inputs *pairs, const char *name) {
   gmmkl_object object = NULL;
   size_t kept = 0;
   for (size_t i = 0; i < pairs->count; i++)
@@ -117,16 +117,11 @@ static size_t count_outputs(const char *usage) {
   return count;
 }
 
-static gmmkl_status name_rest(gk_call *call, const gmmkl_call *table, gmmkl_inputs left,
-                              gk_pairs *rest) {
-  if (call->matlab && table->job == GMMKL_JOB_FIT) return gk_fit_pairs(call, left, rest);
-  *rest = (gk_pairs){0, GK_NEW(call->ctx, gmmkl_input, left.count)};
-  GK_TRY(call->ctx->status);
-  if (!call->matlab) {
-    for (size_t i = 0; i < left.count; i++) rest->each[rest->count++] = left.each[i];
-    return GMMKL_OK;
-  }
-  left = name_positions(call, table, left, rest);
+static gmmkl_status name_rest(const gk_call *call, const gmmkl_call *table, gmmkl_inputs *rest) {
+  if (table->job == GMMKL_JOB_FIT) return gk_fit_pairs(call, rest);
+  const gmmkl_inputs given = *rest;
+  rest->count = 0;
+  const gmmkl_inputs left = name_positions(call, table, given, rest);
   if (left.count > 0 && !strstr(table->usage, "...")) return misuse(call, table, "many arguments");
   const gmmkl_input *named = rest->each + rest->count;
   GK_TRY(name_pairs(call, left, rest));
@@ -137,19 +132,21 @@ static gmmkl_status name_rest(gk_call *call, const gmmkl_call *table, gmmkl_inpu
   return GMMKL_OK;
 }
 
-gmmkl_status gk_match(gk_call *call, const gmmkl_call *table, gmmkl_inputs inputs, gk_pairs *rest) {
-  if (inputs.count < table->required) return misuse(call, table, "few arguments");
+gmmkl_status gk_match(gk_call *call, const gmmkl_call *table, gmmkl_inputs *inputs) {
+  const gmmkl_input *first = inputs->each;
+  if (inputs->count < table->required) return misuse(call, table, "few arguments");
   if (call->wanted > 1 && call->wanted > count_outputs(table->usage))
     return misuse(call, table, "many outputs");
-  GK_TRY(name_rest(call, table, after(inputs, table->required), rest));
+  *inputs = after(*inputs, table->required);
+  if (call->matlab) GK_TRY(name_rest(call, table, inputs));
   for (size_t i = 0; i < GK_MAX_ARGUMENTS; i++) {
     const gk_parameter *parameter = &table->arguments[i];
     gk_argument *argument = &call->in[i];
     argument->label = gk_spelled(call, parameter->r_name, parameter->matlab_name);
     if (!argument->label) continue;
     const bool required = i < table->required;
-    if (required && inputs.each[i].name) argument->label = inputs.each[i].name;
-    argument->object = required ? inputs.each[i].object : gk_take(call, rest, argument->label);
+    if (required && first[i].name) argument->label = first[i].name;
+    argument->object = required ? first[i].object : gk_take(call, inputs, argument->label);
     argument->given = required || argument->object;
   }
   return GMMKL_OK;

@@ -1,6 +1,4 @@
 /* Making a call's outputs. What a call may hold on its stack is copied. */
-#include <string.h>
-
 #include "bridge/call.h"
 
 gmmkl_item gk_number_item(gk_call *call, double number) {
@@ -14,7 +12,7 @@ gmmkl_item gk_flag_item(gk_call *call, bool flag) {
 }
 
 gmmkl_item gk_word_item(gk_call *call, const char *word) {
-  const char *copy = gk_clone(call->ctx, word, strlen(word) + 1, 1);
+  const char *copy = gk_keep_text(call->ctx, word);
   gmmkl_item item = gk_words_item(gk_clone(call->ctx, (const void *)&copy, 1, sizeof copy), 1);
   item.kind = GMMKL_ITEM_WORD;
   return item;
@@ -36,14 +34,10 @@ gmmkl_item gk_fit_item(gk_call *call, const gmmkl_fit *fit) {
 }
 
 void gk_add(gk_call *call, gmmkl_item *record, const char *name, gmmkl_item member) {
-  const size_t count = record->count;
   if (!name && record->kind == GMMKL_ITEM_RECORD) return;
-  if ((count & (count - 1)) == 0) { /* the room doubles at each power of 2 */
-    gmmkl_item *members = GK_NEW(call->ctx, gmmkl_item, gk_max(1, 2 * count));
-    if (!members) return;
-    if (count > 0) memcpy(members, record->members, count * sizeof *members);
-    record->members = members;
-  }
+  gmmkl_item *members = gk_grow(call->ctx, record->members, record->count, sizeof member);
+  if (!members) return;
+  record->members = members;
   member.name = name;
   record->members[record->count++] = member;
 }
@@ -62,13 +56,4 @@ gmmkl_status gk_return_array(gk_call *call, const char *name, gmmkl_item shape, 
                         value->rank == 3 ? gk_times(columns, value->dims[2]) : columns));
   *numbers = call->reader->new_array(call->reader->user, &shape, shape.object);
   return gk_return(call, name, shape);
-}
-
-gmmkl_status gk_return_reported(gk_call *call, gmmkl_item result) {
-  if (call->wanted > 0) GK_TRY(gk_return(call, NULL, result));
-  GK_TRY(call->ctx->status);
-  if (call->wanted == 1) return GMMKL_OK;
-  const char *report = call->reader->report(call->reader->user, &result);
-  if (call->wanted == 0) call->result.printout = report;
-  return call->wanted > 1 ? gk_return(call, NULL, gk_word_item(call, report)) : GMMKL_OK;
 }

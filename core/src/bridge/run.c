@@ -20,6 +20,10 @@ const gmmkl_call *gmmkl_call_named(const char *function) {
   return NULL;
 }
 
+void *gmmkl_alloc(gmmkl_context *ctx, size_t count, size_t size) {
+  return gk_alloc(ctx, count, size);
+}
+
 static bool is_empty(const gmmkl_value *value) {
   return (value->kind == GMMKL_NUMBERS || value->kind == GMMKL_WORDS) && value->count == 0;
 }
@@ -38,7 +42,7 @@ static gmmkl_status read_argument(gk_call *call, const gmmkl_call *table, size_t
   return GMMKL_OK;
 }
 
-static gmmkl_status read_arguments(gk_call *call, const gmmkl_call *table, gk_pairs *rest) {
+static gmmkl_status read_arguments(gk_call *call, const gmmkl_call *table, gmmkl_inputs *rest) {
   bool labelled = false, has_rows = false;
   for (size_t i = 0; i < GK_MAX_ARGUMENTS; i++) {
     labelled |= table->arguments[i].kind == GK_IN_LABELS && call->in[i].given;
@@ -60,10 +64,9 @@ gmmkl_status gmmkl_run(gmmkl_context *ctx, const gmmkl_reader *reader, const gmm
   gk_begin(ctx);
   gk_call call = {ctx, reader, ctx->host.spelling == GMMKL_SPELL_MATLAB, wanted,
                   .result = {GK_RECORD, NULL}};
-  gk_pairs rest = {0};
-  GK_TRY(gk_match(&call, table, inputs, &rest));
-  GK_TRY(read_arguments(&call, table, &rest));
-  GK_TRY(gk_read_options(&call, table, rest));
+  GK_TRY(gk_match(&call, table, &inputs));
+  GK_TRY(read_arguments(&call, table, &inputs));
+  GK_TRY(gk_read_options(&call, table, inputs));
   GK_TRY(table->run(&call));
   *result = call.result;
   if (wanted <= result->outputs.count) return GMMKL_OK;

@@ -17,7 +17,8 @@ static gmmkl_status read_setting(gk_call *call, gmmkl_input input, gmmkl_value *
   return GMMKL_OK;
 }
 
-static gmmkl_status set_all(gk_call *call, gmmkl_job job, gk_pairs pairs, gmmkl_options **options) {
+static gmmkl_status set_all(gk_call *call, gmmkl_job job, gmmkl_inputs pairs,
+                            gmmkl_options **options) {
   GK_TRY(gmmkl_options_new(call->ctx, job, options));
   for (size_t i = 0; i < pairs.count; i++) {
     const gmmkl_input input = pairs.each[i];
@@ -27,18 +28,6 @@ static gmmkl_status set_all(gk_call *call, gmmkl_job job, gk_pairs pairs, gmmkl_
     GK_TRY(read_setting(call, input, &value));
     GK_TRY(gmmkl_set(call->ctx, *options, input.name, &value));
   }
-  return GMMKL_OK;
-}
-
-gmmkl_status gmmkl_read_fit_options(gmmkl_context *ctx, const gmmkl_reader *reader,
-                                    gmmkl_inputs inputs, const gmmkl_options **options) {
-  gk_begin(ctx);
-  gk_call call = {ctx, reader, .matlab = ctx->host.spelling == GMMKL_SPELL_MATLAB};
-  const gk_pairs pairs = {inputs.count,
-                          gk_clone(ctx, inputs.each, inputs.count, sizeof *inputs.each)};
-  GK_TRY(ctx->status);
-  GK_TRY(set_all(&call, GMMKL_JOB_FIT, pairs, &call.options));
-  *options = call.options;
   return GMMKL_OK;
 }
 
@@ -82,18 +71,14 @@ static gmmkl_status read_fit_list(gk_call *call, gmmkl_object list, gmmkl_inputs
     return gk_refuse_object(
         call, gk_spelled(call, "fit", "Fit"),
         gk_spelled(call, "a named list of options", "a cell array of names and values"), list);
-  if (!call->matlab) return GMMKL_OK;
-  gk_pairs named;
-  GK_TRY(gk_fit_pairs(call, *pairs, &named));
-  *pairs = (gmmkl_inputs){named.count, named.each};
-  return GMMKL_OK;
+  return call->matlab ? gk_fit_pairs(call, pairs) : GMMKL_OK;
 }
 
 /* Those in "fit" come first, so that those lifted from the call itself replace them. */
-static gmmkl_status read_fit_options(gk_call *call, gmmkl_job job, gk_pairs *rest) {
+static gmmkl_status read_fit_options(gk_call *call, gmmkl_job job, gmmkl_inputs *rest) {
   gmmkl_inputs listed;
   GK_TRY(read_fit_list(call, gk_take(call, rest, gk_spelled(call, "fit", "Fit")), &listed));
-  gk_pairs pairs = {0, GK_NEW(call->ctx, gmmkl_input, listed.count + rest->count)};
+  gmmkl_inputs pairs = {0, GK_NEW(call->ctx, gmmkl_input, listed.count + rest->count)};
   GK_TRY(call->ctx->status);
   for (size_t i = 0; i < listed.count; i++) pairs.each[pairs.count++] = listed.each[i];
   size_t kept = 0;
@@ -106,13 +91,40 @@ static gmmkl_status read_fit_options(gk_call *call, gmmkl_job job, gk_pairs *res
   }
   rest->count = kept;
   call->has_fit_options = pairs.count > 0;
-  if (call->matlab && pairs.count > listed.count)
-    GK_TRY(gk_fit_pairs(call, (gmmkl_inputs){pairs.count, pairs.each}, &pairs));
+  if (call->matlab && pairs.count > listed.count) GK_TRY(gk_fit_pairs(call, &pairs));
   const char *name = gk_option_name(call->ctx, GK_WEIGHTS);
   gmmkl_value weights;
   GK_TRY(join_weights(call, gk_take(call, &pairs, name), &weights));
   GK_TRY(set_all(call, GMMKL_JOB_FIT, pairs, &call->fit_options));
   return gmmkl_set(call->ctx, call->fit_options, name, &weights);
+}
+
+/* A fit stores a list of words as one, with spaces. */
+static gmmkl_status split_words(gmmkl_context *ctx, gmmkl_value *value) {
+  const size_t length = strlen(value->words[0]);
+  char *text = gk_clone(ctx, value->words[0], length + 1, 1);
+  const char **words = GK_NEW(ctx, const char *, length);
+  GK_TRY(ctx->status);
+  size_t count = 0;
+  for (size_t i = 0; i < length; i++)
+    if (text[i] == ' ')
+      text[i] = '\0';
+    else if (i == 0 || !text[i - 1])
+      words[count++] = text + i;
+  *value = (gmmkl_value){count ? GMMKL_WORDS : GMMKL_ABSENT, count, .words = words};
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_recall_options(gk_call *call) {
+  static const gk_option stored[] = {GK_PRIOR, GK_RIDGE, GK_FIXED, GK_WEIGHT_TYPE};
+  for (size_t i = 0; i < GK_COUNT(stored); i++) {
+    if (gk_given(call->fit_options, stored[i])) continue;
+    const char *name = gk_option_name(call->ctx, stored[i]);
+    gmmkl_value value = gk_value_of(call, gk_field(call, call->in[0].object, name));
+    if (value.kind == GMMKL_WORDS && value.count == 1) GK_TRY(split_words(call->ctx, &value));
+    GK_TRY(gmmkl_set(call->ctx, call->fit_options, name, &value));
+  }
+  return GMMKL_OK;
 }
 
 static gmmkl_status refuse_option(const gk_call *call, const gmmkl_call *table, const char *name) {
@@ -135,7 +147,7 @@ static gmmkl_status refuse_option(const gk_call *call, const gmmkl_call *table, 
                  gk_quote(name).text, list.text);
 }
 
-gmmkl_status gk_read_options(gk_call *call, const gmmkl_call *table, gk_pairs rest) {
+gmmkl_status gk_read_options(gk_call *call, const gmmkl_call *table, gmmkl_inputs rest) {
   if (table->fits) GK_TRY(read_fit_options(call, table->job, &rest));
   for (size_t i = 0; call->matlab && i < rest.count; i++)
     if (!gk_is_option(call, table->job, rest.each[i].name))

@@ -81,9 +81,8 @@ static const char *odd_cell(gmmkl_context *ctx, const char *word, cell_kind kind
                       : above_all && isalpha((unsigned char)*word)
                           ? " (perhaps the true header, beneath a title)"
                           : "";
-  const gk_text type =
-      gk_print("text, because of %s in row %zu%s", gk_quote(word).text, row + 1, cause);
-  return gk_clone(ctx, type.text, strlen(type.text) + 1, 1);
+  return gk_keep_text(
+      ctx, gk_print("text, because of %s in row %zu%s", gk_quote(word).text, row + 1, cause).text);
 }
 
 gmmkl_status gk_read_text(gmmkl_context *ctx, bool factor, size_t rows, gk_table_column *column) {

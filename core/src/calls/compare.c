@@ -1,5 +1,4 @@
 /* The calls that compare samples, and that test whether they differ. */
-#include "base/options.h"
 #include "bridge/call.h"
 #include "model/data.h"
 
@@ -82,13 +81,23 @@ static gmmkl_item comparison_item(gk_call *call, const gmmkl_comparison *r) {
   return out;
 }
 
+/* Octave prints the report if no output is wanted, or gives it as the second. */
+static gmmkl_status return_reported(gk_call *call, gmmkl_item result) {
+  if (call->wanted > 0) GK_TRY(gk_return(call, NULL, result));
+  GK_TRY(call->ctx->status);
+  if (call->wanted == 1) return GMMKL_OK;
+  const char *report = call->reader->report(call->reader->user, &result);
+  if (call->wanted == 0) call->result.printout = report;
+  return call->wanted > 1 ? gk_return(call, NULL, gk_word_item(call, report)) : GMMKL_OK;
+}
+
 static gmmkl_status compare(gk_call *call) {
   gmmkl_study study;
   GK_TRY(read_study(call, &study));
   const gmmkl_comparison *each = NULL;
   size_t count = 0;
   GK_TRY(gmmkl_run_comparisons(call->ctx, &study, call->options, call->fit_options, &count, &each));
-  if (count == 1) return gk_return_reported(call, comparison_item(call, each));
+  if (count == 1) return return_reported(call, comparison_item(call, each));
   const char **groups = GK_NEW(call->ctx, const char *, count);
   GK_TRY(call->ctx->status);
   gmmkl_item out = GK_RECORD, list = GK_LIST;
@@ -99,7 +108,7 @@ static gmmkl_status compare(gk_call *call) {
   gk_add(call, &out, "comparisons", list);
   gk_add(call, &out, gk_spelled(call, NULL, "groups"), gk_words_item(groups, count));
   gk_add(call, &out, "reference", gk_word_item(call, each->design.names[1]));
-  return gk_return_reported(call, out);
+  return return_reported(call, out);
 }
 
 /* Octave has a fit, or else [], for each of its distinct labels. */

@@ -11,9 +11,8 @@ static gmmkl_status default_priors(gk_call *call, gmmkl_value *priors) {
   double *sizes = GK_NEW(call->ctx, double, fits.count);
   GK_TRY(call->ctx->status);
   for (size_t i = 0; i < fits.count; i++) {
-    const gmmkl_value size = gk_value_of(call, gk_field(call, fits.each[i].object, field));
-    if (size.kind != GMMKL_NUMBERS || size.count != 1) return GMMKL_OK;
-    sizes[i] = size.numbers[0];
+    sizes[i] = gk_field_number(call, fits.each[i].object, field);
+    if (isnan(sizes[i])) return GMMKL_OK;
   }
   *priors = (gmmkl_value){GMMKL_NUMBERS, fits.count, .numbers = sizes};
   return GMMKL_OK;

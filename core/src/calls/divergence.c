@@ -1,13 +1,15 @@
-/* Calls for divergences between two models. */
-#include "calls/estimates.h"
+/* Calls for divergences between two models, for entropy and for mutual information. */
+#include "base/table.h"
+#include "bridge/call.h"
 
 #define TWO_MODELS                                                                                 \
   {"f", "a", GK_IN_MODEL}, { "g", "b", GK_IN_MODEL }
 
 /* A table that R prints with the note on what its errors leave out. */
 static gmmkl_status return_noted(gk_call *call, gmmkl_table table) {
-  GK_TRY(gk_return(call, NULL,
-                   (gmmkl_item){GMMKL_ITEM_TABLE, .table = table, .r_class = "gmmkl_details"}));
+  static const char *const classes[] = {"gmmkl_details", "data.frame"};
+  GK_TRY(gk_return(call, NULL, gk_table_item(table)));
+  GK_TRY(gk_return(call, "class", gk_words_item(classes, 2)));
   return gk_return(call, "note", gk_word_item(call, gmmkl_error_note(call->ctx)));
 }
 
@@ -35,7 +37,8 @@ static gmmkl_status return_details(gk_call *call, gmmkl_estimates result) {
                    (gmmkl_item){GMMKL_ITEM_ROWS, .table = {rows, FIGURES + 2, columns}});
 }
 
-gmmkl_status gk_return_estimates(gk_call *call, gmmkl_estimates result) {
+/* The numbers. Their details are Octave's second output, and replace them in R if asked for. */
+static gmmkl_status return_estimates(gk_call *call, gmmkl_estimates result) {
   if (!call->matlab && gk_given(call->options, GK_DETAILS) &&
       gk_option_number(call->options, GK_DETAILS) != 0)
     return return_details(call, result);
@@ -59,7 +62,7 @@ static gmmkl_status estimate(gk_call *call, estimator *function) {
   if (call->wanted > 1) GK_TRY(gmmkl_set_number(call->ctx, call->options, "Details", 1));
   gmmkl_estimates result;
   GK_TRY(function(call->ctx, call->in[0].model, call->in[1].model, call->options, &result));
-  return gk_return_estimates(call, result);
+  return return_estimates(call, result);
 }
 
 static gmmkl_status kl(gk_call *call) { return estimate(call, gmmkl_kl); }
@@ -133,3 +136,60 @@ const gmmkl_call gk_call_kl_gradient = {
     .required = 2,
     .arguments = {{"f", "f", GK_IN_MODEL}, {"g", "g", GK_IN_MODEL}},
     .positions = {"Wrt"}};
+
+static gmmkl_status entropy(gk_call *call) {
+  gmmkl_estimate result;
+  GK_TRY(gmmkl_entropy(call->ctx, call->in[0].model, call->options, &result));
+  return return_estimates(call, (gmmkl_estimates){1, &result});
+}
+
+const gmmkl_call gk_call_entropy = {entropy, "[h, info] = gmmentropy (model, ...)",
+                                    GMMKL_JOB_ENTROPY, .required = 1,
+                                    .arguments = {{"model", "model", GK_IN_MODEL}}};
+
+static gmmkl_status refuse_options(gk_call *call, const gk_option *ids, size_t count,
+                                   const char *use) {
+  for (size_t i = 0; i < count; i++)
+    if (gk_given(call->options, ids[i]))
+      return gk_fail(call->ctx, GMMKL_BAD_ARGUMENT, "\"%s\" is for %s",
+                     gk_option_name_in(call->ctx, GMMKL_JOB_MI, ids[i]), use);
+  return GMMKL_OK;
+}
+
+static gmmkl_status mi_of_rows(gk_call *call) {
+  const gk_argument *in = call->in;
+  gmmkl_information *r = GK_NEW(call->ctx, gmmkl_information, 1);
+  GK_TRY(refuse_options(call, (gk_option[]){GK_DRAWS, GK_TOL}, 2, "a model, not for rows"));
+  GK_TRY(call->ctx->status);
+  if (!call->matlab) in[0].data->label = "rows";
+  GK_TRY(gmmkl_mi_data(call->ctx, in[0].data, &in[1].value, &in[2].value, call->options, r));
+  const gmmkl_column columns[] = {
+      {"estimate", .numbers = &r->estimate},
+      {gk_spelled(call, "conf.low", "conf_low"), .numbers = &r->lower},
+      {gk_spelled(call, "conf.high", "conf_high"), .numbers = &r->upper},
+      {gk_spelled(call, "p.value", "p"), .numbers = &r->p_value}};
+  gmmkl_table table;
+  GK_TRY(gk_table_new(call->ctx, 1, columns, GK_COUNT(columns), &table));
+  if (call->matlab) GK_TRY(gk_return(call, NULL, gk_number_item(call, r->estimate)));
+  return gk_return(call, NULL, gk_table_item(table));
+}
+
+static gmmkl_status mi(gk_call *call) {
+  const gk_argument *in = call->in;
+  if (in[0].data) return mi_of_rows(call);
+  GK_TRY(refuse_options(call, (gk_option[]){GK_WEIGHTS, GK_WEIGHT_TYPE, GK_LEVEL}, 3,
+                        "rows, not for a model"));
+  call->options->job = GMMKL_JOB_ENTROPY;
+  gmmkl_estimate result;
+  GK_TRY(gmmkl_mi(call->ctx, in[0].model, &in[1].value, &in[2].value, call->options, &result));
+  return return_estimates(call, (gmmkl_estimates){1, &result});
+}
+
+const gmmkl_call gk_call_mi = {mi,
+                               "[i, info] = gmmmi (X, a, b, ...)",
+                               GMMKL_JOB_MI,
+                               .required = 2,
+                               .arguments = {{"model", "X", GK_IN_SAMPLE_OR_MODEL},
+                                             {"a", "a", GK_IN_VARIABLES},
+                                             {"b", "b", GK_IN_VARIABLES}},
+                               .positions = {"b"}};

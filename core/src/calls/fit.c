@@ -1,6 +1,5 @@
 /* The call that fits rows, whole or by group, and the test of the number of components. */
 #include <stdio.h>
-#include <string.h>
 
 #include "bridge/call.h"
 

@@ -1,7 +1,7 @@
 /* Calls for adaptation, clusters and standard errors. */
 #include <string.h>
 
-#include "calls/inference.h"
+#include "bridge/call.h"
 
 enum { MODEL, ROWS, BY, JOINT = BY };
 
@@ -45,46 +45,15 @@ static gmmkl_status clusters(gk_call *call) {
     return gk_fail(call->ctx, GMMKL_BAD_ARGUMENT,
                    "clusters need data in memory; give a sample of the rows");
   GK_TRY(gmmkl_clusters(call->ctx, call->in[0].data, call->options, &count, &found));
-  gk_text *names = GK_NEW(call->ctx, gk_text, count);
-  GK_TRY(call->ctx->status);
   gmmkl_item list = GK_LIST;
-  for (size_t i = 0; i < count; i++) {
-    names[i] = gk_print("%zu", i + 1);
-    gk_add(call, &list, names[i].text, adapted_item(call, &found[i]));
-  }
+  for (size_t i = 0; i < count; i++)
+    gk_add(call, &list, gk_keep_text(call->ctx, gk_print("%zu", i + 1).text),
+           adapted_item(call, &found[i]));
   return gk_return(call, NULL, list);
 }
 
 const gmmkl_call gk_call_clusters = {clusters, "models = gmmclusters (X, k, ...)", GMMKL_JOB_FIT,
                                      .required = 1, .arguments = {{"x", "X", GK_IN_ROWS}}};
-
-/* A fit stores a list of words as one, with spaces. */
-static gmmkl_status split_words(gmmkl_context *ctx, gmmkl_value *value) {
-  const size_t length = strlen(value->words[0]);
-  char *text = gk_clone(ctx, value->words[0], length + 1, 1);
-  const char **words = GK_NEW(ctx, const char *, length);
-  GK_TRY(ctx->status);
-  size_t count = 0;
-  for (size_t i = 0; i < length; i++)
-    if (text[i] == ' ')
-      text[i] = '\0';
-    else if (i == 0 || !text[i - 1])
-      words[count++] = text + i;
-  *value = (gmmkl_value){count ? GMMKL_WORDS : GMMKL_ABSENT, count, .words = words};
-  return GMMKL_OK;
-}
-
-gmmkl_status gk_recall_options(gk_call *call) {
-  static const gk_option stored[] = {GK_PRIOR, GK_RIDGE, GK_FIXED, GK_WEIGHT_TYPE};
-  for (size_t i = 0; i < GK_COUNT(stored); i++) {
-    if (gk_given(call->fit_options, stored[i])) continue;
-    const char *name = gk_option_name(call->ctx, stored[i]);
-    gmmkl_value value = gk_value_of(call, gk_field(call, call->in[MODEL].object, name));
-    if (value.kind == GMMKL_WORDS && value.count == 1) GK_TRY(split_words(call->ctx, &value));
-    GK_TRY(gmmkl_set(call->ctx, call->fit_options, name, &value));
-  }
-  return GMMKL_OK;
-}
 
 static gmmkl_status intervals(gk_call *call) {
   const gk_argument *in = call->in;

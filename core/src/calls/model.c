@@ -87,7 +87,7 @@ const gmmkl_call gk_call_check_file_text = {check_file_text,
                                             GK_NO_OPTIONS, .required = 2, .arguments = {FROM_FILE}};
 
 static gmmkl_status read_file(gk_call *call) {
-  const gmmkl_node document = call->reader->node(call->reader->user, call->in[1].object);
+  const gmmkl_node document = gk_node_of(call, call->in[1].object);
   const gmmkl_model *model = NULL;
   gmmkl_figures *figures = GK_NEW(call->ctx, gmmkl_figures, 1);
   GK_TRY(call->ctx->status);

@@ -6,34 +6,21 @@
 
 /* ---- Results, as their host stores them ---- */
 
-static gmmkl_node node_of(const gk_call *call, gmmkl_object object) {
-  return call->reader->node(call->reader->user, object);
-}
-
-static gmmkl_status read_fields(const gk_call *call, gmmkl_object result, gmmkl_node *record) {
-  size_t most = 0, count = 0;
-  while (gk_stored_fields[most]) most++;
-  gmmkl_node *fields = GK_NEW(call->ctx, gmmkl_node, most);
-  GK_TRY(call->ctx->status);
-  for (size_t i = 0; i < most; i++) {
-    const gmmkl_object field = gk_field(call, result, gk_stored_fields[i]);
-    if (!field) continue;
-    fields[count] = node_of(call, field);
-    fields[count++].name = gk_stored_fields[i];
-  }
-  *record = (gmmkl_node){GMMKL_NODE_RECORD, .count = count, .items = fields};
-  return GMMKL_OK;
-}
+/* The fields that printouts and pictures read. The others can be large. */
+static const char *const FIELDS[] = {
+    "estimates", "variables",    "levels",    "pairs",   "components", "clusters",
+    "design",    "point_ratios", "level",     "p.value", "p",          "n",
+    "data.name", "null",         "statistic", "measure", "aspects"};
 
 static gmmkl_status read_result(const gk_call *call, gmmkl_object result, gmmkl_node *record) {
   const gmmkl_inputs groups = gk_items(call, gk_field(call, result, "comparisons"));
-  if (groups.count == 0) return read_fields(call, result, record);
+  if (groups.count == 0) return gk_read_members(call, result, FIELDS, GK_COUNT(FIELDS), record);
   gmmkl_node *list = GK_NEW(call->ctx, gmmkl_node, groups.count + 1);
   GK_TRY(call->ctx->status);
   *list = (gmmkl_node){GMMKL_NODE_LIST, "comparisons", .count = groups.count, .items = list + 1};
   *record = (gmmkl_node){GMMKL_NODE_RECORD, .count = 1, .items = list};
   for (size_t g = 0; g < groups.count; g++)
-    GK_TRY(read_fields(call, groups.each[g].object, &list[g + 1]));
+    GK_TRY(gk_read_members(call, groups.each[g].object, FIELDS, GK_COUNT(FIELDS), &list[g + 1]));
   return GMMKL_OK;
 }
 
@@ -75,7 +62,7 @@ const gmmkl_call gk_call_report = {
     .arguments = {{"x", "r", GK_IN_OBJECT}, {"digits", NULL, GK_IN_VALUE}}};
 
 static gmmkl_status candidates(gk_call *call) {
-  const gmmkl_node selection = node_of(call, call->in[0].object);
+  const gmmkl_node selection = gk_node_of(call, call->in[0].object);
   const gmmkl_value criterion = gk_value_of(call, call->in[1].object);
   gmmkl_candidates found;
   GK_TRY(gmmkl_read_candidates(call->ctx, &selection, &criterion, &found));
@@ -175,8 +162,8 @@ static gmmkl_status draw_result(gk_call *call) {
     GK_TRY(gmmkl_draw_test(call->ctx, &result, &picture));
     return return_picture(call, &picture);
   }
-  const gmmkl_input points[] = {{"points", .object = side_of(call, stored, 0, "points", "points")},
-                                {"points", .object = side_of(call, stored, 1, "points", "points")}};
+  gmmkl_input points[] = {{"points", .object = side_of(call, stored, 0, "points", "points")},
+                          {"points", .object = side_of(call, stored, 1, "points", "points")}};
   GK_TRY(read_fits(call, stored, &scene));
   if (points[0].object && points[1].object)
     GK_TRY(read_sets(call, (gmmkl_inputs){2, points}, &scene));
@@ -189,7 +176,7 @@ const gmmkl_call gk_call_draw_result = {draw_result, "p = __gmm_draw_result__ (r
                                         .arguments = {{"x", "r", GK_IN_OBJECT}, SCENE_ARGUMENTS}};
 
 static gmmkl_status draw_selection(gk_call *call) {
-  const gmmkl_node selection = node_of(call, call->in[0].object);
+  const gmmkl_node selection = gk_node_of(call, call->in[0].object);
   const gmmkl_value criterion = gk_value_of(call, call->in[1].object);
   gmmkl_picture picture;
   GK_TRY(gmmkl_draw_selection(call->ctx, &selection, &criterion, &picture));

@@ -1,6 +1,4 @@
 /* The small things that the hosts' own code asks of the core. */
-#include <string.h>
-
 #include "bridge/call.h"
 #include "model/data.h"
 
@@ -55,7 +53,7 @@ static gmmkl_status numbers(gk_call *call) {
   GK_TRY(gk_pick_columns(call->ctx, table.data, NULL, table.data->d, &data));
   GK_TRY(gk_return_array(call, NULL, gk_matrix_item(NULL, data.rows, data.d, NULL), &cells));
   for (size_t j = 0; data.rows > 0 && j < data.d; j++)
-    memcpy(cells + j * data.rows, data.columns[j], data.rows * sizeof *cells);
+    gk_copy(cells + j * data.rows, data.columns[j], data.rows);
   return gk_return(call, NULL, gk_words_item(data.names, data.names ? data.d : 0));
 }
 

@@ -7,11 +7,6 @@
 #include "base/sort.h"
 #include "store/nodes.h"
 
-const char *const gk_stored_fields[] = {
-    "estimates", "variables",    "levels",    "pairs",   "components", "clusters",
-    "design",    "point_ratios", "level",     "p.value", "p",          "n",
-    "data.name", "null",         "statistic", "measure", "aspects",    NULL};
-
 static bool same_name(const char *stored, const char *name) {
   for (; *stored && *name; stored++, name++)
     if (*stored != *name && (*stored != '.' || *name != '_')) return false;

@@ -6,9 +6,6 @@
 #include "base/context.h"
 #include "gmmkl/file.h"
 
-/* The fields of a result that are read here. The others can be large. NULL ends the list. */
-extern const char *const gk_stored_fields[];
-
 /* A "." in a host's name matches a "_" in `name`. */
 const gmmkl_node *gk_part_of(const gmmkl_node *record, const char *name);
 
