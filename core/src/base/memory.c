@@ -45,8 +45,7 @@ void *gk_enlarge(gmmkl_context *ctx, const void *array, size_t used, size_t room
 /* The room doubles at each power of 2. */
 void *gk_grow(gmmkl_context *ctx, void *list, size_t count, size_t size) {
   if (count & (count - 1)) return list;
-  void *longer = gk_alloc(ctx, gk_max(1, 2 * count), size);
-  return longer && count > 0 ? memcpy(longer, list, count * size) : longer;
+  return gk_enlarge(ctx, list, count, gk_max(1, 2 * count), size);
 }
 
 void gk_release_except(gmmkl_context *ctx, gk_mark mark, const void *spared) {
