@@ -11,7 +11,6 @@
 #include "divergence/integrate/memo.h"
 #include "divergence/pair/costs.h"
 #include "gmmkl/divergence.h"
-#include "gmmkl/pieces.h"
 #include "model/variables.h"
 
 /* Runs are short enough to give every thread work, however few the rows. */
@@ -163,7 +162,8 @@ static gmmkl_status prepare(gmmkl_context *ctx, const gmmkl_model *const *x,
   GK_TRY(ctx->status);
   work->y.sides = work->x.sides + work->x.count;
   for (size_t i = 0; i < count; i++) {
-    const gmmkl_model *model = work->models[i] = i < work->x.count ? x[i] : y[i - work->x.count];
+    const gmmkl_model *model = work->models[i] =
+        y && i >= work->x.count ? y[i - work->x.count] : x[i];
     if (i == 0 || (model->names && !work->variables.names))
       work->variables = gk_variables_of(model);
     work->most_components = gk_max(work->most_components, model->k);

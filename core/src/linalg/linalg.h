@@ -74,7 +74,7 @@ void gk_solve_transposed(const double *lower, size_t d, double *x);
 void gk_gram_of_lower(gmmkl_context *ctx, const double *lower, size_t d, double *out);
 
 /* Replaces the Cholesky factor of a matrix by that matrix's inverse. `work` is one more matrix. */
-void gk_invert_factored(gmmkl_context *ctx, double *lower, size_t d, double *work);
+void gk_invert_factored(gmmkl_context *ctx, double *matrix, size_t d, double *work);
 
 /* Rotates two columns of `count` entries into each other, so that y begins with 0. */
 void gk_rotate_away(double *x, size_t x_step, double *y, size_t y_step, size_t count);

@@ -67,13 +67,14 @@ gmmkl_status gk_add_product(gmmkl_context *ctx, gk_product product, unsigned zer
 
 gmmkl_status gk_multiply_add(gmmkl_context *ctx, double *out, size_t rows, size_t columns,
                              size_t inner, double factor, gk_strided a, gk_strided b) {
-  const gk_product product = {out, columns, rows, columns, inner, factor, a, b, NULL};
-  return gk_add_product(ctx, product, 0);
+  return gk_add_product(ctx, (gk_product){out, columns, rows, columns, inner, factor, a, b, NULL},
+                        0);
 }
 
 gmmkl_status gk_add_gram(gmmkl_context *ctx, double *out, size_t d, size_t inner, gk_strided a) {
-  const gk_product product = {out, d, d, d, inner, 1, a, {a.at, a.across, a.down}, NULL};
-  return gk_add_product(ctx, product, GK_ONLY_LOWER);
+  const gk_strided transposed = {a.at, a.across, a.down};
+  return gk_add_product(ctx, (gk_product){out, d, d, d, inner, 1, a, transposed, NULL},
+                        GK_ONLY_LOWER);
 }
 
 gmmkl_status gk_multiply(gmmkl_context *ctx, double *out, size_t rows, size_t columns, size_t inner,

@@ -102,9 +102,9 @@ void gk_gram_of_lower(gmmkl_context *ctx, const double *lower, size_t d, double 
   gk_mirror(out, d);
 }
 
-void gk_invert_factored(gmmkl_context *ctx, double *lower, size_t d, double *work) {
-  gk_invert_lower(ctx, lower, d, work);
-  gk_gram_of_lower(ctx, work, d, lower);
+void gk_invert_factored(gmmkl_context *ctx, double *matrix, size_t d, double *work) {
+  gk_invert_lower(ctx, matrix, d, work);
+  gk_gram_of_lower(ctx, work, d, matrix);
 }
 
 void gk_rotate_away(double *x, size_t x_step, double *y, size_t y_step, size_t count) {

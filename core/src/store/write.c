@@ -22,12 +22,13 @@ static void put(page *out, const char *text) {
     gk_fail(out->ctx, GMMKL_TOO_LARGE, "the model is too large for a file; the limit is %d bytes",
             GMMKL_MAX_FILE_BYTES);
   if (out->ctx->status != GMMKL_OK) return;
-  if (length >= out->room) {
-    out->room = gk_max(4096, 2 * length);
-    char *larger = gk_enlarge(out->ctx, out->text, out->length, out->room, 1);
+  if (!out->text || length >= out->room) {
+    const size_t room = gk_max(4096, 2 * length);
+    char *larger = gk_enlarge(out->ctx, out->text, out->length, room, 1);
     if (!larger) return;
     if (out->text) gk_release_one(out->ctx, out->text);
     out->text = larger;
+    out->room = room;
   }
   memcpy(out->text + out->length, text, count + 1);
   out->length = length;
