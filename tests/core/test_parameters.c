@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "fit/em/em.h"
-#include "fit/em/information.h"
+#include "fit/em/parameters.h"
 #include "linalg/linalg.h"
 #include "support/fits.h"
 

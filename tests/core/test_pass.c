@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/parallel.h"
-#include "fit/em/listed_em.h"
+#include "fit/em/em.h"
 #include "support/fits.h"
 
 enum { ROWS = 811, MOST_COMPONENTS = 19, MOST_VARIABLES = 11 };

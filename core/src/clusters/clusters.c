@@ -143,15 +143,12 @@ static gmmkl_status complete_rows(gmmkl_context *ctx, const gk_mixture *m, uint6
                                   gk_rows *rows) {
   const size_t n = rows->data.rows;
   if (rows->complete == n) return GMMKL_OK;
-  double *values = GK_NEW(ctx, double, n * (m->d + 1)), *weights = NULL;
-  const double **columns = GK_NEW(ctx, const double *, m->d);
+  double *values = GK_NEW(ctx, double, n * m->d), *weights = GK_NEW(ctx, double, n);
   GK_TRY(ctx->status);
   GK_TRY(gk_impute(ctx, m, &rows->data, 1, seed, values));
-  for (size_t j = 0; j < m->d; j++) columns[j] = values + j * n;
-  weights = values + m->d * n;
   for (size_t i = 0; i < n; i++) weights[i] = gk_weight_at(rows, i);
-  *rows = (gk_rows){{n, m->d, .columns = columns}, weights, .complete = n};
-  return GMMKL_OK;
+  *rows = (gk_rows){.weights = weights, .complete = n};
+  return gk_view_columns(ctx, values, n, m->d, &rows->data);
 }
 
 static gmmkl_status make_cluster(gmmkl_context *ctx, const gmmkl_fit *fit, const gk_mixture *m,

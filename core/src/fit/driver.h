@@ -16,10 +16,27 @@ gmmkl_status gk_driver_advance(gmmkl_context *ctx, gk_driver *driver);
  * that a fit from a given start is not random. */
 uint64_t gk_draw_seed_of(gk_question question, uint64_t seed, size_t piece);
 
-/* How many rows a sample should have. */
-size_t gk_sample_size(const gk_fit_plan *plan, size_t d);
+/* Whether the rows in memory can stand as the sample themselves, so that none need be drawn. */
+static inline bool gk_borrows_rows(const gk_driver *driver) {
+  const gk_rows *rows = driver->rows;
+  return rows && !rows->weights && !rows->data.index && rows->data.rows <= 2 * driver->quota;
+}
 
-/* The sample that the answers to a draw make. */
-gmmkl_status gk_driver_sample(gmmkl_context *ctx, gk_driver *driver, gk_sample *sample);
+/* Makes the sample from the answers to a draw, and describes its columns. */
+gmmkl_status gk_describe_draw(gmmkl_context *ctx, gk_driver *driver);
+
+/* Sets the candidates going from the last sample, and poses the next question. If the sample is
+ * whole, it finishes them too. */
+gmmkl_status gk_launch_candidates(gmmkl_context *ctx, gk_driver *driver);
+
+/* Writes the start that the options give, as the beginning of the candidate's run. */
+gmmkl_status gk_take_given_start(gmmkl_context *ctx, const gk_driver *driver,
+                                 gk_candidate *candidate);
+
+/* One Gaussian on complete rows needs no search, and one pass. Writes `em` as a run that has ended
+ * on the maximum, or that starts there if the covariance is so near singular that only the rows can
+ * tell its likelihood. */
+gmmkl_status gk_solve_single(gmmkl_context *ctx, const gk_rows *rows, const gk_rules *rules,
+                             gk_em *em);
 
 #endif

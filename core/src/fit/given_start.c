@@ -1,127 +1,111 @@
-/* Reading the options "start" and "labels". */
-#include <math.h>
-#include <string.h>
-
+/* A start from a model, from means or from labels. */
 #include "base/memory.h"
-#include "fit/plan.h"
+#include "base/sort.h"
+#include "fit/driver.h"
+#include "fit/search/from_labels.h"
+#include "fit/select/factor_count.h"
+#include "model/density.h"
 
-typedef struct {
-  double number;
-  const char *word;
-} label;
-
-static label label_at(const gmmkl_value *start, size_t i) {
-  if (start->kind == GMMKL_NUMBERS) return (label){start->numbers[i], ""};
-  const char *word = start->words[i];
-  return word && *word ? (label){0, word} : (label){NAN, ""};
+static gmmkl_status start_from_model(gmmkl_context *ctx, const gmmkl_model *model,
+                                     const gk_rules *rules, gk_variables variables,
+                                     gk_mixture *start) {
+  gmmkl_model aligned;
+  gk_mixture prepared;
+  GK_TRY(gk_align(ctx, variables, model, &aligned));
+  GK_TRY(gk_prepare(ctx, &aligned, &prepared));
+  GK_TRY(gk_with_storage(ctx, &prepared, start->diagonal, &prepared));
+  gk_mixture_copy(start, &prepared);
+  return model->factors ? gk_recover_uniquenesses(ctx, rules, start) : GMMKL_OK;
 }
 
-static int compare(label a, label b) {
-  return a.number != b.number ? (a.number > b.number) - (a.number < b.number)
-                              : strcmp(a.word, b.word);
-}
-
-/* Where `wanted` stands, or would stand, among the sorted classes. */
-static size_t place_of(const label *classes, size_t count, label wanted) {
-  size_t low = 0;
-  while (low < count) {
-    const size_t middle = (low + count) / 2;
-    if (compare(classes[middle], wanted) < 0)
-      low = middle + 1;
-    else
-      count = middle;
-  }
-  return low;
-}
-
-/* Components follow the labels in ascending order. */
-static gmmkl_status read_labels(gmmkl_context *ctx, const gmmkl_options *options, gk_option option,
-                                const uint32_t **codes, size_t *k) {
-  const gmmkl_value *given = gk_option_value(options, option);
-  label *classes = GK_NEW(ctx, label, gk_min(given->count, GMMKL_MAX_COMPONENTS));
-  uint32_t *labels = GK_NEW(ctx, uint32_t, given->count);
-  for (size_t i = 0; i < given->count; i++) {
-    GK_TRY(gk_poll(ctx, 50));
-    const label found = label_at(given, i);
-    if (isnan(found.number)) continue;
-    if (found.number != floor(found.number))
-      return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
-                     "the labels in \"%s\" must be whole numbers or text, but row %zu has %s",
-                     gk_option_name(ctx, option), i + 1, gk_number(found.number).text);
-    const size_t at = place_of(classes, *k, found);
-    if (at < *k && compare(classes[at], found) == 0) continue;
-    GK_TRY(gk_check_shape(ctx, *k + 1, 1, true));
-    memmove(classes + at + 1, classes + at, ((*k)++ - at) * sizeof(label));
-    classes[at] = found;
-  }
-  if (*k == 0)
-    return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"%s\" holds no labels", gk_option_name(ctx, option));
-  for (size_t i = 0; i < given->count; i++) {
-    GK_TRY(gk_poll(ctx, 50));
-    const label found = label_at(given, i);
-    labels[i] = isnan(found.number) ? GK_UNLABELLED : (uint32_t)place_of(classes, *k, found);
-  }
-  *codes = labels;
-  return GMMKL_OK;
-}
-
-/* Labels come one per row, so a vector as long as k is taken for the means of one variable. */
-static bool holds_means(const gmmkl_options *options, const gmmkl_value *start) {
-  if (start->kind != GMMKL_NUMBERS || start->rank > 2) return false;
-  if (start->rank == 2 && start->dims[0] > 1 && start->dims[1] > 1) return true;
-  const gmmkl_value *k = gk_option_value(options, GK_K);
-  return k->count == 1 && k->numbers[0] == (double)start->count;
-}
-
-/* They are the start too, unless another is given. */
-static gmmkl_status read_held(gmmkl_context *ctx, gk_fit_plan *plan) {
-  const gmmkl_value *given = gk_option_value(plan->options, GK_LABELS);
-  if (given->kind == GMMKL_ABSENT) return GMMKL_OK;
-  if (given->kind != GMMKL_NUMBERS && given->kind != GMMKL_WORDS)
-    return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"%s\" must be a label for each row, not %s",
-                   gk_option_name(ctx, GK_LABELS), gk_describe(given).text);
-  plan->start_kind = GK_FROM_LABELS;
-  return read_labels(ctx, plan->options, GK_LABELS, &plan->held, &plan->classes);
-}
-
-gmmkl_status gk_bind_labels(gmmkl_context *ctx, const gk_fit_plan *plan, const gmmkl_data *data,
-                            gk_rows *rows) {
-  const gk_option options[] = {GK_START, GK_LABELS};
-  const uint32_t *const read[] = {plan->labels, plan->held};
-  for (size_t i = 0; i < GK_COUNT(options); i++) {
-    const size_t count = gk_option_value(plan->options, options[i])->count;
-    if (read[i] && !gk_covers_rows(data, count))
-      return gk_fail(ctx, GMMKL_MISMATCH, "\"%s\" has %zu labels, but %s has %zu row%s",
-                     gk_option_name(ctx, options[i]), count, gk_data_name(data).text, data->rows,
-                     gk_plural(data->rows));
-  }
-  rows->labels = plan->held;
-  return GMMKL_OK;
-}
-
-gmmkl_status gk_read_start(gmmkl_context *ctx, gk_fit_plan *plan, size_t *k) {
-  const gmmkl_value *start = gk_option_value(plan->options, GK_START);
-  const char *word =
-      start->kind == GMMKL_WORDS && start->count == 1 && start->words[0] ? start->words[0] : "";
-  *k = 0;
-  GK_TRY(read_held(ctx, plan));
-  /* fitgmdist's names for its own random starts. */
-  if (start->kind == GMMKL_ABSENT || gk_same_ignoring_case(word, "plus") ||
-      gk_same_ignoring_case(word, "randSample") || gk_same_ignoring_case(word, "cluster"))
-    return GMMKL_OK;
-  if (start->kind == GMMKL_MODEL) {
-    plan->start_kind = GK_FROM_MODEL;
-    *k = start->model->k;
-  } else if (holds_means(plan->options, start)) {
-    plan->start_kind = GK_FROM_MEANS;
-    *k = start->rank == 2 && start->dims[0] > 1 ? start->dims[0] : start->count;
-  } else if (start->kind != GMMKL_OTHER && start->count > 1 && start->rank <= 2) {
-    plan->start_kind = GK_FROM_LABELS;
-    return read_labels(ctx, plan->options, GK_START, &plan->labels, k);
-  } else {
+static gmmkl_status start_from_means(gmmkl_context *ctx, const gmmkl_value *means,
+                                     const gk_rules *rules, const gk_columns *columns,
+                                     gk_mixture *start) {
+  const size_t k = start->k, d = start->d;
+  if (means->count != k * d || !gk_surely_finite(means->numbers, k * d))
     return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
-                   "\"%s\" must be a model, a label for each row, or a matrix of means, not %s",
-                   gk_option_name(ctx, GK_START), gk_describe(start).text);
+                   "the means in \"%s\" must be a %zu x %zu matrix of finite numbers, not %s",
+                   gk_option_name(ctx, GK_START), k, d, gk_describe(means).text);
+  for (size_t c = 0; c < k; c++) {
+    start->weights[c] = 1 / (double)k;
+    for (size_t j = 0; j < d; j++) {
+      gk_mean(start, c)[j] = means->numbers[j * k + c];
+      *gk_variance(start, c, j) = pow(columns->each[j].spread / 2, 2);
+    }
+  }
+  return gk_settle(ctx, rules, start);
+}
+
+/* Gives the next component half its share of the unlabelled rows: those that `m` fits worst. */
+static gmmkl_status label_strangest(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *m,
+                                    uint32_t component, uint32_t *labels) {
+  const size_t n = rows->data.rows;
+  const gk_mark mark = gk_mark_now(ctx);
+  double *densities = GK_NEW(ctx, double, n);
+  size_t *order = GK_NEW(ctx, size_t, n), wanted = 0;
+  GK_TRY(ctx->status);
+  GK_TRY(gk_evaluate(ctx, m, &rows->data, (gk_evaluation){.log_density = densities}));
+  GK_TRY(gk_order(ctx, densities, n, order));
+  for (size_t i = 0; i < n; i++) wanted += labels[i] == GK_UNLABELLED;
+  if (wanted == 0)
+    return gk_fail(ctx, GMMKL_CANNOT_FIT, "no unlabelled row is left for component %u; lower k",
+                   component + 1);
+  wanted = gk_ceil_div(wanted, 2 * m->k);
+  for (const size_t *row = order; wanted > 0; row++) {
+    if (labels[*row] != GK_UNLABELLED) continue;
+    labels[*row] = component;
+    wanted--;
+  }
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
+static gmmkl_status start_from_labels(gmmkl_context *ctx, const gk_fit_plan *plan,
+                                      const gk_rules *rules, const gk_columns *columns,
+                                      const gk_rows *rows, gk_mixture *start) {
+  uint32_t *labels = GK_NEW(ctx, uint32_t, rows->data.rows);
+  bool *present = GK_NEW(ctx, bool, start->k);
+  GK_TRY(ctx->status);
+  const size_t classes = plan->labels ? start->k : plan->classes;
+  for (size_t i = 0; i < rows->data.rows; i++) {
+    labels[i] = (plan->labels ? plan->labels : plan->held)[gk_position(&rows->data, i)];
+    if (labels[i] != GK_UNLABELLED) present[labels[i]] = true;
+  }
+  for (size_t c = 0; c < classes; c++)
+    if (!present[c])
+      return gk_fail(ctx, GMMKL_CANNOT_FIT,
+                     "label %zu of the %zu in \"%s\" is on no row that counts in %s", c + 1,
+                     classes, gk_option_name(ctx, plan->labels ? GK_START : GK_LABELS),
+                     gk_data_name(&rows->data).text);
+  GK_TRY(gk_mixture_from_labels(ctx, rows, labels, columns, rules, 0, start));
+  for (uint32_t c = (uint32_t)classes; c < start->k; c++) {
+    GK_TRY(label_strangest(ctx, rows, start, c, labels));
+    GK_TRY(gk_mixture_from_labels(ctx, rows, labels, columns, rules, 0, start));
   }
   return GMMKL_OK;
+}
+
+/* A given start stays as it is. A copy of it goes ahead, to find the floors. */
+gmmkl_status gk_take_given_start(gmmkl_context *ctx, const gk_driver *driver,
+                                 gk_candidate *candidate) {
+  const gk_fit_plan *plan = driver->plan;
+  const gmmkl_value *given = gk_option_value(plan->options, GK_START);
+  const gk_rules rules = gk_rules_for(driver, candidate, driver->totals.weight_sum);
+  gk_mixture *start = &candidate->em.current;
+  candidate->starts = candidate->starts_at_best = 1;
+  if (plan->start_kind == GK_FROM_MODEL)
+    GK_TRY(start_from_model(ctx, given->model, &rules, driver->variables, start));
+  else if (plan->start_kind == GK_FROM_MEANS)
+    GK_TRY(start_from_means(ctx, given, &rules, driver->columns, start));
+  else
+    GK_TRY(start_from_labels(ctx, plan, &rules, driver->columns, driver->rows, start));
+  const gk_sample sample =
+      plan->held ? (gk_sample){*driver->rows, .total = driver->total} : driver->sample;
+  GK_TRY(gk_choose_factors(ctx, driver, &sample, candidate, start));
+  gk_mixture_copy(&candidate->start, start);
+  if (!gk_components_need_own_rules(&driver->row_floors) || plan->stopping.tol == 0 ||
+      rules.k == 1 || plan->held)
+    return GMMKL_OK;
+  return gk_refit_on_true_rows(ctx, driver, candidate, gk_loosely(plan->stopping),
+                               &candidate->start, &candidate->on_sample);
 }

@@ -13,6 +13,6 @@
 size_t gk_reserve_size(const gk_fit_plan *plan, size_t d, size_t usual);
 
 /* Moves the candidate's start closer to the maximum on all the rows, where that saves passes. */
-gmmkl_status gk_grow_start(gmmkl_context *ctx, gk_fit_setup *setup, gk_candidate *candidate);
+gmmkl_status gk_grow_start(gmmkl_context *ctx, gk_driver *driver, gk_candidate *candidate);
 
 #endif

@@ -18,10 +18,8 @@ gmmkl_status gk_plan_fit(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl
 }
 
 static gmmkl_status add_sums(gmmkl_context *ctx, gk_driver *driver) {
-  for (size_t i = 0; i < driver->plan->count; i++) {
-    if (!gk_is_running(&driver->candidates[i])) continue;
-    GK_TRY(gk_add_pass(ctx, driver->rows, &driver->candidates[i].em.trial, &driver->sums[i]));
-  }
+  for (gk_candidate *c = driver->candidates; c < driver->candidates + driver->plan->count; c++)
+    if (gk_is_running(c)) GK_TRY(gk_add_pass(ctx, driver->rows, &c->em.trial, &c->sums));
   return GMMKL_OK;
 }
 
@@ -32,6 +30,7 @@ static gmmkl_status answer(gmmkl_context *ctx, gk_driver *driver) {
     return gk_draw_by_importance(ctx, driver->rows, &driver->importance, seed, driver->records);
   if (driver->question == GK_ASK_SURVEY)
     GK_TRY(gk_totals_add_rows(ctx, &driver->totals, driver->rows));
+  if (gk_borrows_rows(driver)) return GMMKL_OK;
   return gk_draw_evenly(ctx, driver->rows, driver->quota, seed, driver->records);
 }
 
@@ -45,7 +44,9 @@ static gmmkl_status begin(gmmkl_context *ctx, const gk_fit_plan *plan, gk_rows *
   return gk_arrange_rows(ctx, rows);
 }
 
-static gmmkl_status drive(gmmkl_context *ctx, gk_driver *driver) {
+static gmmkl_status drive(gmmkl_context *ctx, const gk_fit_plan *plan, gk_rows *rows,
+                          gk_driver *driver) {
+  GK_TRY(begin(ctx, plan, rows, driver));
   while (driver->question != GK_ASK_NOTHING) {
     GK_TRY(answer(ctx, driver));
     GK_TRY(gk_driver_advance(ctx, driver));
@@ -56,21 +57,18 @@ static gmmkl_status drive(gmmkl_context *ctx, gk_driver *driver) {
 gmmkl_status gk_pool_columns(gmmkl_context *ctx, const gk_fit_plan *plan, gk_rows rows,
                              gk_columns *columns) {
   gk_driver driver = {0};
-  gk_sample sample;
   GK_TRY(begin(ctx, plan, &rows, &driver));
   GK_TRY(answer(ctx, &driver));
-  GK_TRY(gk_driver_sample(ctx, &driver, &sample));
-  return gk_describe_columns(ctx, &sample, &driver.totals, driver.variables,
-                             gk_option_value(plan->options, GK_RESOLUTION),
-                             !gk_stored_diagonal(plan->largest.family), columns);
+  GK_TRY(gk_describe_draw(ctx, &driver));
+  *columns = *driver.columns;
+  return GMMKL_OK;
 }
 
 gmmkl_status gk_fit_quietly(gmmkl_context *ctx, const gk_fit_plan *plan, gk_rows rows,
                             const gk_columns *columns, uint64_t seed, gmmkl_packet *outcome) {
   const gk_mark mark = gk_mark_now(ctx);
   gk_driver driver = {.seed = seed, .columns = columns};
-  GK_TRY(begin(ctx, plan, &rows, &driver));
-  GK_TRY(drive(ctx, &driver));
+  GK_TRY(drive(ctx, plan, &rows, &driver));
   GK_TRY(gk_conclude(ctx, &driver, outcome));
   gk_release_except(ctx, mark, outcome->numbers);
   return GMMKL_OK;
@@ -84,7 +82,6 @@ gmmkl_status gmmkl_fit_data(gmmkl_context *ctx, const gmmkl_data *data,
   GK_TRY(gk_labelled_plan_new(ctx, options, &plan));
   GK_TRY(bind(ctx, data, &plan, &rows));
   gk_driver driver = {.seed = gk_plan_seed(ctx, &plan)};
-  GK_TRY(begin(ctx, &plan, &rows, &driver));
-  GK_TRY(drive(ctx, &driver));
+  GK_TRY(drive(ctx, &plan, &rows, &driver));
   return gk_finish(ctx, &driver, fit);
 }

@@ -138,7 +138,7 @@ static void add_candidate(gk_fit_plan *plan, size_t k, const gk_family *family, 
 }
 
 /* `d` is 0 while the variables are unknown. */
-static gmmkl_status list_candidates(gmmkl_context *ctx, size_t d, gk_fit_plan *plan) {
+gmmkl_status gk_plan_for_variables(gmmkl_context *ctx, gk_fit_plan *plan, size_t d) {
   const size_t implied_k = plan->start_k ? plan->start_k : plan->classes;
   const gmmkl_value implied = {GMMKL_NUMBERS, 1, .numbers = &(const double){(double)implied_k}};
   const gmmkl_value usual = {GMMKL_NUMBERS, GK_COUNT(USUAL_K), .numbers = USUAL_K};
@@ -168,16 +168,17 @@ static gmmkl_status list_candidates(gmmkl_context *ctx, size_t d, gk_fit_plan *p
   return GMMKL_OK;
 }
 
-static gmmkl_status check_start_fits(gmmkl_context *ctx, const gk_fit_plan *plan, size_t start_k) {
+static gmmkl_status check_start_fits(gmmkl_context *ctx, const gk_fit_plan *plan) {
   const char *start = gk_option_name(ctx, GK_START);
-  for (size_t i = 0; start_k > 0 && i < plan->count; i++)
-    if (plan->rules[i].k != start_k)
+  const size_t start_k = plan->start_k;
+  for (const gk_rules *rules = plan->rules; rules < plan->rules + plan->count; rules++) {
+    if (start_k > 0 && rules->k != start_k)
       return gk_fail(ctx, GMMKL_MISMATCH, "\"%s\" has %zu component%s, but k is %zu", start,
-                     start_k, gk_plural(start_k), plan->rules[i].k);
-  for (size_t i = 0; i < plan->count; i++)
-    if (plan->rules[i].k < plan->classes)
+                     start_k, gk_plural(start_k), rules->k);
+    if (rules->k < plan->classes)
       return gk_fail(ctx, GMMKL_MISMATCH, "\"%s\" has %zu different labels, but k is %zu",
-                     gk_option_name(ctx, GK_LABELS), plan->classes, plan->rules[i].k);
+                     gk_option_name(ctx, GK_LABELS), plan->classes, rules->k);
+  }
   if (gk_given(plan->options, GK_FIXED) && plan->start_kind == GK_SEARCHED)
     return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
                    "\"%s\" keeps parameters as the start has them, so it needs a \"%s\"",
@@ -201,12 +202,12 @@ gmmkl_status gk_labelled_plan_new(gmmkl_context *ctx, const gmmkl_options *optio
                                      (size_t)gk_option_number(options, GK_MAX_ITER)},
                         .criterion = (gk_criterion)gk_option_choice(options, GK_CRITERION, 0),
                         .starts = (size_t)gk_option_number(options, GK_NSTART)};
-  GK_TRY(gk_read_start(ctx, plan, &plan->start_k));
+  GK_TRY(gk_read_start(ctx, plan));
   plan->open_factors =
       !gk_given(options, GK_FACTORS) &&
       !(plan->start_kind == GK_FROM_MODEL && gk_option_value(options, GK_START)->model->factors);
-  GK_TRY(list_candidates(ctx, 0, plan));
-  return check_start_fits(ctx, plan, plan->start_k);
+  GK_TRY(gk_plan_for_variables(ctx, plan, 0));
+  return check_start_fits(ctx, plan);
 }
 
 gmmkl_status gk_fit_plan_new(gmmkl_context *ctx, const gmmkl_options *options, gk_fit_plan *plan) {
@@ -215,16 +216,13 @@ gmmkl_status gk_fit_plan_new(gmmkl_context *ctx, const gmmkl_options *options, g
                  gk_option_name(ctx, GK_LABELS));
 }
 
-gmmkl_status gk_plan_for_variables(gmmkl_context *ctx, gk_fit_plan *plan, size_t d) {
-  return list_candidates(ctx, d, plan);
-}
-
 gmmkl_status gk_extend_plan(gmmkl_context *ctx, size_t k, const gk_fit_plan **plan) {
   const gk_fit_plan *usual = *plan;
   gk_fit_plan *longer = gk_clone(ctx, usual, 1, sizeof *usual);
-  gk_rules *rules = GK_NEW(ctx, gk_rules, 2 * usual->count);
+  gk_rules *rules = gk_enlarge(ctx, usual->rules, usual->count, 2 * usual->count, sizeof *rules);
   GK_TRY(ctx->status);
-  longer->rules = memcpy(rules, usual->rules, usual->count * sizeof *rules);
+  longer->rules = rules;
+  longer->extended = true;
   for (size_t i = 0; i < usual->count; i++) {
     if (rules[i].k != usual->largest.k) continue;
     rules[longer->count] = rules[i];

@@ -3,8 +3,10 @@
 #define GK_PLAN_H
 
 #include "base/options.h"
-#include "fit/em/em.h"
-#include "fit/select/criteria.h"
+#include "fit/search/search.h"
+
+/* In the order of the option's choices. */
+typedef enum { GK_BIC, GK_AIC, GK_ICL } gk_criterion;
 
 typedef enum { GK_SEARCHED, GK_FROM_MODEL, GK_FROM_LABELS, GK_FROM_MEANS } gk_start_kind;
 
@@ -19,6 +21,7 @@ typedef struct {
   bool quick;
   bool automatic;    /* the families are those of "auto" */
   bool open_k;       /* k was not given, so the data may call for one beyond these */
+  bool extended;     /* by one such k */
   bool open_factors; /* candidates choose their number of factors; their rules here say 1 */
   size_t start_k;    /* the components that the start implies, or 0 */
   gk_start_kind start_kind;
@@ -41,9 +44,8 @@ gmmkl_status gk_plan_for_variables(gmmkl_context *ctx, gk_fit_plan *plan, size_t
  * candidates. */
 gmmkl_status gk_extend_plan(gmmkl_context *ctx, size_t k, const gk_fit_plan **plan);
 
-/* Reads the options "start" and "labels", and the number of components that the start implies (0
- * if none). */
-gmmkl_status gk_read_start(gmmkl_context *ctx, gk_fit_plan *plan, size_t *k);
+/* Reads the options "start" and "labels". */
+gmmkl_status gk_read_start(gmmkl_context *ctx, gk_fit_plan *plan);
 
 /* Checks that any labels cover the data, and gives the rows those that hold them. */
 gmmkl_status gk_bind_labels(gmmkl_context *ctx, const gk_fit_plan *plan, const gmmkl_data *data,
@@ -52,6 +54,11 @@ gmmkl_status gk_bind_labels(gmmkl_context *ctx, const gk_fit_plan *plan, const g
 /* The seed, which is drawn only if the fit is random. */
 static inline uint64_t gk_plan_seed(gmmkl_context *ctx, const gk_fit_plan *plan) {
   return plan->start_kind == GK_SEARCHED ? gk_seed(ctx, plan->options) : 0;
+}
+
+static inline gk_effort gk_effort_of(const gk_fit_plan *plan, uint64_t seed) {
+  return (gk_effort){plan->starts, plan->quick ? GK_QUICK_SEARCH : GK_WHOLE_SEARCH, plan->stopping,
+                     .seed = seed};
 }
 
 #endif

@@ -1,12 +1,7 @@
-#include "fit/single.h"
-
-#include <math.h>
-
+/* One Gaussian on complete rows. */
 #include "base/memory.h"
+#include "fit/driver.h"
 #include "linalg/linalg.h"
-
-/* The most that a row's squared distance may sum to before its terms cancel, for 1e-12 per row. */
-static const double MOST_CANCELLED = 1e4;
 
 /* About the first row, so that an offset costs no digits. */
 static gmmkl_status find_mean(gmmkl_context *ctx, const gk_rows *rows, double total, double *mean) {
@@ -24,7 +19,7 @@ static gmmkl_status find_mean(gmmkl_context *ctx, const gk_rows *rows, double to
 static gmmkl_status add_scatter(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *m,
                                 gk_statistics *sums) {
   const size_t d = m->d;
-  double *x = GK_NEW(ctx, double, d * GK_BLOCK), roots[GK_BLOCK];
+  double *x = GK_NEW(ctx, double, sums->stride * GK_BLOCK), roots[GK_BLOCK];
   GK_TRY(ctx->status);
   for (size_t from = 0; from < rows->data.rows; from += GK_BLOCK) {
     const size_t count = gk_min(GK_BLOCK, rows->data.rows - from);
@@ -36,17 +31,9 @@ static gmmkl_status add_scatter(gmmkl_context *ctx, const gk_rows *rows, const g
       sums->first[j] += gk_dot(z, roots, count);
       if (m->diagonal) sums->second[j] += gk_dot(z, z, count);
     }
-    const gk_product squares = {sums->second,
-                                sums->stride,
-                                d,
-                                d,
-                                count,
-                                1,
-                                gk_matrix(x, GK_BLOCK),
-                                gk_transposed(x, GK_BLOCK),
-                                NULL};
-    GK_TRY(m->diagonal ? gk_poll(ctx, (double)(8 * count * d))
-                       : gk_add_product(ctx, squares, GK_ONLY_LOWER));
+    GK_TRY(m->diagonal
+               ? gk_poll(ctx, (double)(8 * count * d))
+               : gk_add_gram(ctx, sums->second, sums->stride, count, gk_matrix(x, GK_BLOCK)));
   }
   return GMMKL_OK;
 }
@@ -77,7 +64,7 @@ gmmkl_status gk_solve_single(gmmkl_context *ctx, const gk_rows *rows, const gk_r
   GK_TRY(gk_mixture_new(ctx, 1, m->d, m->diagonal, &centre));
   gk_statistics sums;
   GK_TRY(gk_statistics_new(ctx, m, &sums));
-  for (size_t i = 0; i < rows->data.rows; i++) *sums.counts += gk_weight_at(rows, i);
+  *sums.counts = gk_total_weight(rows, rows->data.rows);
   GK_TRY(find_mean(ctx, rows, *sums.counts, centre.means));
   GK_TRY(add_scatter(ctx, rows, &centre, &sums));
   GK_TRY(gk_maximise(ctx, &em->rules, &sums, &centre, m));
@@ -87,7 +74,11 @@ gmmkl_status gk_solve_single(gmmkl_context *ctx, const gk_rows *rows, const gk_r
   *em->trace = em->loglik = *sums.counts * *m->log_peaks - distances / 2;
   em->objective = em->loglik + gk_log_prior(&em->rules.objective, m);
   em->passes = 1;
-  em->evaluated = em->done = em->converged = cancelled <= MOST_CANCELLED * *sums.counts;
+  em->evaluated = em->done = em->converged = cancelled <= GK_MOST_CANCELLED * *sums.counts;
   gk_release(ctx, mark);
-  return ctx->status;
+  if (em->done) return ctx->status;
+  const gk_mixture solution = *m;
+  GK_TRY(gk_em_new(ctx, rules, solution.d, em));
+  gk_mixture_copy(&em->current, &solution);
+  return GMMKL_OK;
 }

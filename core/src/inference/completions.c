@@ -79,7 +79,7 @@ static gmmkl_status recognise_rows(gmmkl_context *ctx, const gmmkl_fit *fit, con
   if (!holds_a_value(&work->rows)) return GMMKL_OK;
   GK_TRY(gk_rows_for_model(ctx, &fit->model, data, options, purpose, &rows, &totals));
   work->rows.weights = rows.weights;
-  if (totals.missing != (double)fit->missing) return GMMKL_OK;
+  if (gk_missing_values(&totals) != (double)fit->missing) return GMMKL_OK;
   GK_TRY(gk_recall_fit(ctx, &fit->model, data, options, purpose, &work->fit));
   GK_TRY(gk_statistics_new(ctx, &work->fit.m, &sums));
   GK_TRY(gk_add_pass(ctx, &work->fit.rows, &work->fit.m, &sums));

@@ -4,7 +4,6 @@
  * singular to rounding. Differences between rows span the same space, and each can be cut down to
  * unit length. */
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/random.h"
@@ -40,9 +39,7 @@ static gmmkl_status add_block(gmmkl_context *ctx, workspace *space, size_t from,
   for (size_t i = 0; i < count; i++) largest[i] = 1 / largest[i];
   for (size_t j = 0; j < d; j++)
     for (size_t i = 0; i < count; i++) z[j * GK_BLOCK + i] *= largest[i];
-  const gk_product squares = {
-      space->gram, d, d, d, count, 1, gk_matrix(z, GK_BLOCK), gk_transposed(z, GK_BLOCK), NULL};
-  return gk_add_product(ctx, squares, GK_ONLY_LOWER);
+  return gk_add_gram(ctx, space->gram, d, count, gk_matrix(z, GK_BLOCK));
 }
 
 /* Neighbours alone span everything; random partners find rows of the same cluster. */
@@ -63,7 +60,7 @@ static gmmkl_status add_differences(gmmkl_context *ctx, workspace *space, size_t
 /* Whether every column that varies keeps a residual, by the fast factorisation. */
 static bool all_independent(gmmkl_context *ctx, workspace *space) {
   const size_t d = space->columns->d;
-  memcpy(space->factor, space->gram, d * d * sizeof(double));
+  gk_copy(space->factor, space->gram, d * d);
   for (size_t j = 0; j < d; j++) space->factor[j * (d + 1)] += space->columns->each[j].constant;
   bool independent = gk_cholesky(ctx, space->factor, d, space->factor);
   for (size_t at = 0; independent && at < d * d; at += d + 1)
@@ -76,7 +73,7 @@ static void note_dependence(workspace *space, size_t j, const char *const *names
   gk_columns *columns = space->columns;
   const size_t d = columns->d;
   size_t count = 0;
-  memset(space->row + j, 0, (d - j) * sizeof(double));
+  gk_zero(space->row + j, d - j);
   gk_solve_transposed(space->factor, d, space->row);
   for (size_t i = 0; i < j; i++) {
     if (space->row[i] * space->row[i] * space->gram[i * (d + 1)] < 1e-8 * space->gram[j * (d + 1)])
@@ -102,7 +99,7 @@ static void note_dependence(workspace *space, size_t j, const char *const *names
 /* A Cholesky factorisation that passes over the columns that add nothing, and notes them. */
 static gmmkl_status eliminate(gmmkl_context *ctx, workspace *space, const char *const *names) {
   const size_t d = space->columns->d;
-  memset(space->factor, 0, d * d * sizeof(double));
+  gk_zero(space->factor, d * d);
   for (size_t j = 0; j < d; j++) space->factor[j * (d + 1)] = INFINITY;
   for (size_t j = 0; j < d; j++) {
     for (size_t i = 0; i < j; i++)
@@ -111,7 +108,7 @@ static gmmkl_status eliminate(gmmkl_context *ctx, workspace *space, const char *
     const double variation = space->gram[j * (d + 1)],
                  residual = variation - gk_dot(space->row, space->row, j);
     if (residual > LEAST_RESIDUAL * variation) {
-      memcpy(space->factor + j * d, space->row, j * sizeof(double));
+      gk_copy(space->factor + j * d, space->row, j);
       space->factor[j * (d + 1)] = sqrt(residual);
     } else if (variation > 0) {
       note_dependence(space, j, names);

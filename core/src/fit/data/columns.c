@@ -134,25 +134,17 @@ static gmmkl_status set_floors(gmmkl_context *ctx, gk_columns *columns, gk_shape
   return GMMKL_OK;
 }
 
-static double complete_share(const gk_rows *rows) {
-  if (rows->complete == rows->data.rows) return 1;
-  double complete = 0, all = 0;
-  for (size_t i = 0; i < rows->data.rows; i++) {
-    all += gk_weight_at(rows, i);
-    if (i < rows->complete) complete = all;
-  }
-  return complete / all;
-}
-
 gmmkl_status gk_describe_columns(gmmkl_context *ctx, const gk_sample *sample,
                                  const gk_totals *totals, gk_variables variables,
                                  const gmmkl_value *resolution, bool full, gk_columns *columns) {
+  const gk_rows *rows = &sample->rows;
   *columns = (gk_columns){.d = totals->d, .each = GK_NEW(ctx, gk_column, totals->d)};
   columns->weighing = totals->weighing;
   columns->variances = GK_NEW(ctx, double, totals->d);
   columns->box = GK_NEW(ctx, double, 2 * totals->d);
   columns->effective = totals->weighing.sampling ? gk_totals_size(totals) / totals->rows : 1;
-  columns->complete = complete_share(&sample->rows);
+  columns->complete =
+      gk_total_weight(rows, rows->complete) / gk_total_weight(rows, rows->data.rows);
   GK_TRY(ctx->status);
   GK_TRY(gk_parallel(ctx, NULL, columns->d, describe_column,
                      &(job){sample, totals, variables.names, resolution, columns->each}));
@@ -163,9 +155,16 @@ gmmkl_status gk_describe_columns(gmmkl_context *ctx, const gk_sample *sample,
     columns->tied = columns->tied || column->ties.count > 0;
     columns->variances[j] = column->constant ? 0 : column->width * column->width;
   }
-  if (full) GK_TRY(gk_find_collinear(ctx, &sample->rows, variables.names, columns));
+  if (full) GK_TRY(gk_find_collinear(ctx, rows, variables.names, columns));
   for (gk_shape shape = 0; shape < GK_SHAPE_COUNT; shape++) GK_TRY(set_floors(ctx, columns, shape));
   gk_noise_box(columns->d, totals->lowest, totals->highest, columns->floors[GK_DIAGONAL],
                columns->box);
   return GMMKL_OK;
+}
+
+gk_rules gk_with_floors(gk_rules rules, const gk_columns *columns) {
+  rules.floors = (gk_floors){columns->floors[rules.family->shape], 0};
+  rules.objective.variances = columns->variances;
+  rules.noise_box = rules.noise ? columns->box : NULL;
+  return rules;
 }

@@ -41,6 +41,10 @@ gmmkl_status gk_describe_columns(gmmkl_context *ctx, const gk_sample *sample,
                                  const gk_totals *totals, gk_variables variables,
                                  const gmmkl_value *resolution, bool full, gk_columns *columns);
 
+/* Adds what depends on the columns. All components get the same floors; gk_set_component_rules()
+ * gives each its own. */
+gk_rules gk_with_floors(gk_rules rules, const gk_columns *columns);
+
 /* The directions in which all the data are flat, as far as the shape can follow them. */
 static inline size_t gk_flat_directions(const gk_columns *columns, gk_shape shape) {
   if (shape == GK_SPHERICAL) return columns->constant_count == columns->d ? columns->d : 0;

@@ -134,3 +134,24 @@ gmmkl_status gk_arrange_rows(gmmkl_context *ctx, gk_rows *rows) {
   gk_release(ctx, mark);
   return GMMKL_OK;
 }
+
+bool gk_same_row(const gk_rows *rows, size_t a, size_t b) {
+  for (size_t j = 0; j < rows->data.d; j++) {
+    const double x = gk_value_at(rows, a, j), y = gk_value_at(rows, b, j);
+    if (x != y && !(isnan(x) && isnan(y))) return false;
+  }
+  return true;
+}
+
+gmmkl_status gk_count_distinct(gmmkl_context *ctx, const gk_rows *rows, size_t enough,
+                               size_t *count) {
+  size_t *seen = GK_NEW(ctx, size_t, enough);
+  *count = 0;
+  for (size_t i = 0; i < rows->data.rows && *count < enough; i++) {
+    GK_TRY(gk_poll(ctx, (double)(10 * *count + rows->data.d)));
+    size_t twin = 0;
+    while (twin < *count && !gk_same_row(rows, i, seen[twin])) twin++;
+    if (twin == *count) seen[(*count)++] = i;
+  }
+  return ctx->status;
+}

@@ -24,6 +24,29 @@ static inline double gk_weight_at(const gk_rows *rows, size_t i) {
   return rows->weights ? rows->weights[gk_position(&rows->data, i)] : 1;
 }
 
+/* Of the first `count` rows. */
+static inline double gk_total_weight(const gk_rows *rows, size_t count) {
+  double total = 0;
+  for (size_t i = 0; i < count; i++) total += gk_weight_at(rows, i);
+  return total;
+}
+
+static inline gmmkl_data gk_complete_rows(const gk_rows *rows) {
+  gmmkl_data complete = rows->data;
+  complete.rows = rows->complete;
+  return complete;
+}
+
+/* A view of `count` rows, whose positions it writes to `index`. */
+static inline gmmkl_data gk_stretch_of(const gk_rows *rows, size_t from, size_t count,
+                                       size_t *index) {
+  gmmkl_data stretch = rows->data;
+  for (size_t i = 0; i < count; i++) index[i] = gk_position(&rows->data, from + i);
+  stretch.rows = count;
+  stretch.index = index;
+  return stretch;
+}
+
 /* In a block of log terms, leaves a labelled row none but its own component's. */
 static inline void gk_hold_labelled(const gk_rows *rows, size_t from, size_t count, size_t classes,
                                     double *terms) {
@@ -55,5 +78,11 @@ gmmkl_status gk_bind_weight_column(gmmkl_context *ctx, const gmmkl_data *data,
 /* Refuses infinite values and bad weights, and puts the rows in order. Clean data need no memory.
  */
 gmmkl_status gk_arrange_rows(gmmkl_context *ctx, gk_rows *rows);
+
+bool gk_same_row(const gk_rows *rows, size_t a, size_t b);
+
+/* Counts distinct rows, up to `enough`. */
+gmmkl_status gk_count_distinct(gmmkl_context *ctx, const gk_rows *rows, size_t enough,
+                               size_t *count);
 
 #endif

@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "base/sort.h"
-#include "gmmkl/pieces.h"
 #include "model/density.h"
 
 static void write_record(const gk_rows *rows, size_t i, double inflation, double *record) {
@@ -60,15 +59,6 @@ static double boost_of(const gk_importance *importance, double log_density) {
              : 1;
 }
 
-static gmmkl_status score_stretch(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *pilot,
-                                  size_t from, size_t count, size_t *index, double *scores) {
-  gmmkl_data stretch = rows->data;
-  for (size_t i = 0; i < count; i++) index[i] = gk_position(&rows->data, from + i);
-  stretch.rows = count;
-  stretch.index = index;
-  return gk_evaluate(ctx, pilot, &stretch, (gk_evaluation){.log_density = scores});
-}
-
 /* Makes room in a full list by dropping every other row, and doubles the weight of the rest. */
 static size_t halve(size_t *drawn, double *inflations, size_t count) {
   for (size_t i = 0; 2 * i < count; i++) {
@@ -90,7 +80,8 @@ gmmkl_status gk_draw_by_importance(gmmkl_context *ctx, const gk_rows *rows,
   gk_random random = gk_random_stream(seed, 0);
   for (size_t from = 0; from < n; from += span) {
     const size_t length = gk_min(span, n - from);
-    GK_TRY(score_stretch(ctx, rows, importance->pilot, from, length, index, scores));
+    const gmmkl_data stretch = gk_stretch_of(rows, from, length, index);
+    GK_TRY(gk_evaluate(ctx, importance->pilot, &stretch, (gk_evaluation){.log_density = scores}));
     for (size_t i = 0; i < length; i++) {
       const double wish = importance->rate * gk_weight_at(rows, from + i) *
                           boost_of(importance, scores[i]),
@@ -130,17 +121,22 @@ gmmkl_status gk_sample_new(gmmkl_context *ctx, const gmmkl_packet *records, size
   size_t n = 0;
   for (size_t part = 0; part < count; part++) n += records[part].count / (d + 1);
   double *numbers = GK_NEW(ctx, double, gk_times(n, d + 1));
-  const double **columns = GK_NEW(ctx, const double *, d);
-  GK_TRY(ctx->status);
+  *sample = (gk_sample){.counted = counted};
+  GK_TRY(gk_view_columns(ctx, numbers, n, d, &sample->rows.data));
   for (size_t part = 0, i = 0; part < count; part++)
     for (size_t at = 0; at + d < records[part].count; at += d + 1, i++) {
       for (size_t j = 0; j <= d; j++) numbers[j * n + i] = records[part].numbers[at + j];
       GK_TRY(gk_poll(ctx, 8 * (double)d));
     }
-  for (size_t j = 0; j < d; j++) columns[j] = numbers + j * n;
-  *sample = (gk_sample){.rows.data = {.rows = n, .d = d, .columns = columns}, .counted = counted};
   normalise(sample, numbers + d * n, n);
   return gk_arrange_rows(ctx, &sample->rows);
+}
+
+gmmkl_status gk_copy_evenly(gmmkl_context *ctx, const gk_rows *rows, size_t quota, uint64_t seed,
+                            gk_sample *sample) {
+  gmmkl_packet records;
+  GK_TRY(gk_draw_evenly(ctx, rows, quota, seed, &records));
+  return gk_sample_new(ctx, &records, 1, rows->data.d, false, sample);
 }
 
 gmmkl_status gk_thin(gmmkl_context *ctx, const gk_sample *larger, gk_importance importance,

@@ -36,7 +36,10 @@ typedef struct {
 gmmkl_status gk_sample_new(gmmkl_context *ctx, const gmmkl_packet *records, size_t count, size_t d,
                            bool counted, gk_sample *sample);
 
-/* The even draw of `count` rows as a view, in which they keep their weights. */
+/* The even draw as a sample: a copy, or a view of `count` rows, in which they keep their weights.
+ */
+gmmkl_status gk_copy_evenly(gmmkl_context *ctx, const gk_rows *rows, size_t quota, uint64_t seed,
+                            gk_sample *sample);
 gmmkl_status gk_view_evenly(gmmkl_context *ctx, const gk_rows *rows, size_t count, uint64_t seed,
                             gk_sample *sample);
 

@@ -79,6 +79,9 @@ static gmmkl_status add_range(gmmkl_context *ctx, size_t j, size_t slot, void *s
         add_level(levels, (gk_level){gk_value_at(job->rows, i, j), 1, gk_weight_at(job->rows, i)});
     GK_TRY(gk_poll(ctx, 8 * (double)gk_min(span, n)));
   }
+  job->totals->seen[j] += (double)n;
+  for (size_t i = job->rows->complete; i < n; i++)
+    job->totals->seen[j] -= isnan(gk_value_at(job->rows, i, j)) != 0;
   job->totals->lowest[j] = lowest;
   job->totals->highest[j] = highest;
   return GMMKL_OK;
@@ -88,21 +91,12 @@ gmmkl_status gk_totals_add_rows(gmmkl_context *ctx, gk_totals *totals, const gk_
   totals->rows += (double)rows->data.rows;
   totals->left_out += (double)rows->left_out;
   add_weights(totals, rows);
-  for (size_t j = 0; j < totals->d; j++) {
-    size_t missing = 0;
-    for (size_t i = rows->complete; i < rows->data.rows; i++)
-      missing += isnan(gk_value_at(rows, i, j)) != 0;
-    totals->missing += (double)missing;
-    totals->seen[j] += (double)(rows->data.rows - missing);
-    GK_TRY(gk_poll(ctx, 8 * (double)(rows->data.rows - rows->complete)));
-  }
   return gk_parallel(ctx, NULL, totals->d, add_range, &(range_job){totals, rows});
 }
 
 void gk_totals_write(gk_writer *out, const gk_totals *totals) {
   gk_put(out, totals->rows);
   gk_put(out, totals->left_out);
-  gk_put(out, totals->missing);
   gk_put(out, totals->weight_sum);
   gk_put(out, totals->weight_norm);
   gk_put(out, totals->weighted);
@@ -121,7 +115,6 @@ void gk_totals_write(gk_writer *out, const gk_totals *totals) {
 void gk_totals_add_written(gk_reader *in, gk_totals *totals) {
   totals->rows += gk_get(in);
   totals->left_out += gk_get(in);
-  totals->missing += gk_get(in);
   totals->weight_sum += gk_get(in);
   totals->weight_norm = hypot(totals->weight_norm, gk_get(in));
   if (gk_get(in) != 0) totals->weighted = true;
@@ -170,12 +163,6 @@ gmmkl_status gk_require_weight_type(gmmkl_context *ctx, gk_weighing weighing, co
 double gk_totals_size(const gk_totals *totals) {
   const double root = totals->weight_sum / totals->weight_norm;
   return totals->weighing.sampling ? root * root : totals->weight_sum;
-}
-
-double gk_least_seen(const gk_totals *totals) {
-  double least = totals->rows;
-  for (size_t j = 0; j < totals->d; j++) least = fmin(least, totals->seen[j]);
-  return least / totals->rows;
 }
 
 gmmkl_status gk_totals_check(gmmkl_context *ctx, const gk_totals *totals, gk_variables variables) {

@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
   size_t d;
-  double rows, left_out, missing;
+  double rows, left_out;
   double weight_sum, weight_norm;
   bool weighted, fractional; /* some weight is not 1; some is not whole */
   gk_weighing weighing;
@@ -48,8 +48,14 @@ gmmkl_status gk_require_weight_type(gmmkl_context *ctx, gk_weighing weighing, co
 /* The sample size: the sum of counts, or the effective size of other weights. */
 double gk_totals_size(const gk_totals *totals);
 
-/* The share of the rows that have the rarest variable. */
-double gk_least_seen(const gk_totals *totals);
+static inline double gk_missing_values(const gk_totals *totals) {
+  return (double)totals->d * totals->rows - gk_sum(totals->seen, totals->d);
+}
+
+/* How many rows were observed. */
+static inline double gk_observations(const gk_totals *totals) {
+  return totals->weighing.sampling ? totals->rows : totals->weight_sum;
+}
 
 /* Refuses data without rows, and columns that are empty or beyond the range of doubles. */
 gmmkl_status gk_totals_check(gmmkl_context *ctx, const gk_totals *totals, gk_variables variables);

@@ -2,7 +2,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 
@@ -15,6 +14,11 @@ static const double LARGEST_ROUNDING = DBL_EPSILON / GK_LEAST_SHARE;
 /* Scoring leaves out the curvature of a winding ridge, where BFGS alone can do better, so it rests
  * after a spell. Its information is renewed with a quarter of the time that the passes take. */
 enum { SCORED_SPELL = 40, UNSCORED_SPELL = 10, PASSES_PER_ESTIMATE = 4 };
+
+/* A listing costs about as much as ten listed passes. Measured on speech, shortlists last for this
+ * gain per row, or this many iterations. */
+static const double MOST_LISTED_GAIN = 0.2;
+enum { MOST_LISTED_STEPS = 24 };
 
 gmmkl_status gk_em_new(gmmkl_context *ctx, const gk_rules *rules, size_t d, gk_em *em) {
   const size_t k = rules->k;
@@ -39,7 +43,7 @@ void gk_em_start(gk_em *em, const gk_mixture *start, gk_stopping stopping) {
   em->stopping = stopping;
   em->guide = NULL;
   em->evaluated = em->done = em->converged = em->leaping = em->resumed = false;
-  em->iterations = em->passes = em->failed_leaps = em->small_gains = 0;
+  em->iterations = em->passes = em->failed_leaps = em->small_gains = em->listed_in = 0;
   em->plain_steps_due = FIRST_PLAIN_STEPS;
 }
 
@@ -69,10 +73,8 @@ static gmmkl_status record(gmmkl_context *ctx, gk_em *em) {
   if (!em->traced) return GMMKL_OK;
   if (em->iterations >= em->trace_room) {
     em->trace_room = 2 * em->iterations + 64;
-    double *longer = GK_NEW(ctx, double, em->trace_room);
+    em->trace = gk_enlarge(ctx, em->trace, em->iterations, em->trace_room, sizeof(double));
     GK_TRY(ctx->status);
-    if (em->trace) memcpy(longer, em->trace, em->iterations * sizeof(double));
-    em->trace = longer;
   }
   em->trace[em->iterations] = em->loglik;
   return GMMKL_OK;
@@ -126,7 +128,9 @@ static gmmkl_status accept(gmmkl_context *ctx, gk_em *em, const gk_statistics *s
 
 gmmkl_status gk_em_take(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums) {
   const double objective = *sums->loglik + gk_log_prior(&em->rules.objective, &em->trial);
-  const double gain = em->evaluated ? (objective - em->objective) / gk_total_count(sums) : INFINITY;
+  em->total = gk_total_count(sums);
+  const double gain = em->evaluated ? (objective - em->objective) / em->total : INFINITY;
+  if (!em->evaluated) em->listed_at = *sums->loglik;
   em->passes++;
   if (em->leaping && !(gain >= 0)) return fall_back(ctx, em);
   if (!(*sums->loglik > 1e-10 * GK_LOWEST_LOG))
@@ -150,12 +154,43 @@ gmmkl_status gk_em_take(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums
   return accept(ctx, em, sums, objective, gain);
 }
 
+/* New lists are a new objective, so the current mixture is evaluated again. */
+static gmmkl_status renew_lists(gmmkl_context *ctx, gk_em *em, gk_pass *pass) {
+  if (!em->evaluated) return gk_pass_list(ctx, pass, &em->trial);
+  if (em->iterations - em->listed_in < MOST_LISTED_STEPS &&
+      em->loglik - em->listed_at <= MOST_LISTED_GAIN * em->total)
+    return GMMKL_OK;
+  const bool was_listed = gk_listed_share(pass) < 1;
+  GK_TRY(gk_pass_list(ctx, pass, &em->current));
+  if (was_listed || gk_listed_share(pass) < 1) {
+    const gk_statistics *sums = NULL;
+    GK_TRY(gk_pass_run(ctx, pass, &em->current, &sums));
+    em->objective += *sums->loglik - em->loglik;
+    em->loglik = *sums->loglik;
+  }
+  em->listed_in = em->iterations;
+  em->listed_at = em->loglik;
+  return GMMKL_OK;
+}
+
 gmmkl_status gk_em_run(gmmkl_context *ctx, gk_em *em, gk_pass *pass, size_t iterations) {
   const size_t before = em->iterations;
   while (!em->done && em->iterations - before < iterations) {
     const gk_statistics *sums = NULL;
+    GK_TRY(renew_lists(ctx, em, pass));
     GK_TRY(gk_pass_run(ctx, pass, &em->trial, &sums));
     GK_TRY(gk_em_take(ctx, em, sums));
   }
+  return GMMKL_OK;
+}
+
+gmmkl_status gk_climb(gmmkl_context *ctx, const gk_rules *rules, const gk_rows *rows,
+                      gk_stopping stopping, gk_mixture *m, gk_em *em) {
+  gk_pass *pass = NULL;
+  GK_TRY(gk_em_new(ctx, rules, m->d, em));
+  GK_TRY(gk_pass_new(ctx, rows, m, &pass));
+  gk_em_start(em, m, stopping);
+  GK_TRY(gk_em_run(ctx, em, pass, SIZE_MAX));
+  gk_mixture_copy(m, &em->current);
   return GMMKL_OK;
 }

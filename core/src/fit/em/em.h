@@ -24,11 +24,14 @@ typedef struct {
   bool traced;
   double *trace;
   gk_guide *guide; /* or NULL */
+  double total;    /* the weight of the rows */
 
   gk_mixture plain; /* the EM step from `current` */
   gk_accelerator *accelerator;
   bool leaping, leapt; /* `trial` is a leap; `current` was one */
   size_t failed_leaps, plain_steps_due, small_gains, trace_room, scoring_from;
+  size_t listed_in; /* the iteration in which the pass's shortlists were made */
+  double listed_at; /* and the log-likelihood then */
 } gk_em;
 
 gmmkl_status gk_em_new(gmmkl_context *ctx, const gk_rules *rules, size_t d, gk_em *em);
@@ -43,7 +46,13 @@ gmmkl_status gk_em_score_on(gmmkl_context *ctx, gk_em *em, const gk_rows *sample
 /* Takes the statistics of `trial`. A traced run may allocate. */
 gmmkl_status gk_em_take(gmmkl_context *ctx, gk_em *em, const gk_statistics *sums);
 
-/* Runs on rows in memory, to the end or for that many more iterations. */
+/* Runs on rows in memory, to the end or for that many more iterations. If the pass has room for
+ * shortlists (shortlist.h), they are renewed as the mixture moves. The likelihoods are then low by
+ * about 1e-5 per row, so such a run serves to come near a maximum. */
 gmmkl_status gk_em_run(gmmkl_context *ctx, gk_em *em, gk_pass *pass, size_t iterations);
+
+/* A whole run from `m`, which it replaces by the maximum. `em` is left with the run's figures. */
+gmmkl_status gk_climb(gmmkl_context *ctx, const gk_rules *rules, const gk_rows *rows,
+                      gk_stopping stopping, gk_mixture *m, gk_em *em);
 
 #endif

@@ -110,7 +110,7 @@ gmmkl_status gk_pass_new(gmmkl_context *ctx, const gk_rows *rows, const gk_mixtu
 
 gmmkl_status gk_listing_pass_new(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *shape,
                                  gk_pass **pass) {
-  return new_pass(ctx, rows, shape, gk_can_list(shape) && rows->complete > 0, pass);
+  return new_pass(ctx, rows, shape, shape->k >= GK_MANY_COMPONENTS && rows->complete > 0, pass);
 }
 
 /* The block as the kernel for sums wants it. */

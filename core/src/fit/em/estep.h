@@ -11,8 +11,9 @@ typedef struct gk_pass gk_pass;
 gmmkl_status gk_pass_new(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *shape,
                          gk_pass **pass);
 
-/* Whether a mixture has enough components to gain from shortlists. */
-static inline bool gk_can_list(const gk_mixture *shape) { return shape->k >= 12; }
+/* From this many components on, a row has weight in few of them, so that shortlists pay. And a
+ * start is seldom right everywhere, so that regrouping does more than further starts. */
+enum { GK_MANY_COMPONENTS = 12 };
 
 /* gk_pass_new(), with room for any shortlists (shortlist.h). */
 gmmkl_status gk_listing_pass_new(gmmkl_context *ctx, const gk_rows *rows, const gk_mixture *shape,

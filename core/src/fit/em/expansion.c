@@ -1,7 +1,6 @@
 #include "fit/em/expansion.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "linalg/linalg.h"
@@ -14,10 +13,6 @@ enum {
   MOST_MONOMIALS = 240,
   LEAST_ROWS = 4 * GK_BLOCK
 };
-
-/* The most that the terms of a squared distance may sum to before they cancel. A log density is
- * then right to about 1e-12, a hundredth of the default tolerance. */
-static const double MOST_CANCELLED = 8192;
 
 gmmkl_status gk_expansion_new(gmmkl_context *ctx, const gk_mixture *shape, size_t rows,
                               gk_expansion **expansion) {
@@ -45,8 +40,7 @@ static double cancelled(const gk_expansion *expansion, size_t c) {
   const gk_mixture *m = expansion->m;
   double reach[MOST_MONOMIALS], squares = 0;
   for (size_t i = 0; i < m->d; i++) {
-    reach[i] = fabs(gk_mean(m, c)[i] - expansion->origin[i]) +
-               sqrt(gk_covariance(m, c)[gk_variance_at(m, i)]);
+    reach[i] = fabs(gk_mean(m, c)[i] - expansion->origin[i]) + sqrt(*gk_variance(m, c, i));
     double y = 0;
     for (size_t j = m->diagonal ? i : 0; j <= i; j++)
       y += fabs(gk_whitener(m, c)[m->diagonal ? i : i * m->d + j]) * reach[j];
@@ -76,14 +70,14 @@ static void write_coefficients(gmmkl_context *ctx, gk_expansion *expansion, size
 
 gmmkl_status gk_expand(gmmkl_context *ctx, gk_expansion *expansion, const gk_mixture *m) {
   expansion->m = m;
-  memset(expansion->origin, 0, m->d * sizeof(double));
-  memset(expansion->steepest, 0, m->d * sizeof(double));
-  memset(expansion->coefficients, 0, m->k * expansion->varying * sizeof(double));
+  gk_zero(expansion->origin, m->d);
+  gk_zero(expansion->steepest, m->d);
+  gk_zero(expansion->coefficients, m->k * expansion->varying);
   for (size_t c = 0; c < m->k; c++)
     gk_add_scaled(expansion->origin, m->weights[c], gk_mean(m, c), m->d);
   size_t left_out = 0;
   for (size_t c = 0; c < m->k; c++) {
-    left_out += expansion->left_out[c] = !(cancelled(expansion, c) <= MOST_CANCELLED);
+    left_out += expansion->left_out[c] = !(cancelled(expansion, c) <= GK_MOST_CANCELLED);
     if (!expansion->left_out[c]) write_coefficients(ctx, expansion, c);
   }
   expansion->usable = 4 * left_out <= m->k;
@@ -133,5 +127,5 @@ void gk_move_moments(const gk_expansion *expansion, double *moments, gk_statisti
         second[m->diagonal ? i : i * sums->stride + j] += *next++ - e[i] * first[j] - e[j] * moved;
     }
   }
-  memset(moments, 0, m->k * expansion->size * sizeof(double));
+  gk_zero(moments, m->k * expansion->size);
 }

@@ -99,8 +99,8 @@ gmmkl_status gk_accelerator_observe(gmmkl_context *ctx, gk_accelerator *accelera
 static void find_direction(gk_accelerator *state) {
   const size_t size = state->size;
   double shares[MOST_PAIRS];
-  memcpy(state->residual, state->now.gradient, size * sizeof(double));
-  memcpy(state->direction, state->now.step, size * sizeof(double));
+  gk_copy(state->residual, state->now.gradient, size);
+  gk_copy(state->direction, state->now.step, size);
   for (size_t i = 0; i < state->count; i++) {
     const triple *pair = &state->pairs[i];
     shares[i] = gk_dot(pair->position, state->residual, size) / pair->curvature;
@@ -121,12 +121,9 @@ static void find_direction(gk_accelerator *state) {
 /* A leap may not halve a weight or a variance, which leads to empty or singular components. */
 static bool is_moderate(gmmkl_context *ctx, gk_mixture *leap, const gk_mixture *plain,
                         bool shared) {
-  double total = 0;
-  for (size_t c = 0; c < leap->k; c++) {
+  for (size_t c = 0; c < leap->k; c++)
     if (!(leap->weights[c] >= 0.5 * plain->weights[c])) return false;
-    total += leap->weights[c];
-  }
-  if (!(fabs(total - 1) < 1e-6)) return false;
+  if (!(fabs(gk_sum(leap->weights, leap->k) - 1) < 1e-6)) return false;
   if (!(*leap->noise >= 0.5 * *plain->noise && 1 - *leap->noise >= 0.5 * (1 - *plain->noise)))
     return false;
   for (size_t i = 0; i < leap->k * leap->d; i++)
@@ -141,12 +138,6 @@ static bool is_moderate(gmmkl_context *ctx, gk_mixture *leap, const gk_mixture *
     if (!leap->diagonal && !gk_cholesky(ctx, excess, leap->d, excess)) return false;
   }
   return true;
-}
-
-static void normalise_weights(gk_mixture *m) {
-  double total = 0;
-  for (size_t c = 0; c < m->k; c++) total += m->weights[c];
-  for (size_t c = 0; c < m->k; c++) m->weights[c] /= total;
 }
 
 gmmkl_status gk_accelerator_leap(gmmkl_context *ctx, gk_accelerator *accelerator,
@@ -170,7 +161,7 @@ gmmkl_status gk_accelerator_leap(gmmkl_context *ctx, gk_accelerator *accelerator
   }
   if (!*found) return ctx->status;
   gk_set_noise(leap, *plain->noise > 0 ? *leap->noise : 0, plain->noise_box);
-  if (!rules->fixed.weights) normalise_weights(leap);
+  if (!rules->fixed.weights) gk_normalise(leap->weights, leap->k);
   for (size_t c = 0; !leap->diagonal && c < leap->k; c++)
     gk_mirror(gk_covariance(leap, c), leap->d);
   /* A straight line leaves a family that shares a volume, a shape or its axes. */

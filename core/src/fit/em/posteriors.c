@@ -13,12 +13,7 @@ bool gk_next_posteriors(gmmkl_context *ctx, gk_posteriors *p) {
   p->from += p->count;
   p->count = gk_min(room, p->rows->data.rows - p->from);
   if (p->count == 0 || ctx->status != GMMKL_OK) return false;
-  for (size_t i = 0; i < p->count; i++) {
-    p->index[i] = gk_position(&p->rows->data, p->from + i);
-    p->weights[i] = gk_weight_at(p->rows, p->from + i);
-  }
-  gmmkl_data stretch = p->rows->data;
-  stretch.index = p->index;
-  stretch.rows = p->count;
+  for (size_t i = 0; i < p->count; i++) p->weights[i] = gk_weight_at(p->rows, p->from + i);
+  const gmmkl_data stretch = gk_stretch_of(p->rows, p->from, p->count, p->index);
   return gk_evaluate(ctx, p->m, &stretch, (gk_evaluation){.posterior = p->each}) == GMMKL_OK;
 }

@@ -1,11 +1,11 @@
 #include "fit/em/scoring.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
-#include "fit/em/information.h"
+#include "fit/em/parameters.h"
 #include "linalg/linalg.h"
+#include "model/terms.h"
 
 /* Of all the components, and of one. Memory grows as their squares, and time as their cubes. */
 enum { MOST_COORDINATES = 2000, MOST_EACH = 200 };
@@ -36,6 +36,43 @@ double gk_scoring_cost(const gk_rules *rules, const gk_rows *sample) {
   return (double)(sample->complete * (rules->k * size + 100)) / 4;
 }
 
+gmmkl_status gk_estimate_information(gmmkl_context *ctx, const gk_rows *sample, const gk_mixture *m,
+                                     double *observed, double *complete) {
+  const gk_mark mark = gk_mark_now(ctx);
+  const size_t size = gk_score_size(m->d, m->diagonal), all = m->k * size;
+  const gmmkl_data rows = gk_complete_rows(sample);
+  const double total = gk_total_weight(sample, rows.rows);
+  double *y = GK_NEW(ctx, double, m->d * GK_BLOCK), *own = GK_NEW(ctx, double, size * GK_BLOCK);
+  double *scores = GK_NEW(ctx, double, all * GK_BLOCK);
+  gk_terms block;
+  GK_TRY(gk_terms_new(ctx, m, false, &rows, &block));
+  gk_zero(observed, all * all);
+  gk_zero(complete, all * size);
+  for (size_t from = 0; from < rows.rows; from += GK_BLOCK) {
+    GK_TRY(gk_load_terms(ctx, &block, from));
+    GK_TRY(gk_find_terms(ctx, &block));
+    GK_TRY(gk_find_posteriors(ctx, &block));
+    gk_zero(scores, all * GK_BLOCK);
+    for (size_t c = 0; c < m->k; c++) {
+      size_t count = 0;
+      gk_whiten_block(m, c, block.x, block.scratch, y);
+      for (size_t i = 0; i < block.count; i++) {
+        /* Slight posteriors count as 0, which keeps denormal numbers out of the products. */
+        const double r = block.terms[c * GK_BLOCK + i],
+                     share = gk_weight_at(sample, from + i) / total;
+        if (r <= 1e-30) continue;
+        double *score = own + size * count++;
+        gk_write_score(m, y + i, sqrt(share * r / m->weights[c]), score);
+        gk_add_scaled(scores + i * all + c * size, sqrt(r), score, size);
+      }
+      GK_TRY(gk_add_gram(ctx, complete + c * size * size, size, count, gk_transposed(own, size)));
+    }
+    GK_TRY(gk_add_gram(ctx, observed, all, block.count, gk_transposed(scores, all)));
+  }
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
 /* Damps F, and replaces it and each C by their Cholesky factors. */
 static bool factor(gmmkl_context *ctx, size_t k, size_t size, double *observed, double *complete) {
   for (size_t c = 0; c < k; c++) {
@@ -57,7 +94,7 @@ static void precondition(const gk_mixture *m, size_t size, const double *observe
   for (size_t i = 0; i < all; i++) work[i] = gk_dot(roots + i * size, g + i / size * size, size);
   gk_solve_lower(observed, all, work);
   gk_solve_transposed(observed, all, work);
-  memset(g, 0, all * sizeof(double));
+  gk_zero(g, all);
   for (size_t i = 0; i < all; i++)
     gk_add_scaled(g + i / size * size, work[i], roots + i * size, size);
   double excess = 0;

@@ -12,6 +12,14 @@
 #include "fit/data/rows.h"
 #include "fit/family/mstep.h"
 
+/* The information by the outer products of the rows' scores u, as in Berndt, Hall, Hall and Hausman
+ * (1974). Unlike a Hessian's, its relative error is small even in the flattest directions. With r
+ * the posterior, `observed` is F, the mean outer product of all the components' r u, and `complete`
+ * is C, each component's mean of r u u'. The lower triangles are set. Incomplete rows are left out.
+ */
+gmmkl_status gk_estimate_information(gmmkl_context *ctx, const gk_rows *sample, const gk_mixture *m,
+                                     double *observed, double *complete);
+
 /* About how many rows of a pass cost as much as a scoring step. Infinite if none can be made. */
 double gk_scoring_cost(const gk_rules *rules, const gk_rows *sample);
 

@@ -5,7 +5,6 @@
  * So a result that rests on a floor must beat that of a second try, in which no rotation
  * lifts a floor above the variance along it. */
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "fit/family/projection.h"
@@ -178,10 +177,10 @@ static gmmkl_status first_axes(gmmkl_context *ctx, frame *f) {
   const gk_mixture *near = f->p->near, *m = f->p->m;
   const size_t sets = f->stride ? f->k : 1;
   if (near && gk_knows_axes(near)) {
-    memcpy(f->axes, near->axes, sets * m->cells * sizeof(double));
+    gk_copy(f->axes, near->axes, sets * m->cells);
     return GMMKL_OK;
   }
-  if (f->stride) memcpy(f->axes, m->covariances, sets * m->cells * sizeof(double));
+  if (f->stride) gk_copy(f->axes, m->covariances, sets * m->cells);
   for (size_t c = 0; !f->stride && c < f->k; c++)
     gk_add_scaled(f->axes, f->on.shares[c] * log(3 + (double)c), gk_covariance(near ? near : m, c),
                   m->cells);
@@ -222,7 +221,7 @@ static gmmkl_status compose(gmmkl_context *ctx, frame *f) {
     gk_mirror(gk_covariance(m, c), d);
     if (!gk_factorise(ctx, m, c)) GK_TRY(gk_apply_floors(ctx, m, c, gk_floors_of(f->p->floors, c)));
   }
-  if (m->axes) memcpy(m->axes, f->axes, (f->stride ? f->k : 1) * m->cells * sizeof(double));
+  if (m->axes) gk_copy(m->axes, f->axes, (f->stride ? f->k : 1) * m->cells);
   return GMMKL_OK;
 }
 

@@ -68,11 +68,12 @@ static void recover_loadings(factoring *f, const double *covariance) {
 /* Gram and Schmidt, twice over, since the lengths differ by up to 1 / LEAST_UNIQUENESS. A vector
  * that lies among the earlier ones, as when S has a low rank, becomes 0. */
 static void orthonormalise(double *vectors, size_t count, size_t d) {
-  for (double *v = vectors; v < vectors + count * d; v += d) {
+  for (size_t a = 0; a < count; a++) {
+    double *v = vectors + a * d;
     const double before = gk_dot(v, v, d);
-    for (size_t round = 0; round < 2; round++)
-      for (const double *u = vectors; u < v; u += d) gk_add_scaled(v, -gk_dot(u, v, d), u, d);
-    const double after = gk_dot(v, v, d), inverse = after > 1e-28 * before ? 1 / sqrt(after) : 0;
+    gk_project_out(vectors, a, d, v);
+    const double after = gk_project_out(vectors, a, d, v),
+                 inverse = after > 1e-28 * before ? 1 / sqrt(after) : 0;
     for (size_t j = 0; j < d; j++) v[j] *= inverse;
   }
 }

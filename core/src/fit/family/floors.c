@@ -4,7 +4,6 @@
 #include "fit/family/floors.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "linalg/linalg.h"
@@ -33,7 +32,7 @@ static double floor_reach(const gk_mixture *m, size_t c, const double *floors, d
 
 static bool factor_shifted(gmmkl_context *ctx, const double *covariance, size_t d,
                            const double *floors, double share, double multiple, double *factor) {
-  memcpy(factor, covariance, d * d * sizeof(double));
+  gk_copy(factor, covariance, d * d);
   for (size_t j = 0; j < d; j++)
     factor[j * (d + 1)] += multiple * floor_at(covariance, d, j, floors, share);
   return gk_cholesky(ctx, factor, d, factor);

@@ -4,7 +4,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "kernels/normal.h"
@@ -64,7 +63,7 @@ gmmkl_status gk_recover_uniquenesses(gmmkl_context *ctx, const gk_rules *rules, 
       copy.uniquenesses[c * m->d + j] = 1 / gk_whitener(&copy, c)[j * (m->d + 1)];
   }
   GK_TRY(gk_settle_near(ctx, &exact, &copy, &copy));
-  memcpy(m->uniquenesses, copy.uniquenesses, m->k * m->d * sizeof(double));
+  gk_copy(m->uniquenesses, copy.uniquenesses, m->k * m->d);
   gk_release(ctx, mark);
   return GMMKL_OK;
 }
@@ -84,7 +83,7 @@ gmmkl_status gk_maximise(gmmkl_context *ctx, const gk_rules *rules, const gk_sta
     for (size_t j = 0; j < next->d; j++)
       gk_mean(next, c)[j] = gk_mean(previous, c)[j] + (stays || fixed.means ? 0 : first[j] / count);
     if (stays)
-      memcpy(gk_covariance(next, c), gk_covariance(previous, c), next->cells * sizeof(double));
+      gk_copy(gk_covariance(next, c), gk_covariance(previous, c), next->cells);
     else
       update_covariance(sums, c, fixed.means, next);
     const double borrowed = gk_borrowed_by(&rules->objective, c);
@@ -125,4 +124,9 @@ double gk_free_parameters(const gk_rules *rules, size_t d) {
                   (rules->fixed.covariances
                        ? 0
                        : gk_family_parameters(rules->family, k, d, rules->factors)));
+}
+
+size_t gk_rows_needed(const gk_rules *rules, size_t d) {
+  if (d == 1 || gk_regularises(&rules->objective) || rules->fixed.covariances) return 0;
+  return gk_stored_diagonal(rules->family) ? 0 : rules->family->rows_needed(rules->k, d);
 }

@@ -55,4 +55,7 @@ void gk_admit_noise(const gk_rules *rules, gk_mixture *start);
 
 double gk_free_parameters(const gk_rules *rules, size_t d);
 
+/* The fewest rows that leave every covariance regular; 0 where a collapsed one is accepted. */
+size_t gk_rows_needed(const gk_rules *rules, size_t d);
+
 #endif

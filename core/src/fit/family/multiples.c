@@ -1,6 +1,5 @@
 /* Families that scale whole matrices. */
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "fit/family/projection.h"
@@ -26,8 +25,8 @@ gmmkl_status gk_project_proportional(gmmkl_context *ctx, gk_projection *p) {
   GK_TRY(ctx->status);
   double *floors = volumes + m->k, *first = floors + m->d, *precision = first + m->cells;
   gk_volumes_near(p, volumes);
-  memcpy(first, m->covariances, m->cells * sizeof(double));
-  memset(m->covariances, 0, m->cells * sizeof(double));
+  gk_copy(first, m->covariances, m->cells);
+  gk_zero(m->covariances, m->cells);
   for (size_t c = 0; c < m->k; c++) {
     gk_add_scaled(m->covariances, p->shares[c] / volumes[c], c ? gk_covariance(m, c) : first,
                   m->cells);

@@ -1,7 +1,5 @@
 #include "fit/family/statistics.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "linalg/linalg.h"
 
@@ -19,20 +17,6 @@ gmmkl_status gk_statistics_new(gmmkl_context *ctx, const gk_mixture *shape, gk_s
   return GMMKL_OK;
 }
 
-void gk_statistics_clear(gk_statistics *sums) {
-  memset(sums->second, 0, sums->size * sizeof(double));
-}
-
 void gk_statistics_add(gk_statistics *sums, double factor, const double *numbers) {
   gk_add_scaled(sums->second, factor, numbers, sums->size);
-}
-
-double gk_gaussian_count(const gk_statistics *sums) {
-  double total = 0;
-  for (size_t c = 0; c < sums->k; c++) total += sums->counts[c];
-  return total;
-}
-
-double gk_total_count(const gk_statistics *sums) {
-  return gk_gaussian_count(sums) + sums->counts[sums->k];
 }

@@ -88,11 +88,11 @@ static gmmkl_status take_draw(gk_reader *in, gk_driver *driver, size_t piece) {
 static gmmkl_status take_sums(gk_reader *in, gmmkl_stream *stream) {
   gk_driver *driver = &stream->driver;
   stream->rows_seen += gk_get(in);
-  for (size_t i = 0; i < driver->plan->count; i++) {
-    if (!gk_is_running(&driver->candidates[i])) continue;
-    const double *numbers = gk_get_numbers(in, driver->sums[i].size);
+  for (gk_candidate *c = driver->candidates; c < driver->candidates + driver->plan->count; c++) {
+    if (!gk_is_running(c)) continue;
+    const double *numbers = gk_get_numbers(in, c->sums.size);
     GK_TRY(in->ctx->status);
-    gk_statistics_add(&driver->sums[i], 1, numbers);
+    gk_statistics_add(&c->sums, 1, numbers);
   }
   if (stream->taken + 1 < driver->pieces || stream->rows_seen == driver->totals.rows)
     return GMMKL_OK;
@@ -104,17 +104,8 @@ static gmmkl_status take_sums(gk_reader *in, gmmkl_stream *stream) {
 /* A copy, because a failed step leaves the candidates in any state. */
 static gmmkl_status keep_best_model(gmmkl_context *ctx, gmmkl_stream *stream) {
   const gk_driver *driver = &stream->driver;
-  const gk_mixture *best = NULL;
-  double least = 0, value = 0;
-  for (size_t i = 0; driver->question == GK_ASK_SUMS && i < driver->plan->count; i++) {
-    if (driver->candidates[i].state != GK_FITTED) continue;
-    if (driver->candidates[i].em.evaluated)
-      GK_TRY(gk_penalised_criterion(ctx, driver, i, NULL, &value));
-    if (best && value > least) continue;
-    best = &driver->candidates[i].em.current;
-    least = value;
-  }
-  if (!best) return GMMKL_OK;
+  if (driver->question != GK_ASK_SUMS) return GMMKL_OK;
+  const gk_mixture *best = &gk_best_candidate(driver)->em.current;
   gk_mixture copy;
   GK_TRY(gk_mixture_new(ctx, best->k, best->d, best->diagonal, &copy));
   gk_mixture_copy(&copy, best);

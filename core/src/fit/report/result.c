@@ -6,8 +6,7 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
-#include "fit/select/entropy.h"
-#include "fit/select/selection.h"
+#include "fit/em/posteriors.h"
 
 typedef struct {
   double largest_k, chosen, n, missing, flat, iterations, passes, starts, at_best, entropy,
@@ -23,28 +22,45 @@ typedef struct {
   gk_mixture model;
 } conclusion;
 
-static gmmkl_status judge(gmmkl_context *ctx, conclusion *c, size_t i, double *value) {
+static gmmkl_status summarise(gmmkl_context *ctx, conclusion *c, const gk_candidate *candidate) {
   const gk_driver *driver = c->driver;
-  const gk_candidate *candidate = &driver->candidates[i];
+  const gk_em *em = &candidate->em;
   const double n = gk_totals_size(&driver->totals),
                df = gk_free_parameters(&candidate->rules, driver->totals.d);
-  gk_candidate_summary *figures = &c->rows[i];
-  *figures =
+  gk_candidate_summary *row = &c->rows[candidate - driver->candidates];
+  *row =
       (gk_candidate_summary){candidate->state, NAN, NAN, df, .narrow = candidate->tie_penalty > 0};
-  figures->factors = (double)candidate->rules.factors;
-  *value = INFINITY;
-  if (candidate->state == GK_BEHIND && driver->sample_share == 1) {
-    figures->loglik = n * candidate->on_sample.loglik;
-    figures->icl_penalty = n * candidate->on_sample.icl_penalty;
+  row->factors = (double)candidate->rules.factors;
+  if (candidate->state == GK_BEHIND && gk_sample_share(driver) == 1) {
+    row->loglik = n * candidate->on_sample.per_row.loglik;
+    row->icl_penalty = n * candidate->on_sample.per_row.icl_penalty;
   }
-  if (!gk_has_model(candidate->state)) return GMMKL_OK;
-  GK_TRY(gk_penalised_criterion(ctx, driver, i, c->collapsed, value));
-  figures->loglik = gk_scaled_loglik(driver, candidate->em.loglik);
-  figures->icl_penalty = gk_scaled_loglik(driver, candidate->em.icl_penalty);
-  figures->converged = candidate->em.converged;
+  if (!em->evaluated) return GMMKL_OK;
+  row->loglik = gk_scaled_loglik(driver, em->loglik);
+  row->icl_penalty = gk_scaled_loglik(driver, em->icl_penalty);
+  row->converged = em->converged;
+  GK_TRY(gk_find_collapsed(ctx, driver->columns, &em->rules, &em->current,
+                           gk_observations(&driver->totals), c->collapsed));
   for (size_t component = 0; component < candidate->rules.k; component++)
-    if (c->collapsed[component] != GK_SOUND) figures->collapsed = 1;
+    if (c->collapsed[component] != GK_SOUND) row->collapsed = 1;
   return GMMKL_OK;
+}
+
+/* One less the mean entropy of the rows' posteriors over its largest value, as latent-profile
+ * analyses report it: 1 if every row is sure of its component. */
+static gmmkl_status find_entropy(gmmkl_context *ctx, const gk_sample *sample, const gk_mixture *m,
+                                 double *entropy) {
+  *entropy = 1;
+  if (m->k == 1) return GMMKL_OK;
+  double sum = 0;
+  for (gk_posteriors p = {&sample->rows, .m = m}; gk_next_posteriors(ctx, &p);)
+    for (size_t c = 0; c < m->k; c++)
+      for (size_t i = 0; i < p.count; i++) {
+        const double r = p.each[c * p.count + i];
+        if (r > 1e-12) sum += p.weights[i] * r * log(r);
+      }
+  *entropy += sum / sample->total / log((double)m->k);
+  return ctx->status;
 }
 
 static gmmkl_status order_components(gmmkl_context *ctx, const gk_mixture *m, bool sorted,
@@ -78,35 +94,28 @@ gmmkl_status gk_conclude(gmmkl_context *ctx, const gk_driver *driver, gmmkl_pack
   c.collapsed = GK_NEW(ctx, gk_collapse, plan->largest.k);
   c.order = GK_NEW(ctx, size_t, plan->largest.k);
   GK_TRY(ctx->status);
-  size_t chosen = SIZE_MAX;
-  double best = INFINITY, value = 0, rows_passed = 0, entropy = 0;
-  for (size_t i = 0; i < plan->count; i++) {
-    GK_TRY(judge(ctx, &c, i, &value));
-    rows_passed += driver->candidates[i].rows_passed +
-                   (double)driver->candidates[i].em.passes * driver->totals.rows;
-    /* Families can coincide, as all do for one component in one variable. Then the first wins. */
-    if (driver->candidates[i].state != GK_FITTED || (chosen != SIZE_MAX && value > best - 1e-6))
-      continue;
-    best = value;
-    chosen = i;
+  const gk_totals *totals = &driver->totals;
+  const gk_candidate *winner = gk_best_candidate(driver);
+  double rows_passed = 0;
+  for (gk_candidate *each = driver->candidates; each < driver->candidates + plan->count; each++) {
+    if (each != winner) GK_TRY(summarise(ctx, &c, each));
+    rows_passed += each->rows_passed + (double)each->em.passes * totals->rows;
   }
-  GK_TRY(judge(ctx, &c, chosen, &value));
-  const gk_candidate *winner = &driver->candidates[chosen];
+  GK_TRY(summarise(ctx, &c, winner)); /* last, since it leaves its collapsed components */
   const bool flat = gk_flat_directions(driver->columns, winner->rules.family->shape) > 0 &&
                     !gk_regularises(&winner->rules.objective) && !winner->rules.fixed.covariances;
-  GK_TRY(gk_classification_entropy(ctx, &driver->sample, &winner->em.current, &entropy));
-  c.header = (header){(double)plan->largest.k,
-                      (double)chosen,
-                      gk_totals_size(&driver->totals),
-                      driver->totals.missing,
-                      flat,
-                      (double)winner->em.iterations,
-                      ceil(rows_passed / driver->totals.rows),
-                      (double)winner->starts.starts,
-                      (double)winner->starts.at_best,
-                      entropy,
-                      driver->totals.weighted && !driver->totals.weighing.guessed,
-                      driver->totals.weighing.sampling};
+  c.header = (header){.largest_k = (double)plan->largest.k,
+                      .chosen = (double)(winner - driver->candidates),
+                      .n = gk_totals_size(totals),
+                      .missing = gk_missing_values(totals),
+                      .flat = flat,
+                      .iterations = (double)winner->em.iterations,
+                      .passes = ceil(rows_passed / totals->rows),
+                      .starts = (double)winner->starts,
+                      .at_best = (double)winner->starts_at_best,
+                      .weighted = totals->weighted && !totals->weighing.guessed,
+                      .sampling = totals->weighing.sampling};
+  GK_TRY(find_entropy(ctx, &driver->sample, &winner->em.current, &c.header.entropy));
   GK_TRY(gk_with_storage(ctx, &winner->em.current, gk_stored_diagonal(plan->largest.family),
                          &c.model));
   GK_TRY(order_components(ctx, &winner->em.current, plan->start_kind == GK_SEARCHED, c.order));

@@ -30,4 +30,18 @@ void gk_warn_unconverged(gmmkl_context *ctx, const gmmkl_fit *fit, const gk_conc
 /* All three steps for a single fit, with its warnings. */
 gmmkl_status gk_finish(gmmkl_context *ctx, const gk_driver *driver, const gmmkl_fit **fit);
 
+/* Warns of a column's extreme values, if they make most of a component's variance or have a
+ * component to themselves. */
+void gk_warn_of_wild_rows(gmmkl_context *ctx, const gk_driver *driver, const gk_candidate *chosen);
+
+/* A row of the table of candidates. All numbers, so that it can travel in a packet. */
+typedef struct {
+  double state, loglik, icl_penalty, df, converged, collapsed, factors;
+  double narrow; /* it was judged as on the smoothed rows */
+} gk_candidate_summary;
+
+gmmkl_status gk_tabulate(gmmkl_context *ctx, const gk_fit_plan *plan,
+                         const gk_candidate_summary *rows, size_t chosen, double n, size_t d,
+                         gmmkl_table *table);
+
 #endif

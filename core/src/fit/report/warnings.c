@@ -1,7 +1,6 @@
 /* What a user must be told about a fit. */
 #include "base/memory.h"
 #include "fit/report/result.h"
-#include "fit/report/wild_rows.h"
 
 void gk_warn_of_columns(gmmkl_context *ctx, const gk_columns *columns, const char *const *names,
                         bool diagonal) {
@@ -74,7 +73,7 @@ static void warn_of_collapse(gmmkl_context *ctx, const gk_driver *driver, const 
 static void note_largest_k(gmmkl_context *ctx, const gk_driver *driver, size_t k) {
   bool chose = false;
   for (size_t i = 0; i < driver->plan->count; i++) chose = chose || driver->plan->rules[i].k < k;
-  if (chose && k == driver->plan->largest.k && !driver->extended)
+  if (chose && k == driver->plan->largest.k && !driver->plan->extended)
     gk_warn(ctx, "note",
             "the chosen k, %zu, is the largest that was tried; a larger one may fit better", k);
 }

@@ -1,6 +1,4 @@
-#include "fit/report/wild_rows.h"
-
-#include <math.h>
+#include "fit/report/result.h"
 
 /* More rows than this are a tail or a group. */
 enum { MOST_NAMED = 3 };
@@ -16,7 +14,7 @@ static size_t likeliest(const gk_mixture *m, size_t j, double value) {
   size_t best = 0;
   double most = -INFINITY;
   for (size_t c = 0; c < m->k; c++) {
-    const double variance = gk_covariance(m, c)[gk_variance_at(m, j)], z = value - gk_mean(m, c)[j];
+    const double variance = *gk_variance(m, c, j), z = value - gk_mean(m, c)[j];
     const double term = log(m->weights[c]) - 0.5 * (log(variance) + z * z / variance);
     if (term <= most) continue;
     most = term;
@@ -68,7 +66,7 @@ static bool check_extreme(gmmkl_context *ctx, const gk_driver *driver, const gk_
   const size_t c = likeliest(m, j, value);
   const double n = gk_totals_size(&driver->totals) * (1 - *m->noise), own = n * m->weights[c];
   const double rows = chosen->rules.family->shared ? n : own,
-               squares = rows * gk_covariance(m, c)[gk_variance_at(m, j)];
+               squares = rows * *gk_variance(m, c, j);
   suspects found = {j, value, .mean = gk_mean(m, c)[j]};
   const bool alone = own < 1.5 && n >= 10 && fabs(value - found.mean) <= 1e-9 * fabs(value);
   if (alone) found.mean = value;

@@ -74,7 +74,7 @@ static gmmkl_status add_centre(gmmkl_context *ctx, cloud *all, seeds *s, uint32_
     best_total = total;
     best = trial;
   }
-  memcpy(s->centres + c * s->d, s->centres + (s->k + best) * s->d, s->d * sizeof(double));
+  gk_copy(s->centres + c * s->d, s->centres + (s->k + best) * s->d, s->d);
   claim(all, 0, n, tried + best * room, c);
   return GMMKL_OK;
 }
@@ -114,11 +114,11 @@ static gmmkl_status seed_centres(gmmkl_context *ctx, cloud *some, seeds *s, size
 /* A centre without points stays where it is. */
 static void move_centres(const cloud *all, seeds *s, double *counts) {
   const size_t d = s->d;
-  memset(counts, 0, s->k * sizeof(double));
+  gk_zero(counts, s->k);
   for (size_t i = 0; i < all->points.count; i++) {
     const double *point = all->points.blocks + gk_point_at(&all->points, i, 0);
     double *centre = s->centres + all->labels[i] * d;
-    if (counts[all->labels[i]] == 0) memset(centre, 0, d * sizeof(double));
+    if (counts[all->labels[i]] == 0) gk_zero(centre, d);
     counts[all->labels[i]] += all->weights[i];
     for (size_t j = 0; j < d; j++) centre[j] += all->weights[i] * point[j * GK_BLOCK];
   }

@@ -63,8 +63,7 @@ static gmmkl_status sort_rows(gmmkl_context *ctx, survey *s) {
   s->order = GK_NEW(ctx, size_t, n);
   s->starts = GK_NEW(ctx, size_t, s->fit->k + 2);
   GK_TRY(ctx->status);
-  gmmkl_data complete = s->rows->data;
-  complete.rows = n;
+  const gmmkl_data complete = gk_complete_rows(s->rows);
   GK_TRY(gk_visit_blocks(ctx, s->fit, false, &complete, draw_classes, s));
   for (size_t i = 0; i < n; i++) s->starts[(size_t)s->classes[i] + 2]++;
   for (size_t c = 2; c < s->fit->k + 2; c++) s->starts[c] += s->starts[c - 1];
@@ -100,17 +99,15 @@ static gmmkl_status rows_of(gmmkl_context *ctx, const survey *s, size_t a, size_
   const size_t d = s->fit->d, room = gk_padded(count);
   size_t *index = GK_NEW(ctx, size_t, count);
   double *numbers = GK_NEW(ctx, double, (d + 1) * room);
-  const double **columns = GK_NEW(ctx, const double *, d);
-  GK_TRY(ctx->status);
+  *own = (gk_rows){.complete = count};
+  GK_TRY(gk_view_columns(ctx, numbers, room, d, &own->data));
+  own->data.rows = count;
   for (size_t i = 0; i < count; i++)
     index[i] =
         gk_position(&s->rows->data, s->order[i < first ? starts[a] + i : starts[b] + i - first]);
   const gmmkl_data picked = {.index = index};
-  for (size_t j = 0; j < d; j++) {
+  for (size_t j = 0; j < d; j++)
     gk_load_column(&picked, s->rows->data.columns[j], 0, count, numbers + j * room);
-    columns[j] = numbers + j * room;
-  }
-  *own = (gk_rows){.data = {.rows = count, .d = d, .columns = columns}, .complete = count};
   if (s->rows->weights) {
     gk_load_column(&picked, s->rows->weights, 0, count, numbers + d * room);
     own->weights = numbers + d * room;
@@ -186,15 +183,10 @@ static gmmkl_status fit_halves(gmmkl_context *ctx, const survey *s, const gk_row
                           .factors = s->rules->factors,
                           .objective = s->rules->objective,
                           .floors = s->rules->floors};
+  const gk_stopping stopping = {1 / (double)rows->data.rows, MOST_SPLIT_STEPS};
   gk_em em;
-  gk_pass *pass = NULL;
   GK_TRY(gk_mixture_from_labels(ctx, rows, labels, s->columns, &rules, 1, two));
-  GK_TRY(gk_em_new(ctx, &rules, two->d, &em));
-  GK_TRY(gk_pass_new(ctx, rows, two, &pass));
-  gk_em_start(&em, two, (gk_stopping){1 / (double)rows->data.rows, MOST_SPLIT_STEPS});
-  GK_TRY(gk_em_run(ctx, &em, pass, SIZE_MAX));
-  gk_mixture_copy(two, &em.current);
-  return GMMKL_OK;
+  return gk_climb(ctx, &rules, rows, stopping, two, &em);
 }
 
 static gmmkl_status try_split(gmmkl_context *ctx, survey *s, size_t c, gk_mixture *two) {
@@ -268,9 +260,7 @@ static gmmkl_status make_changes(gmmkl_context *ctx, const survey *s, double mar
     }
     ++*changes;
   }
-  double total = 0;
-  for (size_t c = 0; c < k; c++) total += start->weights[c];
-  for (size_t c = 0; c < k; c++) start->weights[c] /= total;
+  gk_normalise(start->weights, k);
   return *changes > 0 ? gk_settle(ctx, s->rules, start) : GMMKL_OK;
 }
 

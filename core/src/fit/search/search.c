@@ -9,11 +9,7 @@
 #include "fit/search/regroup.h"
 
 /* Starts are run in batches, so that memory does not grow with their number. */
-enum { BATCH = 48, MOVES_PER_ROUND = 8, MOST_IMPROVED = 3, KEPT = 4 };
-
-/* From this many components on, a start is seldom right everywhere, and regrouping does more than
- * further starts. */
-enum { MANY_COMPONENTS = 12, MOST_REGROUPINGS = 8 };
+enum { BATCH = 48, MOVES_PER_ROUND = 8, MOST_IMPROVED = 3, KEPT = 4, MOST_REGROUPINGS = 8 };
 
 typedef struct {
   size_t starts, continued;
@@ -71,10 +67,10 @@ static budget plan_budget(const search *s) {
 /* A brief look needs its criterion only to a tenth. The maxima of a large mixture lie far apart, so
  * the slower its passes, the sooner a run ends. */
 static gk_short_runs runs_on(const search *s, const gk_sample *sample) {
-  gk_stopping stopping = gk_loosely((gk_stopping){s->effort.tol, s->effort.max_iter});
+  gk_stopping stopping = gk_loosely(s->effort.stopping);
   if (s->effort.depth >= GK_FEW_STARTS)
     stopping.tol = fmax(stopping.tol, 0.05 / s->search_rows->sample->total);
-  if (s->rules->k >= MANY_COMPONENTS)
+  if (s->rules->k >= GK_MANY_COMPONENTS)
     stopping.tol = fmax(stopping.tol,
                         fmin(1e-3, 1e-6 / gk_cheapness(&s->search_rows->sample->rows, s->rules)));
   return (gk_short_runs){.columns = s->search_rows->columns,
@@ -142,7 +138,7 @@ static gmmkl_status regroup(gmmkl_context *ctx, search *s, gk_solution *solution
     GK_TRY(gk_regroup(ctx, &how, m, &changed.mixture, &changes));
     if (changes == 0) break;
     GK_TRY(gk_make_short_runs(ctx, &runs, &changed, &one, &s->found->rows_passed));
-    if (!(changed.score > solution->score + runs.stopping.tol)) break;
+    if (!(changed.per_row.score > solution->per_row.score + runs.stopping.tol)) break;
     copy_solution(solution, &changed);
   }
   gk_release(ctx, mark);
@@ -178,7 +174,7 @@ static gmmkl_status run_starts(gmmkl_context *ctx, search *s) {
     if (count > 0)
       GK_TRY(gk_make_short_runs(ctx, &batch, s->solutions + s->incumbents, &count,
                                 &s->found->rows_passed));
-    if (count > 0 && s->rules->k >= MANY_COMPONENTS)
+    if (count > 0 && s->rules->k >= GK_MANY_COMPONENTS)
       GK_TRY(regroup(ctx, s, s->solutions + s->incumbents));
     count = s->incumbents + gk_min(count, s->budget.continued);
     GK_TRY(run_and_keep(ctx, s, &final, s->solutions, &count));
@@ -208,8 +204,8 @@ static gmmkl_status improve_by_moves(gmmkl_context *ctx, search *s, gk_solution 
     gk_report(ctx, "k = %zu: %zu split-and-merge moves tried", s->rules->k, made);
     GK_TRY(run_and_keep(ctx, s, &round, proposals, &count));
     s->first += MOVES_PER_ROUND;
-    const double gain = proposals->score - incumbent->score;
-    if (gain < fmax(1e-7, s->effort.tol) ||
+    const double gain = proposals->per_row.score - incumbent->per_row.score;
+    if (gain < fmax(1e-7, s->effort.stopping.tol) ||
         (gain < 1e-4 && gk_same_maximum(&incumbent->mixture, &proposals->mixture)))
       continue;
     copy_solution(incumbent, proposals);

@@ -15,8 +15,7 @@ typedef enum {
 typedef struct {
   size_t starts; /* 0 to let the depth and the size of the problem decide */
   gk_depth depth;
-  size_t max_iter;
-  double tol;
+  gk_stopping stopping;
   uint64_t seed;
   const gk_mixture *const *warm_starts; /* further starts, of any family */
   size_t warm_start_count;
@@ -41,9 +40,5 @@ double gk_cheapness(const gk_rows *rows, const gk_rules *rules);
 /* The best few maxima on the sample. */
 gmmkl_status gk_find_maxima(gmmkl_context *ctx, const gk_search_rows *search_rows,
                             const gk_rules *rules, gk_effort effort, gk_maxima *found);
-
-typedef struct {
-  size_t starts, at_best;
-} gk_start_count;
 
 #endif

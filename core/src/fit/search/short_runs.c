@@ -4,20 +4,27 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "fit/em/listed_em.h"
 #include "fit/select/degeneracy.h"
-#include "linalg/linalg.h"
 
 /* A run is looked at every few iterations, and must be on course to pass the incumbent in a few
- * looks.
- */
+ * looks. */
 enum { LOOK_EVERY = 4, LOOKS_TO_CATCH_UP = 10 };
 
 typedef struct {
   const gk_short_runs *runs;
   gk_solution *solutions;
-  gk_listed_em *slots;
+  gk_em *ems; /* these two for each slot */
+  gk_pass **passes;
 } job;
+
+gmmkl_status gk_figures_of(gmmkl_context *ctx, const gk_columns *columns, const gk_em *em,
+                           double total, gk_figures *per_row) {
+  double penalty = 0;
+  GK_TRY(gk_small_component_penalty(ctx, columns, &em->rules, &em->current, total, &penalty));
+  *per_row =
+      (gk_figures){em->loglik / total, em->icl_penalty / total, em->objective / total - penalty};
+  return GMMKL_OK;
+}
 
 static bool same_component(const gk_mixture *a, size_t c, const gk_mixture *b, size_t other) {
   const size_t d = a->d;
@@ -46,8 +53,8 @@ bool gk_same_maximum(const gk_mixture *a, const gk_mixture *b) {
 
 static bool cannot_overtake(const gk_short_runs *runs, const gk_em *em, double recent_gain) {
   const gk_solution *incumbent = runs->incumbent;
-  const double target =
-      fmax(incumbent ? incumbent->score : -INFINITY, runs->needed ? *runs->needed : -INFINITY);
+  const double target = fmax(incumbent ? incumbent->per_row.score : -INFINITY,
+                             runs->needed ? *runs->needed : -INFINITY);
   const double behind = target * runs->sample->total - em->objective;
   return behind > 0 && (behind > LOOKS_TO_CATCH_UP * recent_gain ||
                         (incumbent && gk_same_maximum(&em->current, &incumbent->mixture)));
@@ -57,23 +64,18 @@ static gmmkl_status run_one(gmmkl_context *ctx, size_t index, size_t slot, void 
   job *work = shared;
   const gk_short_runs *runs = work->runs;
   gk_solution *solution = &work->solutions[index];
-  gk_em *em = &work->slots[slot].em;
+  gk_em *em = &work->ems[slot];
   if (runs->starter) GK_TRY(runs->starter(ctx, runs->source, index, &solution->mixture));
   gk_em_start(em, &solution->mixture, runs->stopping);
-  double earlier = -INFINITY, penalty = 0;
+  double earlier = -INFINITY;
   while (!em->done) {
-    GK_TRY(gk_listed_em_run(ctx, &work->slots[slot], LOOK_EVERY));
+    GK_TRY(gk_em_run(ctx, em, work->passes[slot], LOOK_EVERY));
     if (cannot_overtake(runs, em, em->objective - earlier)) break;
     earlier = em->objective;
   }
   gk_mixture_copy(&solution->mixture, &em->current);
-  GK_TRY(gk_small_component_penalty(ctx, runs->columns, runs->rules, &em->current,
-                                    runs->sample->total, &penalty));
   solution->passes = em->passes;
-  solution->loglik = em->loglik / runs->sample->total;
-  solution->icl_penalty = em->icl_penalty / runs->sample->total;
-  solution->score = em->objective / runs->sample->total - penalty;
-  return GMMKL_OK;
+  return gk_figures_of(ctx, runs->columns, em, runs->sample->total, &solution->per_row);
 }
 
 /* An insertion sort that ignores rounding, so that ties fall the same way in any units. */
@@ -81,7 +83,7 @@ static void sort_solutions(gk_solution *solutions, size_t count) {
   for (size_t i = 1; i < count; i++) {
     const gk_solution held = solutions[i];
     size_t at = i;
-    for (; at > 0 && solutions[at - 1].score < held.score - 1e-9; at--)
+    for (; at > 0 && solutions[at - 1].per_row.score < held.per_row.score - 1e-9; at--)
       solutions[at] = solutions[at - 1];
     solutions[at] = held;
   }
@@ -112,14 +114,17 @@ gmmkl_status gk_make_short_runs(gmmkl_context *ctx, const gk_short_runs *runs,
                                 gk_solution *solutions, size_t *count, double *rows_passed) {
   const gk_mark mark = gk_mark_now(ctx);
   const size_t slots = gk_slots(ctx, *count);
-  job work = {runs, solutions, GK_NEW(ctx, gk_listed_em, slots)};
+  const gk_rows *rows = &runs->sample->rows;
+  job work = {runs, solutions, GK_NEW(ctx, gk_em, slots), GK_NEW(ctx, gk_pass *, slots)};
   GK_TRY(ctx->status);
-  for (size_t slot = 0; slot < slots; slot++)
-    GK_TRY(gk_listed_em_new(ctx, runs->rules, &runs->sample->rows, &work.slots[slot]));
+  for (size_t slot = 0; slot < slots; slot++) {
+    GK_TRY(gk_em_new(ctx, runs->rules, rows->data.d, &work.ems[slot]));
+    GK_TRY(gk_listing_pass_new(ctx, rows, &solutions->mixture, &work.passes[slot]));
+  }
   GK_TRY(gk_parallel(ctx, NULL, *count, run_one, &work));
   gk_release(ctx, mark);
   for (size_t i = 0; i < *count; i++)
-    *rows_passed += (double)(solutions[i].passes * runs->sample->rows.data.rows);
+    *rows_passed += (double)(solutions[i].passes * rows->data.rows);
   gk_rank_solutions(solutions, count);
   return GMMKL_OK;
 }

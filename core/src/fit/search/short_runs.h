@@ -6,11 +6,19 @@
 #include "fit/em/em.h"
 
 typedef struct {
+  double loglik, icl_penalty;
+  double score; /* the objective, less the penalty on small components */
+} gk_figures;
+
+/* Those of a run's current mixture, per row. Its rows weigh `total`. */
+gmmkl_status gk_figures_of(gmmkl_context *ctx, const gk_columns *columns, const gk_em *em,
+                           double total, gk_figures *per_row);
+
+typedef struct {
   gk_mixture mixture;
-  double loglik, icl_penalty; /* per row */
-  double score;               /* the objective per row, less the penalty on small components */
-  size_t passes;              /* in its last run */
-  size_t starts;              /* that led here */
+  gk_figures per_row;
+  size_t passes; /* in its last run */
+  size_t starts; /* that led here */
 } gk_solution;
 
 /* Writes the start of run number `index`. */
@@ -24,9 +32,8 @@ typedef struct {
   gk_stopping stopping;
   gk_starter starter; /* NULL to go on from where the solutions are */
   const void *source;
-  const gk_solution
-      *incumbent;       /* or NULL; a run ends early if it joins this one, or cannot catch up */
-  const double *needed; /* or NULL; and if it cannot reach this score */
+  const gk_solution *incumbent; /* or NULL; a run ends once it joins this, or cannot catch up */
+  const double *needed;         /* or NULL; and once it cannot reach this score */
 } gk_short_runs;
 
 /* Sorts them, best first, and joins those that reached the same maximum; `count` falls to the

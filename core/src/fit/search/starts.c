@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "fit/search/dense_rows.h"
 #include "fit/search/from_labels.h"
-#include "gmmkl/pieces.h"
 
 gmmkl_status gk_search_rows_new(gmmkl_context *ctx, const gk_sample *sample,
                                 const gk_columns *columns, const gk_rules *largest,
@@ -16,9 +15,8 @@ gmmkl_status gk_search_rows_new(gmmkl_context *ctx, const gk_sample *sample,
   *search_rows = (gk_search_rows){.columns = columns, .sample = sample, .subsample = sample};
   if (sample->rows.data.rows > 2 * quota) {
     gk_sample *subsample = GK_NEW(ctx, gk_sample, 1);
-    gmmkl_packet records;
-    GK_TRY(gk_draw_evenly(ctx, &sample->rows, quota, 1, &records));
-    GK_TRY(gk_sample_new(ctx, &records, 1, d, false, subsample));
+    GK_TRY(ctx->status);
+    GK_TRY(gk_copy_evenly(ctx, &sample->rows, quota, 1, subsample));
     search_rows->subsample = subsample;
   }
   if (largest->k > 1) GK_TRY(gk_cut_into_cells(ctx, sample, columns, &search_rows->cells));

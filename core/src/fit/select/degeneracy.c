@@ -1,7 +1,6 @@
 #include "fit/select/degeneracy.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "kernels/normal.h"
@@ -38,7 +37,7 @@ static gmmkl_status take_whole(gmmkl_context *ctx, const gk_columns *columns, co
   GK_TRY(gk_apply_floors(ctx, typical, 0, floors));
   for (size_t j = 0; j < m->d; j++) log_det += log(fmax(columns->variances[j], floors[j]));
   if (typical->log_dets[0] <= log_det) return GMMKL_OK;
-  memset(typical->covariances, 0, m->cells * sizeof(double));
+  gk_zero(typical->covariances, m->cells);
   for (size_t j = 0; j < m->d; j++)
     typical->covariances[gk_variance_at(m, j)] = columns->variances[j];
   return gk_apply_floors(ctx, typical, 0, floors);
@@ -178,7 +177,7 @@ static gmmkl_status is_below(gmmkl_context *ctx, const gk_mixture *m, size_t c,
   double *halves = GK_NEW(ctx, double, m->d);
   GK_TRY(ctx->status);
   for (size_t j = 0; j < m->d; j++)
-    halves[j] = fmax(multiple / 2 * floors[j], share * gk_covariance(m, c)[gk_variance_at(m, j)]);
+    halves[j] = fmax(multiple / 2 * floors[j], share * *gk_variance(m, c, j));
   size_t count = 0;
   GK_TRY(gk_count_floored(ctx, m, c, halves, &count));
   *below = count > flat;
@@ -201,7 +200,7 @@ size_t gk_point_mass_column(const gk_columns *columns, const double *floors, con
                             size_t c) {
   for (size_t j = 0; j < m->d; j++) {
     const gk_ties *ties = &columns->each[j].ties;
-    if (ties->count > 0 && gk_covariance(m, c)[gk_variance_at(m, j)] < 2 * floors[j] &&
+    if (ties->count > 0 && *gk_variance(m, c, j) < 2 * floors[j] &&
         !gk_tie_at(ties, gk_mean(m, c)[j])->on_grid)
       return j;
   }

@@ -6,11 +6,11 @@
 
 /* Takes one EM step from `m` with each of several numbers of factors, and keeps the best by the
  * criterion in `m` and in the candidate's rules. Does nothing unless the number is open. */
-gmmkl_status gk_choose_factors(gmmkl_context *ctx, const gk_fit_setup *setup,
-                               const gk_sample *sample, gk_candidate *candidate, gk_mixture *m);
+gmmkl_status gk_choose_factors(gmmkl_context *ctx, const gk_driver *driver, const gk_sample *sample,
+                               gk_candidate *candidate, gk_mixture *m);
 
 /* gk_find_start(), in turn with that choice. */
-gmmkl_status gk_search_candidate(gmmkl_context *ctx, const gk_fit_setup *setup,
+gmmkl_status gk_search_candidate(gmmkl_context *ctx, const gk_driver *driver,
                                  gk_candidate *candidate, gk_effort effort);
 
 #endif

@@ -33,8 +33,7 @@ typedef struct entry {
 } entry;
 
 typedef struct {
-  gk_fit_setup *setup;
-  const gk_driver *driver;
+  gk_driver *driver;
   entry *entries, *end; /* by k, and then each family before those that it contains */
   entry **active;
   size_t active_count, round;
@@ -80,7 +79,7 @@ static double best_value(const family_search *s) {
 /* A sample's noise is magnified to the size of the data. */
 static double magnification(const family_search *s) {
   const double rows = gk_totals_size(&s->driver->totals);
-  return s->setup->whole ? 1 : fmax(1, rows / s->setup->sample->total);
+  return s->driver->whole ? 1 : fmax(1, rows / s->driver->sample.total);
 }
 
 /* What the whole search may still take off a criterion. Maxima differ only in the parameters that
@@ -113,10 +112,10 @@ static void schedule(family_search *s, entry *e, gk_depth depth) {
   e->effort = gk_effort_of(s->driver->plan, gk_child_seed(seed, (size_t)(e - s->entries)));
   if (depth > e->effort.depth) e->effort.depth = depth;
   /* The criterion is linear in the log-likelihood. */
-  const double at_0 = gk_criterion_at(s->driver, e->candidate, 0, 0);
+  const double at_0 = gk_criterion_at(s->driver, &e->candidate->rules, 0, 0);
   e->effort.needed = &e->needed;
   e->needed = (best_value(s) + margin_of(s, e) - at_0) /
-              (gk_criterion_at(s->driver, e->candidate, 1, 0) - at_0);
+              (gk_criterion_at(s->driver, &e->candidate->rules, 1, 0) - at_0);
   if (winner(s)) e->needed -= winner(s)->candidate->on_sample.tie_gain;
   if (!pick_warm_starts(s, e) && depth == GK_WARM_STARTS_ONLY) return;
   e->started_from = s->round;
@@ -139,7 +138,7 @@ static gmmkl_status search_entry(gmmkl_context *ctx, size_t task, size_t slot, v
     GK_TRY(gk_prepare(ctx, &model, &merged));
     if (merged.k == k_of(e)) e->warm_starts[e->effort.warm_start_count++] = &merged;
   }
-  GK_TRY(gk_search_candidate(ctx, s->setup, e->candidate, e->effort));
+  GK_TRY(gk_search_candidate(ctx, s->driver, e->candidate, e->effort));
   gk_release(ctx, mark);
   return GMMKL_OK;
 }
@@ -163,7 +162,7 @@ static gmmkl_status run_round(gmmkl_context *ctx, family_search *s) {
       e->fitted_in = s->round;
     gk_mixture_copy(&e->snapshot, &e->candidate->start);
   }
-  gk_set_tie_penalties(s->setup->driver);
+  gk_set_tie_penalties(s->driver);
   return GMMKL_OK;
 }
 
@@ -179,7 +178,7 @@ static bool is_cheap(const entry *e) {
  * half a chi-square (Wilks), and three standard deviations are taken off its mean. */
 static double loglik_within(const family_search *s, const entry *outer, const entry *inner) {
   const double half = fmax(0, parameters_of(s, outer) - parameters_of(s, inner)) / 2;
-  return outer->loglik - fmax(0, half - 3 * sqrt(half)) / s->setup->sample->total;
+  return outer->loglik - fmax(0, half - 3 * sqrt(half)) / s->driver->sample.total;
 }
 
 /* A family is less likely than one that contains it. That may have a poor maximum, so where the
@@ -213,13 +212,13 @@ static void set_loglik(entry *e, double loglik) {
 static void update_estimates(family_search *s) {
   const double best = best_value(s);
   for (entry *e = s->entries; e < s->end; e++)
-    if (has_fit(e)) set_loglik(e, e->candidate->on_sample.loglik);
+    if (has_fit(e)) set_loglik(e, e->candidate->on_sample.per_row.loglik);
   for (entry *e = s->entries; e < s->end; e++) {
     if (!has_fit(e) && e->smaller && k_of(e->smaller) > 1)
       e->candidate->rules.factors = e->smaller->candidate->rules.factors;
-    set_loglik(e, has_fit(e) ? e->candidate->on_sample.loglik : optimistic_loglik(s, e));
-    e->promising = !has_fit(e) &&
-                   gk_criterion_at(s->driver, e->candidate, e->loglik, 0) <= best + margin_of(s, e);
+    set_loglik(e, has_fit(e) ? e->candidate->on_sample.per_row.loglik : optimistic_loglik(s, e));
+    e->promising = !has_fit(e) && gk_criterion_at(s->driver, &e->candidate->rules, e->loglik, 0) <=
+                                      best + margin_of(s, e);
   }
 }
 
@@ -270,13 +269,13 @@ static gmmkl_status share_solutions(gmmkl_context *ctx, family_search *s) {
 /* The one that would be best if a search gained half its margin, and has had none, or is an unsure
  * winner. */
 static entry *next_to_search(const family_search *s) {
-  const gk_rows *rows = &s->setup->search_rows.sample->rows;
+  const gk_rows *rows = &s->driver->search_rows.sample->rows;
   entry *next = NULL;
   double least = INFINITY;
   const double best = best_value(s);
   for (entry *e = s->entries; e < s->end; e++) {
     const double value = value_of(s, e), optimistic = value - margin_of(s, e) / 2;
-    const bool unsure = value == best && e->candidate->starts.at_best <= 1 &&
+    const bool unsure = value == best && e->candidate->starts_at_best <= 1 &&
                         e->searches < PATIENCE && gk_cheapness(rows, &e->candidate->rules) > 10;
     if (k_of(e) == 1 || (e->searches > 0 && !unsure)) continue;
     if (value > best + margin_of(s, e) || optimistic >= least) continue;
@@ -313,9 +312,9 @@ static gmmkl_status list_entries(gmmkl_context *ctx, gk_candidate *candidates, s
   return GMMKL_OK;
 }
 
-gmmkl_status gk_search_families(gmmkl_context *ctx, gk_fit_setup *setup, size_t first,
+gmmkl_status gk_search_families(gmmkl_context *ctx, gk_driver *driver, size_t first,
                                 const gk_mixture *given) {
-  family_search s = {setup, setup->driver, .given = given};
+  family_search s = {driver, .given = given};
   GK_TRY(list_entries(ctx, s.driver->candidates + first, s.driver->plan->count - first, &s));
   for (entry *e = s.entries; e < s.end; e++)
     if (is_cheap(e)) schedule(&s, e, GK_FEW_STARTS);

@@ -6,7 +6,7 @@
 
 /* Of the candidates from number `first` on, finds the starts of those that may win, and sets the
  * state of the others. `given` is a further start for all of them, or NULL. */
-gmmkl_status gk_search_families(gmmkl_context *ctx, gk_fit_setup *setup, size_t first,
+gmmkl_status gk_search_families(gmmkl_context *ctx, gk_driver *driver, size_t first,
                                 const gk_mixture *given);
 
 #endif

@@ -17,8 +17,8 @@
 static const double NEAREST_PAIR = 3, USUAL_PAIR = 4;
 
 typedef struct {
-  gk_fit_setup *setup;
-  gk_candidate trial; /* only its rules count */
+  gk_driver *driver;
+  gk_rules rules;
   gk_mixture m;
   double value;    /* the criterion of `m` */
   size_t clusters; /* the most components that were all apart */
@@ -26,17 +26,17 @@ typedef struct {
 
 /* Replaces `m` by a maximum: that of a short search if it is empty, or else the nearest. */
 static gmmkl_status refit(gmmkl_context *ctx, descent *down, size_t k, uint64_t seed) {
-  gk_effort effort = gk_effort_of(down->setup->driver->plan, seed);
+  gk_effort effort = gk_effort_of(down->driver->plan, seed);
   gk_maxima found;
   effort.depth = down->m.k > 0 ? GK_WARM_STARTS_ONLY : GK_FEW_STARTS;
   effort.warm_starts = &(const gk_mixture *){&down->m};
   effort.warm_start_count = down->m.k > 0;
-  down->trial.rules.k = k;
-  GK_TRY(gk_find_maxima(ctx, &down->setup->search_rows, &down->trial.rules, effort, &found));
+  down->rules.k = k;
+  GK_TRY(gk_find_maxima(ctx, &down->driver->search_rows, &down->rules, effort, &found));
   down->m = found.each->mixture;
-  down->value = gk_criterion_at(down->setup->driver, &down->trial, found.each->score,
-                                found.each->icl_penalty);
-  down->setup->driver->candidates->rows_passed += found.rows_passed;
+  const gk_figures *per_row = &found.each->per_row;
+  down->value = gk_criterion_at(down->driver, &down->rules, per_row->score, per_row->icl_penalty);
+  down->driver->candidates->rows_passed += found.rows_passed;
   return GMMKL_OK;
 }
 
@@ -90,12 +90,12 @@ static gmmkl_status merge_nearest(gmmkl_context *ctx, const gk_mixture *m, gk_mi
  * apart. Hence each takes its own rows' covariance, with the fitted one counted as d rows. */
 static gmmkl_status free_covariances(gmmkl_context *ctx, const descent *down, gk_mixture *own) {
   const gk_mixture *m = &down->m;
-  gk_rules rules = down->trial.rules;
+  gk_rules rules = down->rules;
   gk_statistics sums;
   rules.family = gk_family_named(m->diagonal ? "diagonal" : "full", false);
   GK_TRY(gk_mixture_new(ctx, m->k, m->d, m->diagonal, own));
   GK_TRY(gk_statistics_new(ctx, m, &sums));
-  GK_TRY(gk_add_pass(ctx, &down->setup->search_rows.sample->rows, m, &sums));
+  GK_TRY(gk_add_pass(ctx, &down->driver->search_rows.sample->rows, m, &sums));
   GK_TRY(gk_maximise(ctx, &rules, &sums, m, own));
   for (size_t i = 0; i < m->k * m->cells; i++) {
     const double share = (double)m->d / ((double)m->d + sums.counts[i / m->cells]);
@@ -107,7 +107,7 @@ static gmmkl_status free_covariances(gmmkl_context *ctx, const descent *down, gk
 /* Pieces of one cluster can be fitted so closely that they hardly overlap, so merging goes on while
  * it improves the criterion. */
 static gmmkl_status descend(gmmkl_context *ctx, descent *down, double *least, gk_mixture *found) {
-  const size_t usual = down->setup->driver->plan->largest.k;
+  const size_t usual = down->driver->plan->largest.k;
   double before = INFINITY;
   while (down->value < before) {
     gk_mixture own, merged;
@@ -129,18 +129,17 @@ static gmmkl_status descend(gmmkl_context *ctx, descent *down, double *least, gk
 
 /* A fit in the candidate's family, of k components if each can have a few rows and a regular
  * covariance. Its criterion is infinite unless it has more than `reached`. */
-static gmmkl_status start_descent(gmmkl_context *ctx, gk_fit_setup *setup, const gk_candidate *like,
+static gmmkl_status start_descent(gmmkl_context *ctx, gk_driver *driver, const gk_candidate *like,
                                   size_t reached, size_t k, descent *down) {
-  const gk_sample *sample = setup->search_rows.sample;
+  const gk_sample *sample = driver->search_rows.sample;
   const size_t rows = sample->rows.data.rows;
-  gk_rules *rules = &down->trial.rules;
-  *down = (descent){setup, .value = INFINITY};
-  GK_TRY(gk_rules_on(ctx, setup, like, NULL, sample->total, rules));
+  gk_rules *rules = &down->rules;
+  *down = (descent){driver, gk_search_rules(driver, like), .value = INFINITY};
   rules->k = gk_min(gk_min(k, GMMKL_MAX_COMPONENTS), rows / GK_FEWEST_ROWS);
   while (rules->k > 0 && gk_rows_needed(rules, sample->rows.data.d) > rows) rules->k--;
   GK_TRY(gk_count_distinct(ctx, &sample->rows, rules->k, &rules->k));
   if (rules->k <= reached) return GMMKL_OK;
-  return refit(ctx, down, rules->k, gk_child_seed(setup->driver->seed, k));
+  return refit(ctx, down, rules->k, gk_child_seed(driver->seed, k));
 }
 
 /* The best candidate's components may each cover several clusters, and so differ more than these
@@ -155,25 +154,25 @@ static void pick_families(const gk_driver *driver, const gk_candidate **best,
   }
 }
 
-gmmkl_status gk_find_more_components(gmmkl_context *ctx, gk_fit_setup *setup, gk_mixture *found) {
-  const gk_driver *driver = setup->driver;
+gmmkl_status gk_find_more_components(gmmkl_context *ctx, gk_driver *driver, gk_mixture *found) {
   const gk_candidate *best = NULL, *shared = NULL;
   gk_rules largest = driver->plan->largest;
   pick_families(driver, &best, &shared);
   *found = (gk_mixture){0};
   if (!best || 2 * best->rules.k <= largest.k) return GMMKL_OK;
-  double least = gk_criterion_at(driver, best, best->on_sample.score - best->on_sample.tie_gain,
-                                 best->on_sample.icl_penalty);
+  const gk_start_figures *own = &best->on_sample;
+  double least = gk_criterion_at(driver, &best->rules, own->per_row.score - own->tie_gain,
+                                 own->per_row.icl_penalty);
   /* On a grid of clusters, the criterion is level until most have a component each. */
   for (double before = least;;) {
-    descent down, other = {setup, .value = INFINITY};
+    descent down, other = {driver, .value = INFINITY};
     const size_t reached = largest.k;
     largest.k *= reached == driver->plan->largest.k ? 4 : 2;
-    GK_TRY(gk_search_rows_new(ctx, setup->search_rows.sample, driver->columns, &largest,
-                              &setup->search_rows));
-    GK_TRY(start_descent(ctx, setup, best, reached, largest.k, &down));
+    GK_TRY(gk_search_rows_new(ctx, driver->search_rows.sample, driver->columns, &largest,
+                              &driver->search_rows));
+    GK_TRY(start_descent(ctx, driver, best, reached, largest.k, &down));
     if (shared && shared->rules.family != best->rules.family)
-      GK_TRY(start_descent(ctx, setup, shared, reached, largest.k, &other));
+      GK_TRY(start_descent(ctx, driver, shared, reached, largest.k, &other));
     if (other.value < down.value) down = other;
     const double value = down.value;
     GK_TRY(descend(ctx, &down, &least, found));

@@ -7,6 +7,6 @@
 /* Looks for a larger mixture of the best candidate's family that beats it, and in which every
  * component is a cluster of its own. `found->k` is 0 if there is none. The search's rows are made
  * ready for it. */
-gmmkl_status gk_find_more_components(gmmkl_context *ctx, gk_fit_setup *setup, gk_mixture *found);
+gmmkl_status gk_find_more_components(gmmkl_context *ctx, gk_driver *driver, gk_mixture *found);
 
 #endif

@@ -1,7 +1,6 @@
 #include "fit/ties/component_rules.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "fit/em/posteriors.h"
@@ -66,7 +65,7 @@ static gmmkl_status lend(gmmkl_context *ctx, const gk_mixture *m, const componen
   const size_t d = m->d;
   double total = 0, *slopes = pooled->means;
   for (size_t c = 0; c < m->k; c++) total += sums->seen[c * d + j];
-  memset(pooled->covariances, 0, m->cells * sizeof(double));
+  gk_zero(pooled->covariances, m->cells);
   for (size_t c = 0; total > 0 && c < m->k; c++)
     gk_add_scaled(pooled->covariances, sums->seen[c * d + j] / total, gk_covariance(m, c),
                   m->cells);

@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/random.h"
-#include "fit/select/candidate.h"
 
 /* A table of counts is unfolded into about this many rows, so that its ties can be spread. */
 enum { UNFOLDED_ROWS = 4096, PROBED_ROWS = 64 };
@@ -16,8 +15,8 @@ static const double POINT_MASS_BLUR = 0.25;
 typedef struct {
   const gk_columns *columns;
   const gk_rows *rows;
-  double *const *numbers; /* its columns */
-  double scale;           /* of the blurs */
+  double *numbers; /* its columns */
+  double scale;    /* of the blurs */
 } job;
 
 /* Tukey's lambda distribution, which is the Gaussian to 1% and ten times as quick to invert. */
@@ -74,8 +73,8 @@ static gmmkl_status smooth_column(gmmkl_context *ctx, size_t j, size_t slot, voi
     size_t *own = members + starts[place];
     const size_t heaped = (size_t)(tie->heaped * (double)count + 0.5);
     shuffle(own, count, gk_random_stream(seed, *own));
-    spread(work->rows, own, heaped, scale * tie->heap_blur, work->numbers[j]);
-    spread(work->rows, own + heaped, count - heaped, scale * tie->blur, work->numbers[j]);
+    spread(work->rows, own, heaped, scale * tie->heap_blur, work->numbers + j * n);
+    spread(work->rows, own + heaped, count - heaped, scale * tie->blur, work->numbers + j * n);
   }
   gk_release(ctx, mark);
   return gk_poll(ctx, 200 * (double)n);
@@ -115,22 +114,19 @@ gmmkl_status gk_smooth(gmmkl_context *ctx, const gk_sample *sample, const gk_col
     if (i < rows->complete) complete = n;
   }
   gk_sample *made = GK_NEW(ctx, gk_sample, 1);
-  double **numbers = GK_NEW(ctx, double *, d + 1), *all = GK_NEW(ctx, double, gk_times(n, d + 1));
+  double *numbers = GK_NEW(ctx, double, gk_times(n, d + 1));
   GK_TRY(ctx->status);
-  for (size_t j = 0; j <= d; j++) numbers[j] = all + j * n;
   for (size_t i = 0, at = 0; i < rows->data.rows; i++) {
     const size_t copies = copies_of(sample, i);
     for (size_t copy = 0; copy < copies; copy++, at++) {
-      for (size_t j = 0; j < d; j++) numbers[j][at] = gk_value_at(rows, i, j);
-      numbers[d][at] = gk_weight_at(rows, i) / (double)copies / sample->total * (double)n;
+      for (size_t j = 0; j < d; j++) numbers[j * n + at] = gk_value_at(rows, i, j);
+      numbers[d * n + at] = gk_weight_at(rows, i) / (double)copies / sample->total * (double)n;
     }
     GK_TRY(gk_poll(ctx, 8 * (double)(copies * d)));
   }
-  *made =
-      (gk_sample){.rows = {.data = {.rows = n, .d = d, .columns = (const double *const *)numbers},
-                           .weights = rows->weights ? numbers[d] : NULL,
-                           .complete = complete},
-                  .total = (double)n};
+  *made = (gk_sample){{.weights = rows->weights ? numbers + d * n : NULL, .complete = complete},
+                      .total = (double)n};
+  GK_TRY(gk_view_columns(ctx, numbers, n, d, &made->rows.data));
   *smoothed = made;
   const double scale = is_point_masses(sample, columns, k) ? POINT_MASS_BLUR : 1;
   return gk_parallel(ctx, NULL, d, smooth_column, &(job){columns, &made->rows, numbers, scale});

@@ -3,32 +3,25 @@
 #define GK_TRUE_ROWS_H
 
 #include "fit/state.h"
-#include "fit/ties/component_rules.h"
 
-/* What all the candidates of a fit work on. */
-typedef struct {
-  gk_driver *driver;
-  const gk_sample *sample;
-  const gk_sample
-      *validation; /* more rows than the sample, to choose among close maxima; or NULL */
-  bool whole;      /* the sample is all the rows */
-  gk_row_floors row_floors;
-  gk_search_rows search_rows; /* of the smoothed sample */
-} gk_fit_setup;
+/* A candidate's rules for rows of that total weight. */
+gk_rules gk_rules_for(const gk_driver *driver, const gk_candidate *candidate, double total);
 
-/* A candidate's rules for rows of that total weight, with floors for the components of `m`. Without
- * `m` they are the rules for smoothed rows. */
-gmmkl_status gk_rules_on(gmmkl_context *ctx, const gk_fit_setup *setup,
-                         const gk_candidate *candidate, const gk_mixture *m, double total,
-                         gk_rules *rules);
+/* The same for the search's smoothed rows, where ties need no floors. */
+gk_rules gk_search_rules(const gk_driver *driver, const gk_candidate *candidate);
+
+/* The same for true rows, with floors of their own for the components of `m`. */
+gmmkl_status gk_own_rules(gmmkl_context *ctx, const gk_driver *driver,
+                          const gk_candidate *candidate, const gk_mixture *m, double total,
+                          gk_rules *rules);
 
 /* Runs `m` on the true rows of the sample, until its floors suit it. */
-gmmkl_status gk_refit_on_true_rows(gmmkl_context *ctx, const gk_fit_setup *setup,
-                                   const gk_candidate *candidate, gk_stopping stopping,
-                                   gk_mixture *m, gk_sample_figures *on_sample);
+gmmkl_status gk_refit_on_true_rows(gmmkl_context *ctx, const gk_driver *driver,
+                                   gk_candidate *candidate, gk_stopping stopping, gk_mixture *m,
+                                   gk_start_figures *figures);
 
 /* Searches, and leaves the candidate with its best start and that start's figures on the sample. */
-gmmkl_status gk_find_start(gmmkl_context *ctx, const gk_fit_setup *setup, gk_candidate *candidate,
+gmmkl_status gk_find_start(gmmkl_context *ctx, const gk_driver *driver, gk_candidate *candidate,
                            gk_effort effort);
 
 #endif

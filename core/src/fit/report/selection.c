@@ -1,6 +1,6 @@
-#include "fit/select/selection.h"
-
-#include "base/memory.h"
+/* The table of a fit's candidates. */
+#include "base/table.h"
+#include "fit/report/result.h"
 
 static const char *note_for(const gk_candidate_summary *row, bool leads) {
   static const char *const states[GK_CANDIDATE_STATE_COUNT] = {
@@ -43,7 +43,7 @@ gmmkl_status gk_tabulate(gmmkl_context *ctx, const gk_fit_plan *plan,
   }
   const double *values = numbers + (BIC + plan->criterion) * count;
   for (size_t i = 0; i < count; i++)
-    words[count + i] = note_for(&rows[i], values[i] < values[chosen] - 1e-6);
+    words[count + i] = note_for(&rows[i], values[i] < values[chosen] - GK_SAME_CRITERION);
   const gmmkl_column columns[] = {{"k", .numbers = numbers + K * count},
                                   {"covariance", .words = words},
                                   {"shared", .flags = flags + SHARED * count},
@@ -58,7 +58,5 @@ gmmkl_status gk_tabulate(gmmkl_context *ctx, const gk_fit_plan *plan,
                                   {"note", .words = words + count},
                                   {"code", .words = words + 2 * count},
                                   {"factors", .numbers = numbers + FACTORS * count}};
-  *table = (gmmkl_table){count, GK_COUNT(columns),
-                         gk_clone(ctx, columns, GK_COUNT(columns), sizeof *columns)};
-  return ctx->status;
+  return gk_table_new(ctx, count, columns, GK_COUNT(columns), table);
 }
