@@ -8,11 +8,11 @@ check_cluster <- function(cl) {
   }
 }
 
-# Calls run(arguments) here or, in parts, on a cluster. A worker can speak only when
-# it has finished a part, so progress needs several rounds, each of which repeats the job's set-up.
-share_out <- function(cl, run, arguments) {
+# Makes the core's call `name` here or, in parts, on a cluster. A worker can speak only when it
+# has finished a part, so progress needs several rounds, each of which repeats the job's set-up.
+share_out <- function(cl, name, arguments) {
   check_cluster(cl)
-  if (is.null(cl)) return(run(arguments))
+  if (is.null(cl)) return(core_call(name, arguments))
   arguments$seed <- arguments[["seed"]] %||% .Call(C_draw_seed, list())
   team <- open_team(cl, arguments[["threads"]])
   on.exit(close_team(team))
@@ -25,13 +25,15 @@ share_out <- function(cl, run, arguments) {
   for (round in seq_len(rounds)) {
     progress$show(sprintf("On %s: %d%% done", counted(size, "worker"), 100 * (round - 1) / rounds))
     tasks <- lapply((round - 1L) * size + seq_len(size), function(part) {
-      list(c(part, rounds * size), if (round == 1) run, if (round == 1) job)
+      list(c(part, rounds * size), name, if (round == 1) job)
     })
     results <- c(results, ask_team(team, "do_part", tasks))
   }
   progress$close()
-  run(structure(arguments, share = results))
+  core_call(name, structure(arguments, share = results))
 }
+
+core_call <- function(name, arguments) .Call(dontCheck(topenv()[[paste0("C_", name)]]), arguments)
 
 # As the core's: a line that comes after two seconds of interactive use, or at once if asked for.
 progress_line <- function(asked) {
@@ -51,9 +53,9 @@ worker <- new.env()
 
 clear_worker <- function() rm(list = names(worker), envir = worker)
 
-do_part <- function(share, run, job) {
-  if (!is.null(run)) list2env(list(run = run, job = job), worker)
-  worker$run(structure(worker$job, share = share))
+do_part <- function(share, name, job) {
+  worker$job <- job %||% worker$job
+  core_call(name, structure(worker$job, share = share))
 }
 
 # The greeting is short, so it reaches a worker that is still busy with an interrupted job, and that

@@ -73,7 +73,7 @@ gmm_compare <- function(x, y = NULL, k = NULL, level = 0.95, fit = list(), ...,
   if (is.null(y) && is.null(group)) group <- grouping_columns(x)
   labels <- c(x = expression_text(substitute(x), "x"), y = expression_text(substitute(y), "y"))
   if (is.object(reference) || is.logical(reference)) reference <- as.character(reference)
-  result <- share_out(cl, run_compare, fit_arguments(list(
+  result <- share_out(cl, "compare", fit_arguments(list(
     sample_or_model(x, "x"), y = sample_or_model(y, "y"), group = group, subject = subject,
     reference = reference, given = given, serial = serial, k = k, level = level, fit = fit, B = B,
     weights = weights, weight_type = weight_type, ...
@@ -82,8 +82,6 @@ gmm_compare <- function(x, y = NULL, k = NULL, level = 0.95, fit = list(), ...,
   result$comparisons <- lapply(result$comparisons, as_comparison, NULL)
   structure(result, class = "gmmkl_comparisons")
 }
-
-run_compare <- function(arguments) .Call(C_compare, arguments)
 
 as_comparison <- function(result, labels) {
   for (table in comparison_tables) {
@@ -153,16 +151,12 @@ confint.gmmkl_comparison <- function(object, parm = rownames(object$estimates),
 #' @rdname gmm_compare
 #' @export
 tidy.gmmkl_comparisons <- function(x, what = "estimates", ...) {
-  table <- bind_comparisons(x, tidy.gmmkl_comparison, what, ...)
+  table <- stack_groups(lapply(x$comparisons, tidy.gmmkl_comparison, what, ...))
   stats::setNames(table, sub("^term$", "measure", names(table)))
 }
 
 #' @rdname gmm_compare
 #' @export
-glance.gmmkl_comparisons <- function(x, ...) bind_comparisons(x, glance.gmmkl_comparison, ...)
-
-bind_comparisons <- function(x, table_of, ...) {
-  tables <- lapply(x$comparisons, table_of, ...)
-  group <- factor(rep(names(tables), vapply(tables, nrow, 0L)), names(tables))
-  data.frame(group, do.call(rbind, unname(tables)))
+glance.gmmkl_comparisons <- function(x, ...) {
+  stack_groups(lapply(x$comparisons, glance.gmmkl_comparison, ...))
 }

@@ -31,7 +31,8 @@
 vcov.gmmkl <- function(object, data, weights = NULL, weight_type = NULL, fit = list(),
                        threads = NULL, ...) {
   refuse_dots(...)
-  result <- sandwich(object, data, NULL, weights, weight_type, fit, threads, joint = TRUE)
+  result <- sandwich(object, data, weights = weights, weight_type = weight_type, fit = fit,
+                     threads = threads, joint = TRUE)
   `dimnames<-`(result, rep(list(names(coef.gmmkl(object))), 2))
 }
 
@@ -40,7 +41,9 @@ vcov.gmmkl <- function(object, data, weights = NULL, weight_type = NULL, fit = l
 confint.gmmkl <- function(object, parm, level = 0.95, data, weights = NULL, weight_type = NULL,
                           fit = list(), threads = NULL, ...) {
   refuse_dots(...)
-  table <- parameter_intervals(object, data, level, weights, weight_type, fit, threads)
+  table <- sandwich(object, data, level = level, weights = weights, weight_type = weight_type,
+                    fit = fit, threads = threads)
+  table$term <- names(coef.gmmkl(object))
   if (!missing(parm)) table <- table[chosen_terms(parm, table$term), ]
   tails <- 50 + c(-50, 50) * c(level %||% 0.95)
   headings <- paste(format(tails, trim = TRUE, scientific = FALSE, digits = 3), "%")
@@ -57,20 +60,11 @@ chosen_terms <- function(parm, terms) {
   refuse("parm", "names or positions in coef(object)", parm)
 }
 
-# A data frame with a row for each of coef(object).
-parameter_intervals <- function(object, data, level = NULL, weights = NULL, weight_type = NULL,
-                                fit = list(), threads = NULL) {
-  table <- sandwich(object, data, level, weights, weight_type, fit, threads, joint = FALSE)
-  cbind(term = names(coef.gmmkl(object)), table)
-}
-
-sandwich <- function(object, data, level, weights, weight_type, fit, threads, joint) {
+# A data frame with a row for each of coef(object) or, with joint = TRUE, their covariance matrix.
+sandwich <- function(object, data, ...) {
   object <- checked_fit(object, "object")
   if (missing(data) || is.null(data)) {
     abort("argument", "a model keeps no rows, so standard errors need those of the fit as \"data\"")
   }
-  .Call(C_intervals, fit_arguments(x = object$means, list(
-    object, data, joint = joint, level = level, weights = weights, weight_type = weight_type,
-    fit = fit, threads = threads
-  )))
+  .Call(C_intervals, fit_arguments(list(object, data, ...), object$means))
 }

@@ -39,7 +39,7 @@ gmm_dist <- function(x, measure = "jeffreys", method = "auto", y = NULL, tol = 1
     x <- list(convert_model(x, "x"))
   }
   if (!is.null(y) && !is_plain_list(y)) y <- list(convert_model(y, "y"))
-  result <- share_out(cl, run_dist, fit_arguments(list(
+  result <- share_out(cl, "dist", fit_arguments(list(
     if (is.null(by)) labelled_models(x, "x") else x, y = if (!is.null(y)) labelled_models(y, "y"),
     by = by, measure = measure, method = if (!missing(method)) method,
     tol = if (!missing(tol)) tol, k = k, fit = fit, weights = weights,
@@ -70,5 +70,3 @@ labelled_models <- function(models, label) {
   models[foreign] <- Map(convert_model, models[foreign], labels[foreign])
   models
 }
-
-run_dist <- function(arguments) .Call(C_dist, arguments)

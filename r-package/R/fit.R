@@ -107,10 +107,8 @@ gmm_fit <- function(x, k = NULL, covariance = NULL, shared = FALSE, start = NULL
     return(fit_chunks(x, options, cl))
   }
   arguments <- c(list(x, by = by), options)
-  if (is.null(by)) run_fit(arguments) else as_fits(share_out(cl, run_fit, arguments))
+  if (is.null(by)) .Call(C_fit, arguments) else as_fits(share_out(cl, "fit", arguments))
 }
-
-run_fit <- function(arguments) .Call(C_fit, arguments)
 
 # Brings R's other ways to give a start, labels or a resolution to the forms that the core takes.
 fit_options <- function(x, options, labels = NULL) {

@@ -113,8 +113,6 @@ variable_names <- function(model) {
 # The k x d standard deviations of a checked model.
 component_sds <- function(model) {
   variances <- model$covariances
-  if (model$covariance_type == "full") variances <- t(apply(variances, 3, diag_of))
+  if (model$covariance_type == "full") variances <- t(apply(variances, 3, diag))
   sqrt(matrix(variances, nrow(model$means), dimnames = list(NULL, variable_names(model))))
 }
-
-diag_of <- function(square) diag(as.matrix(square))

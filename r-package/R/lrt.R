@@ -30,9 +30,7 @@
 #' @export
 gmm_lrt <- function(x, k = 1:5, B = 199, fit = list(), ..., # nolint: object_name_linter.
                     weights = NULL, weight_type = NULL, cl = NULL) {
-  share_out(cl, run_lrt, fit_arguments(list(
+  share_out(cl, "lrt", fit_arguments(list(
     x, k = if (!missing(k)) k, B = B, fit = fit, weights = weights, weight_type = weight_type, ...
   )))
 }
-
-run_lrt <- function(arguments) .Call(C_lrt, arguments)

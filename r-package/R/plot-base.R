@@ -6,7 +6,7 @@ par_settings <- c("adj", "bty", "family", "fg", "lab", "las", "lend", "ljoin", "
 
 window_settings <- c("asp", "log", "xaxs", "yaxs")
 
-base_settings <- function() c(par_settings, window_settings, "axes", "ann", "frame.plot")
+base_settings <- c(par_settings, window_settings, "axes", "ann", "frame.plot")
 
 draw_picture <- function(picture, settings) {
   picture <- styled(picture, settings)
@@ -37,8 +37,8 @@ draw_single <- function(picture, settings) {
   }
   if (!isFALSE(settings[["ann"]])) {
     graphics::title(xlab = picture$xlab[[1]], ylab = picture$ylab[[1]])
-    draw_titles(settings[["main"]], picture$sub, graphics::par("pin")[1], outer = FALSE)
   }
+  draw_titles(picture$sub, settings, graphics::par("pin")[1], outer = FALSE)
   if (!is.null(corner)) do.call(graphics::legend, c(corner, key, inset = 0.015))
 }
 
@@ -65,9 +65,7 @@ draw_pairs <- function(picture, settings) {
     corner <- list(graphics::grconvertX(1, "nic"), graphics::grconvertY(1, "nic"))
     do.call(graphics::legend, c(corner, key, xjust = 1, xpd = NA))
   }
-  if (!isFALSE(settings[["ann"]])) {
-    draw_titles(settings[["main"]], picture$sub, size * graphics::par("fin")[1], outer = TRUE)
-  }
+  draw_titles(picture$sub, settings, size * graphics::par("fin")[1], outer = TRUE)
 }
 
 draw_grid <- function(picture, settings) {
@@ -87,9 +85,7 @@ draw_grid <- function(picture, settings) {
     place <- list(graphics::grconvertX(0.5, "ndc"), graphics::grconvertY(0, "ndc"))
     do.call(graphics::legend, c(place, key, xjust = 0.5, yjust = 0, xpd = NA))
   }
-  if (!isFALSE(settings[["ann"]])) {
-    draw_titles(settings[["main"]], picture$sub, 0.96 * grDevices::dev.size()[1], outer = TRUE)
-  }
+  draw_titles(picture$sub, settings, 0.96 * grDevices::dev.size()[1], outer = TRUE)
 }
 
 # The names beside a panel get up to 40% of its width.
@@ -167,7 +163,8 @@ draw_named_axis <- function(ticks) {
   graphics::text(ticks, below, names, srt = 45, adj = 1, cex = cex, xpd = NA)
 }
 
-draw_titles <- function(main, sub, inches, outer) {
+draw_titles <- function(sub, settings, inches, outer) {
+  if (isFALSE(settings[["ann"]])) return()
   cex <- 0.85 * graphics::par("cex.sub") * if (outer) 1.2 else 1
   if (is.character(sub)) {
     wide <- graphics::strwidth(sub[1], "inches", cex = cex) / inches
@@ -179,7 +176,7 @@ draw_titles <- function(main, sub, inches, outer) {
     graphics::mtext(sub, 3, 0.3 + 0.9 * (lines:1 - 1), outer, cex = graphics::par("cex") * cex,
                     las = 0, col = graphics::par("col.sub"), font = graphics::par("font.sub"))
   }
-  graphics::title(main, line = if (lines > 0) 0.8 + 0.9 * lines else NA, outer = outer)
+  graphics::title(settings[["main"]], line = if (lines > 0) 0.8 + 0.9 * lines else NA, outer = outer)
 }
 
 # In as many columns as keep it within a height in inches.

@@ -34,7 +34,7 @@ cycled <- function(values, index) values[(index - 1) %% length(values) + 1]
 plot_settings <- function(..., .base = TRUE) {
   settings <- Filter(Negate(is.null), list(...))
   names <- names(settings) %||% character(length(settings))
-  known <- names %in% c(names(setting_rules), if (.base) base_settings())
+  known <- names %in% c(names(setting_rules), if (.base) base_settings)
   do.call(refuse_dots, settings[!known], quote = TRUE)
   for (name in intersect(names, names(setting_rules))) {
     rule <- setting_rules[[name]]

@@ -83,7 +83,7 @@ gmm_test <- function(x, y = NULL, k = NULL, B = NULL, # nolint: object_name_lint
     if (!is.null(y)) c("and", expression_text(substitute(y), "y")),
     if (!is.null(group)) c("by", label_text(group, substitute(group), "group"))
   ), collapse = " ")
-  result <- share_out(cl, run_test, fit_arguments(list(
+  result <- share_out(cl, "test", fit_arguments(list(
     sample_or_model(x, "x"), y = sample_or_model(y, "y"), group = group, subject = subject,
     given = given, serial = serial, k = k, B = B, measure = if (!missing(measure)) measure,
     fit = fit, weights = weights, weight_type = weight_type, ...
@@ -100,8 +100,6 @@ gmm_test <- function(x, y = NULL, k = NULL, B = NULL, # nolint: object_name_lint
     data.name = data_name
   ), result[setdiff(names(result), c("measure", "statistic", "p"))]))
 }
-
-run_test <- function(arguments) .Call(C_test, arguments)
 
 label_text <- function(labels, expression, otherwise) {
   if (is_string(labels)) labels else expression_text(expression, otherwise)

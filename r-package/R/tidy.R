@@ -65,7 +65,8 @@ tidy.gmmkl <- function(x, data = NULL,
 interval_columns <- function(x, data, level, components, ..., weights = NULL, weight_type = NULL,
                              fit = list(), threads = NULL) {
   refuse_dots(...)
-  all <- parameter_intervals(x, data, level, weights, weight_type, fit, threads)
+  all <- sandwich(x, data, level = level, weights = weights, weight_type = weight_type, fit = fit,
+                  threads = threads)
   part <- split(all, all$parameter)
   notes <- cbind(part$mean$note, part$variance$note, part$weight$note[components])
   data.frame(std.error = part$mean$se, conf.low = part$mean$lower, conf.high = part$mean$upper,
@@ -88,7 +89,7 @@ glance.gmmkl <- function(x, ...) {
     AIC = AIC(likelihood), BIC = BIC(likelihood), nobs = figure("n"),
     converged = figure("converged", NA), collapsed = any(figure("collapsed", FALSE)),
     code = figure("code", NA_character_), entropy = figure("entropy"),
-    smallest = min(gaussian_shares(fit)), noise = figure("noise", 0)
+    smallest = min(fit$weights) * (1 - figure("noise", 0)), noise = figure("noise", 0)
   )
 }
 
@@ -123,6 +124,3 @@ rows_as_frame <- function(data, model, count) {
   rows <- as.data.frame(matrix(as.double(with_plain_na(data)), count, columns))
   stats::setNames(rows, names %||% variable_names(model))
 }
-
-# Each component's share of the whole, noise included.
-gaussian_shares <- function(model) model$weights * (1 - (model[["noise"]] %||% 0))
