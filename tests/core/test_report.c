@@ -18,7 +18,7 @@ static void tables_align_by_characters_and_drop_empty_columns(void **state) {
   const char *const cells[] = {"",    "n",  "unused", "Note",         "\xC3\xA9t\xC3\xA9",
                                "100", "",   "",       "\xE5\xB9\xB4", "7",
                                "",    "new"};
-  gk_sheet sheet = gk_new_sheet(&page, "lrrl", 2);
+  gk_sheet sheet = {&page, .align = "lrrl"};
   for (size_t i = 0; i < GK_COUNT(cells); i++) gk_add_cell(&sheet, "%s", cells[i]);
   gk_write_sheet(&sheet);
   assert_string_equal(page.text,

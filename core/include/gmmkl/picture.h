@@ -64,7 +64,7 @@ gmmkl_status gmmkl_draw_selection(gmmkl_context *ctx, const gmmkl_node *selectio
 typedef struct {
   const gmmkl_model *model;
   gmmkl_value variables, labels; /* by default all; a word for each component */
-  gmmkl_value standardise;       /* a flag, true by default */
+  bool own_units;                /* instead of standard deviations from the mean */
   gmmkl_value lower, upper;      /* the means' intervals, in the order of gmmkl_intervals() */
   gmmkl_value level;             /* theirs, if it is not 0.95 */
 } gmmkl_profiles;

@@ -68,3 +68,14 @@ gmmkl_status gk_order(gmmkl_context *ctx, const double *keys, size_t count, size
   gk_release(ctx, mark);
   return GMMKL_OK;
 }
+
+gmmkl_status gk_sort_values(gmmkl_context *ctx, double *values, size_t count) {
+  const gk_mark mark = gk_mark_now(ctx);
+  const double *keys = gk_clone(ctx, values, count, sizeof *values);
+  size_t *order = GK_NEW(ctx, size_t, count);
+  GK_TRY(ctx->status);
+  GK_TRY(gk_order(ctx, keys, count, order));
+  for (size_t i = 0; i < count; i++) values[i] = keys[order[i]];
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}

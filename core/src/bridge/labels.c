@@ -1,6 +1,4 @@
 /* Labels, such as groups and subjects: one for each row, or the names of columns that hold them. */
-#include <string.h>
-
 #include "bridge/bridge.h"
 #include "model/data.h"
 

@@ -1,6 +1,4 @@
 /* Which input is which argument. Octave gives a few by position, and then name-value pairs. */
-#include <string.h>
-
 #include "bridge/bridge.h"
 
 bool gk_same_name(const gk_call *call, const char *a, const char *b) {

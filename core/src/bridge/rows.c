@@ -1,6 +1,4 @@
 /* A host's arrays and tables as rows. */
-#include <string.h>
-
 #include "bridge/bridge.h"
 
 gmmkl_status gk_keep_columns(gmmkl_context *ctx, const bool *taken, gk_argument *rows) {

@@ -1,6 +1,4 @@
 /* One call of a host, from its inputs to its record. */
-#include <string.h>
-
 #include "bridge/bridge.h"
 
 #define GMMKL_CALL(name) extern const gmmkl_call gk_call_##name;

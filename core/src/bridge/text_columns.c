@@ -1,9 +1,7 @@
 /* A table's column of text: categories, or numbers that a reader left as text. */
 #include <ctype.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "bridge/bridge.h"
 

@@ -1,6 +1,4 @@
 /* Calls for adaptation, clusters and standard errors. */
-#include <string.h>
-
 #include "bridge/call.h"
 
 enum { MODEL, ROWS, BY, JOINT = BY };

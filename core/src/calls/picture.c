@@ -1,6 +1,4 @@
 /* The calls behind the hosts' plots and printouts. Users do not call them. */
-#include <string.h>
-
 #include "bridge/call.h"
 #include "report/stored.h"
 
@@ -191,7 +189,8 @@ const gmmkl_call gk_call_draw_selection = {draw_selection,
 
 static gmmkl_status draw_profiles(gk_call *call) {
   const gk_argument *in = call->in;
-  const gmmkl_profiles profiles = {in[0].model, in[1].value, in[2].value, in[3].value,
+  const bool own_units = in[3].given && !in[3].flag;
+  const gmmkl_profiles profiles = {in[0].model, in[1].value, in[2].value, own_units,
                                    in[4].value, in[5].value, in[6].value};
   gmmkl_picture picture;
   GK_TRY(gmmkl_draw_profiles(call->ctx, &profiles, &picture));
@@ -203,7 +202,7 @@ const gmmkl_call gk_call_draw_profiles = {draw_profiles, "p = __gmm_draw_profile
                                           .arguments = {{"x", "a", GK_IN_MODEL},
                                                         {"variables", "Variables", GK_IN_VARIABLES},
                                                         {"labels", "Names", GK_IN_VALUE},
-                                                        {"standardise", "Standardise", GK_IN_VALUE},
+                                                        {"standardise", "Standardise", GK_IN_FLAG},
                                                         {"lower", "Lower", GK_IN_VALUE},
                                                         {"upper", "Upper", GK_IN_VALUE},
                                                         {"level", "Level", GK_IN_VALUE}}};

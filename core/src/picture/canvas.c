@@ -1,39 +1,25 @@
 #include "picture/canvas.h"
 
-#include <math.h>
-#include <string.h>
-
-#include "base/memory.h"
-#include "base/sort.h"
+#include "base/table.h"
 
 /* 160 MB of coordinates: six variables of 6,000 components, and more than a page can show. */
 enum { MAX_POINTS = 10000000 };
 
 struct gk_layer {
-  size_t panel;
+  double panel, colour, dash, count;
   gk_style style;
   gk_path path;
-  gk_layer *previous;
 };
 
 struct gk_tick {
-  size_t panel;
-  gk_axis axis;
-  double at;
+  double panel, axis, at;
   const char *label;
-  gk_tick *previous;
 };
 
-gmmkl_status gk_path_new(gmmkl_context *ctx, size_t count, gk_path *path) {
-  double *numbers = GK_NEW(ctx, double, 2 * count);
+gmmkl_status gk_path_new(gmmkl_context *ctx, size_t most, gk_path *path) {
+  double *numbers = GK_NEW(ctx, double, 2 * most);
   GK_TRY(ctx->status);
-  *path = (gk_path){count, numbers, numbers + count};
-  return GMMKL_OK;
-}
-
-gmmkl_status gk_path_reserve(gmmkl_context *ctx, size_t most, gk_path *path) {
-  GK_TRY(gk_path_new(ctx, most, path));
-  path->count = 0;
+  *path = (gk_path){0, numbers, numbers + most};
   return GMMKL_OK;
 }
 
@@ -47,42 +33,35 @@ gmmkl_status gk_add_layer(gk_canvas *canvas, size_t panel, gk_style style, gk_pa
                    MAX_POINTS);
   style.label = style.label ? gk_keep_text(ctx, style.label) : "";
   if (!style.marker) style.marker = strcmp(style.kind, "points") == 0 ? "dot" : "";
-  const gk_layer layer = {panel, style, path, canvas->last};
-  canvas->last = gk_clone(ctx, &layer, 1, sizeof layer);
-  canvas->layer_count++;
+  canvas->layers = gk_grow(ctx, canvas->layers, canvas->layer_count, sizeof(gk_layer));
   GK_TRY(ctx->status);
+  canvas->layers[canvas->layer_count++] = (gk_layer){
+      (double)panel, (double)style.colour, (double)style.dash, (double)path.count, style, path};
   return gk_poll(ctx, 100 * (double)path.count);
 }
 
-gmmkl_status gk_add_mark(gk_canvas *canvas, size_t panel, gk_style style, double x, double y) {
+gmmkl_status gk_add_shape(gk_canvas *canvas, size_t panel, gk_style style, size_t count,
+                          const double *x, const double *y) {
   gk_path path;
-  GK_TRY(gk_path_reserve(canvas->ctx, 1, &path));
-  gk_extend(&path, x, y);
-  return gk_add_layer(canvas, panel, style, path);
-}
-
-gmmkl_status gk_add_stroke(gk_canvas *canvas, size_t panel, gk_style style, gk_range x,
-                           gk_range y) {
-  gk_path path;
-  GK_TRY(gk_path_reserve(canvas->ctx, 2, &path));
-  gk_extend(&path, x.low, y.low);
-  gk_extend(&path, x.high, y.high);
+  GK_TRY(gk_path_new(canvas->ctx, count, &path));
+  for (size_t i = 0; i < count; i++) gk_extend(&path, x[i], y[i]);
   return gk_add_layer(canvas, panel, style, path);
 }
 
 gmmkl_status gk_add_tick(gk_canvas *canvas, size_t panel, gk_axis axis, double at,
                          const char *label) {
-  const gk_tick tick = {panel, axis, at, gk_keep_text(canvas->ctx, label), canvas->last_tick};
-  canvas->last_tick = gk_clone(canvas->ctx, &tick, 1, sizeof tick);
-  canvas->tick_count++;
-  return canvas->ctx->status;
+  const gk_tick tick = {(double)panel, axis, at, gk_keep_text(canvas->ctx, label)};
+  canvas->ticks = gk_grow(canvas->ctx, canvas->ticks, canvas->tick_count, sizeof tick);
+  GK_TRY(canvas->ctx->status);
+  canvas->ticks[canvas->tick_count++] = tick;
+  return GMMKL_OK;
 }
 
-gk_panel *gk_add_panel(gk_canvas *canvas, size_t columns, const char *xlab) {
-  const size_t at = canvas->panel_count++;
-  canvas->own_axes = true;
+gk_panel *gk_add_panel(gk_canvas *canvas, const char *xlab, const char *ylab) {
+  const size_t at = canvas->panel_count++, columns = gk_max(canvas->columns, 1), row = at / columns;
   canvas->panels[at] =
-      (gk_panel){at / columns + 1, at % columns + 1, .xlab = gk_keep_text(canvas->ctx, xlab)};
+      (gk_panel){(double)row + 1, (double)(at % columns) + 1,
+                 .xlab = gk_keep_text(canvas->ctx, xlab), .ylab = gk_keep_text(canvas->ctx, ylab)};
   return &canvas->panels[at];
 }
 
@@ -98,103 +77,46 @@ void gk_widen(gk_range *range, const double *values, size_t count) {
       *range = (gk_range){fmin(range->low, values[i]), fmax(range->high, values[i])};
 }
 
-gmmkl_status gk_sort_values(gmmkl_context *ctx, double *values, size_t count) {
-  const gk_mark mark = gk_mark_now(ctx);
-  const double *keys = gk_clone(ctx, values, count, sizeof *values);
-  size_t *order = GK_NEW(ctx, size_t, count);
-  GK_TRY(ctx->status);
-  GK_TRY(gk_order(ctx, keys, count, order));
-  for (size_t i = 0; i < count; i++) values[i] = keys[order[i]];
-  gk_release(ctx, mark);
-  return GMMKL_OK;
-}
-
-/* A table whose last columns hold words, to be filled by set_row(). */
-typedef struct {
-  size_t rows, numeric, count;
-  double *numbers;
-  const char **words;
-} sheet;
-
-static gmmkl_status new_sheet(gmmkl_context *ctx, const char *const *names, size_t count,
-                              size_t worded, size_t rows, sheet *s, gmmkl_table *table) {
-  *s = (sheet){.rows = rows, .numeric = count - worded, .count = count};
-  s->numbers = GK_NEW(ctx, double, rows * s->numeric);
-  s->words = GK_NEW(ctx, const char *, worded * rows);
-  gmmkl_column *columns = GK_NEW(ctx, gmmkl_column, count);
-  GK_TRY(ctx->status);
-  for (size_t j = 0; j < count; j++)
-    columns[j] = j < s->numeric
-                     ? (gmmkl_column){names[j], .numbers = s->numbers + j * rows}
-                     : (gmmkl_column){names[j], .words = s->words + (j - s->numeric) * rows};
-  *table = (gmmkl_table){rows, count, columns};
-  return GMMKL_OK;
-}
-
-typedef struct {
-  double numbers[8];
-  const char *words[3];
-} cells;
-
-static void set_row(const sheet *s, size_t row, cells c) {
-  for (size_t j = 0; j < s->numeric; j++) s->numbers[j * s->rows + row] = c.numbers[j];
-  for (size_t j = 0; j < s->count - s->numeric; j++)
-    s->words[j * s->rows + row] = c.words[j] ? c.words[j] : "";
-}
-
-static gmmkl_status publish_layers(const gk_canvas *canvas, gmmkl_picture *picture) {
-  static const char *const names[] = {"panel", "colour", "tint",   "dash", "size",
-                                      "count", "kind",   "marker", "label"};
-  gmmkl_context *ctx = canvas->ctx;
-  sheet layers;
+static gmmkl_status publish_points(const gk_canvas *canvas, gmmkl_table *table) {
   gk_path all;
-  GK_TRY(new_sheet(ctx, names, GK_COUNT(names), 3, canvas->layer_count, &layers, &picture->layers));
-  GK_TRY(gk_path_new(ctx, canvas->point_count, &all));
-  size_t row = canvas->layer_count, at = all.count;
-  for (const gk_layer *layer = canvas->last; layer; layer = layer->previous) {
-    const gk_style *style = &layer->style;
-    set_row(&layers, --row,
-            (cells){{(double)layer->panel, (double)style->colour, style->tint, (double)style->dash,
-                     style->size, (double)layer->path.count},
-                    {style->kind, style->marker, style->label}});
-    at -= layer->path.count;
-    for (size_t i = 0; i < layer->path.count; i++) {
-      all.x[at + i] = layer->path.x[i];
-      all.y[at + i] = layer->path.y[i];
-    }
-  }
+  GK_TRY(gk_path_new(canvas->ctx, canvas->point_count, &all));
+  for (const gk_layer *layer = canvas->layers; all.count < canvas->point_count; layer++)
+    for (size_t i = 0; i < layer->path.count; i++)
+      gk_extend(&all, layer->path.x[i], layer->path.y[i]);
   const gmmkl_column columns[] = {{"x", .numbers = all.x}, {"y", .numbers = all.y}};
-  picture->points = (gmmkl_table){all.count, 2, gk_clone(ctx, columns, 2, sizeof *columns)};
-  return ctx->status;
-}
-
-static gmmkl_status publish_ticks(const gk_canvas *canvas, gmmkl_picture *picture) {
-  static const char *const names[] = {"panel", "axis", "at", "label"};
-  sheet table;
-  size_t row = canvas->tick_count;
-  GK_TRY(new_sheet(canvas->ctx, names, GK_COUNT(names), 1, row, &table, &picture->ticks));
-  for (const gk_tick *tick = canvas->last_tick; tick; tick = tick->previous)
-    set_row(&table, --row, (cells){{(double)tick->panel, tick->axis, tick->at}, {tick->label}});
-  return GMMKL_OK;
+  return gk_table_new(canvas->ctx, all.count, columns, 2, table);
 }
 
 gmmkl_status gk_publish_picture(const gk_canvas *canvas, gmmkl_picture *picture) {
-  static const char *const names[] = {"row",  "column", "across", "up",   "xmin",
-                                      "xmax", "ymin",   "ymax",   "xlab", "ylab"};
-  sheet table;
-  GK_TRY(new_sheet(canvas->ctx, names, GK_COUNT(names), 2, canvas->panel_count, &table,
-                   &picture->panels));
-  for (size_t i = 0; i < canvas->panel_count; i++) {
-    const gk_panel *p = &canvas->panels[i];
-    set_row(&table, i,
-            (cells){{(double)p->row, (double)p->column, (double)p->across, (double)p->up, p->x.low,
-                     p->x.high, p->y.low, p->y.high},
-                    {p->xlab, p->ylab}});
-  }
-  picture->subtitle = gk_keep_text(canvas->ctx, canvas->subtitle.text);
-  picture->own_axes = canvas->own_axes;
-  GK_TRY(publish_ticks(canvas, picture));
-  return publish_layers(canvas, picture);
+  gmmkl_context *ctx = canvas->ctx;
+  const gk_panel *p = canvas->panels;
+  const gk_layer *l = canvas->layers ? canvas->layers : &(gk_layer){0};
+  const gk_tick *t = canvas->ticks ? canvas->ticks : &(gk_tick){0};
+  const gmmkl_column panels[] = {
+      {"row", .numbers = &p->row},       {"column", .numbers = &p->column},
+      {"across", .numbers = &p->across}, {"up", .numbers = &p->up},
+      {"xmin", .numbers = &p->x.low},    {"xmax", .numbers = &p->x.high},
+      {"ymin", .numbers = &p->y.low},    {"ymax", .numbers = &p->y.high},
+      {"xlab", .words = &p->xlab},       {"ylab", .words = &p->ylab}};
+  const gmmkl_column layers[] = {
+      {"panel", .numbers = &l->panel},     {"colour", .numbers = &l->colour},
+      {"tint", .numbers = &l->style.tint}, {"dash", .numbers = &l->dash},
+      {"size", .numbers = &l->style.size}, {"count", .numbers = &l->count},
+      {"kind", .words = &l->style.kind},   {"marker", .words = &l->style.marker},
+      {"label", .words = &l->style.label}};
+  const gmmkl_column ticks[] = {{"panel", .numbers = &t->panel},
+                                {"axis", .numbers = &t->axis},
+                                {"at", .numbers = &t->at},
+                                {"label", .words = &t->label}};
+  GK_TRY(gk_table_of_structs(ctx, canvas->panel_count, sizeof *p, panels, GK_COUNT(panels),
+                             &picture->panels));
+  GK_TRY(gk_table_of_structs(ctx, canvas->layer_count, sizeof *l, layers, GK_COUNT(layers),
+                             &picture->layers));
+  GK_TRY(gk_table_of_structs(ctx, canvas->tick_count, sizeof *t, ticks, GK_COUNT(ticks),
+                             &picture->ticks));
+  picture->subtitle = gk_keep_text(ctx, canvas->subtitle.text);
+  picture->own_axes = canvas->columns > 0;
+  return publish_points(canvas, &picture->points);
 }
 
 gmmkl_status gk_refuse_setting(gmmkl_context *ctx, const char *r_name, const char *matlab_name,
@@ -202,4 +124,21 @@ gmmkl_status gk_refuse_setting(gmmkl_context *ctx, const char *r_name, const cha
   return gmmkl_refuse(ctx, GMMKL_BAD_ARGUMENT,
                       ctx->host.spelling == GMMKL_SPELL_R ? r_name : matlab_name, wanted,
                       gk_describe(found).text);
+}
+
+gmmkl_status gk_check_labels(gmmkl_context *ctx, const gmmkl_value *labels, size_t count,
+                             const char *what) {
+  if (labels->kind == GMMKL_ABSENT || (labels->kind == GMMKL_WORDS && labels->count == count))
+    return GMMKL_OK;
+  return gk_refuse_setting(ctx, "labels", "Names", gk_print("a name for each %s", what).text,
+                           labels);
+}
+
+gmmkl_status gk_find_shown(gmmkl_context *ctx, gk_variables among, const gmmkl_value *choice,
+                           const size_t **positions) {
+  if (choice->kind == GMMKL_ABSENT) return GMMKL_OK;
+  if (choice->count > GMMKL_MAX_SHOWN_VARIABLES)
+    return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"variables\" may name %d at most, not %zu",
+                   GMMKL_MAX_SHOWN_VARIABLES, choice->count);
+  return gk_find_variables(ctx, among, "variables", choice, positions);
 }

@@ -1,11 +1,8 @@
 /* Which picture a comparison gets, and what it calls the samples. */
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/memory.h"
 #include "model/validate.h"
-#include "model/variables.h"
 #include "picture/draw.h"
 #include "report/sections.h"
 
@@ -43,16 +40,12 @@ static gmmkl_status draw_contours(gk_canvas *canvas, const gk_stored_comparison 
 
 static gmmkl_status choose_rows(gmmkl_context *ctx, const gk_stored_comparison *c,
                                 const gmmkl_value *variables, const size_t **chosen) {
-  if (variables->kind == GMMKL_ABSENT) return GMMKL_OK;
-  if (variables->count > GMMKL_MAX_SHOWN_VARIABLES)
-    return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"variables\" may name %d at most, not %zu",
-                   GMMKL_MAX_SHOWN_VARIABLES, variables->count);
   const char **names = GK_NEW(ctx, const char *, c->variable_count);
   GK_TRY(ctx->status);
   for (size_t i = 0; i < c->variable_count; i++)
     names[i] = gk_cell_word(c->variables, "variable", i);
-  return gk_find_variables(ctx, (gk_variables){c->variable_count, names, .label = "comparison"},
-                           "variables", variables, chosen);
+  const gk_variables among = {c->variable_count, names, .label = "comparison"};
+  return gk_find_shown(ctx, among, variables, chosen);
 }
 
 static gmmkl_status check_scene(gmmkl_context *ctx, const gmmkl_scene *scene) {
@@ -61,8 +54,7 @@ static gmmkl_status check_scene(gmmkl_context *ctx, const gmmkl_scene *scene) {
       (scene->model_count != 2 || scene->models[0]->d != scene->models[1]->d ||
        (scene->data_count != 0 && scene->data_count != 2)))
     return gk_refuse_comparison(ctx);
-  if (scene->labels.kind == GMMKL_WORDS && scene->labels.count == 2) return GMMKL_OK;
-  return gk_refuse_setting(ctx, "labels", "Names", "a name for each sample", &scene->labels);
+  return gk_check_labels(ctx, &scene->labels, 2, "sample");
 }
 
 /* Of an expression such as `people$Yes[columns]`, the name that tells the sample: "Yes". */

@@ -1,7 +1,4 @@
 /* Divergences with their intervals, and the picture of many groups against one reference. */
-#include <math.h>
-#include <string.h>
-
 #include "picture/draw.h"
 #include "report/sections.h"
 
@@ -19,17 +16,13 @@ gmmkl_status gk_draw_interval(gk_canvas *canvas, gk_axis axis, double at, gk_int
   const gk_range along = axis == GK_ACROSS ? p->x : p->y, beside = axis == GK_ACROSS ? p->y : p->x;
   const double span = along.high - along.low, tip = fmin(figures.high, along.high - 0.01 * span);
   const double barb = tip - 0.03 * span, flare = fmin(0.02 * (beside.high - beside.low), 0.3);
-  const double lengths[] = {figures.low, tip, NAN, barb, tip, barb},
-               places[] = {at, at, NAN, at - flare, at, at + flare};
-  gk_path path;
-  GK_TRY(gk_path_reserve(canvas->ctx, GK_COUNT(lengths), &path));
-  for (size_t i = 0; i < (figures.high > along.high ? GK_COUNT(lengths) : 2); i++)
-    gk_extend(&path, axis == GK_ACROSS ? lengths[i] : places[i],
-              axis == GK_ACROSS ? places[i] : lengths[i]);
+  /* The point, the line, and the head of an arrow. */
+  const double lengths[] = {figures.estimate, figures.low, tip, NAN, barb, tip, barb},
+               places[] = {at, at, at, NAN, at - flare, at, at + flare};
+  const double *x = axis == GK_ACROSS ? lengths : places, *y = axis == GK_ACROSS ? places : lengths;
   const gk_style line = {"line", point.colour, 1, point.tint, .size = 1.4};
-  GK_TRY(gk_add_layer(canvas, panel, line, path));
-  return gk_add_mark(canvas, panel, point, axis == GK_ACROSS ? figures.estimate : at,
-                     axis == GK_ACROSS ? at : figures.estimate);
+  GK_TRY(gk_add_shape(canvas, panel, line, figures.high > along.high ? 6 : 2, x + 1, y + 1));
+  return gk_add_shape(canvas, panel, point, 1, x, y);
 }
 
 /* A group that differs gets the colour of the variable that moved most. The palette goes to the
@@ -53,13 +46,12 @@ gmmkl_status gk_draw_groups(gk_canvas *canvas, const gmmkl_node *result) {
   gk_stored_groups groups;
   GK_TRY(gk_read_groups(canvas->ctx, result, &groups));
   const gk_stored_comparison *each = groups.each;
-  const gk_text ylab = gk_print("KL, with %g%% interval", 100 * each->level);
-  gk_range y = {0, 0};
+  gk_panel *panel =
+      gk_add_panel(canvas, "", gk_print("KL, with %g%% interval", 100 * each->level).text);
   for (size_t g = 0; g < groups.count; g++)
-    gk_hold_interval(&y, gk_interval_at(each[g].estimates, GK_ROW_KL));
-  canvas->panels[canvas->panel_count++] =
-      (gk_panel){1, 1, .ylab = gk_keep_text(canvas->ctx, ylab.text),
-                 .x = {0.5, (double)groups.count + 0.5}, .y = gk_padded(y)};
+    gk_hold_interval(&panel->y, gk_interval_at(each[g].estimates, GK_ROW_KL));
+  panel->x = (gk_range){0.5, (double)groups.count + 0.5};
+  panel->y = gk_padded(panel->y);
   const char *leaders[GK_COLOURS] = {0};
   for (size_t g = 0; g < groups.count; g++) {
     const double at = (double)g + 1;

@@ -1,12 +1,8 @@
 /* What the panels and the legend of a picture show. */
 #include "picture/draw.h"
 
-#include <math.h>
-
 #include "base/random.h"
-#include "base/text.h"
 #include "gmmkl/distribution.h"
-#include "model/variables.h"
 #include "picture/outlines.h"
 #include "picture/stage.h"
 #include "report/page.h"
@@ -83,9 +79,8 @@ static gmmkl_status draw_dots(painter *p, size_t panel, const size_t *pair, size
     gk_path path = {0, rest.x, rest.y};
     for (size_t i = turn / colours; i < s->dot_count; i += rounds) {
       if (s->dot_sizes[i] != size || dot_colour(p, i) != turn % colours) continue;
-      path.x[path.count] = dot_at(&s->shown[pair[0]], i);
-      path.y[path.count] = dot_at(&s->shown[pair[1]], i);
-      if (!isnan(path.x[path.count] + path.y[path.count])) path.count++;
+      const double x = dot_at(&s->shown[pair[0]], i), y = dot_at(&s->shown[pair[1]], i);
+      if (!isnan(x + y)) gk_extend(&path, x, y);
     }
     rest = (gk_path){0, path.x + path.count, path.y + path.count};
     gk_style style = dot_style(p, turn % colours);
@@ -95,10 +90,13 @@ static gmmkl_status draw_dots(painter *p, size_t panel, const size_t *pair, size
   return GMMKL_OK;
 }
 
-static gmmkl_model without_noise(gmmkl_model model) {
-  model.noise = 0;
-  model.noise_box = NULL;
-  return model;
+/* The marginal of model m's Gaussians. */
+static gmmkl_status pick_gaussians(const painter *p, size_t m, const size_t *variables,
+                                   size_t count, gmmkl_model *marginal) {
+  gmmkl_model whole = p->stage.models[m];
+  whole.noise = 0;
+  whole.noise_box = NULL;
+  return gk_pick_variables(p->ctx, &whole, variables, count, marginal);
 }
 
 static gmmkl_status draw_outlines(painter *p, size_t panel, const size_t *pair, size_t m,
@@ -118,7 +116,7 @@ static gmmkl_status draw_outlines(painter *p, size_t panel, const size_t *pair, 
   for (size_t c = 0; p->by_component && model->k > 1 && c < model->k; c++) {
     const gk_text number = gk_print("%zu", c + 1);
     gk_path centre;
-    GK_TRY(gk_path_reserve(p->ctx, 1, &centre));
+    GK_TRY(gk_path_new(p->ctx, 1, &centre));
     gk_extend(&centre, model->means[2 * c], model->means[2 * c + 1]);
     const gk_style style = {"text", .size = 0.9, .label = number.text};
     if (model->weights[c] > 0) GK_TRY(add_in_plane(p, panel, pair, style, centre));
@@ -130,9 +128,8 @@ static gmmkl_status draw_plane(painter *p, size_t panel, const size_t *pair) {
   for (size_t size = p->stage.weights[0] ? GK_DOT_SIZES : 1; size-- > 0;)
     GK_TRY(draw_dots(p, panel, pair, size));
   for (size_t m = 0; m < p->stage.model_count; m++) {
-    const gmmkl_model whole = without_noise(p->stage.models[m]);
     gmmkl_model model;
-    GK_TRY(gk_pick_variables(p->ctx, &whole, pair, 2, &model));
+    GK_TRY(pick_gaussians(p, m, pair, 2, &model));
     GK_TRY(draw_outlines(p, panel, pair, m, &model));
   }
   return GMMKL_OK;
@@ -147,9 +144,8 @@ static gmmkl_status settle_range(painter *p, size_t j) {
                    v->lattice.range.high + v->lattice.step / 2};
   gk_widen(&v->range, ends, 2);
   for (size_t m = 0; m < p->stage.model_count; m++) {
-    const gmmkl_model whole = without_noise(p->stage.models[m]);
     gmmkl_model model;
-    GK_TRY(gk_pick_variables(p->ctx, &whole, &j, 1, &model));
+    GK_TRY(pick_gaussians(p, m, &j, 1, &model));
     GK_TRY(gmmkl_quantile(p->ctx, &model, &tails, false, ends));
     widen_axis(v, ends, 2);
   }
@@ -165,32 +161,30 @@ static double peak_of(const gmmkl_model *model, size_t c) {
 
 /* A point mass has no height worth showing, and would flatten everything else. */
 static double visible_height(const gmmkl_model *model, gk_path curve) {
-  gk_range heights = {0, 0};
+  const double highest = gk_largest(curve.y, curve.count);
   double broad = 0;
-  gk_widen(&heights, curve.y, curve.count);
   for (size_t c = 0; c < model->k; c++)
     if (!model->collapsed || !model->collapsed[c]) broad += peak_of(model, c);
-  return broad > 0 ? fmin(heights.high, 1.5 * broad) : heights.high;
+  return broad > 0 ? fmin(highest, 1.5 * broad) : highest;
 }
 
 static gmmkl_status trace_density(gmmkl_context *ctx, const gmmkl_model *model, gk_range range,
                                   gk_path *curve) {
   const double span = range.high - range.low;
-  GK_TRY(gk_path_new(ctx, EVEN_POINTS + NEAR_POINTS * gk_min(model->k, EVEN_POINTS), curve));
-  size_t count = 0;
-  for (; count < EVEN_POINTS; count++)
-    curve->x[count] = range.low + span * ((double)count / (EVEN_POINTS - 1));
+  const size_t most = EVEN_POINTS + NEAR_POINTS * gk_min(model->k, EVEN_POINTS);
+  GK_TRY(gk_path_new(ctx, most, curve));
+  for (size_t i = 0; i < EVEN_POINTS; i++)
+    gk_extend(curve, range.low + span * ((double)i / (EVEN_POINTS - 1)), 0);
   for (size_t c = 0; c < model->k; c++) {
     const double step = 8 * sqrt(model->covariances[c]) / (NEAR_POINTS - 1);
-    for (size_t i = 0; step < span / EVEN_POINTS && i < NEAR_POINTS && count < curve->count; i++) {
-      curve->x[count] = model->means[c] + step * ((double)i - 0.5 * (NEAR_POINTS - 1));
-      if (curve->x[count] > range.low && curve->x[count] < range.high) count++;
+    for (size_t i = 0; step < span / EVEN_POINTS && i < NEAR_POINTS && curve->count < most; i++) {
+      const double x = model->means[c] + step * ((double)i - 0.5 * (NEAR_POINTS - 1));
+      if (x > range.low && x < range.high) gk_extend(curve, x, 0);
     }
   }
-  curve->count = count;
-  GK_TRY(gk_sort_values(ctx, curve->x, count));
+  GK_TRY(gk_sort_values(ctx, curve->x, curve->count));
   const double *const columns[] = {curve->x};
-  const gmmkl_data data = {.rows = count, .d = 1, .columns = columns};
+  const gmmkl_data data = {.rows = curve->count, .d = 1, .columns = columns};
   return gmmkl_density(ctx, model, &data, NULL, false, curve->y);
 }
 
@@ -199,12 +193,9 @@ static gmmkl_status draw_components(painter *p, size_t panel, const gmmkl_model 
   for (size_t c = 0; c < model->k; c++) {
     gk_path part;
     GK_TRY(gk_path_new(p->ctx, curve.count, &part));
-    part.count = 0;
     for (size_t i = 0; i < curve.count; i++) {
       const double z = (curve.x[i] - model->means[c]) / sqrt(model->covariances[c]);
-      if (fabs(z) > 4.01) continue;
-      part.x[part.count] = curve.x[i];
-      part.y[part.count++] = peak_of(model, c) * exp(-z * z / 2);
+      if (fabs(z) <= 4.01) gk_extend(&part, curve.x[i], peak_of(model, c) * exp(-z * z / 2));
     }
     GK_TRY(gk_add_layer(p->canvas, panel, component_style(c), part));
   }
@@ -269,14 +260,15 @@ static gmmkl_status draw_key(painter *p) {
   return GMMKL_OK;
 }
 
-/* Until the picture is drawn, `across` and `up` count the shown variables, and are equal in a panel
- * of densities. */
-static size_t lay_out(size_t d, gk_panel *panels) {
+/* Lists each panel's two shown variables, which are the same in a panel of densities. */
+static size_t lay_out(size_t d, size_t (*pairs)[2]) {
   size_t count = 0;
-  if (d == 2) panels[count++] = (gk_panel){1, 1, .across = 0, .up = 1};
-  for (size_t row = 0; d != 2 && row < d; row++)
-    for (size_t column = 0; column <= row; column++)
-      panels[count++] = (gk_panel){row + 1, column + 1, .across = column, .up = row};
+  for (size_t up = 0; up < d; up++)
+    for (size_t across = 0; across <= up; across++) {
+      if (d == 2 && across == up) continue;
+      pairs[count][0] = across;
+      pairs[count++][1] = up;
+    }
   return count;
 }
 
@@ -285,20 +277,21 @@ gmmkl_status gk_draw_models(gk_canvas *canvas, const gmmkl_scene *scene, bool ro
   GK_TRY(gk_set_stage(p.ctx, scene, &p.stage));
   const gk_stage *s = &p.stage;
   p.by_component = s->model_count == 1 && s->models[0].k <= GK_MOST_KEYS && !s->contours;
-  gk_panel *panels = canvas->panels;
-  const size_t count = canvas->panel_count = lay_out(s->d, panels);
+  size_t pairs[GK_MOST_PANELS][2];
+  const size_t count = lay_out(s->d, pairs);
   for (size_t i = 0; i < count; i++)
-    if (panels[i].across != panels[i].up)
-      GK_TRY(draw_plane(&p, i + 1, (const size_t[]){panels[i].across, panels[i].up}));
+    if (pairs[i][0] != pairs[i][1]) GK_TRY(draw_plane(&p, i + 1, pairs[i]));
   for (size_t j = 0; j < s->d; j++) GK_TRY(settle_range(&p, j));
   for (size_t i = 0; i < count; i++) {
-    const gk_shown *x = &s->shown[panels[i].across], *y = &s->shown[panels[i].up];
-    gk_range heights = {0, 0};
-    if (x == y) GK_TRY(draw_densities(&p, i + 1, panels[i].across, &heights));
-    panels[i] = (gk_panel){panels[i].row,   panels[i].column,
-                           x->position + 1, x == y ? 0 : y->position + 1,
-                           x->name,         x == y ? "Density" : y->name,
-                           x->range,        x == y ? heights : y->range};
+    const gk_shown *x = &s->shown[pairs[i][0]], *y = &s->shown[pairs[i][1]];
+    gk_panel *panel = gk_add_panel(canvas, x->name, x == y ? "Density" : y->name);
+    panel->row = s->d == 2 ? 1 : (double)pairs[i][1] + 1;
+    panel->column = (double)pairs[i][0] + 1;
+    panel->across = (double)x->position + 1;
+    panel->up = x == y ? 0 : (double)y->position + 1;
+    panel->x = x->range;
+    panel->y = x == y ? (gk_range){0, 0} : y->range;
+    if (x == y) GK_TRY(draw_densities(&p, i + 1, pairs[i][0], &panel->y));
   }
   return draw_key(&p);
 }

@@ -1,9 +1,5 @@
 #include "picture/histogram.h"
 
-#include <math.h>
-
-#include "base/memory.h"
-#include "base/sort.h"
 #include "model/data.h"
 
 /* The step is the median gap between neighbouring values. A gap counts as often as the rarer of its
@@ -78,7 +74,7 @@ gmmkl_status gk_histogram(gmmkl_context *ctx, const gmmkl_data *data, size_t j,
     if (bin >= 0 && bin < (double)bins.count) path->y[2 * (size_t)bin + 1] += weight;
     GK_TRY(gk_poll(ctx, 10));
   }
-  if (total == 0) path->count = 0;
+  if (total > 0) path->count = 2 * bins.count + 2;
   for (size_t bin = 0; total > 0 && bin <= bins.count; bin++) {
     path->x[2 * bin] = path->x[2 * bin + 1] = bins.first + bins.width * (double)bin;
     if (bin < bins.count) path->y[2 * bin + 2] = path->y[2 * bin + 1] /= total * bins.width;
@@ -88,7 +84,7 @@ gmmkl_status gk_histogram(gmmkl_context *ctx, const gmmkl_data *data, size_t j,
 
 gmmkl_status gk_draw_overlap(gk_canvas *canvas, size_t panel, const gk_path *bars, bool outlined) {
   gk_path common;
-  GK_TRY(gk_path_reserve(canvas->ctx, bars[0].count, &common));
+  GK_TRY(gk_path_new(canvas->ctx, bars[0].count, &common));
   for (size_t i = 0; i < gk_min(bars[0].count, bars[1].count); i++)
     gk_extend(&common, bars[0].x[i], fmin(bars[0].y[i], bars[1].y[i]));
   for (size_t side = 0; side < 2; side++)

@@ -3,10 +3,6 @@
  * traced by marching squares, on a grid that is fine wherever a component is. */
 #include "picture/outlines.h"
 
-#include <math.h>
-#include <string.h>
-
-#include "base/memory.h"
 #include "gmmkl/distribution.h"
 
 #define TURN 6.283185307179586
@@ -38,26 +34,22 @@ static gaussian gaussian_of(const gmmkl_model *model, size_t c) {
                     sqrt(fmax(yy - slope * xy, 1e-16 * yy))};
 }
 
-/* The point at `angle` on the ellipse that holds `mass`. */
-static void place(gaussian g, double mass, double angle, double *x, double *y) {
+/* Adds the point at `angle` on the ellipse that holds `mass`. */
+static void place(gaussian g, double mass, double angle, gk_path *path) {
   const double radius = sqrt(-2 * log1p(-mass)), across = g.sd * radius * cos(angle);
-  *x = g.x + across;
-  *y = g.y + g.slope * across + g.rest * radius * sin(angle);
+  gk_extend(path, g.x + across, g.y + g.slope * across + g.rest * radius * sin(angle));
 }
 
 gmmkl_status gk_ellipses(gmmkl_context *ctx, const gmmkl_model *model, size_t first, size_t end,
                          double mass, gk_path *path) {
   GK_TRY(gk_path_new(ctx, (end - first) * (ELLIPSE_POINTS + 1), path));
-  size_t at = 0;
   for (size_t c = first; c < end; c++) {
     const gaussian g = gaussian_of(model, c);
     if (g.weight == 0) continue;
-    for (size_t i = 0; i < ELLIPSE_POINTS; i++, at++)
-      place(g, mass, TURN * (double)i / (ELLIPSE_POINTS - 1), path->x + at, path->y + at);
-    path->x[at] = path->y[at] = NAN;
-    at++;
+    for (size_t i = 0; i < ELLIPSE_POINTS; i++)
+      place(g, mass, TURN * (double)i / (ELLIPSE_POINTS - 1), path);
+    gk_extend(path, NAN, NAN);
   }
-  path->count = at;
   return GMMKL_OK;
 }
 
@@ -78,7 +70,7 @@ static gmmkl_status find_levels(gmmkl_context *ctx, const gmmkl_model *model, co
     const double share = ((double)i + 0.5) / LEVEL_POINTS;
     while (c + 1 < model->k && share >= before + model->weights[c]) before += model->weights[c++];
     place(gaussian_of(model, c), (share - before) / model->weights[c],
-          TURN * GOLDEN_SHARE * (double)i, points.x + i, points.y + i);
+          TURN * GOLDEN_SHARE * (double)i, &points);
   }
   GK_TRY(log_densities(ctx, model, points, heights));
   GK_TRY(gk_sort_values(ctx, heights, LEVEL_POINTS));
@@ -115,17 +107,17 @@ static double grid_slope(const gmmkl_model *model) {
 static gmmkl_status place_lines(gmmkl_context *ctx, const gmmkl_model *model, double level,
                                 double slope, size_t size, gk_path *lines) {
   GK_TRY(gk_path_new(ctx, model->k * size, lines));
-  size_t count = 0;
   for (size_t c = 0; c < model->k; c++) {
     const gaussian g = gaussian_of(model, c);
     const double room = log(g.weight * (double)model->k / TURN) - log(g.sd) - log(g.rest) - level;
-    for (size_t i = 0; room > -1 && i < size; i++, count++) {
+    for (size_t i = 0; room > -1 && i < size; i++) {
       const double z = sqrt(2 * (room + 1)) * (2 * (double)i / (double)(size - 1) - 1);
-      lines->x[count] = g.x + z * g.sd;
-      lines->y[count] =
-          g.y - slope * (g.x - model->means[0]) + z * hypot(g.rest, (g.slope - slope) * g.sd);
+      gk_extend(lines, g.x + z * g.sd,
+                g.y - slope * (g.x - model->means[0]) +
+                    z * hypot(g.rest, (g.slope - slope) * g.sd));
     }
   }
+  const size_t count = lines->count;
   GK_TRY(gk_sort_values(ctx, lines->x, count));
   GK_TRY(gk_sort_values(ctx, lines->y, count));
   for (size_t i = 0; count > 0 && i < size; i++) {
@@ -144,10 +136,9 @@ static gmmkl_status make_grid(gmmkl_context *ctx, const gmmkl_model *model, doub
   g->heights = GK_NEW(ctx, double, size * size);
   g->crossed = GK_NEW(ctx, bool, size * size);
   GK_TRY(gk_path_new(ctx, size * size, &g->nodes));
-  for (size_t node = 0; node < size * size; node++) {
-    g->nodes.x[node] = lines.x[node % size];
-    g->nodes.y[node] = lines.y[node / size] + slope * (lines.x[node % size] - model->means[0]);
-  }
+  for (size_t j = 0; j < size; j++)
+    for (size_t i = 0; i < size; i++)
+      gk_extend(&g->nodes, lines.x[i], lines.y[j] + slope * (lines.x[i] - model->means[0]));
   GK_TRY(log_densities(ctx, model, g->nodes, g->heights));
   /* The border is below the level but for rounding. Making sure of it closes every contour. */
   for (size_t i = 0; i < size; i++) {
@@ -159,11 +150,10 @@ static gmmkl_status make_grid(gmmkl_context *ctx, const gmmkl_model *model, doub
 }
 
 static void add_point(gk_path *path, double x, double y) {
-  if (path->x) {
-    path->x[path->count] = x;
-    path->y[path->count] = y;
-  }
-  path->count++;
+  if (path->x)
+    gk_extend(path, x, y);
+  else
+    path->count++;
 }
 
 /* Walks once round a region, from the edge between `start`, which is inside, and the next node.
@@ -201,11 +191,10 @@ static void trace(const grid *g, double level, gk_path *path) {
 gmmkl_status gk_contours(gmmkl_context *ctx, const gmmkl_model *model, const double *masses,
                          size_t count, gk_path *paths) {
   const gk_mark mark = gk_mark_now(ctx);
-  double levels[GMMKL_MAX_CONTOURS], lowest = INFINITY;
+  double levels[GMMKL_MAX_CONTOURS];
   GK_TRY(find_levels(ctx, model, masses, count, levels));
-  for (size_t i = 0; i < count; i++) lowest = fmin(lowest, levels[i]);
   grid g;
-  GK_TRY(make_grid(ctx, model, lowest, &g));
+  GK_TRY(make_grid(ctx, model, gk_least(levels, count), &g));
   gk_path all;
   size_t total = 0;
   for (size_t i = 0; i < count; i++) {

@@ -1,8 +1,4 @@
 /* A test's statistic over the permutations, and the value that was observed. */
-#include <math.h>
-#include <string.h>
-
-#include "base/memory.h"
 #include "picture/histogram.h"
 #include "report/page.h"
 #include "report/stored.h"
@@ -30,22 +26,19 @@ gmmkl_status gmmkl_draw_test(gmmkl_context *ctx, const gmmkl_node *result, gmmkl
 
   const bool score = !*test.measure || strcmp(test.measure, "score") == 0;
   const gk_text xlab = gk_print("Divergence (%s)", test.measure);
-  gk_canvas canvas = {ctx, .panel_count = 1};
-  canvas.panels[0] = (gk_panel){1,
-                                1,
-                                .xlab = score ? "Score statistic" : gk_keep_text(ctx, xlab.text),
-                                .ylab = "Permutations",
-                                .x = gk_padded(x),
-                                .y = {0, 1.06 * y.high}};
+  gk_canvas canvas = {.ctx = ctx};
+  gk_panel *panel = gk_add_panel(&canvas, score ? "Score statistic" : xlab.text, "Permutations");
+  panel->x = gk_padded(x);
+  panel->y.high = 1.06 * y.high;
   const gk_style area = {"area", 1, .tint = 0.55}, line = {"line", 2, 1, .size = 2};
+  const double observed[] = {test.statistic, test.statistic};
   GK_TRY(gk_add_layer(&canvas, 1, area, bars));
-  GK_TRY(gk_add_stroke(&canvas, 1, line, (gk_range){test.statistic, test.statistic}, y));
-  GK_TRY(gk_add_key(
-      &canvas, area,
-      gk_print("%s permutation%s", gk_count_text((double)count).text, gk_plural(count)).text));
-  GK_TRY(gk_add_key(&canvas, line,
-                    gk_print("Observed, %s (p = %s)", gk_significant(test.statistic, 3).text,
-                             gk_p_text(test.p_value).text)
-                        .text));
+  GK_TRY(gk_add_shape(&canvas, 1, line, 2, observed, (double[]){y.low, y.high}));
+  const gk_text counted = gk_print("%s permutation%s", gk_count_text((double)count).text,
+                                   gk_plural(count)),
+                found = gk_print("Observed, %s (p = %s)", gk_significant(test.statistic, 3).text,
+                                 gk_p_text(test.p_value).text);
+  GK_TRY(gk_add_key(&canvas, area, counted.text));
+  GK_TRY(gk_add_key(&canvas, line, found.text));
   return gk_publish_picture(&canvas, picture);
 }

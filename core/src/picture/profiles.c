@@ -1,9 +1,5 @@
 /* Each component's means across the variables. */
-#include <math.h>
-
-#include "base/memory.h"
 #include "model/validate.h"
-#include "model/variables.h"
 #include "picture/canvas.h"
 #include "report/sections.h"
 
@@ -14,15 +10,7 @@ typedef struct {
 
 static gmmkl_status check_profiles(gmmkl_context *ctx, const gmmkl_profiles *p) {
   GK_TRY(gk_check_model(ctx, p->model));
-  const gmmkl_value *flag = &p->standardise;
-  if (p->labels.kind != GMMKL_ABSENT &&
-      (p->labels.kind != GMMKL_WORDS || p->labels.count != p->model->k))
-    return gk_refuse_setting(ctx, "labels", "Names", "a name for each component", &p->labels);
-  if (flag->kind != GMMKL_ABSENT && (flag->kind != GMMKL_NUMBERS || flag->count != 1 ||
-                                     (flag->numbers[0] != 0 && flag->numbers[0] != 1)))
-    return gk_refuse_setting(
-        ctx, "standardise", "Standardise",
-        ctx->host.spelling == GMMKL_SPELL_R ? "TRUE or FALSE" : "true or false", flag);
+  GK_TRY(gk_check_labels(ctx, &p->labels, p->model->k, "component"));
   const size_t cells = p->model->k * p->model->d;
   if (p->lower.kind == GMMKL_ABSENT || (p->lower.kind == GMMKL_NUMBERS && p->lower.count == cells &&
                                         p->upper.kind == GMMKL_NUMBERS && p->upper.count == cells))
@@ -42,8 +30,8 @@ static gmmkl_status draw_component(gk_canvas *canvas, const gmmkl_profiles *p,
   const gmmkl_model *model = p->model;
   const double k = (double)model->k, offset = ((double)c - (k - 1) / 2) * fmin(0.06, 0.4 / k);
   gk_path means, bars;
-  GK_TRY(gk_path_reserve(canvas->ctx, count, &means));
-  GK_TRY(gk_path_reserve(canvas->ctx, 9 * count, &bars));
+  GK_TRY(gk_path_new(canvas->ctx, count, &means));
+  GK_TRY(gk_path_new(canvas->ctx, 9 * count, &bars));
   for (size_t i = 0; i < count; i++) {
     const shown_variable v = shown[i];
     const size_t cell = c * model->d + v.position;
@@ -74,23 +62,23 @@ gmmkl_status gmmkl_draw_profiles(gmmkl_context *ctx, const gmmkl_profiles *profi
                count = variables->kind == GMMKL_ABSENT ? model->d : variables->count;
   if (variables->kind != GMMKL_ABSENT)
     GK_TRY(gk_find_variables(ctx, gk_variables_of(model), "variables", variables, &positions));
-  const bool standardise =
-      profiles->standardise.kind == GMMKL_ABSENT || profiles->standardise.numbers[0] == 1;
   const bool own_level = level->kind == GMMKL_NUMBERS && level->count == 1;
   const gk_text suffix = gk_print(", with %g%% interval", own_level ? 100 * level->numbers[0] : 95);
-  const gk_text ylab = gk_print("%s%s", standardise ? "Standardised mean" : "Mean",
+  const gk_text ylab = gk_print("%s%s", profiles->own_units ? "Mean" : "Standardised mean",
                                 profiles->lower.kind == GMMKL_NUMBERS ? suffix.text : "");
-  gk_canvas canvas = {ctx, .panel_count = 1};
-  canvas.panels[0] = (gk_panel){1, 1, .ylab = gk_keep_text(ctx, ylab.text),
-                                .x = {0.6, (double)count + 0.4}, .y = {INFINITY, -INFINITY}};
+  gk_canvas canvas = {.ctx = ctx};
+  gk_panel *panel = gk_add_panel(&canvas, "", ylab.text);
+  panel->x = (gk_range){0.6, (double)count + 0.4};
+  panel->y = (gk_range){INFINITY, -INFINITY};
   shown_variable *shown = GK_NEW(ctx, shown_variable, count);
   GK_TRY(ctx->status);
   for (size_t i = 0; i < count; i++) {
     const size_t j = positions ? positions[i] : i;
-    shown[i] = (shown_variable){j, standardise ? gk_spread_of(model, j) : (gk_spread){0, 1}};
+    shown[i] =
+        (shown_variable){j, profiles->own_units ? (gk_spread){0, 1} : gk_spread_of(model, j)};
     GK_TRY(gk_add_tick(&canvas, 1, GK_ACROSS, (double)i + 1, gk_shown_name(ctx, model, j)));
   }
   for (size_t c = 0; c < model->k; c++) GK_TRY(draw_component(&canvas, profiles, shown, count, c));
-  canvas.panels[0].y = gk_padded(canvas.panels[0].y);
+  panel->y = gk_padded(panel->y);
   return gk_publish_picture(&canvas, picture);
 }

@@ -1,9 +1,4 @@
 /* The criterion of each candidate that a fit compared, against its number of components. */
-#include <math.h>
-#include <string.h>
-
-#include "base/memory.h"
-#include "base/sort.h"
 #include "gmmkl/report.h"
 #include "picture/canvas.h"
 #include "report/page.h"
@@ -47,7 +42,7 @@ static gmmkl_status sort_candidates(chart *c) {
 static gmmkl_status draw_axes(chart *c) {
   const gmmkl_candidates *t = &c->table;
   gk_path best;
-  GK_TRY(gk_path_reserve(c->canvas.ctx, t->count, &best));
+  GK_TRY(gk_path_new(c->canvas.ctx, t->count, &best));
   for (size_t i = 0; i < t->count && isfinite(t->k[c->by_k[i]]); i++) {
     const size_t row = c->by_k[i];
     if (i == 0 || t->k[row] > best.x[best.count - 1]) gk_extend(&best, t->k[row], NAN);
@@ -58,13 +53,10 @@ static gmmkl_status draw_axes(chart *c) {
   for (size_t i = 0; i < t->count; i++)
     if (best.count <= 2 || family_rank(c, i) == 0) gk_widen(&y, &t->values[i], 1);
   const double margin = fmax(0.06 * (y.high - y.low), 1);
-  c->canvas.panels[c->canvas.panel_count++] = (gk_panel){
-      1,
-      1,
-      .xlab = "Components",
-      .ylab = gk_keep_text(c->canvas.ctx, gk_print("%s (smaller is better)", t->criterion).text),
-      .x = {best.x[0] - 0.4, best.x[best.count - 1] + 0.4},
-      .y = {y.low - margin, y.high + margin}};
+  gk_panel *panel =
+      gk_add_panel(&c->canvas, "Components", gk_print("%s (smaller is better)", t->criterion).text);
+  panel->x = (gk_range){best.x[0] - 0.4, best.x[best.count - 1] + 0.4};
+  panel->y = (gk_range){y.low - margin, y.high + margin};
   for (size_t i = 0; i < best.count; i += gk_ceil_div(best.count, MOST_TICKS))
     GK_TRY(gk_add_tick(&c->canvas, 1, GK_ACROSS, best.x[i], gk_number(best.x[i]).text));
   return GMMKL_OK;
@@ -72,7 +64,7 @@ static gmmkl_status draw_axes(chart *c) {
 
 static gmmkl_status draw_family(chart *c, size_t rank) {
   gk_path path;
-  GK_TRY(gk_path_reserve(c->canvas.ctx, c->table.count, &path));
+  GK_TRY(gk_path_new(c->canvas.ctx, c->table.count, &path));
   bool in_view = false;
   for (size_t i = 0; i < c->table.count; i++) {
     const size_t row = c->by_k[i];
@@ -89,13 +81,12 @@ static gmmkl_status draw_family(chart *c, size_t rank) {
 }
 
 static gmmkl_status draw_marks(chart *c) {
-  static const char *const markers[] = {"circle", "cross", "square"}, *const labels[] = {
-                                                                          "Chosen", "Passed over",
-                                                                          "Collapsed"};
+  static const char *const markers[] = {"circle", "cross", "square"};
+  static const char *const labels[] = {"Chosen", "Passed over", "Collapsed"};
   const gmmkl_candidates *t = &c->table;
   for (size_t kind = 0; kind < GK_COUNT(markers); kind++) {
     gk_path path;
-    GK_TRY(gk_path_reserve(c->canvas.ctx, t->count, &path));
+    GK_TRY(gk_path_new(c->canvas.ctx, t->count, &path));
     for (size_t i = 0; i < t->count; i++) {
       const bool marked[] = {i == t->chosen, t->passed_over[i],
                              t->collapsed[i] && !t->passed_over[i] &&

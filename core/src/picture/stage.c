@@ -1,9 +1,5 @@
 #include "picture/stage.h"
 
-#include <math.h>
-#include <string.h>
-
-#include "base/memory.h"
 #include "gmmkl/distribution.h"
 #include "model/data.h"
 #include "model/validate.h"
@@ -26,10 +22,7 @@ static gmmkl_status check_counts(gmmkl_context *ctx, const gmmkl_scene *scene) {
     return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
                    "the data must be one set of rows, or one for each model, not %zu sets for %zu",
                    scene->data_count, count);
-  const gmmkl_value *labels = &scene->labels;
-  if (labels->kind == GMMKL_ABSENT || (labels->kind == GMMKL_WORDS && labels->count == count))
-    return GMMKL_OK;
-  return gk_refuse_setting(ctx, "labels", "Names", "a name for each model", labels);
+  return gk_check_labels(ctx, &scene->labels, count, "model");
 }
 
 static gmmkl_status read_masses(gmmkl_context *ctx, const gmmkl_value *mass, gk_stage *stage) {
@@ -51,7 +44,7 @@ static gmmkl_status read_masses(gmmkl_context *ctx, const gmmkl_value *mass, gk_
     numbers = mass->numbers;
     stage->mass_count = mass->count;
   }
-  memcpy(stage->masses, numbers, stage->mass_count * sizeof(double));
+  gk_copy(stage->masses, numbers, stage->mass_count);
   return gk_sort_values(ctx, stage->masses, stage->mass_count);
 }
 
@@ -69,20 +62,6 @@ static gmmkl_status read_limits(gmmkl_context *ctx, const gmmkl_value *limits, g
   return usable ? GMMKL_OK
                 : gk_refuse_setting(ctx, "xlim", "XLim",
                                     "two different numbers, or two for each column", limits);
-}
-
-static gmmkl_status choose_variables(gmmkl_context *ctx, const gmmkl_scene *scene, gk_stage *stage,
-                                     const size_t **positions) {
-  static const size_t first[USUAL_VARIABLES] = {0, 1, 2, 3, 4, 5};
-  const gmmkl_model *model = scene->models[0];
-  *positions = first;
-  stage->d = gk_min(model->d, USUAL_VARIABLES);
-  if (scene->variables.kind == GMMKL_ABSENT) return GMMKL_OK;
-  GK_TRY(gk_find_variables(ctx, gk_variables_of(model), "variables", &scene->variables, positions));
-  stage->d = scene->variables.count;
-  if (stage->d <= GMMKL_MAX_SHOWN_VARIABLES) return GMMKL_OK;
-  return gk_fail(ctx, GMMKL_BAD_ARGUMENT, "\"variables\" may name %d at most, not %zu",
-                 GMMKL_MAX_SHOWN_VARIABLES, stage->d);
 }
 
 /* The first name that a model has for it. */
@@ -142,8 +121,7 @@ static bool has_infinite(const gmmkl_data *data, size_t row) {
 static void take_dots(const gmmkl_data *set, size_t s, size_t most, size_t *index,
                       gk_stage *stage) {
   const double *weights = stage->weights[s];
-  double total = 0, passed = 0;
-  for (size_t row = 0; row < set->rows; row++) total += weights ? weights[row] : 1;
+  double total = weights ? gk_sum(weights, set->rows) : (double)set->rows, passed = 0;
   const size_t count = total > 0 ? gk_min(set->rows, most) : 0;
   for (size_t row = 0, step = 0; row < set->rows; row++) {
     const size_t first = step;
@@ -216,8 +194,10 @@ gmmkl_status gk_set_stage(gmmkl_context *ctx, const gmmkl_scene *scene, gk_stage
                                       : scene->outline == GMMKL_CONTOURS};
   for (size_t m = 0; m < stage->model_count; m++) GK_TRY(gk_check_model(ctx, scene->models[m]));
   const gk_variables all = gk_variables_of(scene->models[0]);
-  const size_t *positions = NULL;
-  GK_TRY(choose_variables(ctx, scene, stage, &positions));
+  const size_t *positions = (const size_t[USUAL_VARIABLES]){0, 1, 2, 3, 4, 5};
+  GK_TRY(gk_find_shown(ctx, all, &scene->variables, &positions));
+  stage->d =
+      scene->variables.count > 0 ? scene->variables.count : gk_min(all.count, USUAL_VARIABLES);
   stage->models = GK_NEW(ctx, gmmkl_model, stage->model_count);
   stage->data = GK_NEW(ctx, gmmkl_data, stage->data_count);
   gmmkl_data *sets = GK_NEW(ctx, gmmkl_data, stage->data_count);

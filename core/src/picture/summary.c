@@ -1,9 +1,4 @@
 /* A comparison's summary: how much the samples differ, and where. */
-#include <math.h>
-#include <string.h>
-
-#include "base/memory.h"
-#include "base/sort.h"
 #include "model/data.h"
 #include "picture/draw.h"
 #include "picture/histogram.h"
@@ -20,7 +15,6 @@ typedef struct {
   gk_canvas *canvas;
   const gk_stored_comparison *c;
   const gmmkl_scene *scene;
-  size_t columns;
 } summary;
 
 /* The values of x, and then of y. */
@@ -32,17 +26,17 @@ typedef struct {
 static gmmkl_status draw_divergences(const summary *s) {
   const gk_stored_comparison *c = s->c;
   const size_t count = gk_min(c->variable_count, MOST_ROWS);
-  const gk_text part = gk_print("; top %zu of %zu", count, c->variable_count);
-  gk_panel *panel = gk_add_panel(
-      s->canvas, s->columns,
-      gk_print("KL, %g%% interval%s", 100 * c->level, count < c->variable_count ? part.text : "")
-          .text);
+  const gk_text part = gk_print("; top %zu of %zu", count, c->variable_count),
+                xlab = gk_print("KL, %g%% interval%s", 100 * c->level,
+                                count < c->variable_count ? part.text : "");
+  gk_panel *panel = gk_add_panel(s->canvas, xlab.text, "");
   for (size_t i = 0; i < count; i++)
     gk_hold_interval(&panel->x, gk_interval_at(c->variables, c->ranking[i]));
   panel->x = gk_padded(panel->x);
   panel->y = (gk_range){0.4 - (double)count, 0.6};
-  GK_TRY(gk_add_stroke(s->canvas, 1, (gk_style){"line", .dash = 1, .tint = 0.8, .size = 1},
-                       (gk_range){0, 0}, panel->y));
+  const gk_style zero = {"line", .dash = 1, .tint = 0.8, .size = 1};
+  GK_TRY(gk_add_shape(s->canvas, 1, zero, 2, (double[]){0, 0},
+                      (double[]){panel->y.low, panel->y.high}));
   for (size_t i = 0; i < count; i++) {
     const size_t row = c->ranking[i];
     GK_TRY(gk_draw_interval(s->canvas, GK_ACROSS, -(double)i, gk_interval_at(c->variables, row),
@@ -115,12 +109,10 @@ static gmmkl_status draw_histograms(const summary *s, two_samples rows, const ch
   GK_TRY(find_bulk(s->ctx, rows, &bulk));
   const size_t wild = gk_drop_outside(gk_fences(bulk), rows.values, rows.count);
   GK_TRY(gk_find_lattice(s->ctx, rows.values, rows.count, &lattice));
-  const gk_text left_out = gk_print(" (%zu beyond the axis)", wild);
-  gk_panel *panel = gk_add_panel(
-      s->canvas, s->columns,
-      gk_print("%s%s%s", name, isnan(offset) ? "" : ", log scale", wild > 0 ? left_out.text : "")
-          .text);
-  panel->ylab = "% of rows";
+  const gk_text left_out = gk_print(" (%zu beyond the axis)", wild),
+                xlab = gk_print("%s%s%s", name, isnan(offset) ? "" : ", log scale",
+                                wild > 0 ? left_out.text : "");
+  gk_panel *panel = gk_add_panel(s->canvas, xlab.text, "% of rows");
   if (lattice.count > 0) panel->x = lattice.range;
   /* The smaller sample decides how fine the bars can be. */
   const size_t fewer = gk_min(rows.counts[0], rows.counts[1]);
@@ -172,7 +164,7 @@ static gmmkl_status draw_levels(const summary *s, const char *name) {
   GK_TRY(gk_sort_values(s->ctx, shown, count));
   const gk_text part = gk_print("; %zu of %zu levels", count, own);
   gk_panel *panel = gk_add_panel(
-      s->canvas, s->columns, gk_print("%s, %% of rows%s", name, count < own ? part.text : "").text);
+      s->canvas, gk_print("%s, %% of rows%s", name, count < own ? part.text : "").text, "");
   for (size_t i = 0; i < count; i++) {
     const double at = -(double)i;
     for (size_t side = 0; side < 2; side++) {
@@ -180,12 +172,9 @@ static gmmkl_status draw_levels(const summary *s, const char *name) {
           100 * gk_cell_number(levels, side == 0 ? "share_x" : "share_y", (size_t)shown[i]);
       const double edge = at + (side == 0 ? 0.38 : -0.38), x[] = {0, share, share, 0},
                    y[] = {at, at, edge, edge};
-      gk_path bar;
-      GK_TRY(gk_path_reserve(s->ctx, 4, &bar));
-      for (size_t corner = 0; corner < 4; corner++) gk_extend(&bar, x[corner], y[corner]);
+      const gk_style style = {"area", side + 1, .tint = 0.15};
       gk_widen(&panel->x, &share, 1);
-      GK_TRY(gk_add_layer(s->canvas, s->canvas->panel_count,
-                          (gk_style){"area", side + 1, .tint = 0.15}, bar));
+      GK_TRY(gk_add_shape(s->canvas, s->canvas->panel_count, style, 4, x, y));
     }
     GK_TRY(gk_add_tick(s->canvas, s->canvas->panel_count, GK_UP, at,
                        gk_cell_word(levels, "level", (size_t)shown[i])));
@@ -197,8 +186,7 @@ static gmmkl_status draw_levels(const summary *s, const char *name) {
 
 static gmmkl_status draw_pair(const summary *s, const char *const *names) {
   two_samples rows[2];
-  gk_panel *panel = gk_add_panel(s->canvas, s->columns, names[0]);
-  panel->ylab = names[1];
+  gk_panel *panel = gk_add_panel(s->canvas, names[0], names[1]);
   for (size_t axis = 0; axis < 2; axis++) {
     gk_range *range = axis == 0 ? &panel->x : &panel->y;
     GK_TRY(read_points(s, gk_numeric_column(s->scene, names[axis]), &rows[axis]));
@@ -210,7 +198,7 @@ static gmmkl_status draw_pair(const summary *s, const char *const *names) {
   for (size_t side = 2; side-- > 0;) {
     const size_t all = rows->counts[side], count = gk_min(all, PAIR_DOTS);
     gk_path dots;
-    GK_TRY(gk_path_reserve(s->ctx, count, &dots));
+    GK_TRY(gk_path_new(s->ctx, count, &dots));
     for (size_t i = 0; i < count; i++) {
       const size_t at = side * rows->counts[0] + i * all / count;
       gk_extend(&dots, rows[0].values[at], rows[1].values[at]);
@@ -233,7 +221,8 @@ static gmmkl_status draw_variable(const summary *s, size_t row) {
 
 gmmkl_status gk_draw_summary(gk_canvas *canvas, const gk_stored_comparison *c,
                              const gmmkl_scene *scene, const size_t *chosen, size_t count) {
-  const summary s = {canvas->ctx, canvas, c, scene, chosen && count > MOST_PANELS ? 3 : 2};
+  const summary s = {canvas->ctx, canvas, c, scene};
+  canvas->columns = chosen && count > MOST_PANELS ? 3 : 2;
   const char *const pair[] = {gk_cell_word(c->pairs, "first", 0),
                               gk_cell_word(c->pairs, "second", 0)};
   /* A pair earns a panel only if the variables that differ leave one free. */

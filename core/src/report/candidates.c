@@ -1,7 +1,4 @@
 /* Words for a fit's candidates, which its printouts and its picture share. */
-#include <math.h>
-#include <string.h>
-
 #include "base/memory.h"
 #include "gmmkl/report.h"
 #include "report/page.h"

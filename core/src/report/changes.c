@@ -1,7 +1,4 @@
 /* Where two samples differ: in variables, in pairs of them, and in clusters. */
-#include <math.h>
-#include <string.h>
-
 #include "base/memory.h"
 #include "base/sort.h"
 #include "report/sections.h"
@@ -10,10 +7,6 @@ enum { MOST_PAIRS = 5, PLACE_VARIABLES = 2 };
 
 static const char *variable_name(const gk_stored_comparison *c, size_t row) {
   return gk_cell_word(c->variables, "variable", row);
-}
-
-static bool gaps_differ(const gk_stored_comparison *c, size_t row) {
-  return gk_significant_at(gk_cell_number(c->variables, "p_missing", row), c->level);
 }
 
 gk_text gk_names_text(const gmmkl_node *table, const char *column, const size_t *rows, size_t count,
@@ -55,12 +48,13 @@ static gk_text direction(const gk_stored_comparison *c, size_t row) {
 static void write_gaps(gk_page *page, const gk_stored_comparison *c) {
   size_t count = 0;
   for (size_t row = 0; row < c->variable_count; row++) {
-    if (!gaps_differ(c, row) || ++count > GK_MOST_LISTED) continue;
+    const double p_value = gk_cell_number(c->variables, "p_missing", row);
+    if (!gk_significant_at(p_value, c->level) || ++count > GK_MOST_LISTED) continue;
     gk_write(page, "%s%s is missing in %s of %s and %s of %s (adjusted p = %s).",
              count == 1 ? "\n" : "", variable_name(c, row),
              gk_percent(gk_cell_number(c->variables, "missing_x", row)).text, c->symbols[0],
              gk_percent(gk_cell_number(c->variables, "missing_y", row)).text, c->symbols[1],
-             gk_p_text(gk_cell_number(c->variables, "p_missing", row)).text);
+             gk_p_text(p_value).text);
     gk_end_paragraph(page);
   }
   if (count > GK_MOST_LISTED)
@@ -80,7 +74,7 @@ void gk_write_variables(gk_page *page, const gk_stored_comparison *c, int digits
              : count > c->differing ? " (*)"
                                     : "");
   const int decimals = gk_decimals_for(gk_interval_at(c->variables, c->ranking[0]), digits);
-  gk_sheet sheet = gk_new_sheet(page, "llrrrr", count);
+  gk_sheet sheet = {page, .align = "llrrrr"};
   gk_add_cell(&sheet, "%s", "");
   gk_add_cell(&sheet, "%s against %s", c->symbols[0], c->symbols[1]);
   gk_add_cell(&sheet, "PSI");
@@ -104,7 +98,7 @@ void gk_write_variables(gk_page *page, const gk_stored_comparison *c, int digits
 void gk_write_pairs(gk_page *page, const gk_stored_comparison *c) {
   if (!gk_differs(c->pairs, 0, c->level)) return;
   gk_write(page, "\nPairs that go together differently:\n");
-  gk_sheet sheet = gk_new_sheet(page, "lrrr", MOST_PAIRS);
+  gk_sheet sheet = {page, .align = "lrrr"};
   gk_add_cell(&sheet, "%s", "");
   gk_add_cell(&sheet, "Correlation in %s", c->symbols[0]);
   gk_add_cell(&sheet, "In %s", c->symbols[1]);
@@ -179,15 +173,10 @@ gmmkl_status gk_write_clusters(gk_page *page, const gk_stored_comparison *c,
   gk_write(page, "\n%ss that differ, %zu of %zu%s\n", c->cluster_word, differing, count,
            differing > 0 ? ":" : ".");
   if (differing == 0) return GMMKL_OK;
-  gk_sheet sheet = gk_new_sheet(page, "rlrrrlr", GK_MOST_LISTED);
-  const gk_text heads[] = {{""},
-                           {"Centre"},
-                           gk_print("Of %s", c->symbols[0]),
-                           gk_print("Of %s", c->symbols[1]),
-                           {"Ratio"},
-                           {"Change"},
-                           {"Adj. p"}};
-  for (size_t j = 0; j < GK_COUNT(heads); j++) gk_add_cell(&sheet, "%s", heads[j].text);
+  gk_sheet sheet = {page, .align = "rlrrrlr"};
+  const gk_text x = gk_print("Of %s", c->symbols[0]), y = gk_print("Of %s", c->symbols[1]);
+  const char *heads[] = {"", "Centre", x.text, y.text, "Ratio", "Change", "Adj. p"};
+  for (size_t j = 0; j < GK_COUNT(heads); j++) gk_add_cell(&sheet, "%s", heads[j]);
   for (size_t i = 0; i < gk_min(differing, GK_MOST_LISTED); i++) {
     const size_t row = order[i], side = gk_cell_number(c->clusters, "log_ratio", row) < 0;
     gk_text place = {""};

@@ -1,8 +1,5 @@
 #include "report/page.h"
 
-#include <math.h>
-#include <string.h>
-
 #include "base/memory.h"
 
 enum { LINE_WIDTH = 80 };
@@ -11,9 +8,8 @@ static void append(gk_page *page, const char *text) {
   const size_t length = strlen(text);
   if (page->length + length >= page->capacity) {
     const size_t capacity = 2 * (page->length + length) + 4096;
-    char *larger = GK_NEW(page->ctx, char, capacity);
+    char *larger = gk_enlarge(page->ctx, page->text, page->length, capacity, 1);
     if (!larger) return;
-    if (page->text) memcpy(larger, page->text, page->length + 1);
     page->text = larger;
     page->capacity = capacity;
   }
@@ -61,12 +57,6 @@ void gk_end_paragraph(gk_page *page) {
   append(page, "\n");
 }
 
-gk_sheet gk_new_sheet(gk_page *page, const char *align, size_t rows) {
-  const size_t capacity = (rows + 1) * strlen(align);
-  const char **cells = GK_NEW(page->ctx, const char *, capacity);
-  return (gk_sheet){page, align, 0, cells ? capacity : 0, cells};
-}
-
 void gk_add_cell(gk_sheet *sheet, const char *format, ...) {
   gk_text cell;
   va_list arguments;
@@ -76,8 +66,12 @@ void gk_add_cell(gk_sheet *sheet, const char *format, ...) {
   /* A spreadsheet's head may hold a line break. */
   for (char *at = cell.text; *at; at++)
     if ((unsigned char)*at < ' ') *at = ' ';
-  if (sheet->count < sheet->capacity)
-    sheet->cells[sheet->count++] = gk_keep_text(sheet->page->ctx, cell.text);
+  gmmkl_context *ctx = sheet->page->ctx;
+  const char **cells =
+      (const char **)gk_grow(ctx, (void *)sheet->cells, sheet->count, sizeof *cells);
+  if (!cells) return;
+  cells[sheet->count++] = gk_keep_text(ctx, cell.text);
+  sheet->cells = cells;
 }
 
 void gk_write_sheet(const gk_sheet *sheet) {

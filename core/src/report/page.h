@@ -22,12 +22,10 @@ enum { GK_MOST_COLUMNS = 8 };
 typedef struct {
   gk_page *page;
   const char *align;
-  size_t count, capacity;
+  size_t count;
   const char **cells;
 } gk_sheet;
 
-/* With room for the heads and `rows` more. */
-gk_sheet gk_new_sheet(gk_page *page, const char *align, size_t rows);
 void gk_add_cell(gk_sheet *sheet, const char *format, ...) GK_PRINTF(2);
 
 /* The first row has the heads. A column with nothing under its head is left out. */

@@ -1,7 +1,4 @@
 /* What several printouts say alike. */
-#include <math.h>
-#include <string.h>
-
 #include "report/sections.h"
 
 const char *gk_shown_name(gmmkl_context *ctx, const gmmkl_model *model, size_t j) {

@@ -1,6 +1,4 @@
 /* The printouts of a comparison, of many groups, and of a test. Each leads with its answer. */
-#include <math.h>
-
 #include "gmmkl/report.h"
 #include "model/validate.h"
 #include "report/sections.h"
@@ -37,17 +35,15 @@ static void write_samples(gk_page *page, const gk_stored_comparison *c) {
 
 static void write_estimates(gk_page *page, const gk_stored_comparison *c, int digits) {
   const char *x = c->symbols[0], *y = c->symbols[1];
-  const gk_text labels[] = {gk_print("KL(%s || %s)", x, y),
-                            gk_print("KL(%s || %s)", y, x),
-                            {"Jeffreys (PSI)"},
-                            {"Jensen-Shannon"},
-                            {"Total variation"}};
-  gk_sheet sheet = gk_new_sheet(page, "lrr", GK_COUNT(labels));
+  const gk_text there = gk_print("KL(%s || %s)", x, y), back = gk_print("KL(%s || %s)", y, x);
+  const char *labels[] = {there.text, back.text, "Jeffreys (PSI)", "Jensen-Shannon",
+                          "Total variation"};
+  gk_sheet sheet = {page, .align = "lrr"};
   gk_add_cell(&sheet, "%s", "");
   gk_add_cell(&sheet, "Estimate");
   gk_add_cell(&sheet, "%g%% interval", 100 * c->level);
   for (size_t i = 0; i < gk_min(GK_COUNT(labels), gk_row_count(c->estimates)); i++) {
-    gk_add_cell(&sheet, "%s", labels[i].text);
+    gk_add_cell(&sheet, "%s", labels[i]);
     const gk_interval figures = gk_interval_at(c->estimates, i);
     gk_add_interval(&sheet, figures, gk_decimals_for(figures, digits));
   }
@@ -95,11 +91,10 @@ static gmmkl_status write_groups(gk_page *page, const gmmkl_node *result, int di
   gk_stored_groups groups;
   GK_TRY(gk_read_groups(page->ctx, result, &groups));
   const gk_stored_comparison *first = groups.each;
-  gk_sheet sheet = gk_new_sheet(page, "lrrrrrl", groups.count);
-  const gk_text heads[] = {
-      {"Group"}, {"Size"},      {"Overlap"}, {"KL"}, gk_print("%g%% interval", 100 * first->level),
-      {"p"},     {"Differs in"}};
-  for (size_t j = 0; j < GK_COUNT(heads); j++) gk_add_cell(&sheet, "%s", heads[j].text);
+  gk_sheet sheet = {page, .align = "lrrrrrl"};
+  const gk_text interval = gk_print("%g%% interval", 100 * first->level);
+  const char *heads[] = {"Group", "Size", "Overlap", "KL", interval.text, "p", "Differs in"};
+  for (size_t j = 0; j < GK_COUNT(heads); j++) gk_add_cell(&sheet, "%s", heads[j]);
   const gk_stored_comparison *furthest = first;
   for (const gk_stored_comparison *c = first; c < first + groups.count; c++) {
     const double tv = gk_interval_at(c->estimates, GK_ROW_TV).estimate;

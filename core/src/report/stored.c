@@ -1,8 +1,5 @@
 #include "report/stored.h"
 
-#include <math.h>
-#include <string.h>
-
 #include "base/memory.h"
 #include "base/sort.h"
 #include "store/nodes.h"
