@@ -1,7 +1,5 @@
 /* Adaptation by a relevance factor, as in speaker recognition, or with a memory, for a stream. */
 #include <float.h>
-#include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -27,15 +25,13 @@ typedef struct {
  * towards its share of the rows, as far as its mean does. */
 static void adapt_weights(const job *work, const gk_statistics *sums, gk_mixture *m) {
   const double rows = gk_gaussian_count(sums);
-  double total = 0;
   for (size_t c = 0; c < m->k; c++) {
     const double count = sums->counts[c], old = work->base.weights[c];
     m->weights[c] = old;
     if (count > 0)
       m->weights[c] += count / (count + work->rules.objective.prior_rows) * (count / rows - old);
-    total += m->weights[c];
   }
-  for (size_t c = 0; c < m->k; c++) m->weights[c] /= total;
+  gk_normalise(m->weights, m->k);
 }
 
 /* A component that has long had no rows would collapse onto the next one. So its mean and
@@ -63,7 +59,7 @@ static gmmkl_status step_with_memory(gmmkl_context *ctx, const job *work, gk_sta
                     gk_covariance(base, c) + i * m->d, m->d);
   }
   GK_TRY(gk_maximise(ctx, &work->rules, sums, base, m));
-  if (!work->rules.fixed.weights) memcpy(m->weights, weights, m->k * sizeof(double));
+  if (!work->rules.fixed.weights) gk_copy(m->weights, weights, m->k);
   *m->noise = work->rules.fixed.weights ? *base->noise : noise / (noise + total);
   return GMMKL_OK;
 }
@@ -104,7 +100,7 @@ static gmmkl_status adapt_group(gmmkl_context *ctx, size_t group, size_t slot, v
   gk_mixture m;
   GK_TRY(gk_mixture_new(ctx, base->k, base->d, base->diagonal, &m));
   GK_TRY(step(ctx, work, rows, &m, &result->n));
-  for (size_t i = 0; i < kept; i++) numbers[i] = m.weights[i];
+  gk_copy(numbers, m.weights, kept);
   result->model = gk_view(base);
   if (work->memory > 0) result->model.noise = *m.noise;
   gk_release(ctx, mark);

@@ -26,25 +26,19 @@ typedef struct {
 static gmmkl_status refit(gmmkl_context *ctx, const gk_recalled_fit *fit, gk_random random,
                           gk_mixture *m) {
   gk_rows rows = fit->rows;
-  size_t length = 0;
-  for (size_t i = 0; i < rows.data.rows; i++)
-    length = gk_max(length, gk_position(&rows.data, i) + 1);
-  double *weights = GK_NEW(ctx, double, length);
+  double *weights = gk_new_weights(ctx, &rows);
   GK_TRY(ctx->status);
   for (size_t i = 0; i < rows.data.rows; i++) {
     const double w = gk_weight_at(&rows, i), count = fit->totals.weighing.sampling ? 1 : fmax(1, w);
     weights[gk_position(&rows.data, i)] = w - w * (log(gk_uniform(&random)) + 1) / sqrt(count);
   }
   rows.weights = weights;
-  gk_em em;
-  gk_pass *pass = NULL;
-  GK_TRY(gk_em_new(ctx, &fit->rules, fit->m.d, &em));
-  GK_TRY(gk_pass_new(ctx, &rows, &fit->m, &pass));
-  em.rules.accuracy = GK_FOR_EM;
-  gk_em_start(&em, &fit->m, (gk_stopping){1e-3 / gk_totals_size(&fit->totals), 200});
-  GK_TRY(gk_em_run(ctx, &em, pass, SIZE_MAX));
-  *m = em.current;
-  return GMMKL_OK;
+  gk_rules rules = fit->rules;
+  rules.accuracy = GK_FOR_EM;
+  const gk_stopping stopping = {1e-3 / gk_totals_size(&fit->totals), 200};
+  GK_TRY(gk_mixture_new(ctx, fit->m.k, fit->m.d, fit->m.diagonal, m));
+  gk_mixture_copy(m, &fit->m);
+  return gk_climb(ctx, &rules, &rows, stopping, m, &(gk_em){0});
 }
 
 static gmmkl_status complete(gmmkl_context *ctx, size_t copy, size_t slot, void *shared) {

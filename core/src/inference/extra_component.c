@@ -2,9 +2,6 @@
  * wide half. All run briefly, and the best goes on. */
 #include "inference/extra_component.h"
 
-#include <math.h>
-#include <string.h>
-
 #include "base/memory.h"
 #include "linalg/linalg.h"
 
@@ -148,7 +145,7 @@ gmmkl_status gk_add_components(gmmkl_context *ctx, const gk_rules *rules, const 
   search s = {*rules, columns, rows, .random = random, .axis = GK_NEW(ctx, double, 2 * from->d)};
   GK_TRY(ctx->status);
   s.work = s.axis + from->d;
-  for (size_t i = 0; i < rows->data.rows; i++) s.weight += gk_weight_at(rows, i);
+  s.weight = gk_total_weight(rows, rows->data.rows);
   gk_mixture grown = *from;
   *loglik = 0;
   while (isfinite(*loglik) && grown.k < rules->k) {

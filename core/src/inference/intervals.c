@@ -1,8 +1,5 @@
 /* Standard errors and intervals for a fit's parameters. */
-#include <math.h>
-#include <string.h>
-
-#include "base/memory.h"
+#include "base/table.h"
 #include "gmmkl/inference.h"
 #include "inference/model_rows.h"
 #include "inference/sandwich.h"
@@ -18,6 +15,10 @@ typedef struct {
   kind kind;
   size_t c, i, j;
   size_t row; /* of the sandwich; SIZE_MAX for a zero that the family does not store */
+
+  /* Its line of the table. */
+  const char *parameter, *note;
+  double component, variable, other, estimate, se, lower, upper;
 } entry;
 
 typedef struct {
@@ -42,12 +43,12 @@ static gmmkl_status list_entries(gmmkl_context *ctx, job *work) {
   entry *next = work->entries = GK_NEW(ctx, entry, work->count);
   size_t *places = GK_NEW(ctx, size_t, work->count);
   GK_TRY(ctx->status);
-  for (size_t c = 0; c < m->k; c++) *next++ = (entry){WEIGHT, c, 0, 0, 0};
-  for (size_t at = 0; at < m->k * m->d; at++) *next++ = (entry){MEAN, at / m->d, at % m->d, 0, 0};
+  for (size_t c = 0; c < m->k; c++) *next++ = (entry){WEIGHT, .c = c};
+  for (size_t at = 0; at < m->k * m->d; at++) *next++ = (entry){MEAN, at / m->d, .i = at % m->d};
   for (size_t c = 0; c < m->k; c++)
     for (size_t i = 0; i < m->d; i++)
       for (size_t j = i; j < (m->diagonal ? i + 1 : m->d); j++)
-        *next++ = (entry){i == j ? VARIANCE : COVARIANCE, c, i, j, 0};
+        *next++ = (entry){i == j ? VARIANCE : COVARIANCE, c, i, .j = j};
   if (*m->noise > 0) *next = (entry){.kind = NOISE};
   work->sandwich.places = places;
   for (entry *e = work->entries; e < work->entries + work->count; e++) {
@@ -93,8 +94,7 @@ static bool is_constant(const job *work, entry e) {
 
 /* Within a tenth, since floors are found anew from the rows. */
 static bool on_floor(const job *work, size_t c, size_t j) {
-  return gk_covariance(&work->fit.m, c)[gk_variance_at(&work->fit.m, j)] <
-         1.1 * gk_floors_of(work->fit.rules.floors, c)[j];
+  return *gk_variance(&work->fit.m, c, j) < 1.1 * gk_floors_of(work->fit.rules.floors, c)[j];
 }
 
 static const char *reason_for_none(const job *work, entry e, double error) {
@@ -104,88 +104,72 @@ static const char *reason_for_none(const job *work, entry e, double error) {
                                                                         : "";
   if (e.kind == WEIGHT) return s->slackness[e.row] < OPEN ? "" : "not determined by the data";
   const bool floored = on_floor(work, e.c, e.i) || (e.kind != MEAN && on_floor(work, e.c, e.j));
-  const double spread = sqrt(gk_covariance(&work->fit.m, e.c)[gk_variance_at(&work->fit.m, e.i)]);
+  const double spread = sqrt(*gk_variance(&work->fit.m, e.c, e.i));
   if (e.kind == MEAN ? floored && error * sqrt(gk_totals_size(&work->fit.totals)) < HELD * spread
                      : floored || s->response[e.row] < HELD)
     return "on a floor";
   return s->slackness[e.row] < OPEN && isfinite(error) ? "" : "not determined by the data";
 }
 
-enum { COMPONENT, VARIABLE, OTHER, ESTIMATE, SE, LOWER, UPPER, NUMBERS };
-
-/* `numbers` points into the first of the columns. */
-static const char *fill_row(const job *work, entry e, double level, double *numbers) {
-  const size_t count = work->count;
-  const bool constant = is_constant(work, e);
-  const double estimate = work->given.weights[place_of(&work->given, e)];
-  double error = constant ? 0 : work->sandwich.errors[e.row];
-  const char *note = constant ? "" : reason_for_none(work, e, error);
-  if (*note) error = NAN;
-  const double reach =
-      constant ? 0 : error * gk_student_quantile(0.5 + level / 2, work->sandwich.freedom[e.row]);
-  numbers[COMPONENT * count] = e.kind == NOISE ? NAN : (double)(e.c + 1);
-  numbers[VARIABLE * count] = e.kind == NOISE || e.kind == WEIGHT ? NAN : (double)(e.i + 1);
-  numbers[OTHER * count] = e.kind == COVARIANCE ? (double)(e.j + 1) : NAN;
-  numbers[ESTIMATE * count] = estimate;
-  numbers[SE * count] = error;
-  numbers[LOWER * count] = limit(e.kind, estimate, -reach);
-  numbers[UPPER * count] = limit(e.kind, estimate, reach);
-  return note;
-}
-
-static gmmkl_status tabulate(gmmkl_context *ctx, const job *work, double level,
-                             gmmkl_table *table) {
+static void fill_line(const job *work, double level, entry *e) {
   static const char *const kinds[] = {"weight", "mean", "variance", "covariance", "noise"};
-  const size_t count = work->count;
-  double *numbers = GK_NEW(ctx, double, NUMBERS * count);
-  const char **words = GK_NEW(ctx, const char *, 2 * count);
-  for (size_t i = 0; i < count; i++) {
-    GK_TRY(gk_poll(ctx, 3000));
-    words[i] = kinds[work->entries[i].kind];
-    words[count + i] = fill_row(work, work->entries[i], level, numbers + i);
-  }
-  const gmmkl_column columns[] = {{"parameter", .words = words},
-                                  {"component", .numbers = numbers + COMPONENT * count},
-                                  {"variable", .numbers = numbers + VARIABLE * count},
-                                  {"other", .numbers = numbers + OTHER * count},
-                                  {"estimate", .numbers = numbers + ESTIMATE * count},
-                                  {"se", .numbers = numbers + SE * count},
-                                  {"lower", .numbers = numbers + LOWER * count},
-                                  {"upper", .numbers = numbers + UPPER * count},
-                                  {"note", .words = words + count}};
-  *table = (gmmkl_table){count, GK_COUNT(columns),
-                         gk_clone(ctx, columns, GK_COUNT(columns), sizeof *columns)};
-  return ctx->status;
+  const bool constant = is_constant(work, *e);
+  e->parameter = kinds[e->kind];
+  e->component = e->kind == NOISE ? NAN : (double)(e->c + 1);
+  e->variable = e->kind == NOISE || e->kind == WEIGHT ? NAN : (double)(e->i + 1);
+  e->other = e->kind == COVARIANCE ? (double)(e->j + 1) : NAN;
+  e->estimate = work->given.weights[place_of(&work->given, *e)];
+  e->note = constant ? "" : reason_for_none(work, *e, work->sandwich.errors[e->row]);
+  e->se = constant ? 0 : *e->note ? NAN : work->sandwich.errors[e->row];
+  const double reach =
+      constant ? 0 : e->se * gk_student_quantile(0.5 + level / 2, work->sandwich.freedom[e->row]);
+  e->lower = limit(e->kind, e->estimate, -reach);
+  e->upper = limit(e->kind, e->estimate, reach);
 }
 
-static gmmkl_status spread_matrix(gmmkl_context *ctx, const job *work, const double *errors,
-                                  const double **result) {
-  const size_t count = work->count;
-  double *matrix = GK_NEW(ctx, double, count * count);
-  for (size_t a = 0; a < count; a++) {
-    GK_TRY(gk_poll(ctx, 4 * (double)count));
-    for (size_t b = 0; b < count; b++)
-      if (errors[a] > 0 && errors[b] > 0)
-        matrix[a * count + b] =
-            work->sandwich
-                .covariance[work->entries[a].row * work->sandwich.count + work->entries[b].row];
-      else if (isnan(errors[a] + errors[b]))
-        matrix[a * count + b] = NAN;
+static gmmkl_status tabulate(gmmkl_context *ctx, job *work, double level, gmmkl_table *table) {
+  entry *e = work->entries;
+  for (size_t i = 0; i < work->count; i++) {
+    GK_TRY(gk_poll(ctx, 3000));
+    fill_line(work, level, e + i);
   }
-  *result = matrix;
+  const gmmkl_column columns[] = {{"parameter", .words = &e->parameter},
+                                  {"component", .numbers = &e->component},
+                                  {"variable", .numbers = &e->variable},
+                                  {"other", .numbers = &e->other},
+                                  {"estimate", .numbers = &e->estimate},
+                                  {"se", .numbers = &e->se},
+                                  {"lower", .numbers = &e->lower},
+                                  {"upper", .numbers = &e->upper},
+                                  {"note", .words = &e->note}};
+  return gk_table_of_structs(ctx, work->count, sizeof *e, columns, GK_COUNT(columns), table);
+}
+
+static gmmkl_status spread_matrix(gmmkl_context *ctx, const job *work, const double **result) {
+  const gk_sandwich *s = &work->sandwich;
+  const entry *end = work->entries + work->count;
+  double *next = GK_NEW(ctx, double, work->count * work->count);
+  *result = next;
+  for (const entry *a = work->entries; a < end; a++) {
+    GK_TRY(gk_poll(ctx, 4 * (double)work->count));
+    for (const entry *b = work->entries; b < end; b++, next++)
+      if (a->se > 0 && b->se > 0)
+        *next = s->covariance[a->row * s->count + b->row];
+      else if (isnan(a->se + b->se))
+        *next = NAN;
+  }
   return GMMKL_OK;
 }
 
 /* A fit that has converged is within a hundredth of a standard error of its maximum, and one of
  * other rows is about one away. */
-static void warn(gmmkl_context *ctx, const job *work, const double *errors,
-                 const char *const *notes) {
-  size_t lacking = 0, first = 0;
+static void warn(gmmkl_context *ctx, const job *work) {
+  size_t lacking = 0;
+  const char *first = "";
   double farthest = 0;
-  for (size_t i = 0; i < work->count; i++) {
-    if (isnan(errors[i]) && lacking++ == 0) first = i;
-    if (errors[i] > 0)
-      farthest = fmax(farthest, fabs(work->sandwich.distances[work->entries[i].row]) / errors[i]);
+  for (const entry *e = work->entries; e < work->entries + work->count; e++) {
+    if (isnan(e->se) && lacking++ == 0) first = e->note;
+    if (e->se > 0) farthest = fmax(farthest, fabs(work->sandwich.distances[e->row]) / e->se);
   }
   if (farthest > 0.5)
     gk_warn(ctx, "mismatch",
@@ -194,8 +178,7 @@ static void warn(gmmkl_context *ctx, const job *work, const double *errors,
             farthest, gk_data_name(&work->fit.rows.data).text);
   if (lacking > 0)
     gk_warn(ctx, "boundary", "%zu parameter%s no standard error; %s %s", lacking,
-            lacking == 1 ? " has" : "s have", lacking == 1 ? "it is" : "the first is",
-            notes[first]);
+            lacking == 1 ? " has" : "s have", lacking == 1 ? "it is" : "the first is", first);
 }
 
 gmmkl_status gmmkl_intervals(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_data *data,
@@ -211,8 +194,7 @@ gmmkl_status gmmkl_intervals(gmmkl_context *ctx, const gmmkl_model *model, const
   GK_TRY(gk_estimate_sandwich(ctx, &work.fit.rules, &work.fit.rows,
                               work.fit.totals.weighing.sampling, &work.fit.m, &work.sandwich));
   GK_TRY(tabulate(ctx, &work, gk_option_number(options, GK_LEVEL), table));
-  const double *errors = table->columns[1 + SE].numbers;
-  if (covariance) GK_TRY(spread_matrix(ctx, &work, errors, covariance));
-  warn(ctx, &work, errors, table->columns[1 + NUMBERS].words);
+  if (covariance) GK_TRY(spread_matrix(ctx, &work, covariance));
+  warn(ctx, &work);
   return GMMKL_OK;
 }

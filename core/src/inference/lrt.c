@@ -4,14 +4,13 @@
  *
  * A step ends once enough samples have reached its statistic, and its p-value is then their share
  * of those drawn, which is still exact (Besag and Clifford, 1991). */
-#include <math.h>
-
-#include "base/memory.h"
 #include "base/parallel.h"
 #include "base/share.h"
+#include "base/table.h"
 #include "inference/extra_component.h"
 #include "inference/nested_fits.h"
 #include "model/sample.h"
+#include "samples/pool.h"
 
 /* In BIC: Kass and Raftery's very strong evidence. With 0, 8% of true nulls were rejected. */
 static const double CLEAR_LEAD = 10;
@@ -25,9 +24,8 @@ enum { FEWEST_AS_LARGE = 20 };
 
 /* One k against the next. */
 typedef struct {
-  double statistic;
-  atomic_size_t as_large,
-      last; /* of the samples that reached it so far: how many, and the highest number */
+  double k, statistic, p_value;
+  atomic_size_t as_large, last; /* the samples that reached it: how many, and the highest number */
 } step;
 
 typedef struct {
@@ -94,29 +92,12 @@ static gmmkl_status draw_sample(gmmkl_context *ctx, const job *work, const gk_ne
                                 uint64_t seed, gk_rows *rows) {
   const size_t n = work->observations, d = null->mixture.d;
   double *numbers = GK_NEW(ctx, double, n * (d + 1));
-  const double **columns = GK_NEW(ctx, const double *, d);
-  GK_TRY(ctx->status);
+  *rows = (gk_rows){.complete = work->complete};
+  GK_TRY(gk_view_columns(ctx, numbers, n, d, &rows->data));
   GK_TRY(gk_draw_rows(ctx, &null->mixture, n, seed, numbers, NULL));
   imitate(work, null->fit.resolution, numbers, numbers + n * d);
-  for (size_t j = 0; j < d; j++) columns[j] = numbers + j * n;
-  *rows = (gk_rows){.data = {.rows = n, .d = d, .columns = columns},
-                    .weights = work->nested.rows.weights ? numbers + n * d : NULL,
-                    .complete = work->complete};
+  if (work->nested.rows.weights) rows->weights = numbers + n * d;
   return gk_poll(ctx, 20 * (double)(n * d));
-}
-
-/* Replaces `m` by the maximum that EM leads to. */
-static gmmkl_status climb(gmmkl_context *ctx, const gk_rules *rules, const gk_rows *rows,
-                          gk_stopping stopping, gk_mixture *m, double *loglik) {
-  gk_em em;
-  gk_pass *pass = NULL;
-  GK_TRY(gk_em_new(ctx, rules, m->d, &em));
-  GK_TRY(gk_pass_new(ctx, rows, m, &pass));
-  gk_em_start(&em, m, stopping);
-  GK_TRY(gk_em_run(ctx, &em, pass, SIZE_MAX));
-  gk_mixture_copy(m, &em.current);
-  *loglik = em.loglik;
-  return GMMKL_OK;
 }
 
 /* Number 0 is the data. A sample's ratio may be too low if it is far below theirs. */
@@ -126,21 +107,21 @@ static gmmkl_status find_ratio(gmmkl_context *ctx, const job *work, size_t at, s
   const gk_mixture *fitted = &fit->mixture;
   const uint64_t seed =
       gk_child_seed(gk_child_seed(gk_child_seed(work->seed, SEED_OF_SAMPLES), fitted->k), number);
-  double smaller = 0, larger = 0;
+  double larger = 0;
   const gk_mark mark = gk_mark_now(ctx);
   gk_rows rows = work->nested.rows;
   gk_mixture null;
+  gk_em em;
   gk_random random = gk_random_stream(seed, 0);
   GK_TRY(gk_mixture_new(ctx, fitted->k, fitted->d, fitted->diagonal, &null));
   gk_mixture_copy(&null, fitted);
   if (number > 0) GK_TRY(draw_sample(ctx, work, fit, gk_child_seed(seed, 1), &rows));
-  GK_TRY(
-      climb(ctx, &fit->rules, &rows, gk_stopping_for_ratios(work->nested.size), &null, &smaller));
-  const double wanted = number > 0 ? smaller + work->steps[at].statistic / 2 : -INFINITY;
+  GK_TRY(gk_climb(ctx, &fit->rules, &rows, gk_stopping_for_ratios(work->nested.size), &null, &em));
+  const double wanted = number > 0 ? em.loglik + work->steps[at].statistic / 2 : -INFINITY;
   GK_TRY(gk_add_components(ctx, &fit[1].rules, &work->nested.columns, &rows, &null, &random, wanted,
                            &larger));
   gk_release(ctx, mark);
-  *ratio = fmax(0, 2 * (larger - smaller));
+  *ratio = fmax(0, 2 * (larger - em.loglik));
   return GMMKL_OK;
 }
 
@@ -185,46 +166,27 @@ static double p_value(const job *work, const gmmkl_packet *samples) {
   return (double)(1 + as_large) / (double)(1 + work->replicates);
 }
 
-static gmmkl_status tabulate(gmmkl_context *ctx, const job *work, const gmmkl_packet *samples,
+static gmmkl_status tabulate(gmmkl_context *ctx, job *work, const gmmkl_packet *samples,
                              gmmkl_table *table) {
-  const size_t steps = work->nested.count - 1;
-  double *k = GK_NEW(ctx, double, 3 * steps);
-  GK_TRY(ctx->status);
-  double *statistics = k + steps, *p = statistics + steps;
-  for (size_t at = 0; at < steps; at++) {
-    k[at] = (double)work->nested.fits[at].mixture.k;
-    statistics[at] = work->steps[at].statistic;
-    p[at] = p_value(work, samples + at * work->replicates);
+  const size_t count = work->nested.count - 1;
+  step *steps = work->steps;
+  for (size_t at = 0; at < count; at++) {
+    steps[at].k = (double)work->nested.fits[at].mixture.k;
+    steps[at].p_value = p_value(work, samples + at * work->replicates);
   }
-  const gmmkl_column columns[] = {
-      {"k", .numbers = k}, {"statistic", .numbers = statistics}, {"p.value", .numbers = p}};
-  *table = (gmmkl_table){steps, GK_COUNT(columns),
-                         gk_clone(ctx, columns, GK_COUNT(columns), sizeof *columns)};
-  return ctx->status;
-}
-
-/* The threads, the progress and the seed may be among the options of the fits. */
-static gmmkl_status begin(gmmkl_context *ctx, const gmmkl_options *options,
-                          const gmmkl_options **fit_options, job *work) {
-  static const gk_option common[] = {GK_THREADS, GK_PROGRESS, GK_DISPLAY, GK_SEED};
-  gk_begin(ctx);
-  GK_TRY(gk_resolve_options(ctx, GMMKL_JOB_LRT, &options));
-  GK_TRY(gk_resolve_options(ctx, GMMKL_JOB_FIT, fit_options));
-  gmmkl_options both = *options;
-  for (const gk_option *id = common; id < common + GK_COUNT(common); id++)
-    if (!gk_given(&both, *id)) both.given[*id] = (*fit_options)->given[*id];
-  GK_TRY(gk_begin_job(ctx, GMMKL_JOB_LRT, &(const gmmkl_options *){&both}));
-  *work = (job){.seed = gk_seed(ctx, &both),
-                .replicates = (size_t)gk_option_number(options, GK_BOOTSTRAPS)};
-  work->enough = gk_max(FEWEST_AS_LARGE, gk_ceil_div(work->replicates + 1, 10));
-  return GMMKL_OK;
+  const gmmkl_column columns[] = {{"k", .numbers = &steps->k},
+                                  {"statistic", .numbers = &steps->statistic},
+                                  {"p.value", .numbers = &steps->p_value}};
+  return gk_table_of_structs(ctx, count, sizeof *steps, columns, GK_COUNT(columns), table);
 }
 
 gmmkl_status gmmkl_lrt(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_options *options,
                        const gmmkl_options *fit_options, gmmkl_table *result) {
   static const double usual_k[] = {1, 2, 3, 4, 5};
-  job work;
-  GK_TRY(begin(ctx, options, &fit_options, &work));
+  GK_TRY(gk_begin_pool_job(ctx, GMMKL_JOB_LRT, &options, &fit_options));
+  job work = {.seed = gk_pool_seed(ctx, options, fit_options),
+              .replicates = (size_t)gk_option_number(options, GK_BOOTSTRAPS)};
+  work.enough = gk_max(FEWEST_AS_LARGE, gk_ceil_div(work.replicates + 1, 10));
   gmmkl_options fitting = *fit_options;
   if (!gk_given(&fitting, GK_K))
     fitting.given[GK_K] = (gmmkl_value){GMMKL_NUMBERS, GK_COUNT(usual_k), .numbers = usual_k};

@@ -1,5 +1,6 @@
 #include "inference/model_rows.h"
 
+#include "base/memory.h"
 #include "fit/in_memory.h"
 #include "fit/ties/component_rules.h"
 
@@ -34,6 +35,13 @@ gmmkl_status gk_total_rows(gmmkl_context *ctx, gk_rows *rows, gk_totals *totals)
   GK_TRY(gk_arrange_rows(ctx, rows));
   GK_TRY(gk_totals_new(ctx, rows->data.d, totals));
   return gk_totals_add_rows(ctx, totals, rows);
+}
+
+double *gk_new_weights(gmmkl_context *ctx, const gk_rows *rows) {
+  size_t extent = 0;
+  for (size_t i = 0; i < rows->data.rows; i++)
+    extent = gk_max(extent, gk_position(&rows->data, i) + 1);
+  return GK_NEW(ctx, double, extent);
 }
 
 gmmkl_status gk_rows_for_model(gmmkl_context *ctx, const gmmkl_model *model, const gmmkl_data *data,

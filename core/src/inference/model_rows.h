@@ -16,6 +16,9 @@ gmmkl_status gk_rows_for_model(gmmkl_context *ctx, const gmmkl_model *model, con
 /* Arranges the rows, and gives their totals. */
 gmmkl_status gk_total_rows(gmmkl_context *ctx, gk_rows *rows, gk_totals *totals);
 
+/* Room for other weights, each at its row's position. */
+double *gk_new_weights(gmmkl_context *ctx, const gk_rows *rows);
+
 typedef struct {
   gk_rules rules;
   gk_rows rows; /* arranged */

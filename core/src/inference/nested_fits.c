@@ -6,19 +6,6 @@
 /* Whole numbers stay exact in sums of doubles. */
 static const double MOST_OBSERVATIONS = 1e15;
 
-static gmmkl_status scale_weights(gmmkl_context *ctx, const gk_totals *totals, gk_rows *rows) {
-  size_t extent = 0;
-  for (size_t i = 0; i < rows->data.rows; i++)
-    extent = gk_max(extent, gk_position(&rows->data, i) + 1);
-  double *scaled = GK_NEW(ctx, double, extent);
-  GK_TRY(ctx->status);
-  for (size_t i = 0; i < rows->data.rows; i++)
-    scaled[gk_position(&rows->data, i)] =
-        (gk_weight_at(rows, i) / totals->weight_norm) * (totals->weight_sum / totals->weight_norm);
-  rows->weights = scaled;
-  return GMMKL_OK;
-}
-
 static gmmkl_status weigh(gmmkl_context *ctx, const gmmkl_options *options, gk_rows *rows,
                           gk_totals *totals) {
   GK_TRY(gk_total_rows(ctx, rows, totals));
@@ -29,7 +16,14 @@ static gmmkl_status weigh(gmmkl_context *ctx, const gmmkl_options *options, gk_r
                    totals->weight_sum, MOST_OBSERVATIONS);
   GK_TRY(gk_require_weight_type(ctx, totals->weighing, "a test of k"));
   if (!totals->weighted) rows->weights = NULL;
-  return rows->weights && totals->weighing.sampling ? scale_weights(ctx, totals, rows) : GMMKL_OK;
+  if (!rows->weights || !totals->weighing.sampling) return GMMKL_OK;
+  double *scaled = gk_new_weights(ctx, rows);
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < rows->data.rows; i++)
+    scaled[gk_position(&rows->data, i)] =
+        (gk_weight_at(rows, i) / totals->weight_norm) * (totals->weight_sum / totals->weight_norm);
+  rows->weights = scaled;
+  return GMMKL_OK;
 }
 
 static gmmkl_status make_plan(gmmkl_context *ctx, const gmmkl_options *options, size_t d,
@@ -40,8 +34,8 @@ static gmmkl_status make_plan(gmmkl_context *ctx, const gmmkl_options *options, 
 
 gmmkl_status gk_plan_nested_fits(gmmkl_context *ctx, const gmmkl_data *data,
                                  const gmmkl_options *options, gk_nested_fits *nested) {
-  static const char *const families[] = {"full", "diagonal"}, *const types[] = {"counts",
-                                                                                "sampling"};
+  static const char *const families[] = {"full", "diagonal"};
+  static const char *const types[] = {"counts", "sampling"};
   gk_totals totals;
   GK_TRY(gk_plan_fit(ctx, data, options, &nested->plan, &nested->rows));
   const size_t d = nested->rows.data.d;

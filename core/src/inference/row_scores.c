@@ -1,7 +1,5 @@
 #include "inference/row_scores.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "fit/em/parameters.h"
 #include "linalg/linalg.h"
@@ -75,7 +73,7 @@ static gmmkl_status write_spread(gmmkl_context *ctx, gk_scorer *s, size_t c, con
   for (size_t i = 0; i < d; i++) {
     double *own = spread + place(m, i + 1, i + 1);
     *own = sqrt(0.5) * s->square[i * d + i];
-    memcpy(own + 1, s->square + i * d, i * sizeof(double));
+    gk_copy(own + 1, s->square + i * d, i);
   }
   return gk_poll(ctx, 4 * (double)(count * d * d));
 }
@@ -100,9 +98,9 @@ static gmmkl_status score_component(gmmkl_context *ctx, gk_scorer *s, size_t c) 
     double *expected = s->expected + s->count * s->each, *spread = s->spreads + s->count * s->each;
     gk_write_score(m, s->y + i, 1, expected);
     if (run && s->count > 0 && s->members[s->count - 1] >= run->from) {
-      memcpy(spread, spread - s->each, s->each * sizeof(double));
+      gk_copy(spread, spread - s->each, s->each);
     } else {
-      memset(spread, 0, s->each * sizeof(double));
+      gk_zero(spread, s->each);
       if (run) GK_TRY(write_spread(ctx, s, c, run, spread));
     }
     if (run) gk_add_scaled(expected, 1, spread, s->each);
@@ -119,7 +117,7 @@ static gmmkl_status begin_block(gmmkl_context *ctx, gk_scorer *s, size_t from) {
   GK_TRY(gk_find_terms(ctx, block));
   gk_hold_labelled(s->rows, from, block->count, block->classes, block->terms);
   GK_TRY(gk_find_posteriors(ctx, block));
-  memset(s->scores, 0, block->count * s->size * sizeof(double));
+  gk_zero(s->scores, block->count * s->size);
   for (size_t i = 0; block->classes > block->m->k && i < block->count; i++)
     s->scores[(i + 1) * s->size - 1] = block->terms[block->m->k * GK_BLOCK + i];
   return GMMKL_OK;
@@ -134,14 +132,6 @@ gmmkl_status gk_score_rows(gmmkl_context *ctx, gk_scorer *scorer, size_t from, d
 
 static void scale(double *values, size_t count, double factor) {
   for (size_t i = 0; i < count; i++) values[i] *= factor;
-}
-
-static gmmkl_status add_crossed(gmmkl_context *ctx, const double *a, const double *b, size_t rows,
-                                size_t size, double factor, double *out) {
-  return gk_add_product(ctx,
-                        (gk_product){out, size, size, size, rows, factor, gk_transposed(a, size),
-                                     gk_matrix(b, size), NULL},
-                        a == b ? GK_ONLY_LOWER : 0);
 }
 
 /* Adds the listed rows to the variance that comes from doubt about their component, and to the sums
@@ -164,13 +154,14 @@ static gmmkl_status add_component(gmmkl_context *ctx, gk_scorer *s, size_t c, do
   }
   if (!block->complete && !m->diagonal) {
     gk_add_scaled(s->expected, -0.5, s->spreads, s->count * each);
-    GK_TRY(add_crossed(ctx, s->spreads, s->expected, s->count, each, 1, moments));
+    GK_TRY(gk_multiply_add(ctx, moments, each, each, s->count, 1, gk_transposed(s->spreads, each),
+                           gk_matrix(s->expected, each)));
     gk_add_scaled(s->expected, 0.5, s->spreads, s->count * each);
   }
   for (size_t i = 0; i < s->count; i++)
     scale(s->expected + i * each, each, sqrt(fmax(0, 1 - posteriors[s->members[i]])));
-  return block->classes > 1 ? add_crossed(ctx, s->expected, s->expected, s->count, each, 1, own)
-                            : GMMKL_OK;
+  if (block->classes == 1) return GMMKL_OK;
+  return gk_add_gram(ctx, own, each, s->count, gk_transposed(s->expected, each));
 }
 
 /* The sum of C_ab M_ij, where a score holds a square as (y^2 - 1) / sqrt(2). */
@@ -195,7 +186,8 @@ static void add_variance_of_gaps(const gk_scorer *s, const double *moments, size
            moment(s, moments, b, i, a, j) + moment(s, moments, b, j, a, i));
 }
 
-/* Between two classes, the covariance is minus the product of their expected scores. */
+/* Between two classes, the covariance is minus the product of their expected scores. This adds the
+ * products. */
 static gmmkl_status add_between_classes(gmmkl_context *ctx, gk_scorer *s, double *information,
                                         double *of_noise) {
   const gk_terms *block = &s->block;
@@ -205,16 +197,15 @@ static gmmkl_status add_between_classes(gmmkl_context *ctx, gk_scorer *s, double
     *of_noise += weight * noise * (1 - noise);
     scale(s->scores + i * s->size, s->size, sqrt(weight));
   }
-  return block->classes > 1
-             ? add_crossed(ctx, s->scores, s->scores, block->count, s->size, -1, information)
-             : GMMKL_OK;
+  if (block->classes == 1) return GMMKL_OK;
+  return gk_add_gram(ctx, information, s->size, block->count, gk_transposed(s->scores, s->size));
 }
 
 gmmkl_status gk_missing_information(gmmkl_context *ctx, gk_scorer *s, double *information) {
   const gk_mixture *m = s->block.m;
   const size_t each = s->each, cells = each * each, n = s->rows->data.rows;
-  double *own = GK_NEW(ctx, double, m->k * cells),
-                       *moments = GK_NEW(ctx, double, m->k * cells), of_noise = 0;
+  double *own = GK_NEW(ctx, double, m->k * cells);
+  double *moments = GK_NEW(ctx, double, m->k * cells), of_noise = 0;
   GK_TRY(ctx->status);
   for (size_t from = 0; from < n; from += GK_BLOCK) {
     gk_report(ctx, "Standard errors: the information of row %zu of %zu", from + 1, n);
@@ -225,14 +216,14 @@ gmmkl_status gk_missing_information(gmmkl_context *ctx, gk_scorer *s, double *in
     }
     GK_TRY(add_between_classes(ctx, s, information, &of_noise));
   }
+  scale(information, s->size * s->size, -1);
   for (size_t c = 0; c < m->k; c++, own += cells, moments += cells) {
     for (size_t a = 1; !m->diagonal && s->rows->complete < n && a <= m->d; a++) {
       for (size_t b = 0; b <= a; b++) add_variance_of_gaps(s, moments, a, b, own);
       GK_TRY(gk_poll(ctx, 50 * (double)(a * a * a)));
     }
     for (size_t a = 0; a < each; a++)
-      memcpy(information + (c * each + a) * s->size + c * each, own + a * each,
-             each * sizeof(double));
+      gk_copy(information + (c * each + a) * s->size + c * each, own + a * each, each);
   }
   information[s->size * s->size - 1] = of_noise;
   gk_mirror(information, s->size);

@@ -1,8 +1,5 @@
 #include "inference/sandwich.h"
 
-#include <math.h>
-#include <string.h>
-
 #include "base/memory.h"
 #include "fit/em/estep.h"
 #include "fit/em/parameters.h"
@@ -31,7 +28,7 @@ static void change_to_coordinates(problem *p, double *coordinates) {
 
 /* Sets `change` to a unit of coordinate a, and returns how much of it a difference takes. */
 static double along(problem *p, size_t a) {
-  memset(p->unit, 0, p->size * sizeof(double));
+  gk_zero(p->unit, p->size);
   p->unit[a] = 1;
   gk_from_standard(p->m, p->unit, p->change, p->work);
   *gk_noise_of(p->m, p->change) = p->unit[p->size - 1];
@@ -51,7 +48,7 @@ static bool is_fixed(const problem *p, size_t a) {
  * be taken from the origin, where a large offset costs it no digits. */
 static gmmkl_status em_step(gmmkl_context *ctx, problem *p, const gk_statistics *sums,
                             double *coordinates) {
-  memset(p->moved.means, 0, p->m->k * p->m->d * sizeof(double));
+  gk_zero(p->moved.means, p->m->k * p->m->d);
   GK_TRY(gk_maximise(ctx, p->rules, sums, &p->moved, &p->next));
   for (size_t i = 0; i < gk_parameter_count(p->m); i++)
     p->change[i] = p->next.weights[i] - p->moved.weights[i];
@@ -161,14 +158,12 @@ static gmmkl_status solve(gmmkl_context *ctx, double *system, size_t size, size_
   for (size_t from = 0, to = 0; from < size; from = to) {
     to = gk_min(size, from + PANEL);
     GK_TRY(eliminate(ctx, system, size, width, from, to));
-    memcpy(held, system + from * width, (to - from) * width * sizeof(double));
-    for (size_t a = from; a < to; a++)
-      memset(system + a * width + to, 0, (width - to) * sizeof(double));
-    GK_TRY(gk_add_product(ctx,
-                          (gk_product){system + to, width, size, width - to, to - from, 1,
-                                       gk_matrix(system + from, width), gk_matrix(held + to, width),
-                                       NULL},
-                          0));
+    gk_copy(held, system + from * width, (to - from) * width);
+    for (size_t a = from; a < to; a++) gk_zero(system + a * width + to, width - to);
+    const gk_strided steps = gk_matrix(system + from, width), rest = gk_matrix(held + to, width);
+    const gk_product update = {system + to, width, size,  width - to,
+                               to - from,   1,     steps, .b = rest};
+    GK_TRY(gk_add_product(ctx, update, 0));
   }
   return GMMKL_OK;
 }
@@ -225,10 +220,8 @@ static gmmkl_status find_influence(gmmkl_context *ctx, problem *p, gk_sandwich *
     for (size_t a = 0; units[i] > 0 && a < size; a++) moves[a * width + i] /= units[i];
   }
   GK_TRY(solve(ctx, system, size, width));
-  GK_TRY(gk_add_product(ctx,
-                        (gk_product){influence, count, size, count, size, 1,
-                                     gk_matrix(pushes, size), gk_matrix(moves, width), NULL},
-                        0));
+  GK_TRY(gk_multiply(ctx, influence, size, count, size, gk_matrix(pushes, size),
+                     gk_matrix(moves, width)));
   gk_mixture_copy(&p->moved, p->m);
   GK_TRY(em_step(ctx, p, &p->sums, p->minus));
   for (size_t a = 0; a < size; a++)
@@ -263,11 +256,8 @@ static gmmkl_status add_rows(gmmkl_context *ctx, problem *p, bool sampling, cons
               p->rows->data.rows);
     GK_TRY(gk_score_rows(ctx, p->scorer, from, &block));
     for (size_t i = 0; i < rows; i++) gk_add_scaled(block + i * size, -1, mean, size);
-    memset(moves, 0, rows * count * sizeof(double));
-    GK_TRY(gk_add_product(ctx,
-                          (gk_product){moves, count, rows, count, size, 1, gk_matrix(block, size),
-                                       gk_matrix(influence, count), NULL},
-                          0));
+    GK_TRY(gk_multiply(ctx, moves, rows, count, size, gk_matrix(block, size),
+                       gk_matrix(influence, count)));
     for (size_t i = 0; i < rows; i++) {
       const double weight = gk_weight_at(p->rows, from + i), copies = sampling ? 1 : weight,
                    scale = (sampling ? weight : sqrt(weight)) / total;
@@ -278,11 +268,7 @@ static gmmkl_status add_rows(gmmkl_context *ctx, problem *p, bool sampling, cons
       }
     }
     if (result->joint)
-      GK_TRY(
-          gk_add_product(ctx,
-                         (gk_product){result->covariance, count, count, count, rows, 1,
-                                      gk_transposed(moves, count), gk_matrix(moves, count), NULL},
-                         GK_ONLY_LOWER));
+      GK_TRY(gk_add_gram(ctx, result->covariance, count, rows, gk_transposed(moves, count)));
   }
   return GMMKL_OK;
 }

@@ -1,8 +1,6 @@
 /* A permutation test of independence, on the features that compare samples. Each set has its own,
  * in three classes. Each pair of classes gives a statistic, the sum of their squared covariances,
  * and the test takes the largest of those, once their cube roots are standardised. */
-#include <string.h>
-
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "compare/permutations.h"
@@ -99,17 +97,9 @@ static gmmkl_status try_order(gmmkl_context *ctx, size_t task, size_t slot, void
   for (size_t from = 0; from < n; from += GK_BLOCK) {
     const size_t count = gk_min(GK_BLOCK, n - from);
     for (size_t i = from; i < from + count; i++)
-      memcpy(moved + (i - from) * width, b->values + (index > 0 ? order[i] : i) * width,
-             width * sizeof(double));
-    const gk_product product = {sums,
-                                width,
-                                a->width,
-                                width,
-                                count,
-                                1,
-                                gk_transposed(a->values + from * a->width, a->width),
-                                .b = gk_matrix(moved, width)};
-    GK_TRY(gk_add_product(ctx, product, 0));
+      gk_copy(moved + (i - from) * width, b->values + (index > 0 ? order[i] : i) * width, width);
+    const gk_strided fixed = gk_transposed(a->values + from * a->width, a->width);
+    GK_TRY(gk_multiply_add(ctx, sums, a->width, width, count, 1, fixed, gk_matrix(moved, width)));
   }
   for (size_t s = 0; s < STATISTICS; s++) {
     const size_t *rows = a->starts + s / CLASSES, *columns = b->starts + s % CLASSES;
@@ -152,8 +142,7 @@ gmmkl_status gk_test_independence(gmmkl_context *ctx, const gk_pool *pool, size_
   /* Rows kept with chances in proportion to their weights are a plain sample of the population,
    * whatever the weights depend on. */
   gk_random random = gk_pool_stream(pool, GK_SEED_UNITS, 1);
-  double heaviest = 0;
-  for (size_t i = 0; i < pool->rows; i++) heaviest = fmax(heaviest, pool->weights[i]);
+  const double heaviest = gk_largest(pool->weights, pool->rows);
   for (size_t i = 0; i < pool->rows && all->n * a->width * b->width < MOST_PRODUCTS; i++)
     if (gk_uniform(&random) * heaviest <= pool->weights[i]) kept[all->n++] = i;
   for (side *s = a; s <= b; s++) GK_TRY(evaluate(ctx, (gk_pool_rows){all->n, .rows = kept}, s));

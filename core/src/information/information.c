@@ -1,9 +1,6 @@
 /* From a table and two sets of its columns to an estimate, its interval and a p-value. */
 #include "information/information.h"
 
-#include <math.h>
-#include <string.h>
-
 #include "base/memory.h"
 #include "model/data.h"
 #include "samples/completion.h"
@@ -107,8 +104,7 @@ static gmmkl_status bound_with_gaps(gmmkl_context *ctx, const two_sets *sets, gk
   GK_TRY(gk_complete(ctx, &filled, GK_ACROSS_GROUPS, &completed));
   filled.codes = gk_clone(ctx, completed.codes, filled.rows * filled.d, sizeof *filled.codes);
   GK_TRY(gk_bound_information(ctx, &filled, sets->in_a, level, out, &(double){0}));
-  double inflation = 0;
-  for (size_t j = 0; j < filled.d; j++) inflation = fmax(inflation, completed.inflation[j]);
+  const double inflation = gk_largest(completed.inflation, filled.d);
   out->lower = fmax(0, out->estimate - sqrt(inflation) * (out->estimate - out->lower));
   out->upper = out->estimate + sqrt(inflation) * (out->upper - out->estimate);
   return GMMKL_OK;

@@ -1,6 +1,4 @@
 /* Mixtures of numbers and factors, grown by splitting every component. */
-#include <string.h>
-
 #include "base/memory.h"
 #include "fit/family/mstep.h"
 #include "information/information.h"
@@ -152,8 +150,7 @@ static gmmkl_status pick(gmmkl_context *ctx, const gk_mixed_model *model, size_t
   GK_TRY(gk_mixture_new(ctx, k, model->gaussians.d, false, &out->gaussians));
   for (size_t c = 0; c < k; c++) {
     gk_component_copy(&out->gaussians, c, &model->gaussians, sources[c]);
-    memcpy(out->chances + c * levels, model->chances + sources[c] * levels,
-           levels * sizeof(double));
+    gk_copy(out->chances + c * levels, model->chances + sources[c] * levels, levels);
   }
   return GMMKL_OK;
 }
@@ -208,9 +205,8 @@ gmmkl_status gk_mixed_density(gmmkl_context *ctx, const gk_mixed_rows *rows,
     margin.weights[c] = whole->weights[c];
     for (size_t j = 0; j < used.d; j++) {
       gk_mean(&margin, c)[j] = gk_mean(whole, c)[used.first + j];
-      memcpy(gk_covariance(&margin, c) + j * used.d,
-             gk_covariance(whole, c) + (used.first + j) * whole->d + used.first,
-             used.d * sizeof(double));
+      gk_copy(gk_covariance(&margin, c) + j * used.d,
+              gk_covariance(whole, c) + (used.first + j) * whole->d + used.first, used.d);
     }
     if (used.d > 0 && !gk_factorise(ctx, &margin, c)) return gk_fail_singular(ctx);
   }
@@ -221,7 +217,7 @@ gmmkl_status gk_mixed_density(gmmkl_context *ctx, const gk_mixed_rows *rows,
     for (size_t i = 0; i < count; i++) listed[i] = from + i;
     GK_TRY(find_terms(ctx, rows, used, listed, count, &margin, &b));
     gk_kernels()->log_sum_exp(b.terms, margin.k, b.rows, sums);
-    memcpy(out + from, sums, count * sizeof(double));
+    gk_copy(out + from, sums, count);
   }
   gk_release(ctx, mark);
   return GMMKL_OK;

@@ -9,8 +9,6 @@
 #include "inference/outlier/level_mass.h"
 
 #include <float.h>
-#include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -186,7 +184,7 @@ static gmmkl_status survey_block(gmmkl_context *ctx, size_t block, size_t slot, 
     if (next < s->starts[c + 1])
       aim(s, lines, c, next - s->starts[c], gk_min(to, s->starts[c + 1]) - next);
   }
-  memcpy(lines->ends, lines->origins, m->d * GK_BLOCK * sizeof(double));
+  gk_copy(lines->ends, lines->origins, m->d * GK_BLOCK);
   gk_add_scaled(lines->ends, 1, lines->directions, m->d * GK_BLOCK);
   memset(lines->term_counts, 0, sizeof lines->term_counts);
   for (size_t b = 0; b < m->k; b++) {
@@ -224,7 +222,7 @@ static bool are_apart(const survey *s, size_t a, size_t b, double *work) {
   const size_t d = m->d, pair[] = {a, b};
   double *gap = work, *normal = gap + d, *white = normal + d, *pull = white + d, near[2], far[2];
   for (size_t j = 0; j < d; j++) gap[j] = gk_mean(m, a)[j] - gk_mean(m, b)[j];
-  memset(normal, 0, d * sizeof(double));
+  gk_zero(normal, d);
   for (size_t i = 0; i < 2; i++) {
     (void)gk_whiten(m, pair[i], memcpy(white, gap, d * sizeof(double)));
     gk_times_transposed(m, gk_whitener(m, pair[i]), white, pull);

@@ -4,7 +4,6 @@
  * The mass is found at fixed levels, and interpolated. The guide for that is the mass that the
  * components would have below a level if they did not overlap, which is known exactly. */
 #include <float.h>
-#include <math.h>
 
 #include "base/memory.h"
 #include "base/options.h"
@@ -12,6 +11,7 @@
 #include "base/sort.h"
 #include "divergence/integrate/sobol.h"
 #include "divergence/pair/costs.h"
+#include "fit/ties/tally.h"
 #include "inference/outlier/level_mass.h"
 #include "kernels/kernels.h"
 #include "kernels/normal.h"
@@ -124,18 +124,11 @@ static gmmkl_status probe_box(gmmkl_context *ctx, const gk_mixture *m, double *p
 static gmmkl_status add_noise_part(gmmkl_context *ctx, const gk_mixture *m,
                                    const double *log_densities, size_t rows, double *p) {
   double *probes = GK_NEW(ctx, double, NOISE_POINTS);
-  size_t *order = GK_NEW(ctx, size_t, NOISE_POINTS);
   GK_TRY(probe_box(ctx, m, probes));
-  GK_TRY(gk_order(ctx, probes, NOISE_POINTS, order));
+  GK_TRY(gk_sort_values(ctx, probes, NOISE_POINTS));
   for (size_t i = 0; i < rows; i++) {
-    size_t below = 0;
-    for (size_t end = NOISE_POINTS; below < end;) {
-      const size_t middle = (below + end) / 2;
-      if (probes[order[middle]] <= log_densities[i])
-        below = middle + 1;
-      else
-        end = middle;
-    }
+    const size_t nearest = gk_nearest(probes, NOISE_POINTS, log_densities[i]),
+                 below = nearest + (probes[nearest] <= log_densities[i]);
     p[i] += *m->noise * ((double)below / NOISE_POINTS - p[i]);
     GK_TRY(gk_poll(ctx, 200));
   }
