@@ -62,7 +62,7 @@ is_reordering <- function(names, variables) {
 
 # Where a matrix or vector names the same variables in another order, the names decide.
 align_columns <- function(x, variables) {
-  if (!is.numeric(x)) return(x)
+  if (!is.numeric(x) || length(x) < 2) return(x)
   if (is.matrix(x) && is_reordering(colnames(x), variables)) return(x[, variables, drop = FALSE])
   if (is.null(dim(x)) && is_reordering(names(x), variables)) x[variables] else x
 }

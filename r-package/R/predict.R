@@ -66,11 +66,12 @@ simulate.gmmkl <- function(object, nsim = 1, seed = NULL, threads = NULL, ...) {
             seed = state %||% structure(seed, kind = as.list(RNGkind())))
 }
 
-# The first choice that begins with `word`.
+# The choice that is `word`, or else the first that begins with it.
 choose_word <- function(word, choices, label) {
+  if (is_string(word) && any(choices == c(word))) return(word)
   at <- if (is_string(word) && nzchar(word)) match(TRUE, startsWith(choices, word)) else NA
   if (is.na(at)) refuse(label, paste("one of", toString(quoted(choices))), word)
-  if (word %in% choices) word else choices[at]
+  choices[at]
 }
 
 #' Cut points between components
