@@ -176,7 +176,8 @@ draw_titles <- function(sub, settings, inches, outer) {
     graphics::mtext(sub, 3, 0.3 + 0.9 * (lines:1 - 1), outer, cex = graphics::par("cex") * cex,
                     las = 0, col = graphics::par("col.sub"), font = graphics::par("font.sub"))
   }
-  graphics::title(settings[["main"]], line = if (lines > 0) 0.8 + 0.9 * lines else NA, outer = outer)
+  line <- if (lines > 0) 0.8 + 0.9 * lines else NA
+  graphics::title(settings[["main"]], line = line, outer = outer)
 }
 
 # In as many columns as keep it within a height in inches.

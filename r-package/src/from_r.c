@@ -134,8 +134,7 @@ const gmmkl_model *read_model(session *s, SEXP x, const char *label) {
                 {"family", &parts.family},       {"shared", &parts.shared},
                 {"factors", &parts.factors},     {"noise", &parts.noise},
                 {"noise_box", &parts.noise_box}, {"tentative_names", &parts.tentative_names}};
-  /* In one pass, which matters to a small call on a fit with many fields. The first of a name wins.
-   */
+  /* One pass, since a small call may get a fit with many fields. The first of a name wins. */
   SEXP names = Rf_getAttrib(list, R_NamesSymbol);
   for (R_xlen_t i = Rf_xlength(names); i-- > 0;) {
     const char *name = CHAR(STRING_ELT(names, i));

@@ -113,10 +113,10 @@ static const gmmkl_fit *fit_pieces(void *user, gmmkl_object source, gmmkl_object
     SEXP last = PROTECT(Rf_ScalarReal((double)pieces));
     SEXP model = PROTECT(best ? make_model(s, best, NULL) : R_NilValue);
     for (size_t piece = 1; piece <= pieces; piece++) {
-      SEXP call =
-          PROTECT(Rf_lang5(answer, request, PROTECT(Rf_ScalarReal((double)piece)), last, model));
-      check(s,
-            gmmkl_stream_take(s->ctx, stream, read_packet(s, PROTECT(Rf_eval(call, R_BaseEnv)))));
+      SEXP number = PROTECT(Rf_ScalarReal((double)piece));
+      SEXP call = PROTECT(Rf_lang5(answer, request, number, last, model));
+      SEXP reply = PROTECT(Rf_eval(call, R_BaseEnv));
+      check(s, gmmkl_stream_take(s->ctx, stream, read_packet(s, reply)));
       UNPROTECT(3);
     }
     UNPROTECT(3);

@@ -46,6 +46,14 @@ test_that("a reader's warning is passed on once", {
   expect_equal(capture_warnings(steps(gmm_chunks(names(pieces), noisy))), "reading \"b\": odd line")
 })
 
+test_that("conditions from a piece name the user's call", {
+  noisy <- gmm_chunks(1:2, function(key) rbind(faithful, as.numeric("odd")))
+  lost <- gmm_chunks(1:2, function(key) stop("gone"))
+  call_of <- function(code) conditionCall(tryCatch(code, condition = identity))
+  expect_equal(call_of(gmm_fit(noisy, 2)), quote(gmm_fit(noisy, 2)))
+  expect_equal(call_of(gmm_fit(lost, 2)), quote(gmm_fit(lost, 2)))
+})
+
 test_that("a cluster changes no result", {
   cl <- local_cluster(2)
   many <- list_chunks(split(sorted, rep(1:160, each = 250)))
