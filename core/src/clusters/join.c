@@ -36,7 +36,8 @@ typedef struct {
 static gmmkl_status measure_overlaps(gmmkl_context *ctx, joining *j) {
   const size_t k = j->m->k;
   const gk_mark mark = gk_mark_now(ctx);
-  double *logs = GK_NEW(ctx, double, j->rows->data.rows), weighted[GK_STRETCH], high[GK_STRETCH];
+  double *logs = GK_NEW(ctx, double, j->rows->data.rows), weighted[GK_STRETCH_ROWS],
+                        high[GK_STRETCH_ROWS];
   GK_TRY(ctx->status);
   GK_TRY(gk_evaluate(ctx, j->m, &j->rows->data, (gk_evaluation){.log_density = logs}));
   for (gk_posteriors p = {j->rows, .m = j->m}; gk_next_posteriors(ctx, &p);)

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
-#include "fit/data/row_numbers.h"
+#include "fit/data/identifiers.h"
 #include "fit/data/totals.h"
 #include "samples/columns.h"
 #include "samples/labels.h"

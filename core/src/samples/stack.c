@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "fit/data/row_numbers.h"
+#include "fit/data/identifiers.h"
 
 #define NOWHERE SIZE_MAX
 

@@ -61,9 +61,10 @@ static void find_peak(const gk_frequencies *tally, gk_column *column) {
     const double blur = column->ties.count > 0 ? column->ties.each[first].blur : 0,
                  length = values[end - 1] - values[first],
                  around = values[right - 1] - values[left] - length;
-    const double contrast = inside * around / (fmax(before + after, 1) * (length + blur));
-    if (inside >= least && contrast > best) {
-      best = contrast;
+    const double mass = inside * around,
+                 expected = (before + after > 1 ? before + after : 1) * (length + blur);
+    if (inside >= least && mass > best * expected) {
+      best = mass / expected;
       column->has_peak = true;
       column->peak_from = values[first] - blur;
       column->peak_to = values[end - 1] + blur;

@@ -8,4 +8,7 @@
 bool gk_looks_like_identifier(const gk_rows *sample, const gk_totals *totals,
                               const gk_frequencies *tally, size_t j, const char *name);
 
+/* Drops a first column of row numbers under a name that a reader of files gave it, with a note. */
+gmmkl_status gk_leave_out_row_numbers(gmmkl_context *ctx, gmmkl_data *data);
+
 #endif

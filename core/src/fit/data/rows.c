@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/options.h"
 #include "base/random.h"
-#include "fit/data/row_numbers.h"
+#include "fit/data/identifiers.h"
 #include "kernels/kernels.h"
 
 static const double LARGEST_WEIGHT = 1e100;
@@ -76,11 +76,10 @@ gmmkl_status gk_check_weights(gmmkl_context *ctx, const gk_rows *rows, bool *all
 }
 
 static bool surely_complete(gmmkl_context *ctx, const gmmkl_data *data) {
-  enum { SPAN = 16 * GK_BLOCK };
-  double gathered[SPAN];
+  double gathered[GK_STRETCH_ROWS];
   for (size_t j = 0; j < data->d; j++)
-    for (size_t from = 0; from < data->rows; from += SPAN) {
-      const size_t count = gk_min(SPAN, data->rows - from);
+    for (size_t from = 0; from < data->rows; from += GK_STRETCH_ROWS) {
+      const size_t count = gk_min(GK_STRETCH_ROWS, data->rows - from);
       if (data->index) gk_load_column(data, data->columns[j], from, count, gathered);
       if (!gk_surely_finite(data->index ? gathered : data->columns[j] + from, count) ||
           gk_poll(ctx, 4 * (double)count) != GMMKL_OK)

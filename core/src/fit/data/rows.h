@@ -5,6 +5,9 @@
 #include "kernels/kernels.h"
 #include "model/data.h"
 
+/* Rows that are worked on together, while they stay in the second cache. */
+enum { GK_STRETCH_ROWS = 8 * GK_BLOCK };
+
 /* The label of a row that belongs to no class. */
 #define GK_UNLABELLED UINT32_MAX
 

@@ -65,19 +65,20 @@ typedef struct {
 static gmmkl_status add_range(gmmkl_context *ctx, size_t j, size_t slot, void *shared) {
   (void)slot;
   range_job *job = shared;
-  const size_t n = job->rows->data.rows, span = 4096;
+  const size_t n = job->rows->data.rows;
   gk_levels *levels = &job->totals->levels[j];
   double lowest = job->totals->lowest[j], highest = job->totals->highest[j];
-  for (size_t from = 0; from < n; from += span) {
-    for (size_t i = from; i < gk_min(n, from + span); i++) {
+  for (size_t from = 0; from < n; from += GK_STRETCH_ROWS) {
+    for (size_t i = from; i < gk_min(n, from + GK_STRETCH_ROWS); i++) {
       const double value = gk_value_at(job->rows, i, j);
       lowest = value < lowest ? value : lowest;
       highest = value > highest ? value : highest;
     }
-    for (size_t i = from; i < gk_min(n, from + span) && levels->count <= GK_MOST_LEVELS; i++)
+    for (size_t i = from; i < gk_min(n, from + GK_STRETCH_ROWS) && levels->count <= GK_MOST_LEVELS;
+         i++)
       if (!isnan(gk_value_at(job->rows, i, j)))
         add_level(levels, (gk_level){gk_value_at(job->rows, i, j), 1, gk_weight_at(job->rows, i)});
-    GK_TRY(gk_poll(ctx, 8 * (double)gk_min(span, n)));
+    GK_TRY(gk_poll(ctx, 8 * (double)gk_min(GK_STRETCH_ROWS, n)));
   }
   job->totals->seen[j] += (double)n;
   for (size_t i = job->rows->complete; i < n; i++)

@@ -5,8 +5,6 @@
 #include "kernels/kernels.h"
 #include "linalg/linalg.h"
 
-static const double ROOT_HALF = 0.7071067811865476;
-
 /* For weight w, precision P and steps r and R: w P r for the mean, w P R P / 2 for the covariance.
  */
 gmmkl_status gk_gradient_of_step(gmmkl_context *ctx, const gk_mixture *m, double *step,
@@ -14,11 +12,12 @@ gmmkl_status gk_gradient_of_step(gmmkl_context *ctx, const gk_mixture *m, double
   const size_t d = m->d;
   const double noise = *m->noise;
   double *precision = work, *product = work + m->cells;
-  *gk_noise_of(m, gradient) = noise > 1e-100 ? *gk_noise_of(m, step) / (noise * (1 - noise)) : 0;
+  *gk_noise_of(m, gradient) =
+      noise > GK_LEAST_WEIGHT ? *gk_noise_of(m, step) / (noise * (1 - noise)) : 0;
   for (size_t c = 0; c < m->k; c++) {
     const gk_part from = gk_part_of(m, step, c), to = gk_part_of(m, gradient, c);
     const double weight = (1 - noise) * m->weights[c];
-    *to.weight = weight > 1e-100 ? (1 - noise) * *from.weight / m->weights[c] : 0;
+    *to.weight = weight > GK_LEAST_WEIGHT ? (1 - noise) * *from.weight / m->weights[c] : 0;
     for (size_t j = 0; m->diagonal && j < d; j++) {
       const double p = gk_whitener(m, c)[j] * gk_whitener(m, c)[j];
       to.mean[j] = weight * p * from.mean[j];
@@ -66,7 +65,7 @@ static void convert(const gk_mixture *m, double *step, double *next, double *pro
     move(own.weight, next++, 1 / root, back);
     for (size_t i = 0; i < d; i++) {
       move(mean + i, next++, root, back);
-      move(covariance + gk_variance_at(m, i), next++, ROOT_HALF * root, back);
+      move(covariance + gk_variance_at(m, i), next++, sqrt(0.5) * root, back);
       for (size_t j = 0; !m->diagonal && j < i; j++)
         move(covariance + i * d + j, next++, root, back);
     }
@@ -95,7 +94,7 @@ void gk_write_score(const gk_mixture *m, const double *y, double scale, double *
   for (size_t i = 0; i < m->d; i++) {
     const double scaled = scale * y[i * GK_BLOCK];
     *score++ = scaled;
-    *score++ = ROOT_HALF * (scaled * y[i * GK_BLOCK] - scale);
+    *score++ = sqrt(0.5) * (scaled * y[i * GK_BLOCK] - scale);
     for (size_t j = 0; !m->diagonal && j < i; j++) *score++ = scaled * y[j * GK_BLOCK];
   }
 }

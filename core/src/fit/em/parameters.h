@@ -12,6 +12,9 @@
 
 #include "model/mixture.h"
 
+/* A component of less weight has no gradient, which would overflow. */
+#define GK_LEAST_WEIGHT 1e-100
+
 static inline size_t gk_score_size(size_t d, bool diagonal) {
   return 1 + d + (diagonal ? d : d * (d + 1) / 2);
 }

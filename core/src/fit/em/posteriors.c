@@ -4,7 +4,7 @@
 #include "model/density.h"
 
 bool gk_next_posteriors(gmmkl_context *ctx, gk_posteriors *p) {
-  const size_t room = gk_min(GK_STRETCH, p->rows->data.rows);
+  const size_t room = gk_min(GK_STRETCH_ROWS, p->rows->data.rows);
   if (!p->each) {
     p->each = GK_NEW(ctx, double, p->m->k * room);
     p->weights = GK_NEW(ctx, double, room);

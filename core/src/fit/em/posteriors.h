@@ -9,8 +9,6 @@
 #include "kernels/kernels.h"
 #include "model/mixture.h"
 
-enum { GK_STRETCH = 8 * GK_BLOCK };
-
 typedef struct {
   const gk_rows *rows;
   const gk_mixture *m;

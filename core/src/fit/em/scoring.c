@@ -117,8 +117,7 @@ gmmkl_status gk_guide_new(gmmkl_context *ctx, const gk_rows *sample, const gk_mi
 
 gmmkl_status gk_scoring_step(gmmkl_context *ctx, gk_guide *guide, const gk_mixture *m,
                              double *step) {
-  for (size_t c = 0; c < m->k; c++)
-    if (!(m->weights[c] > 1e-100)) return GMMKL_OK;
+  if (gk_least(m->weights, m->k) <= GK_LEAST_WEIGHT) return GMMKL_OK;
   const size_t size = gk_score_size(m->d, m->diagonal);
   if (guide->steps++ % guide->period == 0) {
     GK_TRY(gk_estimate_information(ctx, guide->sample, m, guide->observed, guide->complete));

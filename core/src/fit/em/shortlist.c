@@ -10,7 +10,7 @@
 enum { PAIRS_PER_LISTED = 4, MOST_PER_ROW = 24 };
 
 /* A stretch stays in the second cache. */
-enum { STRETCH_NUMBERS = 40000, MOST_ROWS = 8 * GK_BLOCK };
+enum { STRETCH_NUMBERS = 40000 };
 
 /* The least posterior that is listed, as a logarithm. In mixtures of speech that is 4 to 7 pairs a
  * row, and leaves the maximum within about 1e-7 per row of the true one. */
@@ -21,7 +21,7 @@ struct gk_list_space {
   double *terms;   /* of each pair */
   uint32_t *pairs; /* while listing: component and row */
   size_t pair_count;
-  double top[MOST_ROWS], total[MOST_ROWS], weights[MOST_ROWS];
+  double top[GK_STRETCH_ROWS], total[GK_STRETCH_ROWS], weights[GK_STRETCH_ROWS];
 };
 
 static size_t room_for(size_t k, size_t rows) {
@@ -29,7 +29,8 @@ static size_t room_for(size_t k, size_t rows) {
 }
 
 size_t gk_shortlist_rows(const gk_mixture *shape) {
-  return gk_min(MOST_ROWS, gk_ceil_div(STRETCH_NUMBERS, gk_stride(shape->d) * GK_BLOCK) * GK_BLOCK);
+  return gk_min(GK_STRETCH_ROWS,
+                gk_ceil_div(STRETCH_NUMBERS, gk_stride(shape->d) * GK_BLOCK) * GK_BLOCK);
 }
 
 gmmkl_status gk_list_space_new(gmmkl_context *ctx, const gk_mixture *shape, gk_list_space **space) {
@@ -129,7 +130,7 @@ static void weigh(stretch *s, gk_statistics *sums) {
   for (size_t i = 0; i < gk_padded(count); i++)
     total[i] = i >= count ? 1 : share > 0 ? exp(noise - top[i]) : 0;
   for (size_t at = 0; at < pairs; at++) total[members[at]] += terms[at];
-  double scale[MOST_ROWS];
+  double scale[GK_STRETCH_ROWS];
   for (size_t i = 0; i < count; i++) scale[i] = space->weights[i] / total[i];
   for (size_t at = 0; at < pairs; at++) terms[at] *= scale[members[at]];
   for (size_t i = 0; share > 0 && i < count; i++) {

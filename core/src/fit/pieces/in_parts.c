@@ -57,7 +57,7 @@ static gmmkl_status find_floors(gmmkl_context *ctx, const gk_mixture *m,
   double *floors = GK_NEW(ctx, double, m->d), step = 0;
   for (size_t j = 0; floors && j < m->d; j++) {
     GK_TRY(gk_given_step(ctx, gk_option_value(options, GK_RESOLUTION), m->d, j, &step));
-    floors[j] = fmax(step * step / 12, GK_LEAST_VARIANCE);
+    floors[j] = fmax(gk_rounding_variance(step), GK_LEAST_VARIANCE);
   }
   *result = floors;
   return ctx->status;

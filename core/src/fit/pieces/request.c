@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "fit/data/row_numbers.h"
+#include "fit/data/identifiers.h"
 #include "gmmkl/pieces.h"
 
 static void write_variables(gk_writer *out, gk_variables variables) {

@@ -30,12 +30,12 @@ static void measure(const cloud *all, const seeds *s, size_t centre, size_t from
                                       s->centres + centre * s->d, s->ones, 0, out);
 }
 
-/* Ties go to the earlier centre whatever the rounding, which on a grid would let units matter. */
+/* Ties, which are common on a grid, go to the earlier centre. */
 static void claim(cloud *all, size_t from, size_t count, const double *closeness, uint32_t c) {
   double *nearest = all->nearest + from;
   uint32_t *labels = all->labels + from;
   for (size_t i = 0; i < count; i++) {
-    const uint32_t closer = closeness[i] * (1 + 1e-9) > nearest[i];
+    const uint32_t closer = closeness[i] * (1 + GK_ROUNDING_SLACK) > nearest[i];
     labels[i] += closer * (c - labels[i]);
     nearest[i] = closeness[i] > nearest[i] ? closeness[i] : nearest[i];
   }
@@ -70,7 +70,7 @@ static gmmkl_status add_centre(gmmkl_context *ctx, cloud *all, seeds *s, uint32_
   double best_total = -INFINITY;
   for (size_t trial = 0; trial < trials; trial++) {
     const double total = gk_dot(tried + trial * room, all->weights, n);
-    if (trial > 0 && total * (1 + 1e-9) <= best_total) continue;
+    if (trial > 0 && total * (1 + GK_ROUNDING_SLACK) <= best_total) continue;
     best_total = total;
     best = trial;
   }

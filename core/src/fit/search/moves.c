@@ -19,8 +19,7 @@ struct gk_moves {
   const gk_rules *rules;
   const gk_mixture *fit;
   size_t *pairs;             /* b * k + a for a < b, the cheapest to merge first */
-  double *subsample_classes; /* each row's likeliest component, from 1 */
-  double *classes;
+  double *classes;           /* each row's likeliest component, from 1 */
   const gk_cell *dense_cell; /* or NULL */
   size_t *worst_rows;        /* the sample's rows, least likely first */
 };
@@ -68,8 +67,7 @@ static gmmkl_status rank_pairs(gmmkl_context *ctx, const gk_rows *rows, const gk
 
 gmmkl_status gk_moves_new(gmmkl_context *ctx, const gk_search_rows *search_rows,
                           const gk_rules *rules, const gk_mixture *fit, gk_moves **moves) {
-  const gmmkl_data *sample = &search_rows->sample->rows.data,
-                   *subsample = &search_rows->subsample->rows.data;
+  const gmmkl_data *sample = &search_rows->sample->rows.data;
   gk_moves *made = *moves = GK_NEW(ctx, gk_moves, 1);
   double *log_density = GK_NEW(ctx, double, sample->rows);
   GK_TRY(ctx->status);
@@ -77,12 +75,8 @@ gmmkl_status gk_moves_new(gmmkl_context *ctx, const gk_search_rows *search_rows,
   made->pairs = GK_NEW(ctx, size_t, fit->k * fit->k);
   made->classes = GK_NEW(ctx, double, sample->rows);
   made->worst_rows = GK_NEW(ctx, size_t, sample->rows);
-  made->subsample_classes =
-      subsample == sample ? made->classes : GK_NEW(ctx, double, subsample->rows);
   GK_TRY(gk_evaluate(ctx, fit, sample,
                      (gk_evaluation){.log_density = log_density, .labels = made->classes}));
-  if (subsample != sample)
-    GK_TRY(gk_evaluate(ctx, fit, subsample, (gk_evaluation){.labels = made->subsample_classes}));
   made->dense_cell = gk_densest_cell(&search_rows->cells, log_density);
   GK_TRY(gk_order(ctx, log_density, sample->rows, made->worst_rows));
   return rank_pairs(ctx, &search_rows->subsample->rows, fit, made->pairs);
@@ -203,10 +197,12 @@ static gmmkl_status loosen(gmmkl_context *ctx, move *mv) {
   const double kept = 0.3 + 0.4 * gk_uniform(&mv->random);
   const double prior_rows = 1 + 0.3 * (double)mv->start->d * gk_uniform(&mv->random);
   uint32_t *labels = GK_NEW(ctx, uint32_t, rows->data.rows);
+  double *classes = GK_NEW(ctx, double, rows->data.rows);
   GK_TRY(ctx->status);
+  GK_TRY(gk_evaluate(ctx, mv->moves->fit, &rows->data, (gk_evaluation){.labels = classes}));
   for (size_t i = 0; i < rows->data.rows; i++) {
     const bool keep = i == 0 || gk_uniform(&mv->random) < kept;
-    labels[i] = keep ? (uint32_t)mv->moves->subsample_classes[i] - 1 : GK_UNLABELLED;
+    labels[i] = keep ? (uint32_t)classes[i] - 1 : GK_UNLABELLED;
   }
   return gk_mixture_from_labels(ctx, rows, labels, search_rows->columns, mv->moves->rules,
                                 prior_rows, mv->start);

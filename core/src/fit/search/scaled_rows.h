@@ -6,6 +6,9 @@
 #include "base/random.h"
 #include "fit/data/columns.h"
 
+/* Distances and scores that differ by less count as equal, or rounding would let units matter. */
+#define GK_ROUNDING_SLACK 1e-9
+
 typedef enum {
   GK_BY_SPREAD,     /* each column over its spread */
   GK_BY_WIDTH,      /* each over its width, which lets a column with gaps lead */

@@ -24,7 +24,7 @@ typedef struct {
 
 /* Close enough to a maximum to tell it from the others. */
 static inline gk_stopping gk_loosely(gk_stopping asked) {
-  return (gk_stopping){asked.tol > 1e-6 ? asked.tol : 1e-6, gk_max(1, gk_min(asked.max_iter, 100))};
+  return (gk_stopping){fmax(asked.tol, 1e-6), gk_max(1, gk_min(asked.max_iter, 100))};
 }
 
 typedef struct {

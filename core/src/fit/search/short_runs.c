@@ -4,11 +4,8 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "fit/search/scaled_rows.h"
 #include "fit/select/degeneracy.h"
-
-/* A run is looked at every few iterations, and must be on course to pass the incumbent in a few
- * looks. */
-enum { LOOK_EVERY = 4, LOOKS_TO_CATCH_UP = 10 };
 
 typedef struct {
   const gk_short_runs *runs;
@@ -56,7 +53,7 @@ static bool cannot_overtake(const gk_short_runs *runs, const gk_em *em, double r
   const double target = fmax(incumbent ? incumbent->per_row.score : -INFINITY,
                              runs->needed ? *runs->needed : -INFINITY);
   const double behind = target * runs->sample->total - em->objective;
-  return behind > 0 && (behind > LOOKS_TO_CATCH_UP * recent_gain ||
+  return behind > 0 && (behind > GK_LOOKS_TO_CATCH_UP * recent_gain ||
                         (incumbent && gk_same_maximum(&em->current, &incumbent->mixture)));
 }
 
@@ -69,7 +66,7 @@ static gmmkl_status run_one(gmmkl_context *ctx, size_t index, size_t slot, void 
   gk_em_start(em, &solution->mixture, runs->stopping);
   double earlier = -INFINITY;
   while (!em->done) {
-    GK_TRY(gk_em_run(ctx, em, work->passes[slot], LOOK_EVERY));
+    GK_TRY(gk_em_run(ctx, em, work->passes[slot], GK_LOOK_EVERY));
     if (cannot_overtake(runs, em, em->objective - earlier)) break;
     earlier = em->objective;
   }
@@ -83,7 +80,7 @@ static void sort_solutions(gk_solution *solutions, size_t count) {
   for (size_t i = 1; i < count; i++) {
     const gk_solution held = solutions[i];
     size_t at = i;
-    for (; at > 0 && solutions[at - 1].per_row.score < held.per_row.score - 1e-9; at--)
+    for (; at > 0 && solutions[at - 1].per_row.score < held.per_row.score - GK_ROUNDING_SLACK; at--)
       solutions[at] = solutions[at - 1];
     solutions[at] = held;
   }

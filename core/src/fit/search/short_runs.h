@@ -5,6 +5,10 @@
 #include "fit/data/columns.h"
 #include "fit/em/em.h"
 
+/* A run is looked at every few iterations, and must be on course to pass the best in a few looks.
+ */
+enum { GK_LOOK_EVERY = 4, GK_LOOKS_TO_CATCH_UP = 10 };
+
 typedef struct {
   double loglik, icl_penalty;
   double score; /* the objective, less the penalty on small components */

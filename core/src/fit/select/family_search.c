@@ -184,8 +184,8 @@ static double loglik_within(const family_search *s, const entry *outer, const en
 /* A family is less likely than one that contains it. That may have a poor maximum, so where the
  * best fit contains the family too, half of that one's lead is added. And a further component gains
  * no more than the last one did, unless it finds a new cluster, which every cheap family then
- * shows. */
-static double optimistic_loglik(const family_search *s, const entry *e) {
+ * shows. Below the best fit that holds only for the `leader`, whose maxima are likely the best. */
+static double optimistic_loglik(const family_search *s, const entry *e, const gk_family *leader) {
   const size_t k = k_of(e);
   const entry *best = best_after(s, k, -INFINITY);
   const bool below_best = best && contains(s, best, e, k);
@@ -197,7 +197,8 @@ static double optimistic_loglik(const family_search *s, const entry *e) {
     else if (has_fit(other) && !contains(s, other, best, k))
       bound = fmin(bound, (loglik_within(s, other, e) + best->loglik) / 2);
   }
-  if (!e->smaller || !best || below_best) return bound;
+  const bool leads = e->candidate->rules.family == leader;
+  if (!e->smaller || !best || (below_best && !leads)) return bound;
   const double gain = fmax(e->smaller->gain, best->gain);
   return fmin(bound, e->smaller->loglik + (double)(k - k_of(e->smaller)) * gain);
 }
@@ -210,13 +211,15 @@ static void set_loglik(entry *e, double loglik) {
 }
 
 static void update_estimates(family_search *s) {
+  const gk_family *leader = winner(s) ? winner(s)->candidate->rules.family : NULL;
   const double best = best_value(s);
   for (entry *e = s->entries; e < s->end; e++)
     if (has_fit(e)) set_loglik(e, e->candidate->on_sample.per_row.loglik);
   for (entry *e = s->entries; e < s->end; e++) {
     if (!has_fit(e) && e->smaller && k_of(e->smaller) > 1)
       e->candidate->rules.factors = e->smaller->candidate->rules.factors;
-    set_loglik(e, has_fit(e) ? e->candidate->on_sample.per_row.loglik : optimistic_loglik(s, e));
+    set_loglik(e, has_fit(e) ? e->candidate->on_sample.per_row.loglik
+                             : optimistic_loglik(s, e, leader));
     e->promising = !has_fit(e) && gk_criterion_at(s->driver, &e->candidate->rules, e->loglik, 0) <=
                                       best + margin_of(s, e);
   }

@@ -91,13 +91,12 @@ const gk_candidate *gk_best_candidate(const gk_driver *driver) {
 }
 
 void gk_stop_trailing_candidates(gk_driver *driver) {
-  enum { RECENT = 4, HORIZON = 40 };
   const double best = gk_best_candidate(driver)->criterion;
   for (gk_candidate *c = driver->candidates; c < driver->candidates + driver->plan->count; c++) {
     const gk_em *em = &c->em;
-    if (!gk_is_running(c) || em->iterations < RECENT) continue;
+    if (!gk_is_running(c) || em->iterations < GK_LOOK_EVERY) continue;
     const double recent =
-        gk_scaled_loglik(driver, fabs(em->loglik - em->trace[em->iterations - RECENT]));
-    if (c->criterion - 2 * recent * HORIZON / RECENT > best + 10) c->state = GK_STOPPED_EARLY;
+        gk_scaled_loglik(driver, fabs(em->loglik - em->trace[em->iterations - GK_LOOK_EVERY]));
+    if (c->criterion - 2 * GK_LOOKS_TO_CATCH_UP * recent > best + 10) c->state = GK_STOPPED_EARLY;
   }
 }

@@ -29,7 +29,7 @@ typedef struct {
 static void add_stretch(const gk_row_floors *t, gk_posteriors *p, component_sums *sums) {
   const size_t d = t->columns->d, k = p->m->k, count = p->count;
   const bool gaps = p->from + count > t->rows->complete;
-  double present[GK_STRETCH];
+  double present[GK_STRETCH_ROWS];
   for (size_t c = 0; c < k; c++) {
     const double total = gk_dot(p->each + c * count, p->weights, count);
     for (size_t i = 0; i < count; i++) p->each[c * count + i] *= p->weights[i];

@@ -12,7 +12,7 @@ static bool is_new(const gk_frequencies *tally, double value) {
          value - tally->values[tally->count - 1] > 4 * DBL_EPSILON * fabs(value);
 }
 
-static void append(gk_frequencies *tally, double value, double mass) {
+static inline void append(gk_frequencies *tally, double value, double mass) {
   if (is_new(tally, value)) tally->values[tally->count++] = value;
   tally->masses[tally->count - 1] += mass;
   tally->total += mass;
@@ -22,17 +22,17 @@ static gmmkl_status add_sample(gmmkl_context *ctx, const gk_sample *sample, cons
                                size_t j, gk_frequencies *tally) {
   const size_t n = sample->rows.data.rows;
   const gk_mark mark = gk_mark_now(ctx);
-  double *values = GK_NEW(ctx, double, n), *masses = GK_NEW(ctx, double, n);
-  size_t *order = GK_NEW(ctx, size_t, n), seen = 0;
+  double *values = GK_NEW(ctx, double, gk_padded(n));
+  size_t *order = GK_NEW(ctx, size_t, n);
   GK_TRY(ctx->status);
-  for (size_t i = 0; i < n; i++) {
-    values[seen] = gk_value_at(&sample->rows, i, j);
-    masses[seen] = sample->counted ? gk_weight_at(&sample->rows, i) : 1;
-    if (!isnan(values[seen])) seen++;
+  gk_load_column(&sample->rows.data, sample->rows.data.columns[j], 0, n, values);
+  GK_TRY(gk_order(ctx, values, n, order));
+  for (const size_t *row = order; row < order + n; row++) {
+    if (isnan(values[*row])) continue;
+    if (tally->count == 0 && totals->lowest[j] < values[*row]) append(tally, totals->lowest[j], 1);
+    append(tally, values[*row], sample->counted ? gk_weight_at(&sample->rows, *row) : 1);
   }
-  GK_TRY(gk_order(ctx, values, seen, order));
-  if (seen == 0 || totals->lowest[j] < values[order[0]]) append(tally, totals->lowest[j], 1);
-  for (size_t i = 0; i < seen; i++) append(tally, values[order[i]], masses[order[i]]);
+  if (tally->count == 0) append(tally, totals->lowest[j], 1);
   if (is_new(tally, totals->highest[j])) append(tally, totals->highest[j], 1);
   gk_release(ctx, mark);
   return GMMKL_OK;

@@ -90,7 +90,7 @@ static gk_tie describe_tie(axis on, size_t i) {
   }
   const bool lone = nearest >= values[tally->count - 1] - values[0] || on.few_and_uneven;
   const double width = lone ? LONE_WIDTH * nearest : fmin(sum / sides, MOST_STEP_RATIO * nearest);
-  return (gk_tie){BLUR_PER_WIDTH * (lone ? nearest : width), width * width / 12,
+  return (gk_tie){BLUR_PER_WIDTH * (lone ? nearest : width), gk_rounding_variance(width),
                   .on_grid = on_grid && !lone && farthest < 0.999 * MOST_STEP_RATIO * nearest,
                   .lone = lone};
 }
@@ -109,7 +109,7 @@ static void lend_floors(const gk_frequencies *tally, gk_tie *each) {
       }
       const double gap = fmin(i > 0 ? tally->values[i] - tally->values[i - 1] : INFINITY,
                               i < last ? tally->values[i + 1] - tally->values[i] : INFINITY);
-      each[i].floor = fmax(each[i].floor, fmin(lender.floor, gap * gap / 12));
+      each[i].floor = fmax(each[i].floor, fmin(lender.floor, gk_rounding_variance(gap)));
     }
   }
 }
@@ -222,7 +222,7 @@ gmmkl_status gk_find_ties(gmmkl_context *ctx, const gk_frequencies *tally, doubl
   for (size_t i = 0; i < tally->count; i++) {
     if (step > 0)
       ties->each[i] = (gk_tie){is_tied(tally->masses[i]) ? BLUR_PER_WIDTH * step : 0,
-                               step * step / 12, .on_grid = true};
+                               gk_rounding_variance(step), .on_grid = true};
     ties->lone = ties->lone || ties->each[i].lone;
     ties->mean_floor += tally->masses[i] / tally->total * ties->each[i].floor;
   }

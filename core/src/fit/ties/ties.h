@@ -32,8 +32,10 @@ typedef struct {
   bool lone;         /* some value is */
 } gk_ties;
 
-/* `step` is a width for all values, or NaN to find each
- * one's. The result borrows the values. */
+/* Of a value that is spread evenly over the width. */
+static inline double gk_rounding_variance(double width) { return width * width / 12; }
+
+/* `step` is a width for all values, or NaN to find each one's. The result borrows the values. */
 gmmkl_status gk_find_ties(gmmkl_context *ctx, const gk_frequencies *tally, double step,
                           gk_ties *ties);
 
