@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "kernels/normal.h"
 #include "linalg/linalg.h"
+#include "ratio/passes.h"
 #include "ratio/screen.h"
 #include "ratio/tails.h"
 

@@ -6,116 +6,13 @@
 #include "base/parallel.h"
 #include "linalg/linalg.h"
 #include "ratio/evidence.h"
+#include "ratio/passes.h"
 
 /* A step costs p^2 for each row, and the stored features at most a gigabyte. */
 enum { MOST_COEFFICIENTS = 700, MOST_STORED = 1 << 28, MOST_STEPS = 30 };
 
 /* The variance that a term adds to the log ratio: at first, and at most. */
 static const double FIRST_VARIANCE = 0.5, MOST_VARIANCE = 100;
-
-typedef enum { SUM, COMBINE, CURVATURE } pass_kind;
-
-typedef struct {
-  const gk_logistic *fit;
-  pass_kind kind;
-  const double *in;
-  size_t width, tasks;
-  double *out; /* for sums, room for those of each task */
-} pass;
-
-static void widen(const float *restrict from, double *restrict to) {
-  for (size_t i = 0; i < GK_BLOCK; i++) to[i] = from[i];
-}
-
-static void load_block(const gk_logistic *fit, size_t block, double *x) {
-  for (size_t i = 0; i < GK_BLOCK; i++) *x++ = 1;
-  for (const gk_fitted_term *t = fit->terms; t < fit->terms + fit->count; t++)
-    for (size_t j = 0; j < t->term.size; j++, x += GK_BLOCK)
-      widen(t->values + (block * t->term.size + j) * GK_BLOCK, x);
-}
-
-static gmmkl_status run_block(gmmkl_context *ctx, const pass *work, size_t block, double *x,
-                              double *sums) {
-  const size_t p = work->fit->p, width = work->width, from = block * GK_BLOCK;
-  if (work->kind == CURVATURE) {
-    double *weighted = x + p * GK_BLOCK;
-    for (size_t j = 0; j < p; j++)
-      gk_multiply_lines(x + j * GK_BLOCK, work->in + from, 1, weighted + j * GK_BLOCK);
-    return gk_add_product(ctx,
-                          (gk_product){sums, p, p, p, GK_BLOCK, 1, gk_matrix(x, GK_BLOCK),
-                                       .b = gk_transposed(weighted, GK_BLOCK)},
-                          GK_ONLY_LOWER);
-  }
-  for (size_t j = 0; width == 1 && j < p; j++)
-    if (work->kind == SUM)
-      sums[j] += gk_dot(x + j * GK_BLOCK, work->in + from, GK_BLOCK);
-    else
-      gk_add_scaled(work->out + from, work->in[j], x + j * GK_BLOCK, GK_BLOCK);
-  if (width == 1) return gk_poll(ctx, (double)(4 * p * GK_BLOCK));
-  return gk_add_product(
-      ctx,
-      work->kind == SUM ? (gk_product){sums, width, p, width, GK_BLOCK, 1, gk_matrix(x, GK_BLOCK),
-                                       .b = gk_matrix(work->in + from * width, width)}
-                        : (gk_product){work->out + from * width, width, GK_BLOCK, width, p, 1,
-                                       gk_transposed(x, GK_BLOCK), .b = gk_matrix(work->in, width)},
-      0);
-}
-
-static gmmkl_status run_task(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
-  (void)slot;
-  const pass *work = shared;
-  const gk_logistic *fit = work->fit;
-  const gk_mark mark = gk_mark_now(ctx);
-  double *x = GK_NEW(ctx, double, (work->kind == CURVATURE ? 2 : 1) * fit->p * GK_BLOCK);
-  GK_TRY(ctx->status);
-  for (size_t b = task * fit->blocks / work->tasks; b < (task + 1) * fit->blocks / work->tasks;
-       b++) {
-    load_block(fit, b, x);
-    GK_TRY(run_block(ctx, work, b, x,
-                     work->out + (work->kind == COMBINE ? 0 : task * fit->p * work->width)));
-  }
-  gk_release(ctx, mark);
-  return GMMKL_OK;
-}
-
-static gmmkl_status run_pass(gmmkl_context *ctx, pass work, double *out) {
-  const size_t size = work.fit->p * work.width;
-  const gk_mark mark = gk_mark_now(ctx);
-  work.tasks = work.fit->blocks * size < 4000 ? 1 : gk_row_tasks(work.fit->blocks);
-  work.out = work.kind == COMBINE ? out : GK_NEW(ctx, double, work.tasks * size);
-  GK_TRY(ctx->status);
-  GK_TRY(gk_parallel(ctx, NULL, work.tasks, run_task, &work));
-  for (size_t task = 0; work.kind != COMBINE && task < work.tasks; task++)
-    gk_add_scaled(out, 1, work.out + task * size, size);
-  gk_release(ctx, mark);
-  return GMMKL_OK;
-}
-
-gmmkl_status gk_sum_over_rows(gmmkl_context *ctx, const gk_logistic *fit, const double *in,
-                              size_t width, double *out) {
-  return run_pass(ctx, (pass){fit, SUM, in, .width = width}, out);
-}
-
-gmmkl_status gk_combine_features(gmmkl_context *ctx, const gk_logistic *fit, const double *in,
-                                 size_t width, double *out) {
-  return run_pass(ctx, (pass){fit, COMBINE, in, .width = width}, out);
-}
-
-gmmkl_status gk_find_leverages(gmmkl_context *ctx, const gk_logistic *fit, double *out) {
-  const size_t p = fit->p;
-  double *x = GK_NEW(ctx, double, 2 * p * GK_BLOCK);
-  GK_TRY(ctx->status);
-  for (size_t b = 0; b < fit->blocks; b++, out += GK_BLOCK) {
-    double *moved = memset(x + p * GK_BLOCK, 0, p * GK_BLOCK * sizeof *x);
-    load_block(fit, b, x);
-    GK_TRY(gk_add_product(ctx,
-                          (gk_product){moved, GK_BLOCK, p, GK_BLOCK, p, 1,
-                                       gk_matrix(fit->covariance, p), .b = gk_matrix(x, GK_BLOCK)},
-                          0));
-    for (size_t at = 0; at < p * GK_BLOCK; at++) out[at % GK_BLOCK] += x[at] * moved[at];
-  }
-  return GMMKL_OK;
-}
 
 /* Sets the log ratios, residuals and curvatures from `beta`, and gives the log-likelihood. */
 static gmmkl_status evaluate(gmmkl_context *ctx, gk_logistic *fit, double *loglik) {
@@ -304,8 +201,7 @@ static gmmkl_status take_step(gmmkl_context *ctx, gk_logistic *fit, double *gain
                                    GK_NEW(ctx, double, p * p), .target = GK_NEW(ctx, double, p)};
   GK_TRY(ctx->status);
   GK_TRY(gk_sum_over_rows(ctx, fit, fit->residuals, 1, local.gradient));
-  GK_TRY(run_pass(ctx, (pass){fit, CURVATURE, fit->curvatures, .width = p}, local.curvature));
-  gk_mirror(local.curvature, p);
+  GK_TRY(gk_sum_curvature(ctx, fit, local.curvature));
   if (fit->contrast->irregular) GK_TRY(pull_of_noise(ctx, fit, &local.pulls));
   GK_TRY(gk_weigh_evidence(ctx, &local, fit));
   if (fit->p < p) GK_TRY(evaluate(ctx, fit, &fit->loglik));

@@ -56,15 +56,6 @@ gmmkl_status gk_keep_ratio(gmmkl_context *ctx, const gk_logistic *fit, gk_log_ra
 /* Sets `noise`, less what the terms would have fitted of it. */
 gmmkl_status gk_draw_noise(gmmkl_context *ctx, gk_logistic *fit);
 
-/* With X the rows' features: out += X' in, for `width` numbers a row; and out += X in. */
-gmmkl_status gk_sum_over_rows(gmmkl_context *ctx, const gk_logistic *fit, const double *in,
-                              size_t width, double *out);
-gmmkl_status gk_combine_features(gmmkl_context *ctx, const gk_logistic *fit, const double *in,
-                                 size_t width, double *out);
-
-/* The posterior variance of the log ratio at each row. */
-gmmkl_status gk_find_leverages(gmmkl_context *ctx, const gk_logistic *fit, double *out);
-
 /* Sums over the rows are cut into tasks by their number alone. Task t has the blocks from
  * t * blocks / tasks on. */
 static inline size_t gk_row_tasks(size_t blocks) {

@@ -6,6 +6,7 @@
 #include "base/sort.h"
 #include "model/closed_forms.h"
 #include "ratio/moments.h"
+#include "ratio/passes.h"
 
 /* No tail leaves a gap this wide in the log ratio, if width times the rows beyond exceeds 40. */
 static const double LEAST_STEP = 2, LEAST_ROWS_BY_STEP = 40;

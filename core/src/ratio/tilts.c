@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "ratio/passes.h"
 
 /* Every group is set against the same rows of the pool, whose noise therefore cancels in a pair. */
 enum { FEWEST_POOLED = 1000, POOLED_PER_ROW = 2 };
