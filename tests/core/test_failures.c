@@ -77,6 +77,10 @@ static void fail_each_in_turn(gmmkl_context *ctx, double threads, size_t step) {
   const job_inputs in = make_job_inputs(ctx, 40, 2);
   const test_job *job = NULL;
   for (size_t j = 0; (job = job_at(j)); j++) {
+    /* Where the C library is linked statically, its first use keeps blocks that would pass for leaks. */
+    gmmkl_context *first = gmmkl_context_new(NULL);
+    assert_ok(first, job->run(&(job_run){first, &in, .threads = threads}));
+    gmmkl_context_free(first);
     const outcome whole = attempt(job, &in, threads, (fault){0, 0});
     assert_true(whole.allocations > 1 && whole.polls > 0);
     for (size_t i = 1; i <= whole.allocations; i += stride(whole.allocations, step))

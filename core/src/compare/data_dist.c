@@ -1,6 +1,6 @@
 /* Divergences between the populations behind samples. A few samples are compared pair by pair, as
- * in a comparison. Many are each set against all the rows, so that the fits grow only with their
- * number. */
+ * in a comparison. Of many, only some pairs are. Those set the scale of rough values for all the
+ * pairs, which need just one fit for each sample. */
 #include <string.h>
 
 #include "base/memory.h"
@@ -11,7 +11,7 @@
 #include "ratio/tilts.h"
 #include "samples/serial.h"
 
-enum { FEWEST_ROWS = 5, MOST_PAIRWISE = 6, ROWS_AT_ONCE = 8 * GK_BLOCK };
+enum { FEWEST_ROWS = 5, MOST_PAIRS = 28, ROWS_AT_ONCE = 8 * GK_BLOCK };
 
 /* As the Jensen-Shannon divergence of two tilts grows between these, the samples cease to overlap.
  */
@@ -38,6 +38,7 @@ typedef struct {
   const formula *formula;
   gk_tilts tilts;
   double *values; /* KL(s || t) stands in column t */
+  size_t pair_count, pairs[MOST_PAIRS][2];
 } job;
 
 static gmmkl_status find_formula(gmmkl_context *ctx, const gmmkl_options *options, job *work) {
@@ -56,39 +57,43 @@ static gmmkl_status find_formula(gmmkl_context *ctx, const gmmkl_options *option
                  gk_option_name(ctx, GK_MEASURE), list.text, plan.measure->name);
 }
 
-static void pair_of(size_t number, size_t *s, size_t *t) {
-  for (*s = 1, *t = number; *t >= *s;) *t -= (*s)++;
-}
-
+/* The packet has the pair's value each way, and the measure's ceiling. */
 static gmmkl_status compare_pair(gmmkl_context *ctx, size_t number, size_t slot, void *shared,
                                  gmmkl_packet *packet) {
   (void)slot;
   const job *work = shared;
   const gk_ratio_measure measure = work->formula->measure;
-  double *both = GK_NEW(ctx, double, 2);
+  double *numbers = GK_NEW(ctx, double, 3);
   const gk_mark mark = gk_mark_now(ctx);
-  size_t s = 0, t = 0;
   gk_contrast contrast;
   gk_ratio ratio;
-  pair_of(number, &s, &t);
-  GK_TRY(gk_contrast_new(ctx, &work->pool, t, s, (const size_t[]){SIZE_MAX, SIZE_MAX}, &contrast));
+  GK_TRY(gk_contrast_new(ctx, &work->pool, work->pairs[number][0], work->pairs[number][1],
+                         (const size_t[]){SIZE_MAX, SIZE_MAX}, &contrast));
   GK_TRY(gk_estimate_ratio(ctx, &contrast, &work->features, NULL, &ratio));
-  both[0] = ratio.each[measure].estimate;
-  both[1] = ratio.each[measure == GK_KL ? GK_KL_REVERSE : measure].estimate;
+  numbers[0] = ratio.each[measure].estimate;
+  numbers[1] = ratio.each[measure == GK_KL ? GK_KL_REVERSE : measure].estimate;
+  numbers[2] = ratio.each[measure].ceiling;
   gk_release(ctx, mark);
-  *packet = (gmmkl_packet){2, both};
+  *packet = (gmmkl_packet){3, numbers};
   return GMMKL_OK;
 }
 
-static gmmkl_status compare_pairs(gmmkl_context *ctx, job *work) {
-  const size_t n = work->pool.groups, pairs = n * (n - 1) / 2;
+static void add_pair(job *work, size_t s, size_t t) {
+  work->pairs[work->pair_count][0] = s;
+  work->pairs[work->pair_count++][1] = t;
+}
+
+static double *entry_of(const job *work, size_t pair, size_t way) {
+  return work->values + work->pairs[pair][1 - way] * work->pool.groups + work->pairs[pair][way];
+}
+
+static gmmkl_status compare_all_pairs(gmmkl_context *ctx, job *work) {
   const gmmkl_packet *packets = NULL;
-  GK_TRY(gk_share(ctx, "Pairs compared", pairs, compare_pair, work, &packets));
-  for (size_t number = 0, s = 0, t = 0; number < pairs; number++) {
-    pair_of(number, &s, &t);
-    work->values[s * n + t] = packets[number].numbers[0];
-    work->values[t * n + s] = packets[number].numbers[1];
-  }
+  for (size_t t = 1; t < work->pool.groups; t++)
+    for (size_t s = 0; s < t; s++) add_pair(work, s, t);
+  GK_TRY(gk_share(ctx, "Pairs compared", work->pair_count, compare_pair, work, &packets));
+  for (size_t pair = 0; pair < work->pair_count; pair++)
+    for (size_t way = 0; way < 2; way++) *entry_of(work, pair, way) = packets[pair].numbers[way];
   return GMMKL_OK;
 }
 
@@ -180,6 +185,45 @@ static gmmkl_status compare_tilts(gmmkl_context *ctx, job *work) {
   return GMMKL_OK;
 }
 
+/* A pair's chance grows with the root of its rough value, so that a few large ones are not missed.
+ */
+static void choose_pairs(job *work) {
+  const size_t n = work->pool.groups;
+  double total = 0, passed = 0;
+  for (size_t t = 1; t < n; t++)
+    for (size_t s = 0; s < t; s++) total += sqrt(work->values[t * n + s] + work->values[s * n + t]);
+  for (size_t t = 1; t < n; t++)
+    for (size_t s = 0; s < t; s++) {
+      passed += sqrt(work->values[t * n + s] + work->values[s * n + t]);
+      if (passed * MOST_PAIRS > ((double)work->pair_count + 0.5) * total) add_pair(work, s, t);
+    }
+}
+
+/* Two tilts extend poorly into the tails, so their values are too low, the more so the larger they
+ * are. Each is multiplied by the ratio that the compared pairs of about its size show. */
+static gmmkl_status calibrate(gmmkl_context *ctx, job *work) {
+  const size_t n = work->pool.groups;
+  const gmmkl_packet *packets = NULL;
+  double rough[2 * MOST_PAIRS];
+  choose_pairs(work);
+  GK_TRY(gk_share(ctx, "Pairs compared", work->pair_count, compare_pair, work, &packets));
+  for (size_t at = 0; at < 2 * work->pair_count; at++) rough[at] = *entry_of(work, at / 2, at % 2);
+  for (double *value = work->values; value < work->values + n * n; value++) {
+    if (*value == 0) continue;
+    double direct_sum = *value, rough_sum = *value;
+    for (size_t at = 0; at < 2 * work->pair_count; at++) {
+      /* 1 for equal sizes, 0.39 for a factor of 2, and 0.03 for one of 4. */
+      double weight = 4 * *value * rough[at] / ((*value + rough[at]) * (*value + rough[at]));
+      for (size_t squarings = 0; squarings < 3; squarings++) weight *= weight;
+      direct_sum += weight * packets[at / 2].numbers[at % 2];
+      rough_sum += weight * rough[at];
+    }
+    *value = fmin(*value * direct_sum / rough_sum, packets[0].numbers[2]);
+    GK_TRY(gk_poll(ctx, 20 * MOST_PAIRS));
+  }
+  return GMMKL_OK;
+}
+
 /* A column that tells a sample's condition would put the conditions far apart all by itself. */
 static void warn_of_sample_labels(gmmkl_context *ctx, const gk_pool *pool) {
   for (size_t j = 0; j < pool->d; j++) {
@@ -211,10 +255,15 @@ gmmkl_status gmmkl_dist_data(gmmkl_context *ctx, const gmmkl_data *data,
   GK_TRY(
       gk_fill_pool(ctx, &(gmmkl_study){data, .groups = samples}, options, fit_options, &work.pool));
   GK_TRY(gk_require_rows(ctx, &work.pool, FEWEST_ROWS));
-  if (n <= MOST_PAIRWISE) GK_TRY(gk_find_stretches(ctx, NULL, &work.pool));
+  GK_TRY(gk_find_stretches(ctx, NULL, &work.pool));
   GK_TRY(gk_complete(ctx, &work.pool, GK_WITHIN_GROUPS, &completed));
   GK_TRY(gk_study_features(ctx, &work.pool, completed, fit_options, &work.features));
-  GK_TRY(n <= MOST_PAIRWISE ? compare_pairs(ctx, &work) : compare_tilts(ctx, &work));
+  if (n * (n - 1) / 2 <= MOST_PAIRS) {
+    GK_TRY(compare_all_pairs(ctx, &work));
+  } else {
+    GK_TRY(compare_tilts(ctx, &work));
+    GK_TRY(calibrate(ctx, &work));
+  }
   warn_of_sample_labels(ctx, &work.pool);
   gk_tally tally = {0};
   const gk_plan plan = {.measure = work.measure};
