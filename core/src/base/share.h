@@ -10,8 +10,8 @@ typedef gmmkl_status (*gk_shared_task)(gmmkl_context *ctx, size_t task, size_t s
                                        gmmkl_packet *result);
 
 /* Gives every task's packet, computed here or joined from parts. When asked for one part, it
- * returns GMMKL_PART_DONE, for the caller to pass up. Call it once per public call, and leave
- * warnings until after it, so that a joined call gives them all. */
+ * returns GMMKL_PART_DONE, for the caller to pass up. Only its first use in a public call is
+ * shared. Leave warnings until after that, so that a joined call gives them all. */
 gmmkl_status gk_share(gmmkl_context *ctx, const char *what, size_t count, gk_shared_task task,
                       void *shared, const gmmkl_packet **results);
 

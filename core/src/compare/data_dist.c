@@ -109,13 +109,11 @@ static gmmkl_status list_group(gmmkl_context *ctx, const gk_pool *pool, size_t g
 
 static void add_ratios(const job *work, size_t s, size_t t, gk_pool_rows rows, const double *tilted,
                        double *sums) {
-  const gk_tilts *tilts = &work->tilts;
   const gk_ratio_measure measure = work->formula->measure;
   for (size_t i = 0; i < rows.count; i++) {
     const double share = rows.weights[i] / work->pool.sizes[s],
-                 r = tilts->scales[s] * (tilted[s * rows.count + i] - tilts->pulls[rows.rows[i]]) -
-                     tilts->scales[t] * tilted[t * rows.count + i],
-                 h = gk_ratio_function(measure, r);
+                 r = tilted[s * rows.count + i] - work->tilts.pulls[rows.rows[i]] - tilted[t * rows.count + i],
+h = gk_ratio_function(measure, r);
     sums[FORWARD] += share * h;
     sums[BACKWARD] += share * (measure == GK_KL ? h - r : -h);
     sums[APART] += measure <= GK_JEFFREYS ? share * gk_ratio_function(GK_JS, r) : 0;

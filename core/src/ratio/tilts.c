@@ -1,6 +1,6 @@
 /* Two groups may both differ from the rest but not from each other. Their tilts are then hardly
  * shrunk, and at their own rows would differ by noise. So each row is left out of its own group's,
- * by one step of Newton's. What the shrinking takes is then missing, and is scaled back. */
+ * by one step of Newton's. */
 #include "ratio/tilts.h"
 
 #include "base/memory.h"
@@ -10,29 +10,19 @@
 /* Every group is set against the same rows of the pool, whose noise therefore cancels in a pair. */
 enum { FEWEST_POOLED = 1000, POOLED_PER_ROW = 2 };
 
-/* A weak tilt's direction is mostly noise, which a larger scale would blow up. */
-static const double LARGEST_SCALE = 3;
-
 typedef struct {
   const gk_features *features;
   gk_tilts *tilts;
 } job;
 
-static gmmkl_status leave_rows_out(gmmkl_context *ctx, const gk_logistic *fit, double *pulls,
-                                   double *scale) {
+static gmmkl_status leave_rows_out(gmmkl_context *ctx, const gk_logistic *fit, double *pulls) {
   const gk_contrast *c = fit->contrast;
-  double *leverages = GK_NEW(ctx, double, fit->blocks * GK_BLOCK), fitted = 0, optimism = 0;
+  double *leverages = GK_NEW(ctx, double, fit->blocks * GK_BLOCK);
   GK_TRY(ctx->status);
   GK_TRY(gk_find_leverages(ctx, fit, leverages));
-  for (size_t i = 0; i < c->rows.count; i++) {
-    const double share = (i < c->first ? 1 : -1) * c->rows.weights[i] / c->sizes[i >= c->first],
-                 pull = leverages[i] * fit->residuals[i] / c->copies[i] /
-                        fmax(0.1, 1 - leverages[i] * fit->curvatures[i] / c->copies[i]);
-    if (i < c->first) pulls[c->rows.rows[i]] = pull;
-    fitted += share * fit->log_ratios[i];
-    optimism += share * pull;
-  }
-  *scale = fitted > 0 ? fitted / fmax(fitted - optimism, fitted / LARGEST_SCALE) : 1;
+  for (size_t i = 0; i < c->first; i++)
+    pulls[c->rows.rows[i]] = leverages[i] * fit->residuals[i] / c->copies[i] /
+                             fmax(0.1, 1 - leverages[i] * fit->curvatures[i] / c->copies[i]);
   return GMMKL_OK;
 }
 
@@ -49,7 +39,7 @@ static gmmkl_status fit_tilt(gmmkl_context *ctx, size_t g, size_t slot, void *sh
       &contrast));
   GK_TRY(gk_logistic_new(ctx, &contrast, fit));
   GK_TRY(gk_grow_ratio(ctx, work->features, fit, &(gk_unfitted){0}));
-  GK_TRY(leave_rows_out(ctx, fit, work->tilts->pulls, work->tilts->scales + g));
+  GK_TRY(leave_rows_out(ctx, fit, work->tilts->pulls));
   gmmkl_context keeper;
   gk_context_init(&keeper, NULL);
   (void)gk_keep_ratio(&keeper, fit, work->tilts->each + g);
@@ -59,6 +49,6 @@ static gmmkl_status fit_tilt(gmmkl_context *ctx, size_t g, size_t slot, void *sh
 gmmkl_status gk_fit_tilts(gmmkl_context *ctx, const gk_features *features, gk_tilts *tilts) {
   const gk_pool *pool = features->pool;
   *tilts = (gk_tilts){GK_NEW(ctx, gk_log_ratio, pool->groups),
-                             GK_NEW(ctx, double, pool->groups), GK_NEW(ctx, double, pool->rows)};
+                             GK_NEW(ctx, double, pool->rows)};
   return gk_parallel(ctx, "Samples fitted", pool->groups, fit_tilt, &(job){features, tilts});
 }

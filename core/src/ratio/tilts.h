@@ -6,7 +6,6 @@
 
 typedef struct {
   gk_log_ratio *each;
-  double *scales; /* that undo each one's shrinking */
   double *pulls;  /* how much each row has raised its own group's at that row */
 } gk_tilts;
 

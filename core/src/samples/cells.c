@@ -1,5 +1,8 @@
 /* Cells are split by each category, and then at the medians of the measured columns in turn, for as
- * long as they are large. A test removes what differs within them by regression. */
+ * long as they are large. A test removes what differs within them by regression.
+ *
+ * A subject or a stretch cannot be split. Where a given column varies within those, the cells of
+ * their rows give weights instead, under which the groups are alike in that column. */
 #include "samples/cells.h"
 
 #include "base/memory.h"
@@ -17,7 +20,7 @@ typedef struct {
 } job;
 
 static bool varies_within_units(const job *work, const uint32_t *codes) {
-  for (size_t i = 1; work->pool->unit && i < work->rows.count; i++) {
+  for (size_t i = 1; i < work->rows.count; i++) {
     const size_t row = gk_pool_row(work->rows, i), last = gk_pool_row(work->rows, i - 1);
     if (gk_same_visit(work->pool, row, last) && codes[row] != codes[last]) return true;
   }
@@ -62,24 +65,70 @@ static gmmkl_status set_pairs_apart(gmmkl_context *ctx, job *work) {
   return GMMKL_OK;
 }
 
-gmmkl_status gk_find_cells(gmmkl_context *ctx, const gk_pool *pool, const uint32_t *codes,
-                           gk_grouped_rows grouped, double **cells) {
-  const size_t n = grouped.rows.count;
-  job work = {pool, grouped.rows, (double)(ROWS_PER_GROUP * grouped.groups),
-              .cells = *cells = GK_NEW(ctx, double, n)};
-  const gk_mark mark = gk_mark_now(ctx);
-  work.keys = GK_NEW(ctx, double, n);
-  work.order = GK_NEW(ctx, size_t, n);
-  GK_TRY(ctx->status);
-  for (size_t round = 0, halvings = 0; round <= MOST_HALVINGS; round++)
+/* By the given columns that vary within the units, or else by the categories that do not. A row is
+ * a unit of its own if there are no others. */
+static gmmkl_status split_by_columns(gmmkl_context *ctx, job *work, const uint32_t *codes,
+                                     bool within, bool *any) {
+  const gk_pool *pool = work->pool;
+  for (size_t round = 0, halvings = 0; round <= (within ? MOST_HALVINGS : 0); round++)
     for (size_t j = 0; j < pool->d; j++) {
       const gk_pool_column *column = &pool->columns[j];
       const uint32_t *own = gk_codes_of(pool, codes, j);
       if (!column->given || column->measured != (round > 0)) continue;
-      if (column->measured ? !pool->unit && halvings++ < MOST_HALVINGS
-                           : !varies_within_units(&work, own))
-        GK_TRY(split_cells(ctx, &work, column, own));
+      if ((!pool->unit || varies_within_units(work, own)) != within) continue;
+      if (column->measured && halvings++ >= MOST_HALVINGS) continue;
+      GK_TRY(split_cells(ctx, work, column, own));
+      *any = true;
     }
+  return GMMKL_OK;
+}
+
+static size_t group_of(gk_grouped_rows grouped, size_t i) {
+  size_t g = 0;
+  while (i >= grouped.starts[g + 1]) g++;
+  return g;
+}
+
+/* Each group gets the same share of a cell: the harmonic mean of their own. The last split has left
+ * the rows in the order of their cells. */
+static void balance(const job *work, gk_grouped_rows grouped, double *weights) {
+  const size_t n = work->rows.count, *order = work->order;
+  double sizes[GMMKL_MAX_CONDITIONS], shares[GMMKL_MAX_CONDITIONS];
+  for (size_t g = 0; g < grouped.groups; g++)
+    sizes[g] = gk_sum(weights + grouped.starts[g], grouped.starts[g + 1] - grouped.starts[g]);
+  for (size_t from = 0, to = 0; from < n; from = to) {
+    double inverses = 0;
+    for (size_t g = 0; g < grouped.groups; g++) shares[g] = 0.5;
+    for (; to < n && work->cells[order[to]] == work->cells[order[from]]; to++)
+      shares[group_of(grouped, order[to])] += weights[order[to]];
+    for (size_t g = 0; g < grouped.groups; g++) inverses += sizes[g] / shares[g];
+    for (const size_t *i = order + from; i < order + to; i++) {
+      const size_t g = group_of(grouped, *i);
+      weights[*i] *= (double)grouped.groups * sizes[g] / shares[g] / inverses;
+    }
+  }
+}
+
+gmmkl_status gk_find_cells(gmmkl_context *ctx, const gk_pool *pool, const uint32_t *codes,
+                           gk_grouped_rows *grouped, double **cells) {
+  const size_t n = grouped->rows.count;
+  job work = {pool, grouped->rows, (double)(ROWS_PER_GROUP * grouped->groups),
+              .cells = *cells = GK_NEW(ctx, double, n)};
+  double *weights = pool->unit ? gk_clone(ctx, work.rows.weights, n, sizeof *weights) : NULL;
+  const gk_mark mark = gk_mark_now(ctx);
+  work.keys = GK_NEW(ctx, double, n);
+  work.order = GK_NEW(ctx, size_t, n);
+  GK_TRY(ctx->status);
+  GK_TRY(split_by_columns(ctx, &work, codes, !pool->unit, &(bool){false}));
+  if (pool->unit) {
+    job of_rows = work;
+    bool uneven = false;
+    of_rows.cells = gk_clone(ctx, *cells, n, sizeof **cells);
+    GK_TRY(ctx->status);
+    GK_TRY(split_by_columns(ctx, &of_rows, codes, true, &uneven));
+    if (uneven) balance(&of_rows, *grouped, weights);
+    grouped->rows.weights = weights;
+  }
   if (pool->kind == GK_SUBJECTS) GK_TRY(set_pairs_apart(ctx, &work));
   gk_release(ctx, mark);
   return GMMKL_OK;

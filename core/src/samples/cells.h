@@ -4,8 +4,9 @@
 
 #include "samples/units.h"
 
-/* Numbers each row's cell, from 0. The rows of a subject's visit or of a stretch share one. */
+/* Numbers each row's cell, from 0. The rows of a subject's visit or of a stretch share one, and
+ * may get new weights. */
 gmmkl_status gk_find_cells(gmmkl_context *ctx, const gk_pool *pool, const uint32_t *codes,
-                           gk_grouped_rows grouped, double **cells);
+                           gk_grouped_rows *grouped, double **cells);
 
 #endif

@@ -110,17 +110,20 @@ static gmmkl_status find_dependence(gmmkl_context *ctx, const gk_pool *pool, siz
   return GMMKL_OK;
 }
 
-static gmmkl_status cut_stretches(gmmkl_context *ctx, double longest, gk_pool *pool) {
+/* A stretch has so many of its own group's memories, so that all are worth about the same. */
+static gmmkl_status cut_stretches(gmmkl_context *ctx, gk_pool *pool) {
   pool->kind = GK_STRETCHES;
   pool->unit = GK_NEW(ctx, uint32_t, pool->rows);
+  double *worth = GK_NEW(ctx, double, pool->groups);
   GK_TRY(ctx->status);
-  double length =
-      fmax(MEMORIES * longest, (double)pool->rows / (double)pool->groups / MOST_STRETCHES);
   for (size_t g = 0; g < pool->groups; g++)
-    length =
-        fmin(length, fmax(1, (double)(pool->starts[g + 1] - pool->starts[g]) / FEWEST_STRETCHES));
+    worth[g] = (double)(pool->starts[g + 1] - pool->starts[g]) / pool->memory[g];
+  const double length =
+      fmax(MEMORIES, fmin(gk_sum(worth, pool->groups) / (double)pool->groups / MOST_STRETCHES,
+                          gk_least(worth, pool->groups) / FEWEST_STRETCHES));
   for (size_t g = 0; g < pool->groups; g++) {
-    const size_t n = pool->starts[g + 1] - pool->starts[g], count = (size_t)((double)n / length);
+    const size_t n = pool->starts[g + 1] - pool->starts[g],
+                 count = gk_min(n, gk_max(FEWEST_STRETCHES, (size_t)(worth[g] / length)));
     for (size_t i = 0; i < n; i++)
       pool->unit[pool->starts[g] + i] = (uint32_t)(pool->units + i * count / n);
     pool->units += count;
@@ -128,25 +131,40 @@ static gmmkl_status cut_stretches(gmmkl_context *ctx, double longest, gk_pool *p
   return GMMKL_OK;
 }
 
+/* Whether any sample is a series. If none is, it tells of the first that is sorted. */
+static gmmkl_status look_for_series(gmmkl_context *ctx, const gk_pool *pool, bool quiet,
+                                    bool *serial) {
+  size_t group = 0, column = SIZE_MAX;
+  for (size_t g = pool->groups; g-- > 0 && !*serial;) {
+    dependence found;
+    GK_TRY(find_dependence(ctx, pool, g, false, &found));
+    *serial = found.memory > 1;
+    if (found.sorted == SIZE_MAX) continue;
+    group = g;
+    column = found.sorted;
+  }
+  if (!*serial && column != SIZE_MAX && !quiet)
+    gk_warn(ctx, "note",
+            "the rows of %s are sorted or have a trend, as in column %s, and were taken as "
+            "independent; if they are in time order, set \"%s\"",
+            gk_quote(pool->names[group]).text, gk_quote(pool->columns[column].name).text,
+            gk_option_name(ctx, GK_SERIAL));
+  return GMMKL_OK;
+}
+
 gmmkl_status gk_find_stretches(gmmkl_context *ctx, const gmmkl_options *options, gk_pool *pool) {
-  const bool told = options && gk_given(options, GK_SERIAL),
-             serial = told && gk_option_number(options, GK_SERIAL) != 0;
-  if (pool->kind != GK_ROWS || (told && !serial) || (!told && pool->counted)) return GMMKL_OK;
+  const bool told = options && gk_given(options, GK_SERIAL);
+  bool serial = told && gk_option_number(options, GK_SERIAL) != 0;
+  if (pool->kind != GK_ROWS) return GMMKL_OK;
+  if (!told && !pool->counted) GK_TRY(look_for_series(ctx, pool, !options, &serial));
+  if (!serial) return GMMKL_OK;
+  /* Once one sample is a series, the others need less evidence. */
   pool->memory = GK_NEW(ctx, double, pool->groups);
   GK_TRY(ctx->status);
-  double longest = 1;
-  bool noted = !options;
   for (size_t g = 0; g < pool->groups; g++) {
     dependence found;
-    GK_TRY(find_dependence(ctx, pool, g, told, &found));
-    longest = fmax(longest, pool->memory[g] = found.memory);
-    if (found.memory == 1 && found.sorted != SIZE_MAX && !noted)
-      gk_warn(ctx, "note",
-              "the rows of %s are sorted or have a trend, as in column %s, and were taken as "
-              "independent; if they are in time order, set \"%s\"",
-              gk_quote(pool->names[g]).text, gk_quote(pool->columns[found.sorted].name).text,
-              gk_option_name(ctx, GK_SERIAL));
-    noted = noted || (found.memory == 1 && found.sorted != SIZE_MAX);
+    GK_TRY(find_dependence(ctx, pool, g, true, &found));
+    pool->memory[g] = found.memory;
   }
-  return told || longest > 1 ? cut_stretches(ctx, longest, pool) : GMMKL_OK;
+  return cut_stretches(ctx, pool);
 }

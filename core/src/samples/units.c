@@ -53,6 +53,7 @@ static void add_unit(builder *b, size_t group, heap h) {
     units->rows[at] = row;
     units->weights[at] =
         b->grouped.rows.weights[h.places[i]] * h.copies[i] / gk_copies_of(b->pool, row);
+    if (b->pool->memory) units->weights[at] /= b->pool->memory[b->pool->group[row]];
   }
   if (b->entries == first) return;
   if (units->rows) units->group[units->count] = (uint32_t)group;
@@ -171,7 +172,7 @@ static double count_ways(const gk_units *units, size_t s, double *counts) {
 gmmkl_status gk_units_new(gmmkl_context *ctx, const gk_pool *pool, const uint32_t *codes,
                           gk_grouped_rows grouped, gk_units *units) {
   double *cells = NULL, counts[GMMKL_MAX_CONDITIONS];
-  GK_TRY(gk_find_cells(ctx, pool, codes, grouped, &cells));
+  GK_TRY(gk_find_cells(ctx, pool, codes, &grouped, &cells));
   builder b = {pool, grouped, cells, GK_NEW(ctx, size_t, grouped.rows.count), .units = units};
   GK_TRY(ctx->status);
   GK_TRY(gk_order(ctx, cells, grouped.rows.count, b.order));

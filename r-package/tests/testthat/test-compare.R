@@ -166,9 +166,9 @@ test_that("each row gets its log ratio, in the data's order", {
 
 test_that("a matrix from rows agrees with the comparisons, for few samples and for many", {
   set.seed(12)
-  means <- c(0, 0, 0.5, 1, 0.5, 0, 1, 1.5)
-  rows <- data.frame(id = rep(1:8, each = 500), v = rnorm(4000, rep(means, each = 500)),
-                     kind = sample(c("a", "b"), 4000, TRUE))
+  means <- c(0, 0, 0.5, 1, 0.5, 0, 1, 1.5, 0, 1)
+  rows <- data.frame(id = rep(1:10, each = 500), v = rnorm(5000, rep(means, each = 500)),
+                     kind = sample(c("a", "b"), 5000, TRUE))
   two <- rows[rows$id %in% c(1, 4), ]
   expect_equal(gmm_dist(two, "kl", by = "id", seed = 1)[2:3],
                gmm_compare(two, group = "id", seed = 1)$estimates$estimate[1:2], tolerance = 0.1)
@@ -176,6 +176,14 @@ test_that("a matrix from rows agrees with the comparisons, for few samples and f
   each <- glance(gmm_compare(rows, group = "id", B = 19))
   expect_near(many[-1, 1], each$jeffreys, 0.05 + 0.2 * means[-1]^2)
   expect_near(many, as.matrix(dist(means))^2, 0.2 + 0.35 * as.matrix(dist(means))^2)
+})
+
+test_that("a matrix of many samples does not understate large distances", {
+  set.seed(14)
+  by <- rep(1:12, each = 400)
+  across <- function(v) mean(as.matrix(gmm_dist(cbind(v, w = rnorm(4800)), by = by))[1:6, 7:12])
+  expect_near(across(rnorm(4800, 3 * (by > 6))), 9, 0.9)
+  expect_near(across(rnorm(4800, sd = 1 + 2 * (by > 6))), (9 + 1 / 9) / 2 - 1, 0.5)
 })
 
 test_that("neither a wild value nor gaps decide a distance", {

@@ -124,6 +124,7 @@ test_that("a Metropolis chain does not differ from independent draws of its targ
   }
   expect_lte(alarms(10, \() gmm_test(metropolis(3000), matrix(rnorm(6000), 2000), B = 19)), 2)
   expect_lt(c(gmm_dist(metropolis(6000), by = rep(1:2, each = 3000))), 0.3)
+  expect_lt(mean(gmm_dist(metropolis(30000), by = rep(1:10, each = 3000))), 0.15)
 })
 
 test_that("many groups are each compared with the reference, by any threads or workers", {
@@ -141,7 +142,7 @@ test_that("many groups are each compared with the reference, by any threads or w
   cl <- local_cluster(2)
   expect_identical(weekly(cl = cl), result)
   for (call in list(\(...) gmm_compare(rows[week == 1, -1], rows[week == 3, -1], ...),
-                    \(...) gmm_dist(rows[-1], by = rep(1:8, 200), ...))) {
+                    \(...) gmm_dist(rows[-1], by = rep(1:10, 160), ...))) {
     expect_identical(call(seed = 1, cl = cl), call(seed = 1))
   }
 })

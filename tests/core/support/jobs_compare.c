@@ -22,7 +22,7 @@ static gmmkl_status set_word(job_run *run, gmmkl_options *options, const char *n
 
 /* Deals the rows to `count` labels in turn. */
 static gmmkl_status label_in_turn(job_run *run, size_t rows, size_t count, gmmkl_labels *labels) {
-  static const char *const names[] = {"a", "b", "c", "d", "e", "f", "g", "h"};
+  static const char *const names[] = {"a", "b", "c", "d", "e", "f", "g", "h", "i"};
   double *membership = GK_NEW(run->ctx, double, rows);
   GK_TRY(run->ctx->status);
   for (size_t i = 0; i < rows; i++) membership[i] = (double)(1 + i % count);
@@ -140,7 +140,7 @@ static gmmkl_status matrix(job_run *run, size_t samples) {
 }
 
 static gmmkl_status matrix_of_pairs(job_run *run) { return matrix(run, 3); }
-static gmmkl_status matrix_of_tilts(job_run *run) { return matrix(run, 8); }
+static gmmkl_status matrix_of_tilts(job_run *run) { return matrix(run, 9); }
 
 const test_job compare_jobs[] = {JOB(comparison_of_tables),
                                  JOB(comparison_of_series_given_a_column),
