@@ -20,9 +20,8 @@ static const double TIE = 1e-4;
 
 typedef struct {
   const gk_permuting *test;
-  size_t asked, permutations, lines, width, statistics, most_hypotheses;
-  double *by_unit; /* a row of that width for each unit */
-
+  size_t asked, permutations, dealt, lines, width, statistics, most_hypotheses;
+  double *by_unit, *by_group;       /* a row of that width for each */
   double *totals;                   /* of each line, over all units */
   double *inverse_squares;          /* of each line */
   double *roots, *centres, *scales; /* of the statistics in the calibrating splits */
@@ -109,35 +108,62 @@ static void take_cube_roots(double *values, size_t count) {
   }
 }
 
-/* Writes the cube roots of all statistics, for each of `count` splits. The last group's sums are
- * what the others leave. */
+/* A row of `hands` for each of the groups that are dealt to says how much of each unit it gets. */
+static void deal(const job *work, size_t asked, size_t split, uint32_t *groups, double *hands) {
+  const gk_units *units = work->test->units;
+  const size_t n = units->count;
+  gk_random random = gk_random_stream(work->test->seed, split);
+  gk_assign_split(units, work->test->seed, asked, work->test->by_signs ? 0 : split, groups);
+  for (size_t u = 0; u < n; u++) {
+    const bool flipped = work->test->by_signs && split > 0 && gk_uniform(&random) < 0.5;
+    if (groups[u] < work->dealt) hands[groups[u] * n + u] = flipped ? -1 : 1;
+  }
+}
+
+/* The last group's sums are what the others leave. */
+static void complete_permuted(const job *work, double *sums) {
+  double *last = sums + work->dealt * work->width;
+  gk_copy(last, work->totals, work->width);
+  for (size_t g = 0; g < work->dealt; g++)
+    gk_add_scaled(last, -1, sums + g * work->width, work->width);
+}
+
+/* The lines are centred again. Squares and masses have no sign, and are the observed ones. */
+static void complete_flipped(const job *work, double *sums, double *total) {
+  const size_t lines = work->lines, width = work->width;
+  gk_zero(total, lines);
+  for (size_t g = 0; g < work->dealt; g++) gk_add_scaled(total, 1, sums + g * width, lines);
+  for (size_t g = 0; g < work->dealt; g++) {
+    double *own = sums + g * width;
+    gk_copy(own + lines, work->by_group + g * width + lines, width - lines);
+    gk_add_scaled(own, -own[width - 2] / work->totals[width - 2], total, lines);
+  }
+}
+
+/* Writes the cube roots of all statistics, for each of `count` splits. Completing a split writes
+ * over the next one's sums, so the last comes first. */
 static gmmkl_status measure_splits(gmmkl_context *ctx, const job *work, size_t asked, size_t first,
                                    size_t count, double *roots) {
-  const gk_units *units = work->test->units;
-  const size_t n = units->count, dealt = units->groups - 1, width = work->width;
+  const size_t n = work->test->units->count, dealt = work->dealt, width = work->width;
   const gk_mark mark = gk_mark_now(ctx);
   uint32_t *groups = GK_NEW(ctx, uint32_t, n);
-  double *hands = GK_NEW(ctx, double, count * dealt * n),
-                         *sums = GK_NEW(ctx, double, (count * dealt + 1) * width);
+  double *hands = GK_NEW(ctx, double, count * dealt * n);
+  double *sums = GK_NEW(ctx, double, (count * dealt + 1) * width);
   GK_TRY(ctx->status);
-  for (size_t i = 0; i < count; i++) {
-    gk_assign_split(units, work->test->seed, asked, first + i, groups);
-    for (size_t g = 0; g < dealt; g++)
-      for (size_t u = 0; u < n; u++) hands[(i * dealt + g) * n + u] = groups[u] == g;
-  }
-  GK_TRY(gk_add_product(ctx,
-                        (gk_product){sums, width, count * dealt, width, n, 1, gk_matrix(hands, n),
-                                     .b = gk_matrix(work->by_unit, width)},
-                        0));
+  for (size_t i = 0; i < count; i++) deal(work, asked, first + i, groups, hands + i * dealt * n);
+  GK_TRY(gk_multiply_add(ctx, sums, count * dealt, width, n, 1, gk_matrix(hands, n),
+                         gk_matrix(work->by_unit, width)));
   for (size_t i = count; i-- > 0;) {
-    double *own = sums + i * dealt * width,
-           *last = memcpy(own + dealt * width, work->totals, width * sizeof *own);
-    for (size_t g = 0; g < dealt; g++) gk_add_scaled(last, -1, own + g * width, width);
+    double *own = sums + i * dealt * width;
+    if (work->test->by_signs)
+      complete_flipped(work, own, own + dealt * width);
+    else
+      complete_permuted(work, own);
     measure_split(work, own, roots + i * work->statistics);
   }
   take_cube_roots(roots, count * work->statistics);
   gk_release(ctx, mark);
-  return gk_poll(ctx, (double)(10 * count * units->groups * width));
+  return gk_poll(ctx, (double)(10 * count * (dealt + 1) * width));
 }
 
 static gmmkl_status calibrate_batch(gmmkl_context *ctx, size_t batch, size_t slot, void *shared) {
@@ -209,6 +235,7 @@ static gmmkl_status tabulate_units(gmmkl_context *ctx, job *work) {
   const gk_permuting *test = work->test;
   const size_t n = test->units->count, lines = work->lines;
   work->by_unit = GK_NEW(ctx, double, n * work->width);
+  work->by_group = GK_NEW(ctx, double, test->units->groups * work->width);
   work->totals = GK_NEW(ctx, double, work->width);
   work->inverse_squares = GK_NEW(ctx, double, lines);
   GK_TRY(ctx->status);
@@ -226,6 +253,7 @@ static gmmkl_status tabulate_units(gmmkl_context *ctx, job *work) {
     row[work->width - 2] = test->masses[u];
     row[work->width - 1] = test->masses[u] * test->masses[u];
     gk_add_scaled(work->totals, 1, row, work->width);
+    gk_add_scaled(work->by_group + test->units->group[u] * work->width, 1, row, work->width);
   }
   return GMMKL_OK;
 }
@@ -253,7 +281,7 @@ static gmmkl_status conclude(gmmkl_context *ctx, const job *work, const gmmkl_pa
 }
 
 gmmkl_status gk_permute(gmmkl_context *ctx, gk_permuting *test, size_t asked) {
-  job work = {test, asked, gk_permutations_of(test->units, asked),
+  job work = {test, asked, gk_permutations_of(test->units, asked), test->units->groups - !test->by_signs,
               .statistics = gk_of_probe(test->probe_count)};
   for (size_t p = 0; p < test->probe_count; p++) work.lines += test->probes[p].lines;
   for (size_t f = 0; f < test->family_count; f++)

@@ -41,6 +41,9 @@ typedef struct {
   gk_hypotheses *families;
   uint64_t seed;
   bool alike;    /* the groups' units are, under the null, so that their variances may be pooled */
+  /* Two series may share a population and still differ in their memories. Their stretches then
+   * cannot be exchanged, so each keeps its group and gets a random sign. */
+  bool by_signs;
   double unseen; /* the observed groups have so many times the variance that they show */
 } gk_permuting;
 

@@ -187,6 +187,7 @@ gmmkl_status gk_units_new(gmmkl_context *ctx, const gk_pool *pool, const uint32_
   GK_TRY(ctx->status);
   GK_TRY(build(ctx, &b));
   for (size_t s = 0; s < units->strata; s++) units->ways *= count_ways(units, s, counts);
+  if (pool->kind == GK_STRETCHES) units->ways = INFINITY;
   return GMMKL_OK;
 }
 
