@@ -77,7 +77,8 @@ static void fail_each_in_turn(gmmkl_context *ctx, double threads, size_t step) {
   const job_inputs in = make_job_inputs(ctx, 40, 2);
   const test_job *job = NULL;
   for (size_t j = 0; (job = job_at(j)); j++) {
-    /* Where the C library is linked statically, its first use keeps blocks that would pass for leaks. */
+    /* Where the C library is linked statically, its first use keeps blocks that would pass for
+     * leaks. */
     gmmkl_context *first = gmmkl_context_new(NULL);
     assert_ok(first, job->run(&(job_run){first, &in, .threads = threads}));
     gmmkl_context_free(first);

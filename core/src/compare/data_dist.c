@@ -112,8 +112,9 @@ static void add_ratios(const job *work, size_t s, size_t t, gk_pool_rows rows, c
   const gk_ratio_measure measure = work->formula->measure;
   for (size_t i = 0; i < rows.count; i++) {
     const double share = rows.weights[i] / work->pool.sizes[s],
-                 r = tilted[s * rows.count + i] - work->tilts.pulls[rows.rows[i]] - tilted[t * rows.count + i],
-h = gk_ratio_function(measure, r);
+                 r = tilted[s * rows.count + i] - work->tilts.pulls[rows.rows[i]] -
+                     tilted[t * rows.count + i],
+                 h = gk_ratio_function(measure, r);
     sums[FORWARD] += share * h;
     sums[BACKWARD] += share * (measure == GK_KL ? h - r : -h);
     sums[APART] += measure <= GK_JEFFREYS ? share * gk_ratio_function(GK_JS, r) : 0;

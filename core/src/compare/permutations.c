@@ -281,8 +281,8 @@ static gmmkl_status conclude(gmmkl_context *ctx, const job *work, const gmmkl_pa
 }
 
 gmmkl_status gk_permute(gmmkl_context *ctx, gk_permuting *test, size_t asked) {
-  job work = {test, asked, gk_permutations_of(test->units, asked), test->units->groups - !test->by_signs,
-              .statistics = gk_of_probe(test->probe_count)};
+  job work = {test, asked, gk_permutations_of(test->units, asked),
+              test->units->groups - !test->by_signs, .statistics = gk_of_probe(test->probe_count)};
   for (size_t p = 0; p < test->probe_count; p++) work.lines += test->probes[p].lines;
   for (size_t f = 0; f < test->family_count; f++)
     work.most_hypotheses = gk_max(work.most_hypotheses, test->families[f].count);

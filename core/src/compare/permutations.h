@@ -40,7 +40,7 @@ typedef struct {
   const gk_probe *probes; /* the first holds the regressors that were taken out of the others */
   gk_hypotheses *families;
   uint64_t seed;
-  bool alike;    /* the groups' units are, under the null, so that their variances may be pooled */
+  bool alike; /* the groups' units are, under the null, so that their variances may be pooled */
   /* Two series may share a population and still differ in their memories. Their stretches then
    * cannot be exchanged, so each keeps its group and gets a random sign. */
   bool by_signs;

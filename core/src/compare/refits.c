@@ -21,7 +21,7 @@ static gmmkl_status decode_columns(gmmkl_context *ctx, const gk_pool *pool, cons
   *data = (gmmkl_data){pool->rows, 0, columns, .label = "the samples"};
   for (size_t j = 0; j < pool->d; j++) {
     const gk_pool_column *column = &pool->columns[j];
-    if (only_measured && !column->measured) continue;
+    if (only_measured && !gk_in_mixture(column)) continue;
     if (column->levels)
       return gk_fail(
           ctx, GMMKL_BAD_DATA,
@@ -123,7 +123,7 @@ gmmkl_status gk_study_features(gmmkl_context *ctx, const gk_pool *pool, gk_compl
                                const gmmkl_options *fit_options, gk_features *features) {
   gk_components components = {.k = fit_options->given[GK_K]};
   bool measured = false;
-  for (size_t j = 0; j < pool->d; j++) measured = measured || pool->columns[j].measured;
+  for (size_t j = 0; j < pool->d; j++) measured = measured || gk_in_mixture(&pool->columns[j]);
   if (measured && asks_for_a_fit(fit_options))
     GK_TRY(partition_by_fit(ctx, pool, completed, fit_options, &components));
   return gk_pool_features(ctx, pool, completed, false, &components, features);

@@ -38,11 +38,11 @@ static double level_scale(const gk_features *f, size_t l) {
 }
 
 static void add_columns(gk_features *f) {
-  for (size_t j = 0; j < f->m; j++) {
+  for (size_t j = 0; j < f->scored; j++) {
     begin_piece(f, GK_SCORES, f->measured[j], 0);
     add(f, f->lines.scores + j, 0, 1);
   }
-  for (size_t j = 0; j < f->m; j++) {
+  for (size_t j = 0; j < f->scored; j++) {
     begin_piece(f, GK_SPREADS, f->measured[j], 0);
     add(f, f->lines.spreads + j, 0, ROOT_HALF);
   }

@@ -134,6 +134,7 @@ static gk_divergence read_measure(gk_ratio_measure m, const reading *before, con
                more = unit * unfitted->remainder;
   const double estimate =
       fitted + (isinf(ceiling) ? more : (fitted - ceiling) * expm1(-more / ceiling));
+  const double chance = sqrt(fmax(0, after->parameters - before->parameters));
   const double room = 1 - estimate / ceiling, least_slope = 4 * base * unfitted->noise;
   const double misfit = estimate * room * (MISFIT + MISFIT_OF_DRAWS * (1 - 1 / gaps)) +
                         (3.5 - 2.5 * room) * base * fmax(0, after->shrunk - before->shrunk);
@@ -141,8 +142,8 @@ static gk_divergence read_measure(gk_ratio_measure m, const reading *before, con
       .estimate = estimate,
       .slope = fmax(least_slope, gaps * variance / fmax(estimate * room, least_slope)),
       .ceiling = ceiling,
-      .sd_below = unit * hypot(sqrt(after->parameters), more > 0 ? unfitted->hidden : 0),
-      .sd_above = unit * hypot(sqrt(after->parameters), unfitted->hidden),
+      .sd_below = unit * hypot(chance, more > 0 ? unfitted->hidden : 0),
+      .sd_above = unit * hypot(chance, unfitted->hidden),
       .below = base * unfitted->chosen * unfitted->noise,
       .above = misfit};
 }
@@ -155,6 +156,7 @@ gmmkl_status gk_estimate_ratio(gmmkl_context *ctx, const gk_contrast *contrast,
   gk_unfitted of_given = {0}, unfitted;
   reading before, after;
   GK_TRY(gk_logistic_new(ctx, contrast, fit));
+  if (given) GK_TRY(gk_fit_main_effects(ctx, given, fit));
   if (given) GK_TRY(gk_grow_ratio(ctx, given, fit, &of_given));
   GK_TRY(read_fit(ctx, fit, &before));
   GK_TRY(gk_keep_ratio(ctx, fit, &ratio->of_given));

@@ -74,8 +74,11 @@ static double judge(const gk_quadratic_fit *local, gk_logistic *fit, size_t t, s
         gk_dot(row + from, row + from, size) / (term->variance * term->variance) + 1 - 2 * own;
   }
   term->parameters = trace = fmax(trace, 1e-9);
-  term->noise =
-      term->term.noise * (local->pulls ? design_effect(local, fit, (gk_range){from, size}) : 1);
+  term->noise = term->term.noise;
+  if (local->pulls)
+    term->noise *=
+        fmax(term->term.least_design_effect, design_effect(local, fit, (gk_range){from, size}));
+  if (term->term.fixed) return 1;
   const double kept = squares / trace,
                ratio = gk_dot(local->target + from, local->target + from, size) /
                        (term->variance * term->noise * trace);

@@ -35,8 +35,9 @@ static gmmkl_status list_levels(gmmkl_context *ctx, gk_features *f) {
   GK_TRY(ctx->status);
   for (const size_t *j = f->columns; j < f->columns + f->d; j++) {
     const gk_pool_column *column = &pool->columns[*j];
-    /* Heavy weights make no ties. */
-    const bool tied = pool->copies || 2 * column->count < pool->rows || !pool->weighted;
+    /* Neither heavy weights nor a subject's rows make ties. */
+    const bool tied =
+        !column->trait && (pool->copies || 2 * column->count < pool->rows || !pool->weighted);
     const double least = column->measured ? fmax(LEAST_TIE, 4.5 / total) : 0;
     for (uint32_t v = column->count <= 2; v < column->count && (tied || !column->measured); v++)
       if (column->shares[v] >= least) {
@@ -150,9 +151,9 @@ static gmmkl_status place_bumps(gmmkl_context *ctx, const gk_scaled_rows *sample
 
 static void lay_out_lines(gk_features *f) {
   f->lines.scores = 1;
-  f->lines.spreads = f->lines.scores + f->m;
-  f->lines.curves = f->lines.spreads + f->m;
-  f->lines.levels = f->lines.curves + f->m * GK_CURVE_LINES;
+  f->lines.spreads = f->lines.scores + f->scored;
+  f->lines.curves = f->lines.spreads + f->scored;
+  f->lines.levels = f->lines.curves + f->scored * GK_CURVE_LINES;
   f->lines.coordinates = f->lines.levels + f->level_count;
   f->lines.frames = f->lines.coordinates + f->q;
   f->lines.shift = gk_frame_line(f, f->k + 1);
@@ -186,11 +187,13 @@ gmmkl_status gk_features_new(gmmkl_context *ctx, const gk_pool *pool, gk_complet
                             .measured = measured,
                             .places = GK_NEW(ctx, const double *, d)};
   GK_TRY(ctx->status);
-  for (const size_t *j = columns; j < columns + d; j++) {
-    if (!pool->columns[*j].measured) continue;
-    features->places[features->m] = pool->columns[*j].places;
-    measured[features->m++] = *j;
-  }
+  for (size_t traits = 0; traits < 2; traits++)
+    for (const size_t *j = columns; j < columns + d; j++) {
+      if (!pool->columns[*j].measured || pool->columns[*j].trait != traits) continue;
+      features->places[features->scored] = pool->columns[*j].places;
+      measured[features->scored++] = *j;
+      features->m += !traits;
+    }
   features->q = gk_min(features->m, MOST_COORDINATES);
   double size = 0;
   for (size_t i = 0; i < rows.count; i++) size += rows.weights[i];

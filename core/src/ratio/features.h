@@ -65,7 +65,8 @@ typedef struct {
 typedef struct {
   const gk_pool *pool;
   gk_completed completed;
-  size_t d, m; /* of the pool's columns that are used, and of the measured ones among them */
+  size_t d, m;   /* of the pool's columns that are used, and of those in the mixture */
+  size_t scored; /* of the measured ones: those m, and then traits, which get no curves */
   const size_t *columns, *measured;
   const double **places; /* each measured column's values, on the scale of the mixture */
   size_t q;              /* the coordinates: the measured columns, summed if there are many */

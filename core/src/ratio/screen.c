@@ -111,16 +111,17 @@ gk_signal gk_signal_in(const gk_screening *screening, gk_range range, size_t col
   }
   const bool irregular = screening->fit->contrast->irregular;
   const double noise = gaps * (irregular && trace > 0 ? fmax(1, weighted / trace) : 1);
+  const double design_effect = trace / gk_sum(screening->variances + range.from, range.count);
   if (range.count == 1)
-    return (gk_signal){scores[0] * scores[0] / (noise * screening->variances[range.from]), 1,
-                       noise};
+    return (gk_signal){scores[0] * scores[0] / (noise * screening->variances[range.from]), 1, noise,
+                       design_effect};
   gk_kernels()->add_product(&(gk_product){products, WIDTH, WIDTH, WIDTH, range.count, 1,
                                           gk_transposed(scores, WIDTH),
                                           .b = gk_matrix(scores, WIDTH)});
   for (size_t a = 2; a < WIDTH; a++)
     squares += gk_dot(products + a * WIDTH + 1, products + a * WIDTH + 1, a - 1) /
                (DRAWS * (DRAWS - 1) / 2.0);
-  if (!(trace > 1e-12)) return (gk_signal){0, 1, noise};
+  if (!(trace > 1e-12)) return (gk_signal){0, 1, noise, design_effect};
   const double freedom = fmin(fmax(1, trace * trace / squares), (double)range.count);
-  return (gk_signal){freedom * products[0] / (gaps * trace), freedom, noise};
+  return (gk_signal){freedom * products[0] / (gaps * trace), freedom, noise, design_effect};
 }

@@ -30,7 +30,8 @@ gmmkl_status gk_screen(gmmkl_context *ctx, const gk_logistic *fit, const gk_feat
 
 typedef struct {
   double chi_squared, freedom;
-  double noise; /* how many times that of independent, complete rows */
+  double noise; /* how many times that of independent, complete rows, where it is strongest */
+  double design_effect; /* the same on average, and without the gaps */
 } gk_signal;
 
 /* `column` is the one that the features concern, or GK_NO_COLUMN. */

@@ -29,6 +29,7 @@ typedef struct {
   size_t tried_count;
   gk_proposal proposals[PROPOSALS];
   gk_unfitted *unfitted;
+  double most_noise; /* that counts for what is unfitted; set in the first round */
 } search;
 
 static bool was_tried(const search *work, gk_range range) {
@@ -58,8 +59,11 @@ static gk_signal consider(search *work, gk_block_kind kind, gk_range range, size
                    cost;
   if (gain <= work->proposals[kind].gain || was_tried(work, range)) return signal;
   if (range.count <= LARGEST_TERM && gk_has_room(work->fit, range.count))
-    work->proposals[kind] = (gk_proposal){
-        {features, range.count, range, .noise = gk_gap_noise(features, column)}, gain, cost};
+    work->proposals[kind] =
+        (gk_proposal){{features, range.count, range, .noise = gk_gap_noise(features, column),
+                       .least_design_effect = signal.design_effect},
+                      gain,
+                      cost};
   else
     work->unfitted->remainder =
         fmax(work->unfitted->remainder, signal.noise * (signal.chi_squared - signal.freedom));
@@ -72,8 +76,9 @@ static void consider_block(search *work, gk_block_kind kind) {
   size_t pieces = 0;
   for (size_t at = 0; at < features->piece_count; at++) pieces += features->pieces[at].kind == kind;
   const gk_signal signal = consider(work, kind, block, GK_NO_COLUMN, 1);
-  work->unfitted->hidden = fmax(work->unfitted->hidden, signal.noise * sqrt(2 * signal.freedom));
-  work->unfitted->noise = fmax(work->unfitted->noise, signal.noise);
+  const double noise = fmin(signal.noise, work->most_noise);
+  work->unfitted->hidden = fmax(work->unfitted->hidden, noise * sqrt(2 * signal.freedom));
+  work->unfitted->noise = fmax(work->unfitted->noise, noise);
   for (const gk_piece *piece = features->pieces; piece < features->pieces + features->piece_count;
        piece++) {
     if (piece->kind != kind || block.count == 1) continue;
@@ -85,6 +90,17 @@ static void consider_block(search *work, gk_block_kind kind) {
         consider(work, kind, (gk_range){j, 1}, piece->column, block.count);
     }
   }
+}
+
+/* A covariate that is constant within subjects gives a block a huge design effect, but its noise
+ * cancels in a conditional divergence. What counts is the largest among the other columns. */
+static double noise_of_variables(const search *work) {
+  const gk_features *f = work->screening.features;
+  double noise = 1;
+  for (const gk_piece *p = f->pieces; p < f->pieces + f->piece_count; p++)
+    if (p->column != GK_NO_COLUMN && !f->pool->columns[p->column].given)
+      noise = fmax(noise, gk_signal_in(&work->screening, p->range, p->column).noise);
+  return noise;
 }
 
 static gk_proposal *extreme(gk_proposal *proposals, size_t count, double sign) {
@@ -100,6 +116,8 @@ static gmmkl_status propose(gmmkl_context *ctx, const gk_features *features, con
   *work->unfitted = (gk_unfitted){.chosen = work->unfitted->chosen, .noise = 1};
   GK_TRY(gk_draw_noise(ctx, work->fit));
   GK_TRY(gk_screen(ctx, work->fit, features, &work->screening));
+  if (work->most_noise == 0)
+    work->most_noise = features->pool->has_given ? noise_of_variables(work) : INFINITY;
   for (gk_block_kind kind = 0; kind < GK_BLOCK_KINDS; kind++)
     if (features->blocks[kind].count > 0) consider_block(work, kind);
 
@@ -145,6 +163,21 @@ static double merit_of(const gk_logistic *fit) {
   for (const gk_fitted_term *t = fit->terms; t < fit->terms + fit->count; t++)
     merit -= t->parameters * t->noise;
   return merit;
+}
+
+static gmmkl_status add_fixed(gmmkl_context *ctx, const gk_features *features, gk_range range,
+                              gk_logistic *fit) {
+  if (range.count == 0 || !gk_has_room(fit, range.count + LARGEST_TERM)) return GMMKL_OK;
+  return gk_add_term(ctx, fit, (gk_term){features, range.count, range, .noise = 1, .fixed = true});
+}
+
+gmmkl_status gk_fit_main_effects(gmmkl_context *ctx, const gk_features *features,
+                                 gk_logistic *fit) {
+  GK_TRY(add_fixed(ctx, features, features->blocks[GK_SCORES], fit));
+  for (const gk_piece *p = features->pieces; p < features->pieces + features->piece_count; p++)
+    if (p->kind == GK_LEVELS && !features->pool->columns[p->column].measured)
+      GK_TRY(add_fixed(ctx, features, p->range, fit));
+  return gk_converge(ctx, fit, STEP_TOLERANCE);
 }
 
 gmmkl_status gk_grow_ratio(gmmkl_context *ctx, const gk_features *features, gk_logistic *fit,

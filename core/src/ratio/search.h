@@ -12,6 +12,10 @@ typedef struct {
   double noise;     /* the largest design effect among the blocks */
 } gk_unfitted;
 
+/* Adds each column's score or levels, unshrunk. Few units cannot show that a covariate matters, and
+ * the variables that go with it would then take up its effect. */
+gmmkl_status gk_fit_main_effects(gmmkl_context *ctx, const gk_features *features, gk_logistic *fit);
+
 /* Adds terms of these features to the fit, which may have others. */
 gmmkl_status gk_grow_ratio(gmmkl_context *ctx, const gk_features *features, gk_logistic *fit,
                            gk_unfitted *unfitted);

@@ -35,7 +35,7 @@ static void write_cosines(const double *restrict ranks, double *restrict out) {
 static void write_columns(const gk_features *f, const size_t *rows, double *sheet) {
   double *coordinates = sheet + f->lines.coordinates * GK_BLOCK, ranks[GK_BLOCK];
   memset(coordinates, 0, f->q * GK_BLOCK * sizeof(double));
-  for (size_t j = 0; j < f->m; j++) {
+  for (size_t j = 0; j < f->scored; j++) {
     const gk_pool_column *column = &f->pool->columns[f->measured[j]];
     const uint32_t *codes = gk_codes_of(f->pool, f->completed.codes, f->measured[j]);
     const double scale = sqrt((double)f->q / (double)f->m), most = (1 + REACH) * (1 + REACH);
@@ -48,7 +48,7 @@ static void write_columns(const gk_features *f, const size_t *rows, double *shee
       curves[GK_COSINES * GK_BLOCK + i] = held * (held * held - 3);
       sheet[(f->lines.scores + j) * GK_BLOCK + i] = score;
       sheet[(f->lines.spreads + j) * GK_BLOCK + i] = (square < most ? square : most) - 1;
-      coordinates[j % f->q * GK_BLOCK + i] += scale * place;
+      if (j < f->m) coordinates[j % f->q * GK_BLOCK + i] += scale * place;
     }
     write_cosines(ranks, curves);
   }

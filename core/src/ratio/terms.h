@@ -30,6 +30,10 @@ typedef struct {
   const gk_box *box;        /* or else one indicator */
   /* The factor by which gaps, or being chosen from the labels, raise each feature's noise. */
   double noise;
+  /* Its design effect before it was fitted. A term that tells few subjects apart leaves them no
+   * residuals, and would then seem to have no noise. */
+  double least_design_effect;
+  bool fixed; /* its prior variance stays as it starts, whatever the evidence */
 } gk_term;
 
 /* How much of a sheet it reads. */

@@ -48,7 +48,6 @@ static gmmkl_status fit_tilt(gmmkl_context *ctx, size_t g, size_t slot, void *sh
 
 gmmkl_status gk_fit_tilts(gmmkl_context *ctx, const gk_features *features, gk_tilts *tilts) {
   const gk_pool *pool = features->pool;
-  *tilts = (gk_tilts){GK_NEW(ctx, gk_log_ratio, pool->groups),
-                             GK_NEW(ctx, double, pool->rows)};
+  *tilts = (gk_tilts){GK_NEW(ctx, gk_log_ratio, pool->groups), GK_NEW(ctx, double, pool->rows)};
   return gk_parallel(ctx, "Samples fitted", pool->groups, fit_tilt, &(job){features, tilts});
 }

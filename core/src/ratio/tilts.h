@@ -6,7 +6,7 @@
 
 typedef struct {
   gk_log_ratio *each;
-  double *pulls;  /* how much each row has raised its own group's at that row */
+  double *pulls; /* how much each row has raised its own group's at that row */
 } gk_tilts;
 
 gmmkl_status gk_fit_tilts(gmmkl_context *ctx, const gk_features *features, gk_tilts *tilts);

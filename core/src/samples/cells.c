@@ -19,14 +19,6 @@ typedef struct {
   size_t *order;
 } job;
 
-static bool varies_within_units(const job *work, const uint32_t *codes) {
-  for (size_t i = 1; i < work->rows.count; i++) {
-    const size_t row = gk_pool_row(work->rows, i), last = gk_pool_row(work->rows, i - 1);
-    if (gk_same_visit(work->pool, row, last) && codes[row] != codes[last]) return true;
-  }
-  return false;
-}
-
 static gmmkl_status split_cells(gmmkl_context *ctx, job *work, const gk_pool_column *column,
                                 const uint32_t *codes) {
   const size_t n = work->rows.count, *order = work->order;
@@ -75,7 +67,7 @@ static gmmkl_status split_by_columns(gmmkl_context *ctx, job *work, const uint32
       const gk_pool_column *column = &pool->columns[j];
       const uint32_t *own = gk_codes_of(pool, codes, j);
       if (!column->given || column->measured != (round > 0)) continue;
-      if ((!pool->unit || varies_within_units(work, own)) != within) continue;
+      if ((!pool->unit || gk_varies_within_visits(pool, own)) != within) continue;
       if (column->measured && halvings++ >= MOST_HALVINGS) continue;
       GK_TRY(split_cells(ctx, work, column, own));
       *any = true;

@@ -277,8 +277,12 @@ gmmkl_status gk_fill_pool(gmmkl_context *ctx, const gmmkl_study *study,
   GK_TRY(arrange_rows(ctx, &list, pool));
   if (study->subjects) GK_TRY(gk_weigh_subjects(ctx, study->subjects, pool));
   scale_weights(pool);
-  return gk_code_columns(ctx, &list.data, list.roles, gk_option_value(fit_options, GK_RESOLUTION),
-                         pool);
+  GK_TRY(gk_code_columns(ctx, &list.data, list.roles, gk_option_value(fit_options, GK_RESOLUTION),
+                         pool));
+  for (size_t j = 0; study->subjects && j < pool->d; j++)
+    pool->columns[j].trait =
+        pool->columns[j].given && !gk_varies_within_visits(pool, gk_codes_of(pool, pool->codes, j));
+  return GMMKL_OK;
 }
 
 gmmkl_status gk_require_rows(gmmkl_context *ctx, const gk_pool *pool, size_t fewest) {

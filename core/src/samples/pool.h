@@ -29,6 +29,7 @@ typedef struct {
   size_t source;             /* its place among the columns that came */
   bool given;
   bool measured; /* numbers, with more than two values */
+  bool trait;    /* given, and the same in all rows of a subject's visit */
   double step;   /* that the option "resolution" gave, or NaN */
   size_t count;
   double *values;       /* ascending */
@@ -37,6 +38,12 @@ typedef struct {
   double *scores;       /* their normal quantiles, standardised */
   const double *places; /* if it is measured: its values on a scale that suits a mixture */
 } gk_pool_column;
+
+/* A trait has only as many values as there are subjects, whom a mixture would pick out one by one.
+ */
+static inline bool gk_in_mixture(const gk_pool_column *column) {
+  return column->measured && !column->trait;
+}
 
 /* A variable that the user has chosen stays even if it looks like an identifier. */
 typedef enum { GK_VARIABLE, GK_CHOSEN, GK_COVARIATE, GK_UNUSED } gk_column_role;

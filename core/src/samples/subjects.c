@@ -66,6 +66,12 @@ gmmkl_status gk_weigh_subjects(gmmkl_context *ctx, const gmmkl_labels *subjects,
   return GMMKL_OK;
 }
 
+bool gk_varies_within_visits(const gk_pool *pool, const uint32_t *codes) {
+  for (size_t i = 1; i < pool->rows; i++)
+    if (codes[i] != codes[i - 1] && gk_same_visit(pool, i, i - 1)) return true;
+  return false;
+}
+
 gmmkl_status gk_count_visits(gmmkl_context *ctx, const gk_pool *pool, gk_pool_rows rows,
                              size_t **visits) {
   *visits = GK_NEW(ctx, size_t, pool->units);

@@ -18,6 +18,9 @@ static inline size_t gk_visit_end(const gk_pool *pool, size_t i) {
 /* Gives every visit the same weight, once those with very few rows are left out. */
 gmmkl_status gk_weigh_subjects(gmmkl_context *ctx, const gmmkl_labels *subjects, gk_pool *pool);
 
+/* Whether a column's codes differ within any visit. */
+bool gk_varies_within_visits(const gk_pool *pool, const uint32_t *codes);
+
 /* In how many groups each unit is. */
 gmmkl_status gk_count_visits(gmmkl_context *ctx, const gk_pool *pool, gk_pool_rows rows,
                              size_t **visits);

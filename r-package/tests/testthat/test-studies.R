@@ -127,6 +127,30 @@ test_that("a Metropolis chain does not differ from independent draws of its targ
   expect_lt(mean(gmm_dist(metropolis(30000), by = rep(1:10, each = 3000))), 0.15)
 })
 
+test_that("one slow variable in a chain is no difference from independent draws", {
+  set.seed(11)
+  chain <- function() cbind(c(arima.sim(list(ar = 0.9), 600)) * sqrt(0.19), matrix(rnorm(3000), 600))
+  expect_lte(alarms(60, \() gmm_test(chain(), matrix(rnorm(12000), 2000), B = 19)), 6)
+})
+
+test_that("covariates go with subjects, whether they belong to rows or to subjects", {
+  set.seed(12)
+  study <- function(effect, of_subjects) {
+    id <- rep(1:24, each = 40)
+    arm <- id > 12
+    age <- 0.7 * arm + if (of_subjects) rnorm(24)[id] else rnorm(960)
+    v <- age + effect * arm + rnorm(24, 0, 0.3)[id] + rnorm(960, 0, sqrt(0.91))
+    gmm_compare(data.frame(id, arm, age, v), group = "arm", subject = "id", given = "age", B = 39)
+  }
+  for (of_subjects in c(FALSE, TRUE)) {
+    expect_lte(alarms(10, \() study(0, of_subjects)), 2)
+    runs <- replicate(10, with(study(0.8, of_subjects), c(unlist(estimates["kl", ]), p = p.value)))
+    expect_gte(sum(runs["p", ] <= 0.05), 8)
+    expect_near(median(runs["estimate", ]), 0.32, 0.12)
+    expect_lt(median(runs["conf.high", ]), 1)
+  }
+})
+
 test_that("many groups are each compared with the reference, by any threads or workers", {
   set.seed(9)
   week <- sample(rep(1:4, 400))
