@@ -74,7 +74,7 @@ static size_t stride(size_t count, size_t step) {
 }
 
 static void fail_each_in_turn(gmmkl_context *ctx, double threads, size_t step) {
-  const job_inputs in = make_job_inputs(ctx, 40, 2);
+  const job_inputs in = make_job_inputs(ctx, 45, 2);
   const test_job *job = NULL;
   for (size_t j = 0; (job = job_at(j)); j++) {
     /* Where the C library is linked statically, its first use keeps blocks that would pass for

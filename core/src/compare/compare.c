@@ -37,10 +37,11 @@ static gmmkl_status find_reference(gmmkl_context *ctx, const gmmkl_study *study,
                   !*end)
       return GMMKL_OK;
   }
-  return gk_fail(ctx, GMMKL_BAD_ARGUMENT,
-                 "\"%s\" must be one of the labels in \"%s\", such as %s, not %s",
-                 gk_option_name(ctx, GK_REFERENCE), study->groups->argument,
-                 gk_quote(pool->names[0]).text, gk_describe(wanted).text);
+  return gk_fail(
+      ctx, GMMKL_BAD_ARGUMENT,
+      "\"%s\" must be a label in \"%s\" that has more than a handful of rows, such as %s, not %s",
+      gk_option_name(ctx, GK_REFERENCE), study->groups->argument, gk_quote(pool->names[0]).text,
+      gk_describe(wanted).text);
 }
 
 static gmmkl_status find_clusters(gmmkl_context *ctx, gk_setting *setting) {

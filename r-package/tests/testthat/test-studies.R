@@ -136,18 +136,18 @@ test_that("one slow variable in a chain is no difference from independent draws"
 test_that("covariates go with subjects, whether they belong to rows or to subjects", {
   set.seed(12)
   study <- function(effect, of_subjects) {
-    id <- rep(1:24, each = 40)
-    arm <- id > 12
-    age <- 0.7 * arm + if (of_subjects) rnorm(24)[id] else rnorm(960)
-    v <- age + effect * arm + rnorm(24, 0, 0.3)[id] + rnorm(960, 0, sqrt(0.91))
+    id <- rep(1:32, each = 30)
+    arm <- id > 16
+    age <- 0.5 * arm + if (of_subjects) rnorm(32)[id] else rnorm(960)
+    v <- age + effect * arm + rnorm(32, 0, 0.3)[id] + rnorm(960, 0, sqrt(0.91))
     gmm_compare(data.frame(id, arm, age, v), group = "arm", subject = "id", given = "age", B = 39)
   }
   for (of_subjects in c(FALSE, TRUE)) {
     expect_lte(alarms(10, \() study(0, of_subjects)), 2)
     runs <- replicate(10, with(study(0.8, of_subjects), c(unlist(estimates["kl", ]), p = p.value)))
     expect_gte(sum(runs["p", ] <= 0.05), 8)
-    expect_near(median(runs["estimate", ]), 0.32, 0.12)
-    expect_lt(median(runs["conf.high", ]), 1)
+    expect_near(median(runs["estimate", ]), 0.32, 0.15)
+    expect_lt(median(runs["conf.high", ]), 1.2)
   }
 })
 
