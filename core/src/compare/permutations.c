@@ -112,10 +112,12 @@ static void take_cube_roots(double *values, size_t count) {
 static void deal(const job *work, size_t asked, size_t split, uint32_t *groups, double *hands) {
   const gk_units *units = work->test->units;
   const size_t n = units->count;
-  gk_random random = gk_random_stream(work->test->seed, split);
-  gk_assign_split(units, work->test->seed, asked, work->test->by_signs ? 0 : split, groups);
+  const uint32_t *stretches = work->test->stretches;
+  const uint64_t signs = gk_child_seed(work->test->seed, split);
+  gk_assign_split(units, work->test->seed, asked, stretches ? 0 : split, groups);
   for (size_t u = 0; u < n; u++) {
-    const bool flipped = work->test->by_signs && split > 0 && gk_uniform(&random) < 0.5;
+    const bool flipped = stretches && split > 0 &&
+                         gk_child_seed(signs, stretches[units->rows[units->starts[u]]]) & 1U;
     if (groups[u] < work->dealt) hands[groups[u] * n + u] = flipped ? -1 : 1;
   }
 }
@@ -155,7 +157,7 @@ static gmmkl_status measure_splits(gmmkl_context *ctx, const job *work, size_t a
                          gk_matrix(work->by_unit, width)));
   for (size_t i = count; i-- > 0;) {
     double *own = sums + i * dealt * width;
-    if (work->test->by_signs)
+    if (work->test->stretches)
       complete_flipped(work, own, own + dealt * width);
     else
       complete_permuted(work, own);
@@ -282,7 +284,7 @@ static gmmkl_status conclude(gmmkl_context *ctx, const job *work, const gmmkl_pa
 
 gmmkl_status gk_permute(gmmkl_context *ctx, gk_permuting *test, size_t asked) {
   job work = {test, asked, gk_permutations_of(test->units, asked),
-              test->units->groups - !test->by_signs, .statistics = gk_of_probe(test->probe_count)};
+              test->units->groups - !test->stretches, .statistics = gk_of_probe(test->probe_count)};
   for (size_t p = 0; p < test->probe_count; p++) work.lines += test->probes[p].lines;
   for (size_t f = 0; f < test->family_count; f++)
     work.most_hypotheses = gk_max(work.most_hypotheses, test->families[f].count);

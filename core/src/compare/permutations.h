@@ -42,8 +42,9 @@ typedef struct {
   uint64_t seed;
   bool alike; /* the groups' units are, under the null, so that their variances may be pooled */
   /* Two series may share a population and still differ in their memories. Their stretches then
-   * cannot be exchanged, so each keeps its group and gets a random sign. */
-  bool by_signs;
+   * cannot be exchanged, so each keeps its group and gets a random sign. This is each pool row's
+   * stretch, or NULL. */
+  const uint32_t *stretches;
   double unseen; /* the observed groups have so many times the variance that they show */
 } gk_permuting;
 

@@ -163,7 +163,7 @@ gmmkl_status gk_score_test(gmmkl_context *ctx, const gk_features *features, gk_g
                        result->families,
                        gk_child_seed(pool->seed, GK_SEED_PERMUTATIONS),
                        !pool->unit && !pool->has_given && (!pool->weighted || pool->counted),
-                       pool->kind == GK_STRETCHES,
+                       pool->kind == GK_STRETCHES ? pool->unit : NULL,
                        gk_unseen_variance(pool, features->completed.codes, grouped)};
   GK_TRY(list_probes(ctx, features, clusters, &sums, probes, &test));
   for (size_t at = 0; at < extras; at++) {

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "base/sort.h"
 #include "base/text.h"
 #include "kernels/normal.h"
 #include "linalg/linalg.h"
@@ -40,17 +41,66 @@ static double memory_of(double *series, size_t n) {
   }
 }
 
+/* The pool's rows in the order in which they came, where the groups may take turns. */
+typedef struct {
+  const gk_pool *pool;
+  size_t *order, *previous; /* the second has each row's predecessor, or itself for the first */
+} table;
+
+static gmmkl_status restore_order(gmmkl_context *ctx, table *t) {
+  const size_t n = t->pool->rows;
+  double *keys = GK_NEW(ctx, double, n);
+  t->order = GK_NEW(ctx, size_t, n);
+  t->previous = GK_NEW(ctx, size_t, n);
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < n; i++) keys[i] = (double)t->pool->origin[i];
+  GK_TRY(gk_order(ctx, keys, n, t->order));
+  for (size_t at = 0; at < n; at++) t->previous[t->order[at]] = t->order[at - (at > 0)];
+  return GMMKL_OK;
+}
+
 /* A column's scores show dependence in level, and their squares dependence in spread. */
-static void load_series(const gk_pool *pool, size_t g, size_t j, bool squared, double *series) {
-  const uint32_t *codes = gk_codes_of(pool, pool->codes, j) + pool->starts[g];
-  const size_t n = pool->starts[g + 1] - pool->starts[g];
+static double value_at(const gk_pool *pool, size_t j, bool squared, size_t row) {
+  const uint32_t code = gk_codes_of(pool, pool->codes, j)[row];
+  const double score = code == GK_GAP ? NAN : pool->columns[j].scores[code];
+  return squared ? score * score : score;
+}
+
+/* Gaps become 0. Gives the mean. */
+static double centre(double *series, size_t n) {
   double sum = 0, seen = 0;
   for (size_t i = 0; i < n; i++) {
-    const double score = codes[i] == GK_GAP ? 0 : pool->columns[j].scores[codes[i]];
-    sum += series[i] = squared ? score * score : score;
-    seen += codes[i] != GK_GAP;
+    sum += isnan(series[i]) ? 0 : series[i];
+    seen += !isnan(series[i]);
   }
-  for (size_t i = 0; i < n; i++) series[i] = codes[i] == GK_GAP ? 0 : series[i] - sum / seen;
+  for (size_t i = 0; i < n; i++) series[i] = isnan(series[i]) ? 0 : series[i] - sum / seen;
+  return sum / seen;
+}
+
+/* Whether a group's rows follow each other more often than by chance, by two standard errors. */
+static bool comes_in_runs(const table *t, size_t g) {
+  const gk_pool *pool = t->pool;
+  const double n = (double)(pool->starts[g + 1] - pool->starts[g]), share = n / (double)pool->rows;
+  double following = 0;
+  for (size_t i = pool->starts[g] + 1; i < pool->starts[g + 1]; i++)
+    following += t->previous[i] == i - 1;
+  return following - (n - 1) * share > 2 * sqrt(n * share) * (1 - share);
+}
+
+/* What a group shares with the rows among which it stands cancels in a comparison. For the `net`
+ * series, another group's row is subtracted from the next, so many times that no dependence is left
+ * if the rows were dealt to the groups at random. */
+static void load_series(const table *t, size_t g, size_t j, bool squared, bool net,
+                        double *series) {
+  const gk_pool *pool = t->pool;
+  const size_t from = pool->starts[g], n = pool->starts[g + 1] - from;
+  for (size_t i = 0; i < n; i++) series[i] = value_at(pool, j, squared, from + i);
+  const double mean = centre(series, n);
+  for (size_t i = 1; net && i < n; i++)
+    if (pool->group[t->previous[from + i]] != g)
+      series[i] -= (value_at(pool, j, squared, t->previous[from + i]) - mean) * (double)pool->rows /
+                   (double)(pool->rows - n);
+  centre(series, n);
 }
 
 /* In standard errors, which allow for a rare level that chances to come twice. */
@@ -85,20 +135,23 @@ typedef struct {
   bool has_trend; /* its dependence does not die out */
 } dependence;
 
-static gmmkl_status find_dependence(gmmkl_context *ctx, const gk_pool *pool, size_t g, bool told,
+static gmmkl_status find_dependence(gmmkl_context *ctx, const table *t, size_t g, bool told,
                                     dependence *found) {
+  const gk_pool *pool = t->pool;
   const size_t n = pool->starts[g + 1] - pool->starts[g];
   const double critical =
       -gk_normal_quantile((told ? 0.2 : FALSE_ALARM) / (double)(2 * pool->d * pool->groups));
   const gk_mark mark = gk_mark_now(ctx);
   double *series = GK_NEW(ctx, double, n);
   GK_TRY(ctx->status);
+  const bool net = !told && !comes_in_runs(t, g);
   *found = (dependence){1, SIZE_MAX, false};
   for (size_t at = 0; n >= FEWEST_ROWS && at < 2 * pool->d && !found->has_trend; at++) {
     if (pool->columns[at / 2].given) continue;
-    load_series(pool, g, at / 2, at % 2, series);
+    load_series(t, g, at / 2, at % 2, net, series);
     GK_TRY(gk_poll(ctx, 20 * (double)n));
     if (first_autocorrelation(series, n) <= critical) continue;
+    load_series(t, g, at / 2, at % 2, false, series);
     const bool throughout = told || depends_throughout(series, n);
     const double memory = memory_of(series, n);
     found->has_trend = !told && FEWEST_MEMORIES * memory > (double)n;
@@ -110,34 +163,50 @@ static gmmkl_status find_dependence(gmmkl_context *ctx, const gk_pool *pool, siz
   return GMMKL_OK;
 }
 
-/* A stretch has so many of its own group's memories, so that all are worth about the same. */
-static gmmkl_status cut_stretches(gmmkl_context *ctx, gk_pool *pool) {
+/* A stretch has so many of its group's memories, so that all are worth about the same. This gives
+ * the share of one that each group's row is. */
+static void find_steps(const gk_pool *pool, double *steps) {
+  for (size_t g = 0; g < pool->groups; g++)
+    steps[g] = (double)(pool->starts[g + 1] - pool->starts[g]) / pool->memory[g];
+  const double length =
+      fmax(MEMORIES, fmin(gk_sum(steps, pool->groups) / (double)pool->groups / MOST_STRETCHES,
+                          gk_least(steps, pool->groups) / FEWEST_STRETCHES));
+  for (size_t g = 0; g < pool->groups; g++)
+    steps[g] = fmax(FEWEST_STRETCHES, floor(steps[g] / length)) /
+               (double)(pool->starts[g + 1] - pool->starts[g]);
+}
+
+/* Groups that take turns share their stretches, as paired subjects do. One ends when a typical row
+ * of it has a whole stretch of its own group, or when a group that fills it ends. */
+static gmmkl_status cut_stretches(gmmkl_context *ctx, const table *t, gk_pool *pool) {
   pool->kind = GK_STRETCHES;
   pool->unit = GK_NEW(ctx, uint32_t, pool->rows);
-  double *worth = GK_NEW(ctx, double, pool->groups);
+  double *steps = GK_NEW(ctx, double, pool->groups), *parts = GK_NEW(ctx, double, pool->groups);
   GK_TRY(ctx->status);
-  for (size_t g = 0; g < pool->groups; g++)
-    worth[g] = (double)(pool->starts[g + 1] - pool->starts[g]) / pool->memory[g];
-  const double length =
-      fmax(MEMORIES, fmin(gk_sum(worth, pool->groups) / (double)pool->groups / MOST_STRETCHES,
-                          gk_least(worth, pool->groups) / FEWEST_STRETCHES));
-  for (size_t g = 0; g < pool->groups; g++) {
-    const size_t n = pool->starts[g + 1] - pool->starts[g],
-                 count = gk_min(n, gk_max(FEWEST_STRETCHES, (size_t)(worth[g] / length)));
-    for (size_t i = 0; i < n; i++)
-      pool->unit[pool->starts[g] + i] = (uint32_t)(pool->units + i * count / n);
-    pool->units += count;
+  find_steps(pool, steps);
+  double sum = 0, squares = 0;
+  for (size_t at = 0, first = 0; at < pool->rows; at++) {
+    const size_t row = t->order[at], g = pool->group[row];
+    pool->unit[row] = (uint32_t)pool->units;
+    squares += steps[g] * (2 * parts[g] + steps[g]);
+    sum += steps[g];
+    parts[g] += steps[g];
+    const bool ends = row + 1 == pool->starts[g + 1] && (parts[g] == sum || at + 1 == pool->rows);
+    if (squares < sum * (1 - 1e-9) && !ends) continue;
+    for (; first <= at; first++) parts[pool->group[t->order[first]]] = 0;
+    sum = squares = 0;
+    pool->units++;
   }
   return GMMKL_OK;
 }
 
 /* Whether any sample is a series. If none is, it tells of the first that is sorted. */
-static gmmkl_status look_for_series(gmmkl_context *ctx, const gk_pool *pool, bool quiet,
-                                    bool *serial) {
+static gmmkl_status look_for_series(gmmkl_context *ctx, const table *t, bool quiet, bool *serial) {
+  const gk_pool *pool = t->pool;
   size_t group = 0, column = SIZE_MAX;
   for (size_t g = pool->groups; g-- > 0 && !*serial;) {
     dependence found;
-    GK_TRY(find_dependence(ctx, pool, g, false, &found));
+    GK_TRY(find_dependence(ctx, t, g, false, &found));
     *serial = found.memory > 1;
     if (found.sorted == SIZE_MAX) continue;
     group = g;
@@ -155,16 +224,18 @@ static gmmkl_status look_for_series(gmmkl_context *ctx, const gk_pool *pool, boo
 gmmkl_status gk_find_stretches(gmmkl_context *ctx, const gmmkl_options *options, gk_pool *pool) {
   const bool told = options && gk_given(options, GK_SERIAL);
   bool serial = told && gk_option_number(options, GK_SERIAL) != 0;
-  if (pool->kind != GK_ROWS) return GMMKL_OK;
-  if (!told && !pool->counted) GK_TRY(look_for_series(ctx, pool, !options, &serial));
+  if (pool->kind != GK_ROWS || (!serial && (told || pool->counted))) return GMMKL_OK;
+  table t = {.pool = pool};
+  GK_TRY(restore_order(ctx, &t));
+  if (!told) GK_TRY(look_for_series(ctx, &t, !options, &serial));
   if (!serial) return GMMKL_OK;
   /* Once one sample is a series, the others need less evidence. */
   pool->memory = GK_NEW(ctx, double, pool->groups);
   GK_TRY(ctx->status);
   for (size_t g = 0; g < pool->groups; g++) {
     dependence found;
-    GK_TRY(find_dependence(ctx, pool, g, true, &found));
+    GK_TRY(find_dependence(ctx, &t, g, true, &found));
     pool->memory[g] = found.memory;
   }
-  return cut_stretches(ctx, pool);
+  return cut_stretches(ctx, &t, pool);
 }

@@ -133,6 +133,17 @@ test_that("one slow variable in a chain is no difference from independent draws"
   expect_lte(alarms(60, \() gmm_test(chain(), matrix(rnorm(12000), 2000), B = 19)), 6)
 })
 
+test_that("dependence that the groups of one table share costs no power, and their own counts", {
+  set.seed(13)
+  series <- function(n) c(arima.sim(list(ar = 0.9), n)) * sqrt(0.19)
+  shared <- function(arm, effect) gmm_test(series(1000) + effect * arm, group = arm, B = 39)
+  expect_gte(alarms(10, \() shared(rbinom(1000, 1, 0.5), 0.3)), 8)
+  expect_gte(alarms(10, \() shared(1:1000 %% 2, 0.3)), 8)
+  expect_lte(alarms(20, \() shared(cumsum(runif(1000) < 0.2) %% 2, 0)), 3)
+  own <- function(arm) gmm_test(unsplit(lapply(table(arm), series), arm), group = arm, B = 39)
+  expect_lte(alarms(20, \() own(rbinom(1000, 1, 0.5))), 3)
+})
+
 test_that("covariates go with subjects, whether they belong to rows or to subjects", {
   set.seed(12)
   study <- function(effect, of_subjects) {
