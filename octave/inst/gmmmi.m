@@ -8,7 +8,7 @@
 ## @var{a} and @var{b} are names, numbers or logical masks, with no variable in common.  By default
 ## @var{b} is all the variables that are not in @var{a}.
 ##
-## @var{X} is a matrix or a table of independent rows, and may have text and gaps.  @var{info} has
+## @var{X} is a matrix or a table, and may have text and gaps.  @var{info} has
 ## the @code{estimate}, its interval from @code{conf_low} to @code{conf_high}, and @code{p}, from a
 ## permutation test of independence, which is at least 0.001.  Dependence that no mixture finds is
 ## not counted, so the lower limit is surer than the upper.  A row that lacks all of one set takes
@@ -24,6 +24,9 @@
 ##
 ## @item @qcode{"Weights"}, @qcode{"WeightType"}, @qcode{"VariableNames"}
 ## For rows, as for @code{gmmfit}.
+##
+## @item @qcode{"Serial"}
+## For rows, whether they are in time order, as for @code{gmmtest}.  By default the rows decide.
 ##
 ## @item @qcode{"Tol"} (default @code{1e-3})
 ## For a model, the standard error at which it stops drawing, as a share of the estimate; with more

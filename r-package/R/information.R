@@ -21,11 +21,12 @@ gmm_entropy <- function(model, ...) .Call(C_entropy, list(model, ...))
 #' How much two sets of variables tell of each other, in nats: in the population behind some rows,
 #' or in a model.
 #'
-#' **Rows** must be independent, and may have numbers, logicals, factors, text and gaps. Mixtures of
+#' **Rows** may have numbers, logicals, factors, text and gaps. Mixtures of
 #' many sizes are fitted to random halves of them, and judged on the other halves. Dependence that
 #' no fit finds is not counted, so the lower limit is surer than the upper. The p-value is that of a
 #' permutation test of independence, and is at least 0.001. A row that lacks all of one set takes no
-#' part, and of more than 100,000 rows a random sample is used.
+#' part, and of more than 100,000 rows a random sample is used. Rows that are in time order in
+#' both sets are fitted and permuted in stretches, with a message.
 #'
 #' **For a model** the result is exact for one Gaussian, and otherwise sampled as in [gmm_kl()]. Its
 #' error concerns the model only. A fit can be far from its data's information, so give the rows if
@@ -35,9 +36,9 @@ gmm_entropy <- function(model, ...) .Call(C_entropy, list(model, ...))
 #' @param a,b Two sets of variables with none in common, by name or number. By default `b` is all
 #'   the variables that are not in `a`.
 #' @param ... Any of `seed`, `threads` and `progress`. For rows, also `weights` and `weight_type`,
-#'   as for [gmm_fit()], and the interval's `level`, by default 0.95. For a model, also `n`, `tol`
-#'   and `details`, as for [gmm_kl()]; `tol` is a share of the estimate, and with more than 32
-#'   components, of at least 0.1 nats.
+#'   as for [gmm_fit()], `serial`, as for [gmm_test()], and the interval's `level`, by default 0.95.
+#'   For a model, also `n`, `tol` and `details`, as for [gmm_kl()]; `tol` is a share of the
+#'   estimate, and with more than 32 components, of at least 0.1 nats.
 #' @return For rows, a data frame of one row: `estimate`, `conf.low`, `conf.high` and `p.value`. For
 #'   a model, a number or, with `details = TRUE`, a data frame as from [gmm_kl()].
 #' @examples

@@ -115,6 +115,40 @@ static void the_test_sees_a_weak_curve(void **state) {
   assert_true(between_halves(*state, &t).p_value < 0.01);
 }
 
+static void independent_series_are_seldom_rejected(void **state) {
+  size_t rejected = 0;
+  for (uint64_t seed = 0; seed < 20; seed++) {
+    table t = noise(*state, 401, 2, seed);
+    for (size_t j = 0; j < 2; j++)
+      for (size_t i = 1; i < t.data.rows; i++) t.columns[j][i] += 0.9 * t.columns[j][i - 1];
+    rejected += between_halves(*state, &t).p_value <= 0.05;
+  }
+  assert_in_range(rejected, 0, 4);
+}
+
+static void gaps_may_depend_on_the_other_set(void **state) {
+  table t = noise(*state, 4001, 2, 6);
+  correlate(&t, 0, 1, 0.8);
+  for (size_t i = 0; i < t.data.rows; i++)
+    if (gk_uniform(&t.random) * (1 + exp(2 * t.columns[0][i])) > 1) t.columns[1][i] = NAN;
+  assert_finds(between_halves(*state, &t), -log(0.6), 0.07);
+}
+
+static void drawn_values_make_no_information(void **state) {
+  table t = noise(*state, 601, 3, 7);
+  for (size_t i = 0; i < t.data.rows; i++) t.columns[1 + i % 2][i] = NAN;
+  assert_true(between_halves(*state, &t).estimate < 0.15);
+  t = noise(*state, 601, 3, 8);
+  for (size_t i = 60; i < t.data.rows; i++) t.columns[1][i] = NAN;
+  assert_true(between_halves(*state, &t).estimate < 0.1);
+}
+
+static void a_thin_line_keeps_its_information(void **state) {
+  table t = noise(*state, 301, 2, 9);
+  correlate(&t, 0, 1, sqrt(1 - 2e-5));
+  assert_finds(between_halves(*state, &t), -log(2e-5) / 2, 0.15);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(a_skewed_margin_keeps_the_information),
@@ -124,6 +158,10 @@ int main(void) {
       TEST(too_few_rows_for_their_columns_show_nothing),
       TEST(independent_sets_are_seldom_rejected),
       TEST(the_test_sees_a_weak_curve),
+      TEST(independent_series_are_seldom_rejected),
+      TEST(gaps_may_depend_on_the_other_set),
+      TEST(drawn_values_make_no_information),
+      TEST(a_thin_line_keeps_its_information),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

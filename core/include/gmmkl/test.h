@@ -85,7 +85,7 @@ typedef struct {
   double p_value;                /* of independence, at least 0.001 */
 } gmmkl_information;
 
-/* The mutual information between two sets of columns in the population behind independent rows.
+/* The mutual information between two sets of columns in the population behind the rows.
  * `a` and `b` are as for gmmkl_mi(). */
 gmmkl_status gmmkl_mi_data(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_value *a,
                            const gmmkl_value *b, const gmmkl_options *options,

@@ -71,7 +71,7 @@ static const gk_option_row rows[] = {
   {GK_PERMUTATIONS, COMPARE, "B", "NumPermutations", GK_WHOLE, .least = 1, .most = 1e6,
    NUMBER(999)},
   {GK_GIVEN, TEST | COMPARE, "given", "Given", .type = GK_ANY},
-  {GK_SERIAL, TEST | COMPARE, "serial", "Serial", .type = GK_FLAG},
+  {GK_SERIAL, TEST | COMPARE | MI, "serial", "Serial", .type = GK_FLAG},
   {GK_REFERENCE, COMPARE, "reference", "Reference", .type = GK_ANY},
   {GK_BOOTSTRAPS, LRT, "B", "NumBootstraps", GK_WHOLE, .least = 1, .most = 1e6, NUMBER(199)},
   {GK_LEVEL, COMPARE | CONFINT | MI, "level", "Level", GK_REAL, .least = 0.5, .most = 0.9999,

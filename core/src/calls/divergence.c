@@ -177,7 +177,7 @@ static gmmkl_status mi_of_rows(gk_call *call) {
 static gmmkl_status mi(gk_call *call) {
   const gk_argument *in = call->in;
   if (in[0].data) return mi_of_rows(call);
-  GK_TRY(refuse_options(call, (gk_option[]){GK_WEIGHTS, GK_WEIGHT_TYPE, GK_LEVEL}, 3,
+  GK_TRY(refuse_options(call, (gk_option[]){GK_WEIGHTS, GK_WEIGHT_TYPE, GK_LEVEL, GK_SERIAL}, 4,
                         "rows, not for a model"));
   call->options->job = GMMKL_JOB_ENTROPY;
   gmmkl_estimate result;

@@ -33,19 +33,26 @@ static const double PI = 3.14159265358979323846;
 enum { FEW_VALUES = 20 }; /* enough for counts with a mean of 8, and for most rating scales */
 
 /* Each value is spread at random over a range that no other shares, which loses nothing and leaves
- * a density. */
+ * a density. As given, one that a single row has takes the least room, to keep a thin relation
+ * thin.
+ */
 static void rescale(const gk_pool *pool, size_t j, gk_scale scale, gk_random *random, double *out) {
   const gk_pool_column *column = &pool->columns[j];
   const double *values = column->values,
                median = values[gk_nearest(column->ranks, column->count, 0.5)];
-  double spread = 0;
-  for (size_t v = 0; v < column->count; v++) spread += column->shares[v] * fabs(values[v] - median);
+  double spread = 0, least = INFINITY;
+  for (size_t v = 0; v < column->count; v++) {
+    spread += column->shares[v] * fabs(values[v] - median);
+    if (v > 0) least = fmin(least, values[v] - values[v - 1]);
+  }
   for (size_t i = 0; i < pool->rows; i++) {
     const size_t v = gk_codes_of(pool, pool->codes, j)[i];
     const double u = gk_uniform(random) - 0.5,
                  p = fmin(fmax(column->ranks[v] + u * column->shares[v], 1e-12), 1 - 1e-12),
-                 room = fmin(v > 0 ? values[v] - values[v - 1] : INFINITY,
-                             v + 1 < column->count ? values[v + 1] - values[v] : INFINITY);
+                 room = column->shares[v] * (double)pool->rows < 1.5 * pool->weights[i]
+                            ? least
+                            : fmin(v > 0 ? values[v] - values[v - 1] : INFINITY,
+                                   v + 1 < column->count ? values[v + 1] - values[v] : INFINITY);
     out[i] = scale == GK_AS_GIVEN       ? (values[v] - median + u * room) / spread
              : scale == GK_HEAVY_SCORES ? (p - 0.5) / sqrt(2 * p * (1 - p))
                                         : gk_normal_quantile(p);
@@ -82,6 +89,7 @@ static gmmkl_status mix_rows(gmmkl_context *ctx, const gk_pool *pool, size_t in_
 /* Fits on random halves of the rows. Fits 2i and 2i + 1 have the two halves of one shuffle. */
 typedef struct {
   gk_mixed_rows rows;
+  const uint32_t *unit;
   size_t count;
   gk_mixed_model models[MOST_FITS];
   gk_random streams[MOST_FITS];
@@ -134,6 +142,7 @@ static double average(const ensemble *e, size_t i, gk_set set, bool seen) {
 typedef struct {
   double held_out[GK_SET_COUNT]; /* log densities */
   double ratio, variance;        /* the held-out log ratio, and the variance of that mean */
+  double units;                  /* the independent terms of that variance */
   double gap;                    /* how much higher it is on rows that the fits saw */
   double bound;
 } reading;
@@ -158,8 +167,14 @@ static reading read_off(const ensemble *e, double *ratios) {
     r.gap += share * (log_ratio(seen) - ratios[i]);
   }
   r.ratio = log_ratio(r.held_out);
-  for (size_t i = 0; i < e->rows.n; i++)
-    r.variance += pow(e->rows.weights[i] / n * (ratios[i] - r.ratio), 2);
+  double sum = 0;
+  for (size_t i = 0; i < e->rows.n; i++) {
+    sum += e->rows.weights[i] / n * (ratios[i] - r.ratio);
+    if (e->unit && i + 1 < e->rows.n && e->unit[i + 1] == e->unit[i]) continue;
+    r.variance += sum * sum;
+    r.units++;
+    sum = 0;
+  }
   return r;
 }
 
@@ -198,7 +213,7 @@ static gmmkl_status climb(gmmkl_context *ctx, const gk_pool *pool, size_t in_a, 
   const gk_mark mark = gk_mark_now(ctx);
   const size_t n = pool->rows;
   gk_random random = gk_pool_stream(pool, GK_SEED_RATIO, fits);
-  ensemble e = {.count = fits, .shuffles = GK_NEW(ctx, size_t, fits / 2 * n)};
+  ensemble e = {.unit = pool->unit, .count = fits, .shuffles = GK_NEW(ctx, size_t, fits / 2 * n)};
   e.backgrounds = GK_NEW(ctx, double, GK_SET_COUNT * n);
   e.saw = GK_NEW(ctx, bool, fits * n);
   e.log_densities = GK_NEW(ctx, double, fits * GK_SET_COUNT * n);
@@ -206,7 +221,8 @@ static gmmkl_status climb(gmmkl_context *ctx, const gk_pool *pool, size_t in_a, 
   GK_TRY(mix_rows(ctx, pool, in_a, scale, &random, &e.rows));
   for (size_t i = 0; i < n; i++) find_background(&e.rows, i, e.backgrounds + i * GK_SET_COUNT);
   for (size_t fit = 0; fit < fits; fit++) e.streams[fit] = gk_pool_stream(pool, GK_SEED_FITS, fit);
-  for (size_t pair = 0; pair < fits / 2; pair++) gk_shuffle(&random, n, e.shuffles + pair * n);
+  for (size_t pair = 0; pair < fits / 2; pair++)
+    GK_TRY(gk_shuffle_runs(ctx, e.unit, n, &random, e.shuffles + pair * n));
   reading sizes[MOST_SIZES];
   size_t count = 0, likeliest = 0;
   for (bool more = true; more;) {
@@ -236,8 +252,10 @@ gmmkl_status gk_bound_information(gmmkl_context *ctx, const gk_pool *pool, size_
   }
   GK_TRY(climb(ctx, pool, in_a, chosen, MOST_FITS, &found));
   const reading best = found.best, finer = found.finer;
-  const double rows = pow((double)pool->rows, 2) / gk_dot(pool->weights, pool->weights, pool->rows),
-               z = gk_normal_quantile((1 + level) / 2), margin = z * sqrt(best.variance);
+  const double rows = pow((double)pool->rows, 2) /
+                      gk_dot(pool->weights, pool->weights, pool->rows) / *pool->memory,
+               z = gk_student_quantile((1 + level) / 2, fmax(1, best.units - 1)),
+               margin = z * sqrt(best.variance);
   const double lost = LOST_SHARE * best.gap;
   /* The share is right only while noise costs less than the information. */
   out->estimate = fmax(0, best.bound + fmin(lost, best.bound));

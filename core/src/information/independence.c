@@ -1,6 +1,7 @@
 /* A permutation test of independence, on the features that compare samples. Each set has its own,
  * in three classes. Each pair of classes gives a statistic, the sum of their squared covariances,
- * and the test takes the largest of those, once their cube roots are standardised. */
+ * and the test takes the largest of those, once their cube roots are standardised. Rows in time
+ * order move in whole stretches. */
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "compare/permutations.h"
@@ -36,6 +37,7 @@ typedef struct {
 typedef struct {
   const gk_pool *pool;
   size_t n, done;
+  uint32_t *unit; /* of each row that is kept, or NULL */
   side sides[2];
   double roots[ORDERS][STATISTICS];
 } shuffles;
@@ -82,6 +84,22 @@ static gmmkl_status evaluate(gmmkl_context *ctx, gk_pool_rows rows, side *s) {
   return GMMKL_OK;
 }
 
+gmmkl_status gk_shuffle_runs(gmmkl_context *ctx, const uint32_t *unit, size_t n, gk_random *random,
+                             size_t *order) {
+  if (!unit) {
+    gk_shuffle(random, n, order);
+    return GMMKL_OK;
+  }
+  size_t *starts = GK_NEW(ctx, size_t, n + 1), *turns = GK_NEW(ctx, size_t, n), runs = 0;
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i <= n; i++)
+    if (i == 0 || i == n || unit[i] != unit[i - 1]) starts[runs++] = i;
+  gk_shuffle(random, --runs, turns);
+  for (const size_t *run = turns; run < turns + runs; run++)
+    for (size_t i = starts[*run]; i < starts[*run + 1]; i++) *order++ = i;
+  return GMMKL_OK;
+}
+
 static gmmkl_status try_order(gmmkl_context *ctx, size_t task, size_t slot, void *shared) {
   (void)slot;
   shuffles *all = shared;
@@ -93,7 +111,7 @@ static gmmkl_status try_order(gmmkl_context *ctx, size_t task, size_t slot, void
   double *sums = GK_NEW(ctx, double, a->width * width);
   GK_TRY(ctx->status);
   gk_random random = gk_pool_stream(all->pool, GK_SEED_PERMUTATIONS, index);
-  gk_shuffle(&random, n, order);
+  GK_TRY(gk_shuffle_runs(ctx, all->unit, n, &random, order));
   for (size_t from = 0; from < n; from += GK_BLOCK) {
     const size_t count = gk_min(GK_BLOCK, n - from);
     for (size_t i = from; i < from + count; i++)
@@ -134,17 +152,23 @@ gmmkl_status gk_test_independence(gmmkl_context *ctx, const gk_pool *pool, size_
   if (evidence >= DECISIVE) return GMMKL_OK;
   shuffles *all = GK_NEW(ctx, shuffles, 1);
   size_t *kept = GK_NEW(ctx, size_t, pool->rows);
+  uint32_t *unit = GK_NEW(ctx, uint32_t, pool->rows);
   GK_TRY(ctx->status);
   side *a = all->sides, *b = a + 1;
   all->pool = pool;
+  all->unit = pool->unit ? unit : NULL;
   GK_TRY(make_side(ctx, pool, 0, in_a, a));
   GK_TRY(make_side(ctx, pool, in_a, pool->d - in_a, b));
   /* Rows kept with chances in proportion to their weights are a plain sample of the population,
    * whatever the weights depend on. */
   gk_random random = gk_pool_stream(pool, GK_SEED_UNITS, 1);
-  const double heaviest = gk_largest(pool->weights, pool->rows);
-  for (size_t i = 0; i < pool->rows && all->n * a->width * b->width < MOST_PRODUCTS; i++)
-    if (gk_uniform(&random) * heaviest <= pool->weights[i]) kept[all->n++] = i;
+  const double certain = fmax(gk_largest(pool->weights, pool->rows),
+                              (double)(pool->rows * a->width * b->width) / MOST_PRODUCTS);
+  for (size_t i = 0; i < pool->rows; i++) {
+    if (gk_uniform(&random) * certain > pool->weights[i]) continue;
+    if (pool->unit) unit[all->n] = pool->unit[i];
+    kept[all->n++] = i;
+  }
   for (side *s = a; s <= b; s++) GK_TRY(evaluate(ctx, (gk_pool_rows){all->n, .rows = kept}, s));
   for (size_t goal = FIRST_ROUND; all->done < ORDERS && *p <= 0.2; goal = ORDERS) {
     GK_TRY(gk_parallel(ctx, "permuting", goal - all->done, try_order, all));

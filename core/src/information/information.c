@@ -2,8 +2,11 @@
 #include "information/information.h"
 
 #include "base/memory.h"
+#include "kernels/normal.h"
+#include "linalg/linalg.h"
 #include "model/data.h"
 #include "samples/completion.h"
+#include "samples/serial.h"
 #include "samples/urn.h"
 
 /* The most give a standard error of about 0.003 nats. */
@@ -39,19 +42,76 @@ static gmmkl_status pool_sets(gmmkl_context *ctx, const gmmkl_data *data, const 
                  sets->in_a > 0 ? "b" : "a");
 }
 
-/* A row that lacks a whole set says nothing of their dependence. */
-static double usable_copies(const two_sets *sets, bool only_complete, size_t i) {
+/* The pool with one set's columns, of which the others are marked as given. */
+static gmmkl_status view_set(gmmkl_context *ctx, const two_sets *sets, size_t set, gk_pool *view) {
+  *view = sets->pool;
+  view->columns = gk_clone(ctx, view->columns, view->d, sizeof *view->columns);
+  GK_TRY(ctx->status);
+  for (size_t j = 0; j < view->d; j++)
+    view->columns[sets->places[j]].given = (j >= sets->in_a) != set;
+  return GMMKL_OK;
+}
+
+/* Makes groups of a factor's levels, if the rows come level by level. */
+static gmmkl_status group_by_runs(gmmkl_context *ctx, size_t j, gk_pool *view) {
+  const size_t count = view->columns[j].count;
+  if (view->columns[j].measured || count <= view->groups) return GMMKL_OK;
+  const uint32_t *codes = gk_codes_of(view, view->codes, j);
+  size_t *starts = GK_NEW(ctx, size_t, count + 1), runs = 0;
+  GK_TRY(ctx->status);
+  for (size_t i = 1; i <= view->rows && runs <= count; i++)
+    if ((i == view->rows || codes[i] != codes[i - 1]) && ++runs <= count) starts[runs] = i;
+  if (runs != count) return GMMKL_OK;
+  view->groups = count;
+  view->starts = starts;
+  return GMMKL_OK;
+}
+
+/* Products of two series have at most the shorter of their memories, so that set decides. If one
+ * set sorts the rows into levels, the other is searched within those. */
+static gmmkl_status find_stretches(gmmkl_context *ctx, const gmmkl_options *options,
+                                   two_sets *sets) {
+  gk_pool views[2], *pool = &sets->pool;
+  gmmkl_options told = *options;
+  told.given[GK_SERIAL] = (gmmkl_value){GMMKL_NUMBERS, 1, .numbers = &(double){1}};
+  const bool open = !gk_given(options, GK_SERIAL);
+  double memories[2];
+  for (size_t set = 0; set < 2; set++) {
+    GK_TRY(view_set(ctx, sets, set, views + set));
+    gk_pool series = views[set];
+    GK_TRY(gk_find_stretches(ctx, &told, &series));
+    for (size_t j = 0; open && j < pool->d; j++)
+      if (series.columns[j].given) GK_TRY(group_by_runs(ctx, j, views + set));
+    memories[set] = *series.memory;
+  }
+  gk_pool *view = views + (views[0].groups == views[1].groups ? memories[1] < memories[0]
+                                                              : views[1].groups > views[0].groups);
+  GK_TRY(gk_find_stretches(ctx, view->groups > 1 ? NULL : options, view));
+  pool->unit = view->unit;
+  const double memory = view->unit ? gk_largest(view->memory, view->groups) : 1;
+  pool->memory = gk_clone(ctx, &memory, 1, sizeof memory);
+  if (open && memory >= 2)
+    gk_warn(ctx, "note",
+            "neighbouring rows are alike, and were taken as a series worth %.0f independent rows; "
+            "if their order means nothing, set \"%s\" to false",
+            *pool->sizes / memory, gk_option_name(ctx, GK_SERIAL));
+  return ctx->status;
+}
+
+/* What a row holds. One that lacks a whole set says nothing of their dependence. */
+typedef enum { ONE_SET, BOTH_SETS, ALL_VALUES } holding;
+
+static holding held_by(const two_sets *sets, size_t i) {
   const gk_pool *pool = &sets->pool;
   size_t seen[2] = {0, 0};
   for (size_t j = 0; j < pool->d; j++)
     seen[j >= sets->in_a] += gk_codes_of(pool, pool->codes, sets->places[j])[i] != GK_GAP;
-  const bool usable = only_complete ? seen[0] + seen[1] == pool->d : seen[0] > 0 && seen[1] > 0;
-  return usable ? gk_copies_of(pool, i) : 0;
+  if (seen[0] + seen[1] == pool->d) return ALL_VALUES;
+  return seen[0] > 0 && seen[1] > 0 ? BOTH_SETS : ONE_SET;
 }
 
-/* Makes `drawn` of the usable observations, one to a row and in random order, if there are enough.
- */
-static gmmkl_status draw_observations(gmmkl_context *ctx, const two_sets *sets, bool only_complete,
+/* Makes `drawn` of the observations that hold that much, one to a row, if there are enough. */
+static gmmkl_status draw_observations(gmmkl_context *ctx, const two_sets *sets, holding least,
                                       gk_pool *drawn) {
   const gk_pool *pool = &sets->pool;
   const size_t *places = sets->places;
@@ -59,7 +119,7 @@ static gmmkl_status draw_observations(gmmkl_context *ctx, const two_sets *sets, 
   double total = 0, weight = 0;
   GK_TRY(ctx->status);
   for (size_t i = 0; i < pool->rows; i++)
-    total += copies[i] = usable_copies(sets, only_complete, i);
+    total += copies[i] = held_by(sets, i) >= least ? gk_copies_of(pool, i) : 0;
   const size_t n = (size_t)fmin(total, MOST_ROWS);
   *drawn = (gk_pool){pool->purpose, pool->seed, .rows = n, .d = pool->d, .groups = 1};
   if (n < FEWEST_ROWS) return GMMKL_OK;
@@ -68,17 +128,20 @@ static gmmkl_status draw_observations(gmmkl_context *ctx, const two_sets *sets, 
   drawn->weights = GK_NEW(ctx, double, n);
   drawn->starts = gk_clone(ctx, (size_t[]){0, n}, 2, sizeof(size_t));
   drawn->sizes = gk_clone(ctx, &(double){(double)n}, 1, sizeof(double));
-  size_t *order = GK_NEW(ctx, size_t, n);
+  drawn->group = GK_NEW(ctx, uint32_t, n);
+  drawn->unit = pool->unit ? GK_NEW(ctx, uint32_t, n) : NULL;
+  drawn->memory =
+      gk_clone(ctx, &(double){fmax(1, *pool->memory * (double)n / total)}, 1, sizeof(double));
   GK_TRY(ctx->status);
   gk_random random = gk_pool_stream(pool, GK_SEED_UNITS, 0);
   gk_draw_from_urn(copies, pool->rows, (double)n, &random, taken);
-  gk_shuffle(&random, n, order);
   for (size_t j = 0; j < pool->d; j++) drawn->columns[j] = pool->columns[places[j]];
   for (size_t i = 0, at = 0; i < pool->rows; i++)
     for (const size_t end = at + (size_t)taken[i]; at < end; at++) {
-      weight += drawn->weights[order[at]] = pool->weights[i] / copies[i];
+      weight += drawn->weights[at] = pool->weights[i] / copies[i];
+      if (pool->unit) drawn->unit[at] = pool->unit[i];
       for (size_t j = 0; j < pool->d; j++)
-        drawn->codes[j * n + order[at]] = gk_codes_of(pool, pool->codes, places[j])[i];
+        drawn->codes[j * n + at] = gk_codes_of(pool, pool->codes, places[j])[i];
       GK_TRY(gk_poll(ctx, 20 * (double)pool->d));
     }
   for (size_t i = 0; i < n; i++) drawn->weights[i] *= (double)n / weight;
@@ -92,21 +155,114 @@ static gmmkl_status draw_observations(gmmkl_context *ctx, const two_sets *sets, 
   return GMMKL_OK;
 }
 
-/* Values drawn for gaps blur curves and make some dependence of their own. So they are drawn only
- * if the complete rows alone would more than double the standard error. */
-static gmmkl_status bound_with_gaps(gmmkl_context *ctx, const two_sets *sets, gk_pool filled,
-                                    double level, gmmkl_information *out, double *evidence) {
-  gk_pool whole;
-  GK_TRY(draw_observations(ctx, sets, true, &whole));
-  if (whole.codes && 4 * whole.rows >= filled.rows)
-    return gk_bound_information(ctx, &whole, sets->in_a, level, out, evidence);
+/* A column's values in classes: how many rows each has, and what they weigh, in all and if
+ * complete.
+ */
+typedef struct {
+  size_t column, bins;
+  double rows[2][GMMKL_MAX_LEVELS], weights[2][GMMKL_MAX_LEVELS];
+} classes;
+
+static size_t class_of(const gk_pool *pool, const classes *c, size_t i) {
+  const gk_pool_column *column = &pool->columns[c->column];
+  const uint32_t code = gk_codes_of(pool, pool->codes, c->column)[i];
+  if (code == GK_GAP || !column->measured) return code;
+  return gk_min(c->bins - 1, (size_t)(column->ranks[code] * (double)c->bins));
+}
+
+/* Tallies the classes. Gives Pearson's statistic for equal shares of complete rows, as a normal
+ * score by Wilson and Hilferty's cube root. */
+static double selectivity(const gk_pool *pool, const bool *complete, classes *c) {
+  for (size_t i = 0; i < pool->rows; i++)
+    for (size_t at = class_of(pool, c, i), kind = 0; at != GK_GAP && kind <= complete[i]; kind++) {
+      c->rows[kind][at]++;
+      c->weights[kind][at] += pool->weights[i];
+    }
+  const double share = gk_sum(c->rows[1], GMMKL_MAX_LEVELS) / gk_sum(c->rows[0], GMMKL_MAX_LEVELS);
+  double squares = 0, freedom = -1;
+  for (size_t at = 0; at < GMMKL_MAX_LEVELS; at++) {
+    squares += pow(c->rows[1][at] - share * c->rows[0][at], 2) / fmax(1, c->rows[0][at]);
+    freedom += c->rows[0][at] > 0;
+  }
+  if (squares == 0 || freedom < 1) return 0;
+  return (cbrt(squares / (share * (1 - share) * freedom)) - 1) * sqrt(4.5 * freedom);
+}
+
+/* If gaps clearly depend on some column, the complete rows of each of its classes are weighted to
+ * stand for the whole class. */
+static gmmkl_status weigh_complete_rows(gmmkl_context *ctx, two_sets *sets, double count) {
+  gk_pool *pool = &sets->pool;
+  bool *complete = GK_NEW(ctx, bool, pool->rows);
+  GK_TRY(ctx->status);
+  for (size_t i = 0; i < pool->rows; i++) complete[i] = held_by(sets, i) == ALL_VALUES;
+  classes best = {0};
+  double clearest = -gk_normal_quantile(0.01 / (double)pool->d), unmatched = 0;
+  for (size_t j = 0; j < pool->d; j++) {
+    classes c = {j, .bins = (size_t)cbrt(count)};
+    const double score = selectivity(pool, complete, &c);
+    if (score > clearest) best = c;
+    clearest = fmax(clearest, score);
+    GK_TRY(gk_poll(ctx, 20 * (double)pool->rows));
+  }
+  for (size_t i = 0; best.bins > 0 && i < pool->rows; i++) {
+    const size_t at = class_of(pool, &best, i);
+    if (complete[i]) pool->weights[i] *= best.weights[0][at] / best.weights[1][at];
+    if (at != GK_GAP && best.rows[1][at] == 0) unmatched += pool->weights[i] / *pool->sizes;
+  }
+  if (unmatched > 0.05)
+    gk_warn(ctx, "note",
+            "no row is complete for %.0f%% of the values of column %s, so the result concerns only "
+            "the others",
+            100 * unmatched, gk_quote(pool->columns[best.column].name).text);
+  return GMMKL_OK;
+}
+
+static gmmkl_status bound_with_draws(gmmkl_context *ctx, gk_pool pool, size_t in_a, double level,
+                                     gmmkl_information *out) {
   gk_completed completed;
-  GK_TRY(gk_complete(ctx, &filled, GK_ACROSS_GROUPS, &completed));
-  filled.codes = gk_clone(ctx, completed.codes, filled.rows * filled.d, sizeof *filled.codes);
-  GK_TRY(gk_bound_information(ctx, &filled, sets->in_a, level, out, &(double){0}));
-  const double inflation = gk_largest(completed.inflation, filled.d);
+  GK_TRY(gk_complete(ctx, &pool, GK_ACROSS_GROUPS, &completed));
+  pool.codes = gk_clone(ctx, completed.codes, pool.rows * pool.d, sizeof *pool.codes);
+  GK_TRY(gk_bound_information(ctx, &pool, in_a, level, out, &(double){0}));
+  const double inflation = pool.has_gaps ? gk_largest(completed.inflation, pool.d) : 1;
   out->lower = fmax(0, out->estimate - sqrt(inflation) * (out->estimate - out->lower));
   out->upper = out->estimate + sqrt(inflation) * (out->upper - out->estimate);
+  return GMMKL_OK;
+}
+
+/* Values drawn for gaps blur curves and make some dependence of their own. So they are drawn only
+ * if the complete rows alone would more than double the standard error of the poorest column. */
+static gmmkl_status bound_with_gaps(gmmkl_context *ctx, two_sets *sets, gk_pool filled,
+                                    double level, gmmkl_information *out, double *evidence) {
+  gk_pool whole;
+  GK_TRY(draw_observations(ctx, sets, ALL_VALUES, &whole));
+  double poorest = 1;
+  for (size_t j = 0; j < filled.d; j++)
+    poorest = fmin(poorest, 1 - gk_missing_share(&filled, 0, j));
+  if (whole.codes && 4 * (double)whole.rows >= poorest * (double)filled.rows) {
+    if (4 * whole.rows < filled.rows)
+      gk_warn(ctx, "note",
+              "the estimate rests on the %zu rows that are complete; leave out columns with many "
+              "gaps to use more",
+              whole.rows);
+    GK_TRY(weigh_complete_rows(ctx, sets, (double)whole.rows));
+    GK_TRY(draw_observations(ctx, sets, ALL_VALUES, &whole));
+    return gk_bound_information(ctx, &whole, sets->in_a, level, out, evidence);
+  }
+  /* What the draws make shows with the rows of set b shuffled, and is taken off. */
+  gmmkl_information made;
+  gk_pool apart = filled;
+  const size_t n = filled.rows;
+  size_t *order = GK_NEW(ctx, size_t, n);
+  apart.codes = gk_clone(ctx, filled.codes, n * filled.d, sizeof *filled.codes);
+  GK_TRY(ctx->status);
+  gk_random random = gk_pool_stream(&filled, GK_SEED_UNITS, 2);
+  GK_TRY(gk_shuffle_runs(ctx, filled.unit, n, &random, order));
+  for (size_t at = sets->in_a * n; at < filled.d * n; at++)
+    apart.codes[at] = filled.codes[at - at % n + order[at % n]];
+  GK_TRY(bound_with_draws(ctx, apart, sets->in_a, level, &made));
+  GK_TRY(bound_with_draws(ctx, filled, sets->in_a, level, out));
+  out->estimate = fmax(0, out->estimate - made.estimate);
+  out->lower = fmax(0, out->lower - made.estimate);
   return GMMKL_OK;
 }
 
@@ -120,15 +276,17 @@ gmmkl_status gmmkl_mi_data(gmmkl_context *ctx, const gmmkl_data *data, const gmm
   gk_pool drawn;
   double evidence = 0;
   GK_TRY(pool_sets(ctx, data, a, b, options, &sets));
-  GK_TRY(draw_observations(ctx, &sets, false, &drawn));
+  GK_TRY(find_stretches(ctx, options, &sets));
+  GK_TRY(draw_observations(ctx, &sets, BOTH_SETS, &drawn));
   if (!drawn.codes)
     return gk_fail(
         ctx, GMMKL_BAD_DATA,
         "mutual information needs at least %d rows with values in both \"a\" and \"b\", not %zu",
         FEWEST_ROWS, drawn.rows);
   GK_TRY(gk_require_rows(ctx, &sets.pool, FEWEST_ROWS));
-  GK_TRY(drawn.has_gaps ? bound_with_gaps(ctx, &sets, drawn, level, result, &evidence)
-                        : gk_bound_information(ctx, &drawn, sets.in_a, level, result, &evidence));
+  GK_TRY(sets.pool.has_gaps
+             ? bound_with_gaps(ctx, &sets, drawn, level, result, &evidence)
+             : gk_bound_information(ctx, &drawn, sets.in_a, level, result, &evidence));
   GK_TRY(gk_test_independence(ctx, &drawn, sets.in_a, evidence, &result->p_value));
   if (result->p_value > fmax(1 - level, 0.001)) result->lower = 0;
   gk_release(ctx, mark);

@@ -5,13 +5,18 @@
 #include "model/mixture.h"
 #include "samples/pool.h"
 
-/* Both take a pool of single observations in random order, whose weights have a mean of 1, and
- * whose first `in_a` columns are set a. The first needs it without gaps, and gives a cautious log
- * likelihood ratio against independence as `evidence`. */
+/* Both take a pool of single observations, whose weights have a mean of 1, and whose first `in_a`
+ * columns are set a. The first needs it without gaps, and gives a cautious log likelihood ratio
+ * against independence as `evidence`. */
 gmmkl_status gk_bound_information(gmmkl_context *ctx, const gk_pool *pool, size_t in_a,
                                   double level, gmmkl_information *out, double *evidence);
 gmmkl_status gk_test_independence(gmmkl_context *ctx, const gk_pool *pool, size_t in_a,
                                   double evidence, double *p);
+
+/* The rows in random order, with each run of one `unit` kept whole. Without units, each is alone.
+ */
+gmmkl_status gk_shuffle_runs(gmmkl_context *ctx, const uint32_t *unit, size_t n, gk_random *random,
+                             size_t *order);
 
 /* Scales for numbers. None changes the information, but each makes other dependence simple: a
  * Gaussian copula; a common volatility, by Student's quantiles for 2 degrees of freedom; and sums,
