@@ -13,9 +13,9 @@ gmm_mi(model, a, b = NULL, ...)
 the variables that are not in \code{a}.}
 
 \item{...}{Any of \code{seed}, \code{threads} and \code{progress}. For rows, also \code{weights} and \code{weight_type},
-as for \code{\link[=gmm_fit]{gmm_fit()}}, and the interval's \code{level}, by default 0.95. For a model, also \code{n}, \code{tol}
-and \code{details}, as for \code{\link[=gmm_kl]{gmm_kl()}}; \code{tol} is a share of the estimate, and with more than 32
-components, of at least 0.1 nats.}
+as for \code{\link[=gmm_fit]{gmm_fit()}}, \code{serial}, as for \code{\link[=gmm_test]{gmm_test()}}, and the interval's \code{level}, by default 0.95.
+For a model, also \code{n}, \code{tol} and \code{details}, as for \code{\link[=gmm_kl]{gmm_kl()}}; \code{tol} is a share of the
+estimate, and with more than 32 components, of at least 0.1 nats.}
 }
 \value{
 For rows, a data frame of one row: \code{estimate}, \code{conf.low}, \code{conf.high} and \code{p.value}. For
@@ -26,11 +26,12 @@ How much two sets of variables tell of each other, in nats: in the population be
 or in a model.
 }
 \details{
-\strong{Rows} must be independent, and may have numbers, logicals, factors, text and gaps. Mixtures of
+\strong{Rows} may have numbers, logicals, factors, text and gaps. Mixtures of
 many sizes are fitted to random halves of them, and judged on the other halves. Dependence that
 no fit finds is not counted, so the lower limit is surer than the upper. The p-value is that of a
 permutation test of independence, and is at least 0.001. A row that lacks all of one set takes no
-part, and of more than 100,000 rows a random sample is used.
+part, and of more than 100,000 rows a random sample is used. Rows that are in time order in
+both sets are fitted and permuted in stretches, with a message.
 
 \strong{For a model} the result is exact for one Gaussian, and otherwise sampled as in \code{\link[=gmm_kl]{gmm_kl()}}. Its
 error concerns the model only. A fit can be far from its data's information, so give the rows if

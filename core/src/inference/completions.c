@@ -1,5 +1,5 @@
 /* Multiple imputation by a fit. For the rows that were fitted, each completion has a model of its
- * own: the fit under the weights of a Bayesian bootstrap. */
+ * own: the fit under the weights of a Bayesian bootstrap, which its donors have too. */
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/random.h"
@@ -24,7 +24,7 @@ typedef struct {
 /* A row that stands for w rows varies as the sum of w exponential weights does. EM stops once a
  * step gains a thousandth, where the bootstrap moves the maximum by a half for each parameter. */
 static gmmkl_status refit(gmmkl_context *ctx, const gk_recalled_fit *fit, gk_random random,
-                          gk_mixture *m) {
+                          gk_mixture *m, const double **resampled) {
   gk_rows rows = fit->rows;
   double *weights = gk_new_weights(ctx, &rows);
   GK_TRY(ctx->status);
@@ -32,7 +32,7 @@ static gmmkl_status refit(gmmkl_context *ctx, const gk_recalled_fit *fit, gk_ran
     const double w = gk_weight_at(&rows, i), count = fit->totals.weighing.sampling ? 1 : fmax(1, w);
     weights[gk_position(&rows.data, i)] = w - w * (log(gk_uniform(&random)) + 1) / sqrt(count);
   }
-  rows.weights = weights;
+  *resampled = rows.weights = weights;
   gk_rules rules = fit->rules;
   rules.accuracy = GK_FOR_EM;
   const gk_stopping stopping = {1e-3 / gk_totals_size(&fit->totals), 200};
@@ -47,10 +47,11 @@ static gmmkl_status complete(gmmkl_context *ctx, size_t copy, size_t slot, void 
   const gk_mark mark = gk_mark_now(ctx);
   const uint64_t seed = gk_child_seed(work->seed, copy);
   gk_mixture m = work->given;
+  gk_rows donors = work->rows;
   double *out = work->out + copy * work->rows.data.rows * m.d;
-  if (work->fitted) GK_TRY(refit(ctx, &work->fit, gk_random_stream(seed, 0), &m));
+  if (work->fitted) GK_TRY(refit(ctx, &work->fit, gk_random_stream(seed, 0), &m, &donors.weights));
   GK_TRY(gk_impute(ctx, &m, &work->rows.data, 1, gk_child_seed(seed, 1), out));
-  GK_TRY(gk_take_from_donors(ctx, &m, &work->rows, work->fitted ? 1 : FEWEST_DONORS,
+  GK_TRY(gk_take_from_donors(ctx, &m, &donors, work->fitted ? 1 : FEWEST_DONORS,
                              gk_child_seed(seed, 2), out));
   gk_release(ctx, mark);
   return GMMKL_OK;

@@ -1,8 +1,9 @@
 /* Turns a model's draws into values that a column really holds.
  *
- * Each observed value is drawn afresh as if it were missing. A gap's draw has a rank among those,
- * and becomes the observed value of that rank. So whatever the model gets wrong about a column's
- * shape cancels, where taking the nearest observed value would shift the mean of a skewed one. */
+ * Each observed value is drawn afresh as if it were missing. A gap's draw has a rank among those
+ * with a similar prediction, and becomes their observed value of that rank. So whatever the model
+ * gets wrong about a column's shape or its regression cancels, where taking the nearest observed
+ * value would shift the mean of a skewed one. */
 #ifndef GK_DONORS_H
 #define GK_DONORS_H
 

@@ -57,3 +57,12 @@ test_that("covariances are those of each row's conditional distribution", {
   }
   expect_error(gmm_impute(model, x, 2, covariances = TRUE), "conditional means")
 })
+
+test_that("draws of a flag follow its curve where one Gaussian has a line", {
+  set.seed(1)
+  x <- rnorm(4000)
+  y <- rbinom(4000, 1, plogis(2 * x - 2))
+  rows <- data.frame(x, y = replace(y, runif(4000) < plogis(1.5 * x - 0.5), NA))
+  drawn <- gmm_impute(gmm_fit(rows, 1), rows, draws = 10, seed = 1)
+  expect_lt(abs(mean(sapply(drawn, function(one) mean(one$y))) - mean(y)), 0.02)
+})
