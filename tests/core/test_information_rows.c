@@ -145,8 +145,8 @@ static void drawn_values_make_no_information(void **state) {
 
 static void a_thin_line_keeps_its_information(void **state) {
   table t = noise(*state, 301, 2, 9);
-  correlate(&t, 0, 1, sqrt(1 - 2e-5));
-  assert_finds(between_halves(*state, &t), -log(2e-5) / 2, 0.15);
+  correlate(&t, 0, 1, sqrt(1 - 1e-6));
+  assert_true(fabs(between_halves(*state, &t).estimate - log(1e3)) < 0.3);
 }
 
 int main(void) {

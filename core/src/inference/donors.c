@@ -50,7 +50,7 @@ static void redraw_row(const gk_mixture *m, const double *precisions, const doub
   }
 }
 
-/* Ascending values, and the weight below the middle of each. */
+/* Ascending values, and the weight up to and with each. */
 typedef struct {
   size_t count;
   double *values, *ranks;
@@ -71,12 +71,26 @@ static gmmkl_status rank(gmmkl_context *ctx, const gk_rows *rows, const size_t *
   GK_TRY(gk_order(ctx, keys, n, order));
   for (const size_t *at = order; at < order + n; at++) {
     if (!gives(rows, listed[*at], j)) continue;
-    const double weight = gk_weight_at(rows, listed[*at]);
     sorted->values[sorted->count] = keys[*at];
-    sorted->ranks[sorted->count++] = below + weight / 2;
-    below += weight;
+    sorted->ranks[sorted->count++] = below += gk_weight_at(rows, listed[*at]);
   }
   return GMMKL_OK;
+}
+
+static size_t count_below(const double *ascending, size_t count, double x) {
+  const size_t nearest = gk_nearest(ascending, count, x);
+  return nearest + (ascending[nearest] < x);
+}
+
+/* Uniform for one more value like these. It falls into each of their count + 1 spaces equally
+ * often.
+ */
+static double share_below(ranking r, double x) {
+  const size_t at = count_below(r.values, r.count, x);
+  if (at == 0 || at == r.count) return at > 0;
+  const double total = r.ranks[r.count - 1], own = total / (double)r.count,
+               part = (x - r.values[at - 1]) / (r.values[at] - r.values[at - 1]);
+  return (r.ranks[at - 1] + part * own) / (total + own);
 }
 
 static gmmkl_status match_class(gmmkl_context *ctx, const gk_rows *rows, const size_t *listed,
@@ -86,8 +100,8 @@ static gmmkl_status match_class(gmmkl_context *ctx, const gk_rows *rows, const s
   GK_TRY(rank(ctx, rows, listed, n, j, redrawn, &drawn));
   for (const size_t *i = listed; i < listed + n; i++) {
     if (!isnan(gk_value_at(rows, *i, j))) continue;
-    const double place = drawn.ranks[gk_nearest(drawn.values, drawn.count, column[*i])];
-    column[*i] = real.values[gk_nearest(real.ranks, real.count, place)];
+    const double place = share_below(drawn, column[*i]) * real.ranks[real.count - 1];
+    column[*i] = real.values[gk_min(count_below(real.ranks, real.count, place), real.count - 1)];
   }
   return gk_poll(ctx, 200 * (double)n);
 }
