@@ -56,6 +56,17 @@ test_that("a point mass is found and marked", {
   expect_recovered(fit, spending$x, spending$source)
 })
 
+test_that("stray pixels do not merge flat colours", {
+  colours <- rbind(c(0, 0, 0), c(90, 90, 90), c(0, 0, 90), c(0, 90, 0))
+  for (k in 3:4) { # The first three have two equal columns.
+    for (strays in c(1, 10)) {
+      set.seed(1)
+      x <- rbind(colours[rep(1:k, 200 * 1:k), ], matrix(sample(0:255, 3 * strays), strays))
+      expect_setequal(predict(suppressWarnings(gmm_fit(x, k)), colours[1:k, ]), 1:k)
+    }
+  }
+})
+
 test_that("a wild row, a rare cluster, many clusters and many variables are handled", {
   set.seed(6)
   wild <- rbind(three$x, c(-9999, 1e6))

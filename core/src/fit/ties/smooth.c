@@ -43,7 +43,8 @@ static void shuffle(size_t *members, size_t count, gk_random random) {
 }
 
 /* The shuffle is seeded by which rows are tied, and the direction set by the first rows, so that a
- * column is smoothed alike in any place and any unit. */
+ * column is smoothed alike in any place and any unit. Point masses must come out round instead:
+ * with two equal columns they would be flat, and one stray row would cost its component dearly. */
 static gmmkl_status smooth_column(gmmkl_context *ctx, size_t j, size_t slot, void *shared) {
   (void)slot;
   job *work = shared;
@@ -54,7 +55,7 @@ static gmmkl_status smooth_column(gmmkl_context *ctx, size_t j, size_t slot, voi
   size_t *places = GK_NEW(ctx, size_t, n), *members = GK_NEW(ctx, size_t, n);
   size_t *starts = GK_NEW(ctx, size_t, none + 3);
   GK_TRY(ctx->status);
-  uint64_t seed = 0;
+  uint64_t seed = work->scale < 1 ? j : 0;
   double first = NAN, direction = 0;
   for (size_t i = 0; i < n; i++) {
     const double value = gk_value_at(work->rows, i, j);

@@ -47,20 +47,23 @@ static size_t walk(axis on, size_t from, bool upwards, double wanted, bool *reac
   return upwards ? from + gk_min(low, room) : from - gk_min(low, room);
 }
 
-/* Stray rows, too few for a component, do not make the values many. They do break a grid if they
- * lie off it. */
+/* Stray rows do not make the values many, if they are too few for a component or to keep any value
+ * company. They do break a grid if they lie off it. */
 static bool is_few_and_uneven(const gk_frequencies *tally) {
-  double tied[FEWEST_STEPS];
+  const double common = fmax(2, COMPANY * COMPANY * tally->total);
+  double tied[FEWEST_STEPS], strays = tally->total, rarest = INFINITY;
   size_t count = 0;
   for (size_t i = 0; i < tally->count; i++) {
-    if (!is_tied(tally->masses[i])) continue;
+    if (tally->masses[i] < common) continue;
     if (count == FEWEST_STEPS) return false;
     tied[count++] = tally->values[i];
+    strays -= tally->masses[i];
+    rarest = fmin(rarest, tally->masses[i]);
   }
-  if (tally->count - count >= GK_FEWEST_ROWS || count < 2) return false;
+  if (count < 2 || strays >= fmax(GK_FEWEST_ROWS, COMPANY * rarest)) return false;
   for (size_t i = 0, next = 0; i < tally->count; i++) {
     const double steps = (tally->values[i] - tied[0]) / (tied[1] - tied[0]);
-    if (fabs(steps - (is_tied(tally->masses[i]) ? (double)next++ : round(steps))) > 0.05)
+    if (fabs(steps - (tally->masses[i] < common ? round(steps) : (double)next++)) > 0.05)
       return true;
   }
   return false;
