@@ -107,6 +107,7 @@ test_that("the classic published fits are found", {
     # Roeder's galaxies, whose outer groups have 7 and 3 rows.
     galaxies <- gmm_fit(MASS::galaxies / 1000, 3, seed = seed)
     expect_near(c(galaxies$means, 82 * galaxies$weights), c(9.71, 21.4, 33.04, 7, 72, 3), 0.01)
+    expect_near(gmm_fit(MASS::galaxies / 1000, seed = seed)$means, galaxies$means, 0.01)
     # Old Faithful's waiting times, as in Benaglia and others (2009).
     waiting <- gmm_fit(faithful$waiting, 2, seed = seed)
     expect_near(c(waiting$means, waiting$loglik), c(54.615, 80.091, -1034.002), 0.001)
@@ -114,6 +115,15 @@ test_that("the classic published fits are found", {
     acidity <- gmm_fit(mclust::acidity, 2, seed = seed)
     expect_near(c(acidity$means, acidity$loglik), c(4.33, 6.25, -184.64), 0.01)
     expect_near(gmm_fit(iris[1:4], 3, seed = seed)$loglik, -180.186, 0.001)
+  }
+})
+
+test_that("clusters that look flat to a few components are all counted", {
+  grid <- 7 * as.matrix(expand.grid(1:7, 1:7))
+  for (centres in list(grid, 5 * cbind(1:20, 1:20))) {
+    set.seed(1)
+    x <- centres[rep(seq_len(nrow(centres)), each = 30), ] + rnorm(60 * nrow(centres))
+    expect_length(gmm_fit(x)$weights, nrow(centres))
   }
 })
 

@@ -146,17 +146,20 @@ gmmkl_status gk_small_component_penalty(gmmkl_context *ctx, const gk_columns *co
   double *logs = NULL;
   for (size_t c = 0; c < m->k && !rules->fixed.covariances; c++) {
     const double share = (1 - *m->noise) * m->weights[c], support = support_of(rules, m, c, rows);
-    /* BIC's price for a component assumes many rows. Below four, each that is lacking costs as much
-     * as a parameter. */
-    *per_row += fmax(0, GK_FEWEST_ROWS - rows * share) * 0.5 * log(fmax(rows, 1)) / rows;
-    if (complete * support >= 2 * gk_enough_rows(gk_rank_of(rules, m))) continue;
+    const bool few = complete * support < 2 * gk_enough_rows(gk_rank_of(rules, m));
+    if (!few && rows * share >= GK_FEWEST_ROWS) continue;
     if (!logs) {
       logs = GK_NEW(ctx, double, m->d + 2 * m->cells);
       GK_TRY(find_typical(ctx, columns, rules, m, rows, &typical));
     }
+    const bool group = rows * share >= GK_LEAST_GROUP && stands_apart(m, c, rows, logs);
+    /* BIC's price for a component assumes many rows. Below four, each that is lacking costs as much
+     * as a parameter. */
+    if (!group)
+      *per_row += fmax(0, GK_FEWEST_ROWS - rows * share) * 0.5 * log(fmax(rows, 1)) / rows;
+    if (!few) continue;
     GK_TRY(log_spectrum(ctx, m, c, &typical, logs + m->d, logs));
-    if (rint(support) >= GK_FEWEST_ROWS && stands_apart(m, c, rows, logs + m->d))
-      take_own_size(logs, m->d);
+    if (group) take_own_size(logs, m->d);
     double loss = fmax(small_sample_bias(rules, m, logs, support),
                        complete * small_sample_bias(rules, m, logs, complete * support));
     /* A few stray rows belong to the noise, and gain nothing by a component of their own. */

@@ -4,6 +4,9 @@
 
 #include "fit/data/columns.h"
 
+/* One row or two are strays, however far they lie from the rest. */
+#define GK_LEAST_GROUP 2.5
+
 /* The log-likelihood per row that should not count when fits are compared, because it comes from
  * components of too few rows. The mixture was fitted to `rows` rows. */
 gmmkl_status gk_small_component_penalty(gmmkl_context *ctx, const gk_columns *columns,

@@ -10,6 +10,7 @@
 #include "fit/select/ranking.h"
 #include "model/algebra/merge.h"
 #include "model/reduce/merge_cost.h"
+#include "model/sample.h"
 
 /* In standard deviations. The halves of one Gaussian lie 2.6 apart at most, and adjoining pieces of
  * a line or a curve 3.5. No pair of clusters is nearer than the first, and most are beyond the
@@ -154,17 +155,69 @@ static void pick_families(const gk_driver *driver, const gk_candidate **best,
   }
 }
 
+/* The distance from `point` to the nearest other row of the blocks. */
+static double nearest_row(const double *blocks, size_t count, size_t d, const double *point,
+                          const double *scales) {
+  double nearest = -INFINITY, each[GK_BLOCK];
+  for (size_t from = 0; from < count; from += GK_BLOCK) {
+    const size_t rows = gk_min(GK_BLOCK, count - from);
+    gk_kernels()->log_gaussian_diagonal(blocks + from * d, d, gk_padded(rows), point, scales, 0,
+                                        each);
+    for (size_t i = 0; i < rows; i++)
+      nearest = each[i] < 0 && each[i] > nearest ? each[i] : nearest;
+  }
+  return sqrt(-nearest);
+}
+
+/* Many clusters in a row look flat to a few components, and the criterion is level until most have
+ * one each. Hopkins' test sees the gaps between them: the mixture's draws then lie farther from the
+ * rows than these do from each other, here by three standard errors. It takes only two blocks of
+ * rows, which is enough for about a hundred clusters. */
+static gmmkl_status covers_gaps(gmmkl_context *ctx, const gk_driver *driver, const gk_mixture *m,
+                                bool *gaps) {
+  gk_rows complete = driver->search_rows.sample->rows;
+  complete.data.rows = complete.complete;
+  const size_t n = gk_min(2 * (size_t)GK_BLOCK, complete.complete), d = m->d;
+  *gaps = false;
+  if (n < GK_FEWEST_ROWS * m->k) return GMMKL_OK;
+  const gk_mark mark = gk_mark_now(ctx);
+  double *blocks = GK_NEW(ctx, double, 2 * d * GK_BLOCK), *draws = GK_NEW(ctx, double, n * d);
+  double *scales = GK_NEW(ctx, double, 2 * d), sum = 0, squares = 0;
+  gk_sample some;
+  GK_TRY(gk_view_evenly(ctx, &complete, n, driver->seed, &some));
+  GK_TRY(gk_draw_rows(ctx, m, n, ~driver->seed, draws, NULL));
+  for (size_t j = 0; j < d; j++)
+    scales[j] = driver->columns->each[j].constant ? 0 : 1 / driver->columns->each[j].width;
+  for (size_t from = 0; from < n; from += GK_BLOCK)
+    gk_load_block(&some.rows.data, from, gk_min(GK_BLOCK, n - from), blocks + from * d);
+  for (size_t i = 0; i < n; i++) {
+    double *point = scales + d;
+    for (size_t j = 0; j < d; j++) point[j] = gk_value_at(&some.rows, i, j);
+    const double own = nearest_row(blocks, n, d, point, scales);
+    for (size_t j = 0; j < d; j++) point[j] = draws[j * n + i];
+    const double drawn = nearest_row(blocks, n, d, point, scales),
+                 excess = (drawn - own) / (drawn + own);
+    sum += excess;
+    squares += excess * excess;
+    GK_TRY(gk_poll(ctx, 6 * (double)(n * d)));
+  }
+  *gaps = sum > 3 * sqrt(squares);
+  gk_release(ctx, mark);
+  return GMMKL_OK;
+}
+
 gmmkl_status gk_find_more_components(gmmkl_context *ctx, gk_driver *driver, gk_mixture *found) {
   const gk_candidate *best = NULL, *shared = NULL;
   gk_rules largest = driver->plan->largest;
   pick_families(driver, &best, &shared);
   *found = (gk_mixture){0};
-  if (!best || 2 * best->rules.k <= largest.k) return GMMKL_OK;
+  if (!best) return GMMKL_OK;
+  bool more = 2 * best->rules.k > largest.k;
+  if (!more) GK_TRY(covers_gaps(ctx, driver, &best->start, &more));
   const gk_start_figures *own = &best->on_sample;
   double least = gk_criterion_at(driver, &best->rules, own->per_row.score - own->tie_gain,
                                  own->per_row.icl_penalty);
-  /* On a grid of clusters, the criterion is level until most have a component each. */
-  for (double before = least;;) {
+  for (double before = least; more;) {
     descent down, other = {driver, .value = INFINITY};
     const size_t reached = largest.k;
     largest.k *= reached == driver->plan->largest.k ? 4 : 2;
@@ -174,9 +227,12 @@ gmmkl_status gk_find_more_components(gmmkl_context *ctx, gk_driver *driver, gk_m
     if (shared && shared->rules.family != best->rules.family)
       GK_TRY(start_descent(ctx, driver, shared, reached, largest.k, &other));
     if (other.value < down.value) down = other;
-    const double value = down.value;
+    if (!isfinite(down.value)) break;
+    more = down.value < before;
+    before = down.value;
+    if (!more) GK_TRY(covers_gaps(ctx, driver, &down.m, &more));
     GK_TRY(descend(ctx, &down, &least, found));
-    if (value >= before && 4 * down.clusters <= 3 * largest.k) return GMMKL_OK;
-    before = value;
+    more = more || 4 * down.clusters > 3 * largest.k;
   }
+  return GMMKL_OK;
 }
