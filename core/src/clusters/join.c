@@ -13,15 +13,14 @@
 #include "base/sort.h"
 #include "fit/data/columns.h"
 #include "fit/em/posteriors.h"
+#include "fit/select/degeneracy.h"
 #include "linalg/linalg.h"
 #include "model/density.h"
 
 /* These three were chosen on 27 public sets and 16 simulated ones. */
 static const double LEAST_OVERLAP = 0.01; /* of neighbours, as a share of the smaller */
 static const double LEAST_SADDLE = 0.25;  /* as a share of the lower peak's density */
-static const double VALLEY_DEPTH = 2;     /* in standard errors */
-
-static const double LEAST_CLUSTER = 2.5; /* one row or two make none */
+static const double VALLEY_DEPTH = 2.3;   /* in standard errors */
 
 typedef struct {
   const gk_mixture *m;
@@ -88,7 +87,7 @@ static bool find_direction(gmmkl_context *ctx, const gk_mixture *m, size_t a, si
   return length > 0.5;
 }
 
-/* A window of four bins slides from one mean to the other, in ten steps. */
+/* A window of two to four bins slides from one mean to the other, in ten steps. */
 enum { STEPS = 10, WINDOW = 4, BINS = STEPS + WINDOW };
 
 typedef struct {
@@ -111,18 +110,36 @@ static void add_to_bins(const joining *j, const gk_posteriors *p, neighbours *pa
   }
 }
 
-static bool has_valley(const neighbours *pair) {
-  double counts[STEPS + 1] = {0};
-  for (size_t at = 0; at <= STEPS; at++)
-    for (size_t bin = at; bin < at + WINDOW; bin++) counts[at] += pair->bins[bin];
-  for (size_t at = 1; at < STEPS; at++) {
-    double sides[2] = {0};
-    for (size_t other = 0; other <= STEPS; other++)
-      sides[other > at] = fmax(sides[other > at], counts[other]);
-    const double peak = fmin(sides[0], sides[1]);
-    if (peak - counts[at] > VALLEY_DEPTH * sqrt(peak + counts[at])) return true;
+/* In standard errors: the square root of a count has a variance of a quarter. */
+static double valley_depth(const neighbours *pair) {
+  double depth = 0;
+  for (size_t width = WINDOW / 2; width <= WINDOW; width++) {
+    double counts[BINS] = {0};
+    const size_t last = BINS - width;
+    for (size_t at = 0; at <= last; at++)
+      for (size_t bin = at; bin < at + width; bin++) counts[at] += pair->bins[bin];
+    for (size_t at = 1; at < last; at++) {
+      double sides[2] = {0};
+      for (size_t other = 0; other <= last; other++)
+        sides[other > at] = fmax(sides[other > at], counts[other]);
+      depth = fmax(depth, sqrt(2 * fmin(sides[0], sides[1])) - sqrt(2 * counts[at]));
+    }
   }
-  return false;
+  return depth;
+}
+
+/* Along a curve, some of the many pairs meet at a dip by chance. So, as in Benjamini and Hochberg's
+ * rule, a depth's tail exp(-z^2 / 2) is multiplied by the number of pairs over its rank. */
+static double least_valley(const neighbours *pairs, size_t count, double *depths) {
+  for (size_t i = 0; i < count; i++) depths[i] = valley_depth(pairs + i);
+  for (size_t rank = count; rank > 0;) {
+    const double least = sqrt(VALLEY_DEPTH * VALLEY_DEPTH + 2 * log((double)count / (double)rank));
+    size_t deeper = 0;
+    for (size_t i = 0; i < count; i++) deeper += depths[i] > least;
+    if (deeper == rank) return least;
+    rank = deeper;
+  }
+  return INFINITY;
 }
 
 static bool are_neighbours(const joining *j, size_t a, size_t b) {
@@ -158,6 +175,7 @@ static gmmkl_status join_unless_parted(gmmkl_context *ctx, joining *j) {
   size_t *order = GK_NEW(ctx, size_t, k * k / 2), count = 0;
   GK_TRY(ctx->status);
   GK_TRY(list_neighbours(ctx, j, pairs, &count));
+  const double least = least_valley(pairs, count, depths);
   for (size_t c = 0; c < k; c++) peaks[c] = j->heights[c * (k + 1)];
   for (size_t i = 0; i < count; i++) {
     const size_t a = pairs[i].a, b = pairs[i].b;
@@ -169,7 +187,8 @@ static gmmkl_status join_unless_parted(gmmkl_context *ctx, joining *j) {
   for (size_t i = 0; i < count; i++) {
     const neighbours *pair = pairs + order[i];
     const size_t a = j->leaders[pair->a], b = j->leaders[pair->b];
-    if (has_valley(pair) || -depths[order[i]] < fmin(peaks[a], peaks[b]) + log(LEAST_SADDLE))
+    if (valley_depth(pair) > least ||
+        -depths[order[i]] < fmin(peaks[a], peaks[b]) + log(LEAST_SADDLE))
       continue;
     peaks[gk_min(a, b)] = fmax(peaks[a], peaks[b]);
     unite(j, a, b);
@@ -216,7 +235,7 @@ static size_t closest_pair(const joining *j, double limit) {
  */
 static gmmkl_status join_down_to(gmmkl_context *ctx, joining *j, size_t wanted) {
   const size_t k = j->m->k;
-  const double stray = wanted ? GK_FEWEST_ROWS : LEAST_CLUSTER;
+  const double stray = wanted ? GK_FEWEST_ROWS : GK_LEAST_GROUP;
   double *links = j->overlaps, *sizes = j->sizes;
   size_t left = k;
   for (size_t c = 0; c < k; c++) sizes[c] = fmax(sizes[c], 1e-10);

@@ -16,6 +16,14 @@ test_that("a ring around a blob is two clusters", {
   expect_equal(sort(glance(groups)$nobs), c(200, 600), tolerance = 0.05)
 })
 
+test_that("chance dips do not cut a ring, and a narrow gap parts two bars", {
+  set.seed(4)
+  angle <- runif(1000, 0, 2 * pi)
+  expect_length(gmm_clusters(2:1 * cbind(cos(angle), sin(angle)) + rnorm(2000, 0, 0.1)), 2)
+  bars <- rbind(cbind(runif(200, 0, 4), runif(200)), cbind(runif(100, 0.5, 1.5), runif(100, 1.5, 5.5)))
+  expect_length(gmm_clusters(bars), 2)
+})
+
 test_that("a flat, a skewed or a rounded population is one cluster", {
   set.seed(2)
   expect_length(gmm_clusters(matrix(runif(1000), 500)), 1)
