@@ -144,6 +144,17 @@ test_that("dependence that the groups of one table share costs no power, and the
   expect_lte(alarms(20, \() own(rbinom(1000, 1, 0.5))), 3)
 })
 
+test_that("many rows do not turn two covariates' interaction into a difference", {
+  set.seed(14)
+  p <- replicate(6, {
+    rows <- data.frame(a = rnorm(10000), b = rnorm(10000))
+    rows$v <- with(rows, a * b + sin(2 * a) + rnorm(10000, 0, 0.3))
+    arm <- runif(10000) < plogis(rows$a - rows$b)
+    gmm_test(rows, group = arm, given = c("a", "b"), B = 19)$p.value
+  })
+  expect_gt(mean(p), 0.3)
+})
+
 test_that("covariates go with subjects, whether they belong to rows or to subjects", {
   set.seed(12)
   study <- function(effect, of_subjects) {
