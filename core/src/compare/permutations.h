@@ -14,7 +14,7 @@ typedef struct {
 
 static inline bool gk_has_peak(gk_block_kind kind) {
   return kind == GK_SCORES || kind == GK_SPREADS || kind == GK_STRETCH || kind == GK_LEVELS ||
-         kind == GK_PRODUCTS;
+         kind == GK_PRODUCTS || kind == GK_SHARES;
 }
 
 static inline size_t gk_sum_of_block(gk_block_kind kind) { return kind; }

@@ -21,9 +21,23 @@ covariates <- function(shift) {
   list(draw(500, 0.8, shift), draw(500, 0, 0), given = c("age", "site"))
 }
 
-series <- function(correlation, n) {
-  draw <- function() sqrt(1 - correlation^2) * replicate(2, arima.sim(list(ar = correlation), n))
-  function(shift) list(sweep(draw(), 2, c(shift, 0), "+"), draw())
+# The treated subjects, or their rows, are older.
+aged <- function(of_subjects) {
+  function(shift) {
+    study <- subjects(c(12, 12), 50)(shift)
+    age <- 0.6 * study$group + if (of_subjects) rnorm(24)[study$subject] else rnorm(1200)
+    study[[1]] <- transform(cbind(study[[1]], age), marker = study[[1]]$marker + age)
+    c(study, given = "age")
+  }
+}
+
+# Each column has its own correlation.
+series <- function(correlations, n, of_y = correlations) {
+  column <- function(r) c(stats::filter(rnorm(n) * sqrt(1 - r^2), r, "recursive", init = rnorm(1)))
+  function(shift) {
+    x <- sapply(correlations, column)
+    list(cbind(x[, 1] + shift, x[, -1]), sapply(of_y, column))
+  }
 }
 
 designs <- list(
@@ -32,9 +46,13 @@ designs <- list(
   "5 + 15 subjects of 50 to 400 rows" = subjects(c(5, 15), c(50, 400, 100)),
   "8 paired subjects" = subjects(c(8, 8), 100, TRUE),
   "Given a number and a factor, both uneven" = covariates,
-  "Series of 1,000 rows, correlated by 0.5" = series(0.5, 1000),
-  "Series of 1,000 rows, correlated by 0.9" = series(0.9, 1000),
-  "Series of 200 rows, correlated by 0.7" = series(0.7, 200),
+  "12 + 12 subjects, given a number for each row" = aged(FALSE),
+  "The same, given one for each subject" = aged(TRUE),
+  "Series of 1,000 rows, correlated by 0.5" = series(c(0.5, 0.5), 1000),
+  "Series of 1,000 rows, correlated by 0.9" = series(c(0.9, 0.9), 1000),
+  "Series of 200 rows, correlated by 0.7" = series(c(0.7, 0.7), 200),
+  "One of 5 variables by 0.9, against independent rows" =
+    series(c(0.9, 0, 0, 0, 0), 1000, numeric(5)),
   "300 rows against a model" = function(shift) list(rnorm(300, shift), gmm(1, 0, sd = 1))
 )
 
