@@ -148,11 +148,14 @@ static void propose(const job *work, const found *f, gk_box *box, gk_proposal *p
     parameters += column->levels ? (values - 2) / 2 : CUT_PARAMETERS * (values > TRIES);
     gaps = fmax(gaps, gk_gap_noise(features, f->box.cuts[cut].column));
   }
-  const double noise = gaps * (contrast->irregular ? design_effect(work, f) : 1),
-               gain = gk_evidence(f->chi_squared / noise, 1, contrast->freedom) - cost;
+  const double effect = contrast->irregular ? design_effect(work, f) : 1,
+               gain = gk_evidence(f->chi_squared / (gaps * effect), 1, contrast->freedom) - cost;
   if (gain <= proposal->gain) return;
   *box = f->box;
-  *proposal = (gk_proposal){{features, 1, .box = box, .noise = gaps * parameters}, gain, cost};
+  *proposal = (gk_proposal){
+      {features, 1, .box = box, .noise = gaps * parameters, .least_design_effect = effect},
+      gain,
+      cost};
 }
 
 static gmmkl_status grow_from(gmmkl_context *ctx, const job *work, found start, gk_box *box,
