@@ -55,8 +55,12 @@ gmmkl_status gk_find_directions(gmmkl_context *ctx, const gk_screening *screenin
     measured += gaps * fmax(squares[q], squares[2 * q - 1]) / MEASURED_DRAWS;
   }
   edge = fmax(edge, measured);
-  *proposal = (gk_proposal){
-      .term = {features, .directions = kept, .frame = piece->frame, .noise = gaps * order}};
+  const double edge_of_rows = 4 * order * gaps *
+                              gk_sum(screening->variances + piece->range.from, piece->range.count) /
+                              (double)piece->range.count;
+  *proposal =
+      (gk_proposal){.term = {features, .directions = kept, .frame = piece->frame,
+                             .noise = gaps * order, .least_design_effect = edge / edge_of_rows}};
   for (size_t a = 0; a < q; a++) {
     if (squares[a] < fmax(margin * edge, largest / 4)) continue;
     memcpy(kept + proposal->term.size++ * q, vectors + a * q, q * sizeof(double));
