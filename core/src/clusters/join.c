@@ -11,7 +11,6 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
-#include "fit/data/columns.h"
 #include "fit/em/posteriors.h"
 #include "fit/select/degeneracy.h"
 #include "linalg/linalg.h"

@@ -133,9 +133,8 @@ static gmmkl_status add_tests(gmmkl_context *ctx, const gk_setting *setting, con
   const double summary[] = {p_value, (double)test.permutations, test.enumerated, test.ways,
                             test.overlap};
   memcpy(findings->summary, summary, sizeof summary);
-  memcpy(findings->aspects, families[GK_BY_ASPECT].statistics, GK_ASPECTS * sizeof(double));
-  memcpy(findings->aspects + GK_ASPECTS, families[GK_BY_ASPECT].p_adjusted,
-         GK_ASPECTS * sizeof(double));
+  gk_copy(findings->aspects, families[GK_BY_ASPECT].statistics, GK_ASPECTS);
+  gk_copy(findings->aspects + GK_ASPECTS, families[GK_BY_ASPECT].p_adjusted, GK_ASPECTS);
   for (size_t m = 0; p_value > critical && m < GK_REPORTED_MEASURES; m++)
     findings->estimates[(size_t)GK_LOW * GK_REPORTED_MEASURES + m] = 0;
   for (size_t v = 0; v < d; v++) {

@@ -1,8 +1,6 @@
 /* Divergences between the populations behind samples. A few samples are compared pair by pair, as
  * in a comparison. Of many, only some pairs are. Those set the scale of rough values for all the
  * pairs, which need just one fit for each sample. */
-#include <string.h>
-
 #include "base/memory.h"
 #include "base/share.h"
 #include "compare/refits.h"

@@ -69,8 +69,8 @@ static gmmkl_status fit_sides(gmmkl_context *ctx, const gk_features *features, c
     GK_TRY(gk_mixture_new(ctx, k, features->m, features->diagonal, &own));
     GK_TRY(gk_moments_of(ctx, features, gk_rows_of_side(c, s), posteriors + s * c->first * k,
                          &pooled, &own));
-    memcpy(findings->fits[s], own.weights, gk_parameter_count(&own) * sizeof(double));
-    memcpy(findings->fits[s], findings->components + (GK_SHARE_X + s) * k, k * sizeof(double));
+    gk_copy(findings->fits[s], own.weights, gk_parameter_count(&own));
+    gk_copy(findings->fits[s], findings->components + (GK_SHARE_X + s) * k, k);
   }
   return GMMKL_OK;
 }

@@ -66,8 +66,7 @@ gmmkl_status gk_prepare_fitting(gmmkl_context *ctx, const gk_pool *pool, const u
   GK_TRY(decode_columns(ctx, pool, codes, only_measured, &fitting->rows.data,
                         &options->given[GK_RESOLUTION]));
   const size_t d = fitting->rows.data.d;
-  double size = 0;
-  for (size_t g = 0; g < pool->groups; g++) size += pool->sizes[g];
+  const double size = gk_sum(pool->sizes, pool->groups);
   if (pool->weighted)
     options->given[GK_WEIGHT_TYPE] = one_word(&types[!pool->counted || pool->kind == GK_SUBJECTS]);
   if (!gk_given(options, GK_COVARIANCE) && options->given[GK_START].kind != GMMKL_MODEL)

@@ -64,7 +64,7 @@ static gmmkl_status run_task(gmmkl_context *ctx, size_t task, size_t slot, void 
        from += GK_BLOCK) {
     while (units->starts[u + 1] <= from) u++;
     block b = {units->rows + from, gk_min(GK_BLOCK, end - from), .first_unit = u};
-    memcpy(b.weights, units->weights + from, b.count * sizeof(double));
+    gk_copy(b.weights, units->weights + from, b.count);
     for (; units->starts[u + b.runs] < from + b.count; b.runs++)
       b.ends[b.runs] = gk_min(units->starts[u + b.runs + 1] - from, b.count);
     GK_TRY(
@@ -172,10 +172,7 @@ gmmkl_status gk_condense_lines(gmmkl_context *ctx, size_t units, double *lines, 
   const gk_mark mark = gk_mark_now(ctx);
   double *gram = GK_NEW(ctx, double, units * units), trace = 0;
   GK_TRY(ctx->status);
-  GK_TRY(gk_add_product(ctx,
-                        (gk_product){gram, units, units, units, *count, 1,
-                                     gk_transposed(lines, units), .b = gk_matrix(lines, units)},
-                        GK_ONLY_LOWER));
+  GK_TRY(gk_add_gram(ctx, gram, units, *count, gk_transposed(lines, units)));
   for (size_t u = 0; u < units; u++) trace += gram[u * (units + 1)];
   for (size_t u = 0; u < units; u++) gram[u * (units + 1)] += 1e-10 * trace / (double)units;
   if (gk_cholesky(ctx, gram, units, gram)) {

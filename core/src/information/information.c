@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 #include "kernels/normal.h"
-#include "linalg/linalg.h"
 #include "model/data.h"
 #include "samples/completion.h"
 #include "samples/serial.h"

@@ -1,7 +1,5 @@
 /* Gates and rules: rows on one side of up to three cuts. Boxes grow a cut at a time from the best
  * few columns, and each cut is then placed again given the others. */
-#include <string.h>
-
 #include "base/memory.h"
 #include "ratio/screen.h"
 

@@ -4,8 +4,6 @@
  * If each score has the variance s, noise alone gives eigenvalues up to sqrt(4 q s) (Wigner). The
  * square along an eigenvector then has a chi-squared of about 2 q, with an sd of 2.5 q^(1/3) (Tracy
  * and Widom). A real direction's is too large by about q. */
-#include <string.h>
-
 #include "base/memory.h"
 #include "linalg/linalg.h"
 #include "ratio/screen.h"
@@ -63,7 +61,7 @@ gmmkl_status gk_find_directions(gmmkl_context *ctx, const gk_screening *screenin
                              .noise = gaps * order, .least_design_effect = edge / edge_of_rows}};
   for (size_t a = 0; a < q; a++) {
     if (squares[a] < fmax(margin * edge, largest / 4)) continue;
-    memcpy(kept + proposal->term.size++ * q, vectors + a * q, q * sizeof(double));
+    gk_copy(kept + proposal->term.size++ * q, vectors + a * q, q);
     proposal->gain += order * (squares[a] / edge - margin);
     proposal->cost += order * (margin - 0.5);
   }

@@ -1,10 +1,7 @@
 #include "ratio/divergences.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "kernels/normal.h"
-#include "linalg/linalg.h"
 #include "ratio/passes.h"
 #include "ratio/screen.h"
 #include "ratio/tails.h"
@@ -81,8 +78,8 @@ static gmmkl_status read_fit(gmmkl_context *ctx, const gk_logistic *fit, reading
   double *slopes = GK_NEW(ctx, double, n * INFLUENCED),
                           *gradients = GK_NEW(ctx, double, 2 * p * INFLUENCED);
   GK_TRY(ctx->status);
-  double *moves = gradients + p * INFLUENCED, curvature = 0;
-  for (size_t i = 0; i < c->rows.count; i++) curvature += fit->curvatures[i];
+  double *moves = gradients + p * INFLUENCED;
+  const double curvature = gk_sum(fit->curvatures, c->rows.count);
   r->unit = 1 / (2 * curvature);
   if (fit->count == 0) return GMMKL_OK;
   read_values(fit, r, slopes);
@@ -93,7 +90,7 @@ static gmmkl_status read_fit(gmmkl_context *ctx, const gk_logistic *fit, reading
           fit->covariance[at / INFLUENCED * p + j] * gradients[j * INFLUENCED + at % INFLUENCED];
     r->unseen[at % INFLUENCED] += moves[at] * gradients[at];
   }
-  memset(slopes, 0, n * INFLUENCED * sizeof(double));
+  gk_zero(slopes, n * INFLUENCED);
   GK_TRY(gk_combine_features(ctx, fit, moves, INFLUENCED, slopes));
   for (size_t at = 0; at < c->rows.count * INFLUENCED; at++) {
     const double through = fit->residuals[at / INFLUENCED] * slopes[at];

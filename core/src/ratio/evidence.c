@@ -29,7 +29,7 @@ static gmmkl_status solve(gmmkl_context *ctx, gk_quadratic_fit *local, const dou
   double *c = fit->covariance;
   for (unsigned attempt = 0;; attempt++) {
     const double ridge = 1e-12 * pow(1e3, attempt);
-    memcpy(c, local->curvature, p * p * sizeof(double));
+    gk_copy(c, local->curvature, p * p);
     c[0] += 1e-8;
     for (size_t t = 0, j = 1; t < fit->count; t++)
       for (const size_t end = j + fit->terms[t].term.size; j < end; j++)
@@ -39,8 +39,7 @@ static gmmkl_status solve(gmmkl_context *ctx, gk_quadratic_fit *local, const dou
     if (ridge > 1)
       return gk_fail(ctx, GMMKL_CANNOT_FIT, "the weights are too uneven to compare the samples");
   }
-  gk_invert_lower(ctx, c, p, inverse);
-  gk_gram_of_lower(ctx, inverse, p, c);
+  gk_invert_factored(ctx, c, p, inverse);
   for (size_t j = 0; j < p; j++) local->target[j] = gk_dot(c + j * p, pull, p);
   return ctx->status;
 }
@@ -89,8 +88,8 @@ static double judge(const gk_quadratic_fit *local, gk_logistic *fit, size_t t, s
 }
 
 static void remove_rows(double *matrix, size_t rows, size_t width, gk_range gone) {
-  memmove(matrix + gone.from * width, matrix + (gone.from + gone.count) * width,
-          (rows - gone.from - gone.count) * width * sizeof(double));
+  gk_copy(matrix + gone.from * width, matrix + (gone.from + gone.count) * width,
+          (rows - gone.from - gone.count) * width);
 }
 
 static void drop_term(gk_quadratic_fit *local, double *pull, gk_logistic *fit, size_t t,
@@ -100,7 +99,7 @@ static void drop_term(gk_quadratic_fit *local, double *pull, gk_logistic *fit, s
   remove_rows(local->curvature, p, p, gone);
   for (size_t j = 0; j < left; j++) {
     remove_rows(local->curvature + j * p, p, 1, gone);
-    memmove(local->curvature + j * left, local->curvature + j * p, left * sizeof(double));
+    gk_copy(local->curvature + j * left, local->curvature + j * p, left);
   }
   remove_rows(pull, p, 1, gone);
   remove_rows(fit->beta, p, 1, gone);

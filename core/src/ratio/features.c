@@ -195,8 +195,7 @@ gmmkl_status gk_features_new(gmmkl_context *ctx, const gk_pool *pool, gk_complet
       features->m += !traits;
     }
   features->q = gk_min(features->m, MOST_COORDINATES);
-  double size = 0;
-  for (size_t i = 0; i < rows.count; i++) size += rows.weights[i];
+  const double size = gk_sum(rows.weights, rows.count);
   features->diagonal = components && components->labels
                            ? components->diagonal
                            : features->m > features->q || size <= 2 * (double)features->m;

@@ -1,7 +1,5 @@
 #include "ratio/logistic.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "linalg/linalg.h"
@@ -18,7 +16,7 @@ static const double FIRST_VARIANCE = 0.5, MOST_VARIANCE = 100;
 static gmmkl_status evaluate(gmmkl_context *ctx, gk_logistic *fit, double *loglik) {
   const gk_contrast *c = fit->contrast;
   const double offset = log(c->sizes[0] / c->sizes[1]);
-  memset(fit->log_ratios, 0, fit->blocks * GK_BLOCK * sizeof(double));
+  gk_zero(fit->log_ratios, fit->blocks * GK_BLOCK);
   GK_TRY(gk_combine_features(ctx, fit, fit->beta, 1, fit->log_ratios));
   *loglik = 0;
   for (size_t from = 0; from < c->rows.count; from += GK_BLOCK) {
@@ -127,7 +125,7 @@ gmmkl_status gk_add_term(gmmkl_context *ctx, gk_logistic *fit, gk_term term) {
   if (!(spread > 1e-10 * work.sums[size] / total)) return GMMKL_OK;
   fitted->variance = FIRST_VARIANCE / spread;
   fitted->most_variance = MOST_VARIANCE / spread;
-  memset(fit->beta + fit->p, 0, size * sizeof(double));
+  gk_zero(fit->beta + fit->p, size);
   fit->count++;
   fit->p += size;
   return GMMKL_OK;
@@ -166,10 +164,8 @@ gmmkl_status gk_draw_noise(gmmkl_context *ctx, gk_logistic *fit) {
   double *pulls = NULL, *moves = GK_NEW(ctx, double, p * width);
   double *fitted = GK_NEW(ctx, double, fit->blocks * GK_BLOCK * width);
   GK_TRY(pull_of_noise(ctx, fit, &pulls));
-  GK_TRY(gk_add_product(ctx,
-                        (gk_product){moves, width, p, width, p, 1, gk_matrix(fit->covariance, p),
-                                     .b = gk_matrix(pulls, width)},
-                        0));
+  GK_TRY(gk_multiply_add(ctx, moves, p, width, p, 1, gk_matrix(fit->covariance, p),
+                         gk_matrix(pulls, width)));
   GK_TRY(gk_combine_features(ctx, fit, moves, width, fitted));
   for (size_t i = 0; i < fit->contrast->rows.count; i++) {
     gk_add_scaled(fit->noise + i * width, -fit->curvatures[i], fitted + i * width, width);

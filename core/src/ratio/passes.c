@@ -99,9 +99,7 @@ static gmmkl_status curve_blocks(gmmkl_context *ctx, const pass *work, gk_range 
     }
     gathered += count;
     if (gathered < GK_BLOCK && b + 1 < end) continue;
-    GK_TRY(gk_add_product(
-        ctx, (gk_product){sums, p, p, p, gathered, 1, gk_transposed(z, p), .b = gk_matrix(z, p)},
-        GK_ONLY_LOWER));
+    GK_TRY(gk_add_gram(ctx, sums, p, gathered, gk_transposed(z, p)));
     gathered = 0;
   }
   return GMMKL_OK;

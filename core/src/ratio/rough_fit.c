@@ -1,7 +1,5 @@
 #include "ratio/rough_fit.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/sort.h"

@@ -75,8 +75,7 @@ gmmkl_status gk_screen(gmmkl_context *ctx, const gk_logistic *fit, const gk_feat
                   count * GK_DRAWS_OF_NOISE);
     gk_add_scaled(work.moments, 1, work.moments + task * count * MOMENTS, count * MOMENTS);
   }
-  double total = 0;
-  for (size_t i = 0; i < fit->contrast->rows.count; i++) total += fit->curvatures[i];
+  const double total = gk_sum(fit->curvatures, fit->contrast->rows.count);
   /* A feature that few rows carry is far from normal, and then one of the two variances is large.
    */
   for (size_t j = 0; j < count; j++) {

@@ -1,6 +1,4 @@
 /* The basic functions of a block of rows. */
-#include <string.h>
-
 #include "base/memory.h"
 #include "linalg/linalg.h"
 #include "ratio/features.h"
@@ -34,7 +32,7 @@ static void write_cosines(const double *restrict ranks, double *restrict out) {
 
 static void write_columns(const gk_features *f, const size_t *rows, double *sheet) {
   double *coordinates = sheet + f->lines.coordinates * GK_BLOCK, ranks[GK_BLOCK];
-  memset(coordinates, 0, f->q * GK_BLOCK * sizeof(double));
+  gk_zero(coordinates, f->q * GK_BLOCK);
   for (size_t j = 0; j < f->scored; j++) {
     const gk_pool_column *column = &f->pool->columns[f->measured[j]];
     const uint32_t *codes = gk_codes_of(f->pool, f->completed.codes, f->measured[j]);
@@ -75,7 +73,7 @@ static void whiten(const gk_mixture *m, size_t c, const double *coordinates, dou
   for (size_t a = 0; a < q; a++)
     shift[a] = -gk_dot(gk_whitener(m, c) + a * q, gk_mean(m, c), a + 1);
   gk_map_block(m, gk_whitener(m, c), shift, coordinates, GK_BLOCK, unclipped);
-  memset(radius, 0, GK_BLOCK * sizeof(double));
+  gk_zero(radius, GK_BLOCK);
   for (size_t a = 0; a < q; a++) add_squares(unclipped + a * GK_BLOCK, radius);
   for (size_t i = 0; i < GK_BLOCK; i++) {
     log_term[i] = m->log_peaks[c] - radius[i] / 2;
@@ -89,7 +87,7 @@ static void whiten(const gk_mixture *m, size_t c, const double *coordinates, dou
 static void weigh_frame(size_t q, const double *posterior, double *frame) {
   double *z = frame + GK_WHITENED_LINES * GK_BLOCK, *radius = frame + GK_RADIUS_LINE * GK_BLOCK;
   const double scale = 1 / sqrt(2 * (double)q);
-  memcpy(frame + GK_POSTERIOR_LINE * GK_BLOCK, posterior, GK_BLOCK * sizeof(double));
+  gk_copy(frame + GK_POSTERIOR_LINE * GK_BLOCK, posterior, GK_BLOCK);
   for (size_t i = 0; i < GK_BLOCK; i++) radius[i] = posterior[i] * (radius[i] - (double)q) * scale;
   for (size_t a = 0; a < q; a++, z += GK_BLOCK) {
     gk_multiply_lines(z, posterior, 1, z + q * GK_BLOCK);
@@ -111,7 +109,7 @@ static void write_frames(const gk_features *f, double *sheet) {
     whiten(&f->mixture, c, coordinates, sheet + gk_frame_line(f, c + 1) * GK_BLOCK,
            terms + c * GK_BLOCK);
   gk_kernels()->softmax(terms, f->k, GK_BLOCK, sheet, top, total);
-  memset(shift, 0, (q + 1) * GK_BLOCK * sizeof(double));
+  gk_zero(shift, (q + 1) * GK_BLOCK);
   for (size_t c = 0; c < f->k; c++) {
     double *frame = sheet + gk_frame_line(f, c + 1) * GK_BLOCK, *posterior = terms + c * GK_BLOCK;
     /* Products of tiny posteriors would be denormal, and slow. */

@@ -1,7 +1,5 @@
 #include "ratio/tails.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "base/sort.h"
 #include "model/closed_forms.h"
@@ -74,7 +72,7 @@ static gmmkl_status find_absences(gmmkl_context *ctx, const gk_features *feature
     double *beta = GK_NEW(ctx, double, fit->p),
                           *values = GK_NEW(ctx, double, fit->blocks * GK_BLOCK);
     GK_TRY(ctx->status);
-    memcpy(beta + from, fit->beta + from, fit->terms[t].term.size * sizeof(double));
+    gk_copy(beta + from, fit->beta + from, fit->terms[t].term.size);
     GK_TRY(gk_combine_features(ctx, fit, beta, 1, values));
     for (size_t side = 0; side < 2; side++)
       GK_TRY(find_separation(ctx, fit->contrast, values, side, absent + side));
@@ -127,8 +125,7 @@ static gmmkl_status find_lone_clusters(gmmkl_context *ctx, const gk_features *f,
 
 gmmkl_status gk_gaussian_of(gmmkl_context *ctx, const gk_features *features, gk_pool_rows rows,
                             gk_mixture *m) {
-  double size = 0;
-  for (size_t i = 0; i < rows.count; i++) size += rows.weights[i];
+  const double size = gk_sum(rows.weights, rows.count);
   GK_TRY(gk_mixture_new(ctx, 1, features->m,
                         features->m > features->q || size < 4 * (double)features->m, m));
   return gk_moments_of(ctx, features, rows, NULL, NULL, m);

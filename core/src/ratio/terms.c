@@ -1,7 +1,5 @@
 #include "ratio/terms.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "linalg/linalg.h"
 
@@ -20,7 +18,7 @@ static void write_box(const gk_term *term, gk_pool_rows rows, size_t from, doubl
 static void write_directions(const gk_term *term, const double *sheet, double *out) {
   const size_t q = term->features->q;
   const double *frame = sheet + gk_frame_line(term->features, term->frame) * GK_BLOCK;
-  memset(out, 0, term->size * GK_BLOCK * sizeof(double));
+  gk_zero(out, term->size * GK_BLOCK);
   gk_kernels()->add_product(
       &(gk_product){out, GK_BLOCK, term->size, GK_BLOCK, q, 1, gk_matrix(term->directions, q),
                     .b = gk_matrix(frame + GK_WHITENED_LINES * GK_BLOCK, GK_BLOCK)});

@@ -3,7 +3,6 @@
 #include "base/share.h"
 #include "fit/in_memory.h"
 #include "gmmkl/fit.h"
-#include "gmmkl/pieces.h"
 #include "samples/labels.h"
 
 typedef struct {

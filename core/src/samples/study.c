@@ -1,7 +1,5 @@
 #include "samples/study.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "base/text.h"
 #include "fit/data/rows.h"

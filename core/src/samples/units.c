@@ -37,11 +37,7 @@ typedef struct {
   gk_units *units; /* only counted, until it has room */
 } builder;
 
-static double size_of(heap h) {
-  double size = 0;
-  for (size_t i = 0; i < h.count; i++) size += h.copies[i];
-  return size;
-}
+static double size_of(heap h) { return gk_sum(h.copies, h.count); }
 
 static void add_unit(builder *b, size_t group, heap h) {
   gk_units *units = b->units;

@@ -28,7 +28,7 @@ typedef struct {
 } panel;
 
 typedef struct {
-  size_t count, room;
+  size_t count;
   panel *items;
 } panel_list;
 
@@ -53,11 +53,8 @@ static void make_rule(rule *r) {
 
 static gmmkl_status add_panel(gmmkl_context *ctx, panel_list *list, double anchor, double from,
                               double to) {
-  if (list->count == list->room) {
-    list->room = 2 * list->room + 32;
-    list->items = gk_enlarge(ctx, list->items, list->count, list->room, sizeof(panel));
-    GK_TRY(ctx->status);
-  }
+  list->items = gk_grow(ctx, list->items, list->count, sizeof(panel));
+  GK_TRY(ctx->status);
   list->items[list->count++] = (panel){anchor, from, .to = to};
   return GMMKL_OK;
 }
@@ -175,7 +172,7 @@ gmmkl_status gk_quadrature(gmmkl_context *ctx, const gk_integral *integral, gk_o
   rule r;
   make_rule(&r);
   gk_block_space *space = NULL;
-  panel_list open = {0}, halves = {0};
+  panel_list open = {0};
   GK_TRY(gk_block_spaces(ctx, integral->pair, 1, &space));
   GK_TRY(first_panels(ctx, integral, &open));
   const size_t most_open = MOST_GROWTH * open.count;
@@ -186,6 +183,7 @@ gmmkl_status gk_quadrature(gmmkl_context *ctx, const gk_integral *integral, gk_o
     for (size_t i = 0; i < open.count; i++) total += open.items[i].value;
     const bool last = pass == MOST_PASSES || open.count > most_open;
     const double allowed = last ? INFINITY : TOLERANCE * gk_error_scale(integral, total);
+    panel_list halves = {0};
     for (const panel *p = open.items; p < open.items + open.count; p++) {
       if (p->error > allowed) {
         GK_TRY(add_panel(ctx, &halves, p->anchor, p->from, 0.5 * (p->from + p->to)));
@@ -194,9 +192,7 @@ gmmkl_status gk_quadrature(gmmkl_context *ctx, const gk_integral *integral, gk_o
         settled += p->value;
       }
     }
-    const panel_list spent = {0, open.room, open.items};
     open = halves;
-    halves = spent;
   }
   *out = (gk_outcome){.estimate = settled};
   return GMMKL_OK;
