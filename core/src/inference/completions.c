@@ -33,12 +33,10 @@ static gmmkl_status refit(gmmkl_context *ctx, const gk_recalled_fit *fit, gk_ran
     weights[gk_position(&rows.data, i)] = w - w * (log(gk_uniform(&random)) + 1) / sqrt(count);
   }
   *resampled = rows.weights = weights;
-  gk_rules rules = fit->rules;
-  rules.accuracy = GK_FOR_EM;
   const gk_stopping stopping = {1e-3 / gk_totals_size(&fit->totals), 200};
   GK_TRY(gk_mixture_new(ctx, fit->m.k, fit->m.d, fit->m.diagonal, m));
   gk_mixture_copy(m, &fit->m);
-  return gk_climb(ctx, &rules, &rows, stopping, m, &(gk_em){0});
+  return gk_climb(ctx, &fit->rules, &rows, stopping, m, &(gk_em){0});
 }
 
 static gmmkl_status complete(gmmkl_context *ctx, size_t copy, size_t slot, void *shared) {

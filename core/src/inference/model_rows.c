@@ -98,7 +98,7 @@ gmmkl_status gk_recall_fit(gmmkl_context *ctx, const gmmkl_model *model, const g
   fit->rules = gk_with_floors(*plan.rules, &columns);
   fit->rules.objective.prior_rows *= row_weight;
   fit->rules.floors.variances = columns.least[fit->rules.family->shape];
-  fit->rules.accuracy = GK_FOR_DERIVATIVES;
+  fit->rules.accuracy = GK_FOR_EM;
   GK_TRY(gk_recover_uniquenesses(ctx, &fit->rules, &fit->m));
   gk_row_floors row_floors;
   GK_TRY(gk_row_floors_new(ctx, &columns, &fit->rows, 1 / row_weight, &row_floors));

@@ -19,6 +19,8 @@ typedef struct {
   gk_statistics sums, changed; /* at `m`, and scratch */
   gk_mixture moved, next;
   double *change, *unit, *minus, *work;
+  size_t hidden;    /* a factor family's uniquenesses, or 0 */
+  double *settling; /* for each, `hidden` spare numbers and what its change leads to in the end */
 } problem;
 
 static void change_to_coordinates(problem *p, double *coordinates) {
@@ -44,6 +46,10 @@ static bool is_fixed(const problem *p, size_t a) {
                                                     : fixed.covariances;
 }
 
+static double uniqueness_change(const problem *p, size_t u) {
+  return log(p->next.uniquenesses[u] / p->m->uniquenesses[u]);
+}
+
 /* The EM step from `moved`, given its statistics. These are sums about its means, so the step can
  * be taken from the origin, where a large offset costs it no digits. */
 static gmmkl_status em_step(gmmkl_context *ctx, problem *p, const gk_statistics *sums,
@@ -53,6 +59,9 @@ static gmmkl_status em_step(gmmkl_context *ctx, problem *p, const gk_statistics 
   for (size_t i = 0; i < gk_parameter_count(p->m); i++)
     p->change[i] = p->next.weights[i] - p->moved.weights[i];
   change_to_coordinates(p, coordinates);
+  for (size_t u = 0; p->settling && u < p->hidden; u++)
+    gk_add_scaled(coordinates, uniqueness_change(p, u),
+                  p->settling + u * (p->hidden + p->size) + p->hidden, p->size);
   return GMMKL_OK;
 }
 
@@ -166,6 +175,27 @@ static gmmkl_status solve(gmmkl_context *ctx, double *system, size_t size, size_
     GK_TRY(gk_add_product(ctx, update, 0));
   }
   return GMMKL_OK;
+}
+
+/* A factor family's M-step is one sweep from uniquenesses that are no coordinates, and a thousand
+ * sweeps may pass before they settle. If a sweep passes on A of their change and gives C to the
+ * coordinates, those get (I - A)^-1 C in the end. */
+static gmmkl_status find_settling(gmmkl_context *ctx, problem *p) {
+  const size_t width = p->hidden + p->size;
+  double *system = GK_NEW(ctx, double, p->hidden * width);
+  GK_TRY(ctx->status);
+  for (size_t at = 0; at < 2 * p->hidden; at++) {
+    double *row = system + at / 2 * width;
+    const double step = at % 2 ? STEP : -STEP;
+    gk_mixture_copy(&p->moved, p->m);
+    p->moved.uniquenesses[at / 2] *= exp(step);
+    GK_TRY(em_step(ctx, p, &p->sums, p->minus));
+    row[at / 2] += 0.5;
+    for (size_t u = 0; u < p->hidden; u++) row[u] -= uniqueness_change(p, u) / (2 * step);
+    gk_add_scaled(row + p->hidden, 1 / (2 * step), p->minus, p->size);
+  }
+  p->settling = system;
+  return solve(ctx, system, p->hidden, width);
 }
 
 static double column_length(const double *column, size_t rows, size_t step) {
@@ -312,6 +342,8 @@ gmmkl_status gk_estimate_sandwich(gmmkl_context *ctx, const gk_rules *rules, con
                    "%s has rows too far from every component to have been fitted",
                    gk_data_name(&rows->data).text);
   GK_TRY(gk_scorer_new(ctx, m, rows, &p.scorer));
+  p.hidden = rules->factors > 0 && !rules->fixed.covariances ? m->k * m->d : 0;
+  GK_TRY(find_settling(ctx, &p));
   GK_TRY(find_influence(ctx, &p, result, influence, units));
   GK_TRY(add_rows(ctx, &p, sampling, influence, result));
   finish(result, units, sampling ? (double)rows->data.rows : gk_total_count(&p.sums));
