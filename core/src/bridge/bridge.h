@@ -37,7 +37,13 @@ gmmkl_status gk_read_text(gmmkl_context *ctx, bool factor, size_t rows, gk_table
 /* Keeps the columns that are not `taken`, which may be NULL, in the argument's data. */
 gmmkl_status gk_keep_columns(gmmkl_context *ctx, const bool *taken, gk_argument *rows);
 
+/* Text is slow to read, so it is passed over unless `used`. */
+gmmkl_status gk_read_column(gk_call *call, bool used, size_t rows, gk_table_column *column);
+
 /* Reads all the call's labels, and leaves only variables in its rows. */
 gmmkl_status gk_read_all_labels(gk_call *call, const gmmkl_call *table, gmmkl_inputs rest);
+
+/* If `input` is the option "labels" and names column j, gives j; or else data->d. */
+size_t gk_column_of_labels(gk_call *call, const gmmkl_data *data, gmmkl_input input);
 
 #endif

@@ -66,7 +66,6 @@ typedef struct {
   size_t wanted; /* of the outputs */
   gk_argument in[GK_MAX_ARGUMENTS];
   gmmkl_object variable_names;
-  gmmkl_value known_labels; /* from the column that a fit's option "labels" names */
   gmmkl_options *options, *fit_options;
   bool has_fit_options;
   gmmkl_result result;

@@ -71,19 +71,10 @@ static gmmkl_status read_labels(gk_call *call, samples *all, gk_argument *labels
   return call->ctx->status;
 }
 
-static void take_known_labels(gk_call *call, samples *all, gmmkl_inputs rest) {
-  const gmmkl_data *data = all->each[0]->data;
-  const char *option = gk_option_name(call->ctx, GK_LABELS);
-  size_t j = data->d;
-  for (size_t i = 0; i < rest.count; i++) {
-    if (!gk_same_name(call, rest.each[i].name, option)) continue;
-    const gmmkl_value word = gk_value_of(call, rest.each[i].object);
-    j = word.kind == GMMKL_WORDS && word.count == 1 ? find_column(data, *word.words) : data->d;
-  }
-  if (j == data->d) return;
-  const double *cells = data->columns[j] ? data->columns[j] : data->categories[j].codes;
-  all->taken[0][j] = cells != NULL;
-  if (cells) call->known_labels = (gmmkl_value){GMMKL_NUMBERS, data->rows, .numbers = cells};
+size_t gk_column_of_labels(gk_call *call, const gmmkl_data *data, gmmkl_input input) {
+  if (!gk_same_name(call, input.name, gk_option_name(call->ctx, GK_LABELS))) return data->d;
+  const gmmkl_value word = gk_value_of(call, input.object);
+  return word.kind == GMMKL_WORDS && word.count == 1 ? find_column(data, *word.words) : data->d;
 }
 
 /* The posterior package numbers its draws in columns of these names. */
@@ -120,7 +111,10 @@ gmmkl_status gk_read_all_labels(gk_call *call, const gmmkl_call *table, gmmkl_in
   for (size_t i = 0; all.count > 0 && i < GK_MAX_ARGUMENTS; i++)
     if (table->arguments[i].kind == GK_IN_LABELS && call->in[i].given)
       GK_TRY(read_labels(call, &all, &call->in[i]));
-  if (all.count > 0 && table->job == GMMKL_JOB_FIT) take_known_labels(call, &all, rest);
+  for (size_t i = 0; all.count > 0 && table->job == GMMKL_JOB_FIT && i < rest.count; i++) {
+    const size_t j = gk_column_of_labels(call, all.each[0]->data, rest.each[i]);
+    if (j < all.each[0]->data->d) all.taken[0][j] = true;
+  }
   for (size_t s = 0; s < all.count; s++) {
     gk_argument *rows = all.each[s];
     const bool sample = table->arguments[rows - call->in].kind != GK_IN_ROWS;

@@ -30,8 +30,7 @@ static bool may_use(const gmmkl_model *model, const char *name) {
   return false;
 }
 
-/* Text is slow to read, so it is passed over unless `used`. */
-static gmmkl_status read_column(gk_call *call, bool used, size_t rows, gk_table_column *column) {
+gmmkl_status gk_read_column(gk_call *call, bool used, size_t rows, gk_table_column *column) {
   const gmmkl_reader *reader = call->reader;
   const gmmkl_text_kind kind = reader->text_kind(reader->user, column->object);
   if (kind == GMMKL_NOT_TEXT) {
@@ -77,8 +76,8 @@ static gmmkl_status read_table(gk_call *call, const gmmkl_model *model, gk_argum
     names[j] = given.each[j].name ? given.each[j].name : "";
     if (strncmp(names[j], byte_order_mark, 3) == 0) names[j] += 3;
     rows->columns[j].object = given.each[j].object;
-    GK_TRY(
-        read_column(call, data->d == 1 || may_use(model, names[j]), data->rows, rows->columns + j));
+    GK_TRY(gk_read_column(call, data->d == 1 || may_use(model, names[j]), data->rows,
+                          rows->columns + j));
   }
   if (data->d == 1) GK_TRY(check_separator(call, rows));
   return gk_keep_columns(call->ctx, NULL, rows);
@@ -97,7 +96,7 @@ gmmkl_status gk_read_rows(gk_call *call, const gmmkl_model *model, bool sample, 
     rows->columns =
         gk_clone(call->ctx, &(gk_table_column){.object = rows->object}, 1, sizeof *rows->columns);
     GK_TRY(call->ctx->status);
-    GK_TRY(read_column(call, true, rows->data->rows, rows->columns));
+    GK_TRY(gk_read_column(call, true, rows->data->rows, rows->columns));
     return gk_keep_columns(call->ctx, NULL, rows);
   }
   const gmmkl_value names =

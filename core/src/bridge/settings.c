@@ -1,10 +1,25 @@
 /* A call's options, and those that it passes on to its fits. */
 #include "bridge/bridge.h"
 
+/* A fit's rows have lost that column by now. In those that go with a model it is still unread. */
+static gmmkl_status read_named_labels(gk_call *call, gmmkl_input input, gmmkl_value *value) {
+  const gk_argument *rows = call->in + (call->in[0].model != NULL);
+  const bool unread = rows->data && !rows->whole.columns;
+  const gmmkl_data *data = unread ? rows->data : &rows->whole;
+  const size_t j = gk_column_of_labels(call, data, input);
+  *value =
+      (gmmkl_value){GMMKL_NUMBERS, data->rows, .numbers = j < data->d ? data->columns[j] : NULL};
+  if (j == data->d || value->numbers) return GMMKL_OK;
+  gk_table_column column =
+      unread ? rows->columns[j] : (gk_table_column){.text = data->categories[j]};
+  if (unread) GK_TRY(gk_read_column(call, true, data->rows, &column));
+  value->numbers = column.numbers ? column.numbers : column.text.codes;
+  return GMMKL_OK;
+}
+
 static gmmkl_status read_setting(gk_call *call, gmmkl_input input, gmmkl_value *value) {
-  *value = call->known_labels;
-  if (value->numbers && gk_same_name(call, input.name, gk_option_name(call->ctx, GK_LABELS)))
-    return GMMKL_OK;
+  GK_TRY(read_named_labels(call, input, value));
+  if (value->numbers) return GMMKL_OK;
   const bool start = gk_same_name(call, input.name, gk_spelled(call, "start", "Start"));
   const gmmkl_form form = start ? gk_form(call, input.object) : GMMKL_FORM_ARRAY;
   if (form == GMMKL_FORM_ARRAY || form == GMMKL_FORM_LIST) {

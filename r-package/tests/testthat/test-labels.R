@@ -35,3 +35,14 @@ test_that("labels that cannot be held are refused", {
   refused(gmm_fit(iris[1:4], labels = 1:2), "150 rows")
   refused(gmm_fit(iris[1:4], labels = iris$Species, by = rep(1:2, 75)), "single fit")
 })
+
+test_that("standard errors and draws take the labels' column by its name, as the fit does", {
+  x <- iris
+  x$Species[c(FALSE, TRUE)] <- x$Petal.Width[1:10] <- NA
+  fit <- gmm_fit(x, 3, labels = "Species", seed = 1)
+  both <- function(labels) {
+    list(confint(fit, data = x, fit = list(labels = labels)),
+         gmm_impute(fit, x, draws = 1, seed = 1, labels = labels))
+  }
+  expect_equal(both("Species"), both(x$Species))
+})
