@@ -118,7 +118,7 @@ static void the_summary_has_bars_for_factors_and_leaves_wild_values_out(void **s
   assert_string_equal(panels[XLAB].words[1], "Log ratio, drug to control");
   assert_string_equal(panels[XLAB].words[2], "site, % of rows");
   assert_near(panels[XMAX].numbers[2], 70 * 1.06, 1e-9);
-  assert_string_equal(panels[XLAB].words[3], "dose (2 beyond the axis)");
+  assert_string_equal(panels[XLAB].words[3], "dose, unadjusted (2 beyond the axis)");
   assert_near(panels[XMAX - 1].numbers[3], 0, 15);
 }
 

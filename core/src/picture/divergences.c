@@ -46,10 +46,12 @@ gmmkl_status gk_draw_groups(gk_canvas *canvas, const gmmkl_node *result) {
   gk_stored_groups groups;
   GK_TRY(gk_read_groups(canvas->ctx, result, &groups));
   const gk_stored_comparison *each = groups.each;
-  gk_panel *panel =
-      gk_add_panel(canvas, "", gk_print("KL, with %g%% interval", 100 * each->level).text);
+  const size_t row = groups.unbounded ? GK_ROW_JS : GK_ROW_KL;
+  const gk_text ylab = gk_print("%s, with %g%% interval",
+                                groups.unbounded ? "Jensen-Shannon" : "KL", 100 * each->level);
+  gk_panel *panel = gk_add_panel(canvas, "", ylab.text);
   for (size_t g = 0; g < groups.count; g++)
-    gk_hold_interval(&panel->y, gk_interval_at(each[g].estimates, GK_ROW_KL));
+    gk_hold_interval(&panel->y, gk_interval_at(each[g].estimates, row));
   panel->x = (gk_range){0.5, (double)groups.count + 0.5};
   panel->y = gk_padded(panel->y);
   const char *leaders[GK_COLOURS] = {0};
@@ -57,8 +59,7 @@ gmmkl_status gk_draw_groups(gk_canvas *canvas, const gmmkl_node *result) {
     const double at = (double)g + 1;
     gk_style style;
     GK_TRY(style_group(canvas, &each[g], leaders, &style));
-    GK_TRY(
-        gk_draw_interval(canvas, GK_UP, at, gk_interval_at(each[g].estimates, GK_ROW_KL), style));
+    GK_TRY(gk_draw_interval(canvas, GK_UP, at, gk_interval_at(each[g].estimates, row), style));
     if (g % gk_ceil_div(groups.count, MOST_TICKS) == 0)
       GK_TRY(gk_add_tick(canvas, 1, GK_ACROSS, at, each[g].names[0]));
   }

@@ -54,8 +54,8 @@ gk_bins gk_choose_bins(gk_lattice lattice, size_t sets, gk_range shown) {
   double width = (high > low ? high - low : shown.high - shown.low) / wanted;
   /* Bins that held different numbers of steps would show a comb. */
   if (lattice.step > 0) width = lattice.step * fmax(round(width / lattice.step), 1);
-  const double edge = lattice.origin - (lattice.step > 0 ? lattice.step : width) / 2;
-  const double first = edge + width * floor((low - edge) / width);
+  const double step = lattice.step > 0 ? lattice.step : width, edge = lattice.origin - step / 2;
+  const double first = edge + step * floor((low - edge) / step);
   const double count = floor((high - first) / width) + 1;
   /* Only overflow and underflow give another count. */
   return count >= 1 && count <= 2 * wanted + 2 ? (gk_bins){first, width, (size_t)count}

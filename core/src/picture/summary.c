@@ -100,18 +100,21 @@ static gmmkl_status add_log_ticks(gk_canvas *canvas, gk_range x, double offset) 
   return GMMKL_OK;
 }
 
+/* The rows are those of a variable, or else log ratios, which lie on no lattice. */
 static gmmkl_status draw_histograms(const summary *s, two_samples rows, const char *name,
-                                    bool may_log) {
+                                    bool variable) {
   double offset = NAN;
   gk_range bulk;
   gk_lattice lattice;
-  if (may_log) GK_TRY(take_logs(s->ctx, rows, &offset));
+  if (variable) GK_TRY(take_logs(s->ctx, rows, &offset));
   GK_TRY(find_bulk(s->ctx, rows, &bulk));
   const size_t wild = gk_drop_outside(gk_fences(bulk), rows.values, rows.count);
   GK_TRY(gk_find_lattice(s->ctx, rows.values, rows.count, &lattice));
+  if (!variable) lattice.step = 0;
+  const bool raw = variable && *gk_given_text(s->c->design).text;
   const gk_text left_out = gk_print(" (%zu beyond the axis)", wild),
-                xlab = gk_print("%s%s%s", name, isnan(offset) ? "" : ", log scale",
-                                wild > 0 ? left_out.text : "");
+                xlab = gk_print("%s%s%s%s", name, raw ? ", unadjusted" : "",
+                                isnan(offset) ? "" : ", log scale", wild > 0 ? left_out.text : "");
   gk_panel *panel = gk_add_panel(s->canvas, xlab.text, "% of rows");
   if (lattice.count > 0) panel->x = lattice.range;
   /* The smaller sample decides how fine the bars can be. */

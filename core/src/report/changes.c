@@ -37,8 +37,9 @@ static gk_text direction(const gk_stored_comparison *c, size_t row) {
                       gk_percent(gk_cell_number(c->levels, "share_y", i)).text);
   const double shift = gk_cell_number(c->variables, "shift", row);
   if (isnan(shift)) return gk_print("%s", "");
-  /* A Gaussian's shift alone gives a Jeffreys divergence of its square. */
-  const bool minor = gk_differs(c->variables, row, c->level) &&
+  /* A Gaussian's shift alone gives a Jeffreys divergence of its square. But with covariates that
+   * divergence is on the scale of the residuals, and the shift is not. */
+  const bool minor = !*gk_given_text(c->design).text && gk_differs(c->variables, row, c->level) &&
                      shift * shift < gk_cell_number(c->variables, "jeffreys", row) / 4;
   if (fabs(shift) <= 0.005) return gk_print("%s", minor ? "spread or shape" : "");
   if (minor) return gk_print("spread or shape (%+.2f sd)", shift);

@@ -64,7 +64,8 @@ static void write_estimates(gk_page *page, const gk_stored_comparison *c, int di
 static void write_fitted(gk_page *page, const gk_stored_comparison *c, const gmmkl_model *fit) {
   if (fit->d == c->variable_count + gk_count_of(gk_part_of(c->design, "given"))) return;
   gk_text names = {""};
-  for (size_t j = 0; j < fit->d; j++)
+  if (fit->d > MOST_NAMED) names = gk_print("the %zu that are measurements", fit->d);
+  for (size_t j = 0; fit->d <= MOST_NAMED && j < fit->d; j++)
     gk_list_add(&names, gk_shown_name(page->ctx, fit, j), j, fit->d, "and");
   gk_write(page, "\nAll variables count above. The fitted mixtures describe only %s.", names.text);
   gk_end_paragraph(page);
@@ -118,6 +119,8 @@ static gmmkl_status write_groups(gk_page *page, const gmmkl_node *result, int di
   gk_write_sheet(&sheet);
   gk_write(page, "KL is that of the group from the reference, in nats. The p-values do not allow "
                  "for the number of groups. Each group's own result is in \"comparisons\".");
+  if (groups.unbounded)
+    gk_write(page, " A KL with no upper limit may be far too low, so report the overlap.");
   gk_end_paragraph(page);
   return GMMKL_OK;
 }

@@ -125,10 +125,11 @@ gmmkl_status gk_read_groups(gmmkl_context *ctx, const gmmkl_node *result,
   if (count == 0) return gk_refuse_comparison(ctx);
   gk_stored_comparison *each = GK_NEW(ctx, gk_stored_comparison, count);
   GK_TRY(ctx->status);
-  *groups = (gk_stored_groups){count, 0, each};
+  *groups = (gk_stored_groups){count, .each = each};
   for (size_t g = 0; g < count; g++) {
     GK_TRY(gk_read_comparison(ctx, gk_item_of(list, g), &each[g]));
     groups->differing += gk_significant_at(each[g].p_value, each[g].level);
+    groups->unbounded |= isinf(gk_interval_at(each[g].estimates, GK_ROW_KL).high) != 0;
   }
   return GMMKL_OK;
 }

@@ -67,6 +67,7 @@ gmmkl_status gk_read_comparison(gmmkl_context *ctx, const gmmkl_node *result,
 typedef struct {
   size_t count, differing;
   gk_stored_comparison *each;
+  bool unbounded; /* some group's KL has no upper limit */
 } gk_stored_groups;
 
 gmmkl_status gk_read_groups(gmmkl_context *ctx, const gmmkl_node *result, gk_stored_groups *groups);

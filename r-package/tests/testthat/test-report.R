@@ -59,3 +59,19 @@ test_that("samples that differ are not said to overlap by 100%", {
   result <- gmm_compare(sleep, group = "group", subject = "ID", seed = 1)
   expect_output(print(result), "samples differ .* overlap at least [0-9]+% \\(95% confidence")
 })
+
+test_that("a shift at equal covariates is called a shift, and its histogram unadjusted", {
+  set.seed(1)
+  rows <- data.frame(age = rnorm(600, 50, 10), arm = 0:1)
+  rows$pressure <- rows$age + rnorm(600, -3 * rows$arm, 3)
+  result <- gmm_compare(rows, group = "arm", given = "age", k = 1)
+  expect_output(print(result), "pressure +0\\.\\d+ sd lower")
+  expect_shown(plot(result), "pressure, unadjusted")
+})
+
+test_that("groups whose KL has no upper limit are drawn by Jensen-Shannon", {
+  set.seed(1)
+  groups <- gmm_compare(iris[sample(150), ], group = "Species", k = 1, B = 19)
+  expect_output(print(groups), "report\\s+the\\s+overlap")
+  expect_shown(plot(groups), "Jensen-Shannon, with 95% interval")
+})
