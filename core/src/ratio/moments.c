@@ -1,6 +1,7 @@
 #include "ratio/moments.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "fit/ties/tally.h"
 #include "linalg/linalg.h"
 
@@ -91,6 +92,15 @@ static void finish_covariance(const gk_features *f, const gk_mixture *prior, siz
   if (!m->diagonal) gk_mirror(covariance, m->d);
 }
 
+static gmmkl_status refuse_scale(gmmkl_context *ctx, const gk_features *f, const gk_mixture *m,
+                                 size_t c) {
+  size_t j = 0;
+  while (j + 1 < m->d && isnormal(gk_covariance(m, c)[m->diagonal ? j : j * (m->d + 1)])) j++;
+  return gk_fail(ctx, GMMKL_CANNOT_FIT,
+                 "column %s has values that are too large or too small to be squared; rescale it",
+                 gk_quote(f->pool->columns[f->measured[j]].name).text);
+}
+
 gmmkl_status gk_moments_of(gmmkl_context *ctx, const gk_features *features, gk_pool_rows rows,
                            const double *posteriors, const gk_mixture *prior, gk_mixture *m) {
   double total = 0;
@@ -104,9 +114,7 @@ gmmkl_status gk_moments_of(gmmkl_context *ctx, const gk_features *features, gk_p
   for (size_t c = 0; c < m->k; c++) {
     finish_covariance(features, prior, c, m);
     m->weights[c] /= total;
-    if (!gk_factorise(ctx, m, c))
-      return gk_fail(ctx, GMMKL_CANNOT_FIT,
-                     "the samples' values are too large or too small to be squared; rescale them");
+    if (!gk_factorise(ctx, m, c)) return refuse_scale(ctx, features, m, c);
   }
   return GMMKL_OK;
 }

@@ -1,9 +1,6 @@
 /* Chained equations with local residual draws. Each column is regressed on the normal scores and
  * levels of the others. A gap takes its own prediction plus the residual of a similar row, and then
- * the nearest value that the column has. So gaps may depend on the other columns.
- *
- * No such model is exact, and a sample with more draws would differ by its faults. Hence values of
- * the other samples are first hidden, until all have as many gaps. */
+ * the nearest value that the column has. So gaps may depend on the other columns. */
 #include "samples/completion.h"
 
 #include <math.h>
@@ -13,6 +10,7 @@
 #include "base/sort.h"
 #include "fit/ties/tally.h"
 #include "linalg/linalg.h"
+#include "samples/hiding.h"
 
 /* A sweep forgets all but the missing share of the first random draws. */
 enum { SWEEPS = 6 };
@@ -36,42 +34,6 @@ typedef struct {
   double *precision, *means, *predictions, *keys, *sorted, *cumulative;
   size_t *order;
 } circle;
-
-double gk_missing_share(const gk_pool *pool, size_t g, size_t j) {
-  const uint32_t *codes = gk_codes_of(pool, pool->codes, j);
-  double missing = 0;
-  for (size_t i = pool->starts[g]; i < pool->starts[g + 1]; i++)
-    missing += codes[i] == GK_GAP ? pool->weights[i] : 0;
-  return fmin(1, missing / pool->sizes[g]);
-}
-
-/* No group is left with fewer values than the poorest has, so at most half the information goes.
- * A value that is drawn c times counts c^2 times in a variance, and c - 1 is about Poisson. */
-static double hide_values(chain *work, size_t j) {
-  const gk_pool *pool = work->pool;
-  const uint32_t *codes = gk_codes_of(pool, pool->codes, j);
-  double most = 0, mean = 0, fewest = INFINITY, inflated = 0, plain = 0;
-  for (size_t g = 0; g < pool->groups; g++) {
-    const double share = gk_missing_share(pool, g, j);
-    most = fmax(most, share);
-    mean += share / (double)pool->groups;
-    fewest = fmin(fewest, pool->sizes[g] * (1 - share));
-  }
-  for (size_t g = 0; g < pool->groups; g++) {
-    const double own = gk_missing_share(pool, g, j),
-                 share = fmax(own, fmin(fmin(most, 2 * mean), 1 - fewest / pool->sizes[g])),
-                 draws = share / fmax(1 - share, 1e-9);
-    bool spared = false;
-    for (size_t i = pool->starts[g]; i < pool->starts[g + 1]; i++) {
-      work->hidden[j * pool->rows + i] =
-          codes[i] == GK_GAP || (spared && gk_uniform(&work->random) * (1 - own) < share - own);
-      spared = spared || codes[i] != GK_GAP;
-    }
-    inflated += (1 + draws + draws / (1 + draws)) / pool->sizes[g];
-    plain += 1 / pool->sizes[g];
-  }
-  return inflated / plain;
-}
 
 static void set_code(chain *work, size_t i, size_t j, uint32_t code) {
   const gk_pool_column *column = &work->pool->columns[j];
@@ -234,12 +196,15 @@ gmmkl_status gk_complete(gmmkl_context *ctx, const gk_pool *pool, gk_donors dono
   GK_TRY(ctx->status);
   for (size_t j = 0; j < pool->d; j++) {
     const gk_pool_column *column = &pool->columns[j];
-    inflation[j] = hide_values(&work, j);
     work.q += column->levels && column->count > 2 ? gk_min(column->count, MOST_DUMMIES) : 1;
     work.firsts[j + 1] = work.q;
   }
   work.x = GK_NEW(ctx, double, gk_times(pool->rows, work.q));
   GK_TRY(ctx->status);
+  for (size_t at = 0; at < pool->d * pool->rows; at++)
+    if (pool->codes[at] != GK_GAP) set_code(&work, at % pool->rows, at / pool->rows, pool->codes[at]);
+  for (size_t j = 0; j < pool->d; j++) 
+ GK_TRY(gk_hide_values(ctx, pool, j, (gk_predictors){work.x, work.q, work.firsts}, &work.random, work.hidden + j * pool->rows, inflation + j));
   if (donors == GK_ACROSS_GROUPS) GK_TRY(complete_rows(ctx, &work, 0, pool->rows));
   for (size_t g = 0; donors == GK_WITHIN_GROUPS && g < pool->groups; g++)
     GK_TRY(complete_rows(ctx, &work, pool->starts[g], pool->starts[g + 1]));

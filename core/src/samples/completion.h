@@ -18,7 +18,4 @@ typedef enum { GK_WITHIN_GROUPS, GK_ACROSS_GROUPS } gk_donors;
 gmmkl_status gk_complete(gmmkl_context *ctx, const gk_pool *pool, gk_donors donors,
                          gk_completed *completed);
 
-/* The share of a group's weight that lacks column j. */
-double gk_missing_share(const gk_pool *pool, size_t g, size_t j);
-
 #endif

@@ -186,6 +186,22 @@ test_that("a matrix of many samples does not understate large distances", {
   expect_near(across(rnorm(4800, sd = 1 + 2 * (by > 6))), (9 + 1 / 9) / 2 - 1, 0.5)
 })
 
+test_that("dropout is no difference, even if the lost value is not linear in its cause", {
+  set.seed(15)
+  draw <- function(a = rnorm(3000)) data.frame(a, b = cos(3 * a) + rnorm(3000, 0, 0.3))
+  kl <- replicate(4, {
+    x <- transform(draw(), b = ifelse(runif(3000) < plogis(2 * a - 1), NA, b))
+    gmm_compare(x, draw(), B = 19)$estimates["jeffreys", "estimate"]
+  })
+  expect_lt(mean(kl), 0.02)
+})
+
+test_that("a value that is too large to square is refused with its column", {
+  set.seed(16)
+  x <- cbind(a = rnorm(50), huge = c(1e300, rnorm(49)))
+  expect_error(gmm_compare(x, x + rnorm(100)), "column \"huge\"", class = "gmmkl_error")
+})
+
 test_that("neither a wild value nor gaps decide a distance", {
   set.seed(13)
   apart <- function(x, y) c(gmm_dist(rbind(x, y), by = rep(1:2, each = 800)))
