@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "compare/findings.h"
 #include "fit/ties/tally.h"
+#include "samples/hiding.h"
 
 /* With given columns a variable's rows cannot be binned, so at most so many of each side count. */
 enum { MOST_UNBINNED = 10000 };

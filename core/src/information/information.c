@@ -5,6 +5,7 @@
 #include "kernels/normal.h"
 #include "model/data.h"
 #include "samples/completion.h"
+#include "samples/hiding.h"
 #include "samples/serial.h"
 #include "samples/urn.h"
 

@@ -202,9 +202,11 @@ gmmkl_status gk_complete(gmmkl_context *ctx, const gk_pool *pool, gk_donors dono
   work.x = GK_NEW(ctx, double, gk_times(pool->rows, work.q));
   GK_TRY(ctx->status);
   for (size_t at = 0; at < pool->d * pool->rows; at++)
-    if (pool->codes[at] != GK_GAP) set_code(&work, at % pool->rows, at / pool->rows, pool->codes[at]);
-  for (size_t j = 0; j < pool->d; j++) 
- GK_TRY(gk_hide_values(ctx, pool, j, (gk_predictors){work.x, work.q, work.firsts}, &work.random, work.hidden + j * pool->rows, inflation + j));
+    if (pool->codes[at] != GK_GAP)
+      set_code(&work, at % pool->rows, at / pool->rows, pool->codes[at]);
+  for (size_t j = 0; j < pool->d; j++)
+    GK_TRY(gk_hide_values(ctx, pool, j, (gk_predictors){work.x, work.q, work.firsts}, &work.random,
+                          work.hidden + j * pool->rows, inflation + j));
   if (donors == GK_ACROSS_GROUPS) GK_TRY(complete_rows(ctx, &work, 0, pool->rows));
   for (size_t g = 0; donors == GK_WITHIN_GROUPS && g < pool->groups; g++)
     GK_TRY(complete_rows(ctx, &work, pool->starts[g], pool->starts[g + 1]));

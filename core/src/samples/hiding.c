@@ -15,8 +15,10 @@ double gk_missing_share(const gk_pool *pool, size_t g, size_t j) {
   return fmin(1, missing / pool->sizes[g]);
 }
 
-/* Equal classes along the direction in which the rows with a gap in column j differ from the rest. */
-static gmmkl_status classify(gmmkl_context *ctx, const gk_pool *pool, size_t j, gk_predictors by, size_t count, size_t *classes) {
+/* Equal classes along the direction in which the rows with a gap in column j differ from the rest.
+ */
+static gmmkl_status classify(gmmkl_context *ctx, const gk_pool *pool, size_t j, gk_predictors by,
+                             size_t count, size_t *classes) {
   const uint32_t *codes = gk_codes_of(pool, pool->codes, j);
   const size_t n = pool->rows, q = by.q;
   double *direction = GK_NEW(ctx, double, q), *keys = GK_NEW(ctx, double, n);
@@ -58,7 +60,8 @@ static void even_out(tally *each, size_t groups) {
 }
 
 /* A value that is drawn c times counts c^2 times in a variance, and c - 1 is about Poisson. */
-gmmkl_status gk_hide_values(gmmkl_context *ctx, const gk_pool *pool, size_t j, gk_predictors by, gk_random *random, bool *hidden, double *inflation) {
+gmmkl_status gk_hide_values(gmmkl_context *ctx, const gk_pool *pool, size_t j, gk_predictors by,
+                            gk_random *random, bool *hidden, double *inflation) {
   const uint32_t *codes = gk_codes_of(pool, pool->codes, j);
   const size_t groups = pool->groups,
                count = (size_t)fmin(MOST_CLASSES, 1 + gk_least(pool->sizes, groups) / CLASS_ROWS);
@@ -77,9 +80,8 @@ gmmkl_status gk_hide_values(gmmkl_context *ctx, const gk_pool *pool, size_t j, g
   for (size_t g = 0; g < groups; g++) {
     double left = 0;
     for (size_t i = pool->starts[g]; i < pool->starts[g + 1]; i++) {
-      hidden[i] =
-          codes[i] == GK_GAP ||
-          (left > 0 && gk_uniform(random) < tallies[classes[i] * groups + g].chance);
+      hidden[i] = codes[i] == GK_GAP ||
+                  (left > 0 && gk_uniform(random) < tallies[classes[i] * groups + g].chance);
       left += hidden[i] ? 0 : pool->weights[i];
     }
     const double draws = fmax(0, pool->sizes[g] / fmax(left, 1e-9) - 1);
