@@ -22,7 +22,7 @@ typedef struct {
   gk_rules rules;
   gk_mixture m;
   double value;    /* the criterion of `m` */
-  size_t clusters; /* the most components that were all apart */
+  size_t clusters; /* the k of the best fit whose components were all apart */
 } descent;
 
 /* Replaces `m` by a maximum: that of a short search if it is empty, or else the nearest. */
@@ -109,14 +109,14 @@ static gmmkl_status free_covariances(gmmkl_context *ctx, const descent *down, gk
  * it improves the criterion. */
 static gmmkl_status descend(gmmkl_context *ctx, descent *down, double *least, gk_mixture *found) {
   const size_t usual = down->driver->plan->largest.k;
-  double before = INFINITY;
+  double before = INFINITY, best = INFINITY;
   while (down->value < before) {
     gk_mixture own, merged;
     bool apart = false;
     GK_TRY(free_covariances(ctx, down, &own));
     GK_TRY(merge_nearest(ctx, &own, &merged, &apart));
     before = apart ? down->value : INFINITY;
-    if (apart) down->clusters = gk_max(down->clusters, down->m.k);
+    if (before < best) best = before, down->clusters = down->m.k;
     if (before < *least) {
       *least = before;
       *found = down->m;
