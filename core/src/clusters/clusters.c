@@ -2,6 +2,7 @@
 #include "gmmkl/clusters.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "clusters/join.h"
@@ -14,6 +15,9 @@
  * at most this many more than that of the clusters. */
 enum { SAMPLE = 10000, MOST_EXTRA = 64 };
 
+/* A fit is out of reach when it is behind the best by the charge for so many components. */
+static const double MOST_LAG = 2;
+
 typedef struct {
   gmmkl_options options;
   gk_rows rows;
@@ -25,6 +29,7 @@ typedef struct {
   double least;   /* its criterion */
   double lag;     /* of the last fit behind it, in what BIC charges for a component */
   bool tried[MOST_EXTRA + 1];
+  const char *families[3]; /* those still tried, unless the options name others */
 } job;
 
 static gmmkl_status read_options(gmmkl_context *ctx, const gmmkl_options *given, job *work,
@@ -51,13 +56,12 @@ static gmmkl_status read_options(gmmkl_context *ctx, const gmmkl_options *given,
 
 /* Joining makes up for a family that fits less closely, so a few are enough. */
 static void choose_families(job *work) {
-  static const char *const families[] = {"diagonal", "full", "factor"};
   const size_t d = work->rows.data.d;
   if (gk_given(&work->options, GK_COVARIANCE) || gk_given(&work->options, GK_FACTORS)) return;
   const size_t count = d > GMMKL_MAX_FULL_VARIABLES || d >= work->rows.data.rows ? 1
                        : d > 3                                                   ? 3
                                                                                  : 2;
-  work->options.given[GK_COVARIANCE] = (gmmkl_value){GMMKL_WORDS, count, .words = families};
+  work->options.given[GK_COVARIANCE] = (gmmkl_value){GMMKL_WORDS, count, .words = work->families};
 }
 
 static gmmkl_status fit_rows(gmmkl_context *ctx, const job *work, gmmkl_options options,
@@ -89,30 +93,49 @@ static gmmkl_status lighten_prior(gmmkl_context *ctx, job *work) {
   return GMMKL_OK;
 }
 
+static double lag_of(const job *work, double value, double df, const gmmkl_fit *fit) {
+  return (value - work->least) / (df / (double)fit->model.k * log(fit->n));
+}
+
+static const double *figures_named(const gmmkl_fit *fit, const char *name) {
+  const gmmkl_column *column = fit->selection.columns;
+  while (strcmp(column->name, name) != 0) column++;
+  return column->numbers;
+}
+
+/* A family that is out of reach, with more parameters than the fit chose, falls further behind as
+ * components are added. It is also the slowest to fit. */
+static void drop_families(job *work, const gmmkl_fit *fit, const double *values) {
+  gmmkl_value *own = &work->options.given[GK_COVARIANCE];
+  if (own->words != work->families || own->count != fit->selection.rows) return;
+  const double *df = figures_named(fit, "df");
+  own->count = 0;
+  for (size_t f = 0; f < fit->selection.rows; f++)
+    if (!(df[f] > fit->df && lag_of(work, values[f], df[f], fit) > MOST_LAG))
+      work->families[own->count++] = work->families[f];
+}
+
 /* Keeps the fit if it is the best so far. */
 static gmmkl_status try_components(gmmkl_context *ctx, job *work, gk_rows rows, size_t k) {
   const gk_mark mark = gk_mark_now(ctx);
   gmmkl_fit fit;
   GK_TRY(fit_rows(ctx, work, work->options, rows, k, &fit));
-  const double value =
-      (double[]){fit.bic, fit.aic, fit.icl}[gk_option_choice(&work->options, GK_CRITERION, 0)];
-  work->lag = (value - work->least) / (fit.df / (double)k * log(fit.n));
-  if (value < work->least) {
-    work->least = value;
-    work->best = fit;
-  } else {
-    gk_release(ctx, mark);
-  }
+  const size_t criterion = gk_option_choice(&work->options, GK_CRITERION, 0);
+  const double value = (double[]){fit.bic, fit.aic, fit.icl}[criterion];
+  const bool better = value < work->least;
+  work->lag = lag_of(work, value, fit.df, &fit);
+  if (better) work->least = value, work->best = fit;
+  drop_families(work, &fit, figures_named(&fit, (const char *[]){"BIC", "AIC", "ICL"}[criterion]));
+  if (!better) gk_release(ctx, mark);
   return GMMKL_OK;
 }
 
-/* Steps grow by a third, until a fit is two components' charge behind the best. Then the gaps
- * beside the best are halved. */
+/* Steps grow by a third, until a fit is out of reach. Then the gaps beside the best are halved. */
 static gmmkl_status choose_components(gmmkl_context *ctx, job *work, gk_rows rows, size_t fewest) {
   size_t most = 0;
   GK_TRY(gk_count_distinct(ctx, &rows, fewest + MOST_EXTRA, &most));
   most = gk_max(fewest, gk_min(most, work->room));
-  for (size_t k = fewest; k <= most && !(work->lag > 2); k += 1 + (k - fewest) / 3) {
+  for (size_t k = fewest; k <= most && !(work->lag > MOST_LAG); k += 1 + (k - fewest) / 3) {
     GK_TRY(try_components(ctx, work, rows, k));
     work->tried[k - fewest] = true;
   }
@@ -178,7 +201,10 @@ gmmkl_status gmmkl_clusters(gmmkl_context *ctx, const gmmkl_data *data,
                             const gmmkl_options *options, size_t *count,
                             const gmmkl_adapted **clusters) {
   GK_TRY(gk_begin_job(ctx, GMMKL_JOB_FIT, &options));
-  job work = {.seed = gk_seed(ctx, options), .prior = 1, .least = INFINITY};
+  job work = {.seed = gk_seed(ctx, options),
+              .prior = 1,
+              .least = INFINITY,
+              .families = {"diagonal", "full", "factor"}};
   gk_fit_plan plan;
   gk_totals totals;
   size_t wanted = 0;
