@@ -120,11 +120,18 @@ test_that("the classic published fits are found", {
 
 test_that("clusters that look flat to a few components are all counted", {
   grid <- 7 * as.matrix(expand.grid(1:7, 1:7))
-  for (centres in list(grid, 5 * cbind(1:20, 1:20))) {
+  for (centres in list(grid, grid * 6 / 7, 5 * cbind(1:20, 1:20))) {
     set.seed(1)
     x <- centres[rep(seq_len(nrow(centres)), each = 30), ] + rnorm(60 * nrow(centres))
     expect_length(gmm_fit(x)$weights, nrow(centres))
   }
+})
+
+test_that("the scraps of a sparse spiral are not counted as clusters", {
+  set.seed(400)
+  angle <- runif(400, 1, 14)
+  x <- angle * cbind(cos(angle), sin(angle)) + rnorm(800, 0, 0.15)
+  expect_length(suppressMessages(gmm_fit(x))$weights, 9)
 })
 
 test_that("each group's k goes on past 9 by itself", {

@@ -20,9 +20,8 @@ static const double NEAREST_PAIR = 3, USUAL_PAIR = 4;
 typedef struct {
   gk_driver *driver;
   gk_rules rules;
-  gk_mixture m;
-  double value;    /* the criterion of `m` */
-  size_t clusters; /* the k of the best fit whose components were all apart */
+  gk_mixture m, clusters;       /* where it stands and where it ended; k is 0 if nowhere */
+  double value, clusters_value; /* their criteria */
 } descent;
 
 /* Replaces `m` by a maximum: that of a short search if it is empty, or else the nearest. */
@@ -105,23 +104,17 @@ static gmmkl_status free_covariances(gmmkl_context *ctx, const descent *down, gk
   return gk_settle(ctx, &rules, own);
 }
 
-/* Pieces of one cluster can be fitted so closely that they hardly overlap, so merging goes on while
- * it improves the criterion. */
-static gmmkl_status descend(gmmkl_context *ctx, descent *down, double *least, gk_mixture *found) {
-  const size_t usual = down->driver->plan->largest.k;
-  double before = INFINITY, best = INFINITY;
-  while (down->value < before) {
+/* Pieces of one cluster can be fitted so closely that they hardly overlap, so components that are
+ * apart count as clusters only if a further merge makes the criterion worse. */
+static gmmkl_status descend(gmmkl_context *ctx, descent *down) {
+  while (down->value < down->clusters_value) {
     gk_mixture own, merged;
     bool apart = false;
     GK_TRY(free_covariances(ctx, down, &own));
     GK_TRY(merge_nearest(ctx, &own, &merged, &apart));
-    before = apart ? down->value : INFINITY;
-    if (before < best) best = before, down->clusters = down->m.k;
-    if (before < *least) {
-      *least = before;
-      *found = down->m;
-    }
-    if (merged.k <= usual) break;
+    down->clusters = apart ? down->m : (gk_mixture){0};
+    down->clusters_value = apart ? down->value : INFINITY;
+    if (merged.k <= down->driver->plan->largest.k) break;
     down->m = merged;
     GK_TRY(refit(ctx, down, merged.k, 0));
   }
@@ -135,7 +128,8 @@ static gmmkl_status start_descent(gmmkl_context *ctx, gk_driver *driver, const g
   const gk_sample *sample = driver->search_rows.sample;
   const size_t rows = sample->rows.data.rows;
   gk_rules *rules = &down->rules;
-  *down = (descent){driver, gk_search_rules(driver, like), .value = INFINITY};
+  *down = (descent){driver, gk_search_rules(driver, like), .value = INFINITY,
+                    .clusters_value = INFINITY};
   rules->k = gk_min(gk_min(k, GMMKL_MAX_COMPONENTS), rows / GK_FEWEST_ROWS);
   while (rules->k > 0 && gk_rows_needed(rules, sample->rows.data.d) > rows) rules->k--;
   GK_TRY(gk_count_distinct(ctx, &sample->rows, rules->k, &rules->k));
@@ -212,12 +206,14 @@ gmmkl_status gk_find_more_components(gmmkl_context *ctx, gk_driver *driver, gk_m
   pick_families(driver, &best, &shared);
   *found = (gk_mixture){0};
   if (!best) return GMMKL_OK;
-  bool more = 2 * best->rules.k > largest.k;
-  if (!more) GK_TRY(covers_gaps(ctx, driver, &best->start, &more));
+  bool gaps = false;
+  GK_TRY(covers_gaps(ctx, driver, &best->start, &gaps));
+  bool more = gaps || 2 * best->rules.k > largest.k;
   const gk_start_figures *own = &best->on_sample;
   double least = gk_criterion_at(driver, &best->rules, own->per_row.score - own->tie_gain,
                                  own->per_row.icl_penalty);
-  for (double before = least; more;) {
+  /* The first large fit may hide the gaps and yet have too few components to gain from them. */
+  for (double before = gaps ? INFINITY : least; more;) {
     descent down, other = {driver, .value = INFINITY};
     const size_t reached = largest.k;
     largest.k *= reached == driver->plan->largest.k ? 4 : 2;
@@ -228,11 +224,17 @@ gmmkl_status gk_find_more_components(gmmkl_context *ctx, gk_driver *driver, gk_m
       GK_TRY(start_descent(ctx, driver, shared, reached, largest.k, &other));
     if (other.value < down.value) down = other;
     if (!isfinite(down.value)) break;
-    more = down.value < before;
-    before = down.value;
+    const double value = down.value;
+    more = value < before;
     if (!more) GK_TRY(covers_gaps(ctx, driver, &down.m, &more));
-    GK_TRY(descend(ctx, &down, &least, found));
-    more = more || 4 * down.clusters > 3 * largest.k;
+    GK_TRY(descend(ctx, &down));
+    /* A few rows at a time of a sparse curve are apart too, but fewer components fit it better. */
+    if (down.clusters_value < (down.clusters.k > reached ? fmin(least, before) : least)) {
+      least = down.clusters_value;
+      *found = down.clusters;
+    }
+    before = value;
+    more = more || 4 * down.clusters.k > 3 * largest.k;
   }
   return GMMKL_OK;
 }
