@@ -29,7 +29,7 @@ typedef struct {
   double least;   /* its criterion */
   double lag;     /* of the last fit behind it, in what BIC charges for a component */
   bool tried[MOST_EXTRA + 1];
-  const char *families[3]; /* those still tried, unless the options name others */
+  const char *families[4]; /* those still tried, unless the options name others */
 } job;
 
 static gmmkl_status read_options(gmmkl_context *ctx, const gmmkl_options *given, job *work,
@@ -54,13 +54,14 @@ static gmmkl_status read_options(gmmkl_context *ctx, const gmmkl_options *given,
   return GMMKL_OK;
 }
 
-/* Joining makes up for a family that fits less closely, so a few are enough. */
+/* Joining makes up for a family that fits less closely, so a few are enough. In many variables
+ * a small sample can pay for several components only if they share their variances. */
 static void choose_families(job *work) {
   const size_t d = work->rows.data.d;
   if (gk_given(&work->options, GK_COVARIANCE) || gk_given(&work->options, GK_FACTORS)) return;
   const size_t count = d > GMMKL_MAX_FULL_VARIABLES || d >= work->rows.data.rows ? 1
-                       : d > 3                                                   ? 3
-                                                                                 : 2;
+                       : d > 3 ? 4 - (size_t)gk_given(&work->options, GK_SHARED)
+                               : 2;
   work->options.given[GK_COVARIANCE] = (gmmkl_value){GMMKL_WORDS, count, .words = work->families};
 }
 
@@ -204,7 +205,7 @@ gmmkl_status gmmkl_clusters(gmmkl_context *ctx, const gmmkl_data *data,
   job work = {.seed = gk_seed(ctx, options),
               .prior = 1,
               .least = INFINITY,
-              .families = {"diagonal", "full", "factor"}};
+              .families = {"diagonal", "full", "factor", "EEI"}};
   gk_fit_plan plan;
   gk_totals totals;
   size_t wanted = 0;

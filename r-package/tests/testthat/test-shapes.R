@@ -39,6 +39,13 @@ test_that("a skewed or heavy-tailed cluster is not cut in two", {
   }
 })
 
+test_that("a small sample shows its clusters in many variables", {
+  set.seed(1)
+  x <- matrix(rnorm(6000), 200) + 1.5 * (1:200 %% 3)
+  expect_length(gmm_clusters(x), 3)
+  expect_length(gmm_clusters(x[, 1:5], 3, shared = FALSE), 3)
+})
+
 test_that("one wild row is no cluster", {
   expect_length(gmm_clusters(rbind(faithful, c(100, 1000)), seed = 1), 2)
 })
