@@ -245,7 +245,9 @@ gmmkl_status gk_bound_information(gmmkl_context *ctx, const gk_pool *pool, size_
   choice found = {0};
   gk_scale chosen = GK_NORMAL_SCORES;
   double highest = -INFINITY;
-  for (gk_scale scale = 0; scale < GK_SCALES; scale++) {
+  bool measured = false;
+  for (size_t j = 0; j < pool->d; j++) measured |= pool->columns[j].measured;
+  for (gk_scale scale = 0; measured && scale < GK_SCALES; scale++) {
     GK_TRY(climb(ctx, pool, in_a, scale, PILOT_FITS, &found));
     if (found.best.bound > highest) chosen = scale;
     highest = fmax(highest, found.best.bound);

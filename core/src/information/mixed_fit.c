@@ -11,7 +11,7 @@ enum { STEPS = 6 };
 
 static const double FLOOR = 1e-14;     /* on variances: it only keeps exact relations regular */
 static const double HALF_MEAN = 0.798; /* of a normal's positive half, sqrt(2 / pi) */
-static const double NEARLY_ALL = 0.9, TRACE = 1e-6;
+static const double NEARLY_ALL = 0.9, TRACE = 1e-6, NEGLIGIBLE = 1e-12;
 
 typedef struct {
   double *x, *by_row, *terms, *scratch, *log_chances;
@@ -77,10 +77,14 @@ static gmmkl_status add_up(gmmkl_context *ctx, const gk_mixed_rows *rows, const 
                      sums->first + c * sums->stride, sums->second + c * sums->cells};
       gk_kernels()->add_sums(m->d < GK_WIDE ? b.x : b.by_row, m->d, b.rows, posteriors, false,
                              b.scratch, &own);
-      for (size_t f = 0; f < rows->factors; f++)
-        for (size_t i = 0; i < b.rows; i++)
-          tallies[c * rows->levels + b.codes[f * GK_BLOCK + i]] += posteriors[i];
     }
+    /* Row by row, or each sum would wait for the last one of its level. */
+    for (size_t i = 0; rows->factors > 0 && i < b.rows; i++)
+      for (size_t c = 0; c < m->k; c++) {
+        const double posterior = b.terms[c * GK_BLOCK + i];
+        for (size_t f = 0; posterior > NEGLIGIBLE && f < rows->factors; f++)
+          tallies[c * rows->levels + b.codes[f * GK_BLOCK + i]] += posterior;
+      }
   }
   return GMMKL_OK;
 }
