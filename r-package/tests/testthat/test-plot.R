@@ -94,3 +94,9 @@ test_that("rows are drawn by their weights, and a wild one leaves the axes alone
   expect_lt(drawn(c(qnorm(ppoints(200)), 1e6))$panels$xmax, 4)
   expect_refusal(plot(model, 1:3, weights = c(1, -1, 1)), "argument", "\"weights\"")
 })
+
+test_that("bars begin at the least value, and not a whole bar below it", {
+  counts <- data.frame(u = c(0, 1, rep(2:200, 2)))
+  bars <- .Call(C_draw, list(list(gmm(1, cbind(u = 100), sd = 50)), data = list(counts)))$points
+  expect_equal(bars$x[1], -0.5)
+})
