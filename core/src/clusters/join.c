@@ -19,7 +19,7 @@
 /* These three were chosen on 27 public sets and 16 simulated ones. */
 static const double LEAST_OVERLAP = 0.01; /* of neighbours, as a share of the smaller */
 static const double LEAST_SADDLE = 0.25;  /* as a share of the lower peak's density */
-static const double VALLEY_DEPTH = 2.3;   /* in standard errors */
+static const double VALLEY_DEPTH = 2.4;   /* in standard errors */
 
 typedef struct {
   const gk_mixture *m;
