@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "fit/data/rows.h"
+#include "model/impute.h"
 #include "model/sample.h"
 #include "samples/repeats.h"
 #include "samples/serial.h"
@@ -56,25 +57,30 @@ static gmmkl_status extend_weights(gmmkl_context *ctx, gmmkl_data *sample, size_
   return GMMKL_OK;
 }
 
-/* EM leaves a model with the mean of its rows, which others match only by a rare chance. */
-static gmmkl_status recognise_fit(gmmkl_context *ctx, const gmmkl_model *model,
+/* EM leaves a model with the mean of its rows and their gaps' expectations, which others match only
+ * by a rare chance. */
+static gmmkl_status recognise_fit(gmmkl_context *ctx, const gmmkl_model *model, const gk_mixture *m,
                                   const gmmkl_data *sample, const double *weights, gk_pool *pool) {
   gmmkl_data own;
   GK_TRY(gk_columns_for(ctx, (gk_variables){model->d, model->names, .label = model->label}, sample,
                         &own));
+  const gk_mark mark = gk_mark_now(ctx);
+  double *filled = GK_NEW(ctx, double, gk_times(own.rows, m->d));
+  GK_TRY(ctx->status);
+  GK_TRY(gk_impute(ctx, m, &own, 0, 0, filled));
+  pool->fitted_components = model->k;
   for (size_t j = 0; j < model->d; j++) {
     double mean = 0, sum = 0, squares = 0;
     for (size_t c = 0; c < model->k; c++)
       mean += model->weights[c] * model->means[c * model->d + j];
     for (size_t i = 0; i < own.rows; i++) {
-      const double residual =
-          (weights ? weights[i] : 1) * (own.columns[j][gk_position(&own, i)] - mean);
+      const double residual = (weights ? weights[i] : 1) * (filled[j * own.rows + i] - mean);
       sum += residual;
       squares += residual * residual;
     }
-    if (!(sum * sum < 1e-4 * squares)) return GMMKL_OK;
+    if (!(sum * sum < 1e-4 * squares)) pool->fitted_components = 0;
   }
-  pool->fitted_components = model->k;
+  gk_release(ctx, mark);
   return GMMKL_OK;
 }
 
@@ -106,7 +112,7 @@ static gmmkl_status draw_model(gmmkl_context *ctx, gmmkl_study *study, gmmkl_opt
   *study = (gmmkl_study){first ? drawn : sample, .y = first ? sample : drawn};
   pool->model = first ? 1 : 2;
   const double *weights = fit_options->given[GK_WEIGHTS].numbers;
-  return recognise_fit(ctx, model, sample, weights && first ? weights + n : weights, pool);
+  return recognise_fit(ctx, model, &m, sample, weights && first ? weights + n : weights, pool);
 }
 
 static gmmkl_status check_subjects(gmmkl_context *ctx, const gk_pool *pool, const char *argument) {

@@ -222,6 +222,15 @@ test_that("weights that undo a shift keep the test's size", {
   }), 20)
 })
 
+test_that("a fit is known as the sample's own when the rows have gaps too", {
+  set.seed(15)
+  p <- replicate(12, {
+    x <- matrix(ifelse(runif(600) < 0.1, NA, rnorm(600)), 200)
+    gmm_test(x, gmm_fit(x, 1), B = 39)$p.value
+  })
+  expect_lt(mean(p), 0.75)
+})
+
 test_that("a sample's own fit is tested on what fitting cannot match", {
   set.seed(1)
   own <- function(x) gmm_test(x, gmm_fit(x, 1), B = 39)
