@@ -58,6 +58,6 @@ comparison <- function(job, ours, peer, theirs) {
 }
 
 markdown <- function(table) {
-  line <- function(cells) paste0("| ", paste(cells, collapse = " | "), " |")
+  line <- function(cells) paste0("| ", paste(trimws(cells), collapse = " | "), " |")
   c(line(names(table)), paste0(strrep("|---", ncol(table)), "|"), apply(table, 1, line))
 }

@@ -117,8 +117,6 @@ static gmmkl_status list_pairs(gmmkl_context *ctx, const gk_score_result *test,
   return GMMKL_OK;
 }
 
-/* An interval is clear of 0 only if the exact test agrees, unless that was denied the permutations
- * that it needs. */
 static gmmkl_status add_tests(gmmkl_context *ctx, const gk_setting *setting, const gk_contrast *c,
                               gk_findings *findings) {
   gk_score_result test;
@@ -130,19 +128,16 @@ static gmmkl_status add_tests(gmmkl_context *ctx, const gk_setting *setting, con
   const double p_value = families[GK_BY_ASPECT].p_value, alpha = 1 - setting->level + 1e-12,
                critical =
                    test.enumerated || alpha * (double)(test.permutations + 1) >= 1 ? alpha : 1;
-  const double summary[] = {p_value, (double)test.permutations, test.enumerated, test.ways,
-                            test.overlap};
+  const double summary[] = {
+      p_value, (double)test.permutations, test.enumerated, test.ways, test.overlap, critical};
   memcpy(findings->summary, summary, sizeof summary);
   gk_copy(findings->aspects, families[GK_BY_ASPECT].statistics, GK_ASPECTS);
   gk_copy(findings->aspects + GK_ASPECTS, families[GK_BY_ASPECT].p_adjusted, GK_ASPECTS);
-  for (size_t m = 0; p_value > critical && m < GK_REPORTED_MEASURES; m++)
-    findings->estimates[(size_t)GK_LOW * GK_REPORTED_MEASURES + m] = 0;
   for (size_t v = 0; v < d; v++) {
     double *row = findings->variables + v;
     row[GK_VARIABLE_P * d] =
         d > 1 ? families[GK_BY_VARIABLE].p_adjusted[setting->variables[v]] : p_value;
     row[GK_MISSING_P * d] = families[GK_BY_GAPS].p_adjusted[setting->variables[v]];
-    if (row[GK_VARIABLE_P * d] > critical) row[GK_LOW * d] = 0;
   }
   for (size_t part = 0; part < k; part++)
     findings->components[GK_PART_P * k + part] =
@@ -189,10 +184,10 @@ static gmmkl_status compare_group(gmmkl_context *ctx, size_t number, size_t slot
   GK_TRY(gk_estimate_ratio(ctx, &contrast, &setting->features, setting->given, &ratio));
   gk_contrast balanced = contrast;
   if (setting->given) GK_TRY(balance(ctx, &ratio.of_given, &balanced));
+  GK_TRY(add_tests(ctx, setting, &contrast, &findings));
   GK_TRY(gk_estimate_variables(ctx, setting, &contrast, &balanced, &ratio, &findings));
   GK_TRY(gk_describe_populations(ctx, setting, &balanced, &findings));
   GK_TRY(find_log_ratios(ctx, &ratio, &findings));
-  GK_TRY(add_tests(ctx, setting, &contrast, &findings));
   findings.summary[GK_OVERLAP] = fmin(findings.summary[GK_OVERLAP], ratio.given_overlap);
   gk_release_except(ctx, mark, numbers);
   *packet = (gmmkl_packet){findings.size, numbers};

@@ -47,6 +47,7 @@ enum {
   GK_ENUMERATED,
   GK_WAYS,
   GK_OVERLAP,
+  GK_CRITICAL_P, /* 1 if the test was denied the permutations that the level needs */
   GK_PAIRS_LISTED,
   GK_SUMMARY_SIZE
 };
@@ -70,8 +71,8 @@ gmmkl_status gk_plan_findings(gmmkl_context *ctx, const gk_setting *setting, siz
 /* Points the arrays into `size` numbers. */
 void gk_lay_out_findings(const gk_setting *setting, double *numbers, gk_findings *findings);
 
-/* Fills the estimates, and the table of variables but for its tests. `balanced` is the contrast
- * with weights that even out the given columns. */
+/* Fills the estimates and the table of variables, whose tests must be there. `balanced` is the
+ * contrast with weights that even out the given columns. */
 gmmkl_status gk_estimate_variables(gmmkl_context *ctx, const gk_setting *setting,
                                    const gk_contrast *contrast, const gk_contrast *balanced,
                                    const gk_ratio *whole, gk_findings *findings);

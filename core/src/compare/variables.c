@@ -48,15 +48,13 @@ static gmmkl_status estimate_alone(gmmkl_context *ctx, size_t v, size_t slot, vo
 
 /* A variable that surely differs raises the whole, since its own estimate has less noise. One that
  * may be the largest of many by chance is held down to the whole instead. */
-static void reconcile(divergences *own, size_t count, double level, gk_divergence *whole,
-                      double *lows) {
+static void reconcile(divergences *own, size_t count, gk_divergence *whole) {
   for (size_t v = 0; v < count; v++) {
     if (gk_interval_of(own[v].each, GK_JS, 1 - 0.05 / (double)count).low == 0) continue;
     for (gk_ratio_measure m = 0; m < GK_MEASURES; m++) {
       if (own[v].each[m].estimate > whole[m].estimate)
         whole[m].below = fmax(whole[m].below, own[v].each[m].below);
       whole[m].estimate = fmax(whole[m].estimate, own[v].each[m].estimate);
-      lows[m] = fmax(lows[m], gk_interval_of(own[v].each, m, level).low);
       if (isinf(own[v].each[m].above)) whole[m].above = INFINITY;
     }
   }
@@ -64,6 +62,14 @@ static void reconcile(divergences *own, size_t count, double level, gk_divergenc
   for (size_t v = 0; v < count; v++)
     for (gk_ratio_measure m = 0; m < GK_MEASURES; m++)
       own[v].each[m].estimate = fmin(own[v].each[m].estimate, whole[m].estimate);
+}
+
+/* An interval is clear of 0 only if the exact test agrees. */
+static gk_interval tested_interval(const gk_findings *findings, const gk_divergence *each,
+                                   gk_ratio_measure m, double level, double p_value) {
+  gk_interval interval = gk_interval_of(each, m, level);
+  if (p_value > findings->summary[GK_CRITICAL_P]) interval.low = 0;
+  return interval;
 }
 
 static void put_interval(gk_interval interval, size_t rows, double *cell) {
@@ -114,11 +120,15 @@ gmmkl_status gk_estimate_variables(gmmkl_context *ctx, const gk_setting *setting
   gk_divergence *all = memcpy(work.own[d].each, whole->each, sizeof whole->each);
   work.own[0] = work.own[d];
   if (d > 1) GK_TRY(gk_parallel(ctx, "Variables", d, estimate_alone, &work));
-  double lows[GK_MEASURES] = {0};
-  reconcile(work.own, d, setting->level, all, lows);
+  const double *p_values = findings->variables + GK_VARIABLE_P * d;
+  reconcile(work.own, d, all);
   for (gk_ratio_measure m = 0; m < (gk_ratio_measure)GK_REPORTED_MEASURES; m++) {
-    gk_interval interval = gk_interval_of(all, m, setting->level);
-    interval.low = fmax(interval.low, lows[m]);
+    gk_interval interval =
+        tested_interval(findings, all, m, setting->level, findings->summary[GK_P_VALUE]);
+    for (size_t v = 0; v < d; v++)
+      interval.low =
+          fmax(interval.low,
+               tested_interval(findings, work.own[v].each, m, setting->level, p_values[v]).low);
     /* Total variation is at least Jensen-Shannon over its ceiling. */
     if (m == GK_TV)
       interval.low = fmin(
@@ -130,7 +140,8 @@ gmmkl_status gk_estimate_variables(gmmkl_context *ctx, const gk_setting *setting
     const size_t j = setting->variables[v];
     const gk_pool_column *column = &pool->columns[j];
     double *row = findings->variables + v;
-    put_interval(gk_interval_of(work.own[v].each, GK_KL, setting->level), d, row);
+    put_interval(tested_interval(findings, work.own[v].each, GK_KL, setting->level, p_values[v]), d,
+                 row);
     row[GK_VARIABLE_JS * d] = work.own[v].each[GK_JS].estimate;
     row[GK_VARIABLE_JEFFREYS * d] = work.own[v].each[GK_JEFFREYS].estimate;
     row[GK_VARIABLE_SHIFT * d] =

@@ -202,6 +202,15 @@ test_that("a value that is too large to square is refused with its column", {
   expect_error(gmm_compare(x, x + rnorm(100)), "column \"huge\"", class = "gmmkl_error")
 })
 
+test_that("the whole's lower limit is no less than any variable's", {
+  set.seed(17)
+  for (run in 1:15) {
+    x <- matrix(rnorm(600), 40)
+    result <- gmm_compare(cbind(x[, 1] + 0.8, x[, -1]), matrix(rnorm(4500), 300), B = 99)
+    expect_gte(result$estimates["kl", "conf.low"], max(result$variables$conf.low))
+  }
+})
+
 test_that("neither a wild value nor gaps decide a distance", {
   set.seed(13)
   apart <- function(x, y) c(gmm_dist(rbind(x, y), by = rep(1:2, each = 800)))

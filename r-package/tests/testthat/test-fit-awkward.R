@@ -106,3 +106,12 @@ test_that("what cannot be fitted is refused with its cause", {
   refused(ToothGrowth, 2, "\"supp\".*factor")
   refused(faithful, 1.5, "\"k\".*1.5")
 })
+
+test_that("a flag keeps its correlation in a default fit", {
+  set.seed(2)
+  for (run in 1:6) {
+    x <- rnorm(300)
+    flag <- replace(rbinom(300, 1, plogis(x - 1)), runif(300) < plogis(1.5 * x - 0.5), NA)
+    expect_gt(gmm_fit(data.frame(x, flag))$covariances[1, 2, 1], 0.05)
+  }
+})

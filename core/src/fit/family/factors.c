@@ -16,7 +16,7 @@
 static const double LEAST_UNIQUENESS = 1e-6;
 
 /* By gk_accuracy. EM goes on from where a projection stops: on five real tables, 8 sweeps found no
- * better fits than 3. Central differences of 1e-4 need ten digits, whose square is the gain. */
+ * better fits than 3. Recovered variances need ten digits, whose square is the gain. */
 static const struct {
   size_t sweeps;
   double gain;

@@ -55,7 +55,7 @@ gmmkl_status gk_recover_uniquenesses(gmmkl_context *ctx, const gk_rules *rules, 
   const gk_mark mark = gk_mark_now(ctx);
   gk_rules exact = *rules;
   gk_mixture copy;
-  exact.accuracy = GK_FOR_DERIVATIVES;
+  exact.accuracy = GK_FOR_RECOVERY;
   GK_TRY(gk_copy_components(ctx, m, &copy));
   for (size_t c = 0; c < m->k; c++) {
     gk_gram_of_lower(ctx, gk_whitener(m, c), m->d, gk_whitener(&copy, c));

@@ -11,7 +11,7 @@
 #include "fit/family/variances.h"
 
 /* How near to the minimum a factor family goes. */
-typedef enum { GK_FOR_EM, GK_FOR_A_CHOICE, GK_FOR_DERIVATIVES } gk_accuracy;
+typedef enum { GK_FOR_EM, GK_FOR_A_CHOICE, GK_FOR_RECOVERY } gk_accuracy;
 
 typedef struct {
   gk_mixture *m;

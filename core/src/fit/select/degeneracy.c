@@ -192,8 +192,8 @@ gmmkl_status gk_is_narrow(gmmkl_context *ctx, const gk_columns *columns, const g
                           const gk_mixture *m, bool *narrow) {
   const size_t flat = gk_flat_directions(columns, rules->family->shape);
   *narrow = false;
-  /* No Gaussian is wide beside two values. */
-  for (size_t j = 0; j < m->d; j++) *narrow = *narrow || columns->each[j].ties.lone;
+  /* No component is wide beside two values, but a single one cannot pick between them. */
+  for (size_t j = 0; m->k > 1 && j < m->d; j++) *narrow = *narrow || columns->each[j].ties.lone;
   for (size_t c = 0; columns->tied && !*narrow && c < m->k; c++)
     GK_TRY(is_below(ctx, m, c, gk_floors_of(rules->floors, c), WIDE, 0, flat, narrow));
   return GMMKL_OK;
