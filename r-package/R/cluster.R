@@ -33,7 +33,12 @@ share_out <- function(cl, name, arguments) {
   core_call(name, structure(arguments, share = results))
 }
 
-core_call <- function(name, arguments) .Call(dontCheck(topenv()[[paste0("C_", name)]]), arguments)
+# R CMD check wants every entry point spelt out.
+core_call <- function(name, arguments) {
+  switch(name, compare = .Call(C_compare, arguments), dist = .Call(C_dist, arguments),
+         fit = .Call(C_fit, arguments), lrt = .Call(C_lrt, arguments),
+         test = .Call(C_test, arguments))
+}
 
 # As the core's: a line that comes after two seconds of interactive use, or at once if asked for.
 progress_line <- function(asked) {

@@ -6,20 +6,14 @@
 #include "model/data.h"
 #include "samples/completion.h"
 #include "samples/hiding.h"
-#include "samples/serial.h"
 #include "samples/urn.h"
 
 /* The most give a standard error of about 0.003 nats. */
 enum { FEWEST_ROWS = 10, MOST_ROWS = 100000 };
 
-/* Where the pool has the columns of a, and then those of b. */
-typedef struct {
-  gk_pool pool;
-  size_t *places, in_a;
-} two_sets;
-
 static gmmkl_status pool_sets(gmmkl_context *ctx, const gmmkl_data *data, const gmmkl_value *a,
-                              const gmmkl_value *b, const gmmkl_options *options, two_sets *sets) {
+                              const gmmkl_value *b, const gmmkl_options *options,
+                              gk_two_sets *sets) {
   gk_pool *pool = &sets->pool;
   sets->places = GK_NEW(ctx, size_t, data->d);
   size_t *positions = GK_NEW(ctx, size_t, data->d), counts[2] = {0}, found = 0;
@@ -42,66 +36,10 @@ static gmmkl_status pool_sets(gmmkl_context *ctx, const gmmkl_data *data, const 
                  sets->in_a > 0 ? "b" : "a");
 }
 
-/* The pool with one set's columns, of which the others are marked as given. */
-static gmmkl_status view_set(gmmkl_context *ctx, const two_sets *sets, size_t set, gk_pool *view) {
-  *view = sets->pool;
-  view->columns = gk_clone(ctx, view->columns, view->d, sizeof *view->columns);
-  GK_TRY(ctx->status);
-  for (size_t j = 0; j < view->d; j++)
-    view->columns[sets->places[j]].given = (j >= sets->in_a) != set;
-  return GMMKL_OK;
-}
-
-/* Makes groups of a factor's levels, if the rows come level by level. */
-static gmmkl_status group_by_runs(gmmkl_context *ctx, size_t j, gk_pool *view) {
-  const size_t count = view->columns[j].count;
-  if (view->columns[j].measured || count <= view->groups) return GMMKL_OK;
-  const uint32_t *codes = gk_codes_of(view, view->codes, j);
-  size_t *starts = GK_NEW(ctx, size_t, count + 1), runs = 0;
-  GK_TRY(ctx->status);
-  for (size_t i = 1; i <= view->rows && runs <= count; i++)
-    if ((i == view->rows || codes[i] != codes[i - 1]) && ++runs <= count) starts[runs] = i;
-  if (runs != count) return GMMKL_OK;
-  view->groups = count;
-  view->starts = starts;
-  return GMMKL_OK;
-}
-
-/* Products of two series have at most the shorter of their memories, so that set decides. If one
- * set sorts the rows into levels, the other is searched within those. */
-static gmmkl_status find_stretches(gmmkl_context *ctx, const gmmkl_options *options,
-                                   two_sets *sets) {
-  gk_pool views[2], *pool = &sets->pool;
-  gmmkl_options told = *options;
-  told.given[GK_SERIAL] = (gmmkl_value){GMMKL_NUMBERS, 1, .numbers = &(double){1}};
-  const bool open = !gk_given(options, GK_SERIAL);
-  double memories[2];
-  for (size_t set = 0; set < 2; set++) {
-    GK_TRY(view_set(ctx, sets, set, views + set));
-    gk_pool series = views[set];
-    GK_TRY(gk_find_stretches(ctx, &told, &series));
-    for (size_t j = 0; open && j < pool->d; j++)
-      if (series.columns[j].given) GK_TRY(group_by_runs(ctx, j, views + set));
-    memories[set] = *series.memory;
-  }
-  gk_pool *view = views + (views[0].groups == views[1].groups ? memories[1] < memories[0]
-                                                              : views[1].groups > views[0].groups);
-  GK_TRY(gk_find_stretches(ctx, view->groups > 1 ? NULL : options, view));
-  pool->unit = view->unit;
-  const double memory = view->unit ? gk_largest(view->memory, view->groups) : 1;
-  pool->memory = gk_clone(ctx, &memory, 1, sizeof memory);
-  if (open && memory >= 2)
-    gk_warn(ctx, "note",
-            "neighbouring rows are alike, and were taken as a series worth %.0f independent rows; "
-            "if their order means nothing, set \"%s\" to false",
-            *pool->sizes / memory, gk_option_name(ctx, GK_SERIAL));
-  return ctx->status;
-}
-
 /* What a row holds. One that lacks a whole set says nothing of their dependence. */
 typedef enum { ONE_SET, BOTH_SETS, ALL_VALUES } holding;
 
-static holding held_by(const two_sets *sets, size_t i) {
+static holding held_by(const gk_two_sets *sets, size_t i) {
   const gk_pool *pool = &sets->pool;
   size_t seen[2] = {0, 0};
   for (size_t j = 0; j < pool->d; j++)
@@ -111,7 +49,7 @@ static holding held_by(const two_sets *sets, size_t i) {
 }
 
 /* Makes `drawn` of the observations that hold that much, one to a row, if there are enough. */
-static gmmkl_status draw_observations(gmmkl_context *ctx, const two_sets *sets, holding least,
+static gmmkl_status draw_observations(gmmkl_context *ctx, const gk_two_sets *sets, holding least,
                                       gk_pool *drawn) {
   const gk_pool *pool = &sets->pool;
   const size_t *places = sets->places;
@@ -190,7 +128,7 @@ static double selectivity(const gk_pool *pool, const bool *complete, classes *c)
 
 /* If gaps clearly depend on some column, the complete rows of each of its classes are weighted to
  * stand for the whole class. */
-static gmmkl_status weigh_complete_rows(gmmkl_context *ctx, two_sets *sets, double count) {
+static gmmkl_status weigh_complete_rows(gmmkl_context *ctx, gk_two_sets *sets, double count) {
   gk_pool *pool = &sets->pool;
   bool *complete = GK_NEW(ctx, bool, pool->rows);
   GK_TRY(ctx->status);
@@ -231,7 +169,7 @@ static gmmkl_status bound_with_draws(gmmkl_context *ctx, gk_pool pool, size_t in
 
 /* Values drawn for gaps blur curves and make some dependence of their own. So they are drawn only
  * if the complete rows alone would more than double the standard error of the poorest column. */
-static gmmkl_status bound_with_gaps(gmmkl_context *ctx, two_sets *sets, gk_pool filled,
+static gmmkl_status bound_with_gaps(gmmkl_context *ctx, gk_two_sets *sets, gk_pool filled,
                                     double level, gmmkl_information *out, double *evidence) {
   gk_pool whole;
   GK_TRY(draw_observations(ctx, sets, ALL_VALUES, &whole));
@@ -272,11 +210,11 @@ gmmkl_status gmmkl_mi_data(gmmkl_context *ctx, const gmmkl_data *data, const gmm
   GK_TRY(gk_begin_job(ctx, GMMKL_JOB_MI, &options));
   const gk_mark mark = gk_mark_now(ctx);
   const double level = gk_option_number(options, GK_LEVEL);
-  two_sets sets = {.pool = {"mutual information", .seed = gk_seed(ctx, options)}};
+  gk_two_sets sets = {.pool = {"mutual information", .seed = gk_seed(ctx, options)}};
   gk_pool drawn;
   double evidence = 0;
   GK_TRY(pool_sets(ctx, data, a, b, options, &sets));
-  GK_TRY(find_stretches(ctx, options, &sets));
+  GK_TRY(gk_find_shared_stretches(ctx, options, &sets));
   GK_TRY(draw_observations(ctx, &sets, BOTH_SETS, &drawn));
   if (!drawn.codes)
     return gk_fail(

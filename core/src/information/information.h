@@ -5,6 +5,16 @@
 #include "model/mixture.h"
 #include "samples/pool.h"
 
+/* Where the pool has the columns of a, and then those of b. */
+typedef struct {
+  gk_pool pool;
+  size_t *places, in_a;
+} gk_two_sets;
+
+/* Sets the pool's units and memory. */
+gmmkl_status gk_find_shared_stretches(gmmkl_context *ctx, const gmmkl_options *options,
+                                      gk_two_sets *sets);
+
 /* Both take a pool of single observations, whose weights have a mean of 1, and whose first `in_a`
  * columns are set a. The first needs it without gaps, and gives a cautious log likelihood ratio
  * against independence as `evidence`. */
