@@ -97,7 +97,7 @@ static gmmkl_status balance(gmmkl_context *ctx, job fine, const uint32_t *codes,
                             gk_grouped_rows grouped, double *weights) {
   const size_t n = fine.rows.count, *order = fine.order;
   const double *coarse = fine.cells;
-  double wholes[GMMKL_MAX_CONDITIONS], parts[GMMKL_MAX_CONDITIONS];
+  double wholes[GMMKL_MAX_CONDITIONS] = {0}, parts[GMMKL_MAX_CONDITIONS] = {0};
   fine.cells = gk_clone(ctx, coarse, n, sizeof *coarse);
   GK_TRY(ctx->status);
   GK_TRY(split_by_columns(ctx, &fine, codes, true, (size_t)log2((double)n)));

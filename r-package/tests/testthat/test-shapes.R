@@ -20,7 +20,8 @@ test_that("chance dips do not cut a ring, and a narrow gap parts two bars", {
   set.seed(4)
   angle <- runif(1000, 0, 2 * pi)
   expect_length(gmm_clusters(2:1 * cbind(cos(angle), sin(angle)) + rnorm(2000, 0, 0.1)), 2)
-  bars <- rbind(cbind(runif(200, 0, 4), runif(200)), cbind(runif(100, 0.5, 1.5), runif(100, 1.5, 5.5)))
+  bars <- rbind(cbind(runif(200, 0, 4), runif(200)),
+                cbind(runif(100, 0.5, 1.5), runif(100, 1.5, 5.5)))
   expect_length(gmm_clusters(bars), 2)
 })
 

@@ -129,7 +129,8 @@ test_that("a Metropolis chain does not differ from independent draws of its targ
 
 test_that("one slow variable in a chain is no difference from independent draws", {
   set.seed(11)
-  chain <- function() cbind(c(arima.sim(list(ar = 0.9), 600)) * sqrt(0.19), matrix(rnorm(3000), 600))
+  slow <- function() c(arima.sim(list(ar = 0.9), 600)) * sqrt(0.19)
+  chain <- function() cbind(slow(), matrix(rnorm(3000), 600))
   expect_lte(alarms(60, \() gmm_test(chain(), matrix(rnorm(12000), 2000), B = 19)), 6)
 })
 
