@@ -9,7 +9,7 @@
 #include "ratio/tilts.h"
 #include "samples/serial.h"
 
-enum { FEWEST_ROWS = 5, MOST_PAIRS = 28, ROWS_AT_ONCE = 8 * GK_BLOCK };
+enum { FEWEST_ROWS = 5, MOST_PAIRS = 28, SCALING_PAIRS = 10, ROWS_AT_ONCE = 8 * GK_BLOCK };
 
 /* As the Jensen-Shannon divergence of two tilts grows between these, the samples cease to overlap.
  */
@@ -192,7 +192,7 @@ static void choose_pairs(job *work) {
   for (size_t t = 1; t < n; t++)
     for (size_t s = 0; s < t; s++) {
       passed += sqrt(work->values[t * n + s] + work->values[s * n + t]);
-      if (passed * MOST_PAIRS > ((double)work->pair_count + 0.5) * total) add_pair(work, s, t);
+      if (passed * SCALING_PAIRS > ((double)work->pair_count + 0.5) * total) add_pair(work, s, t);
     }
 }
 
@@ -201,7 +201,7 @@ static void choose_pairs(job *work) {
 static gmmkl_status calibrate(gmmkl_context *ctx, job *work) {
   const size_t n = work->pool.groups;
   const gmmkl_packet *packets = NULL;
-  double rough[2 * MOST_PAIRS];
+  double rough[2 * SCALING_PAIRS];
   choose_pairs(work);
   GK_TRY(gk_share(ctx, "Pairs compared", work->pair_count, compare_pair, work, &packets));
   for (size_t at = 0; at < 2 * work->pair_count; at++) rough[at] = *entry_of(work, at / 2, at % 2);
@@ -216,7 +216,7 @@ static gmmkl_status calibrate(gmmkl_context *ctx, job *work) {
       rough_sum += weight * rough[at];
     }
     *value = fmin(*value * direct_sum / rough_sum, packets[0].numbers[2]);
-    GK_TRY(gk_poll(ctx, 20 * MOST_PAIRS));
+    GK_TRY(gk_poll(ctx, 20 * SCALING_PAIRS));
   }
   return GMMKL_OK;
 }
